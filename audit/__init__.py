@@ -1,0 +1,1 @@
+"""Audit a sliding-puzzle app for boards that cannot be solved."""

@@ -1,0 +1,1 @@
+"""Boards, goals, parity, moves, the solver and generators: pure, with no I/O."""

@@ -1,0 +1,92 @@
+"""Sizes and boards. Both are validated, so an impossible board cannot be built."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from audit.errors import AuditError
+
+BLANK = 0
+MAX_SIDE = 200
+MAX_TILE = 65_535  # so that a tile fits in 16 bits
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Size:
+    rows: int
+    cols: int
+
+    def __post_init__(self) -> None:
+        if not (2 <= self.rows <= MAX_SIDE and 2 <= self.cols <= MAX_SIDE):
+            raise AuditError(f"a board is from 2x2 to {MAX_SIDE}x{MAX_SIDE}, not {self}")
+
+    @classmethod
+    def parse(cls, text: str) -> Size:
+        match = re.fullmatch(
+            r"\s*([0-9]{1,6})\s*[x×*]\s*([0-9]{1,6})\s*", unicodedata.normalize("NFKC", text).lower()
+        )
+        if not match:
+            raise AuditError(f"'{text}' is not a size: write rows x columns, such as 4x4")
+        return cls(int(match[1]), int(match[2]))
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.cols
+
+    def place(self, cell: int) -> str:
+        """A cell, counted from 0 in reading order, as a person would name it."""
+        return f"row {cell // self.cols + 1}, column {cell % self.cols + 1}"
+
+    def distance(self, first: int, second: int) -> int:
+        """The steps from one cell to another along rows and columns."""
+        return abs(first // self.cols - second // self.cols) + abs(first % self.cols - second % self.cols)
+
+    def __str__(self) -> str:
+        return f"{self.rows}x{self.cols}"
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    """Distinct tiles in reading order, with one blank, written as 0."""
+
+    size: Size
+    tiles: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.tiles) != self.size.cells:
+            raise AuditError(f"a {self.size} board has {self.size.cells} cells, not {len(self.tiles)}")
+        if len(set(self.tiles)) != len(self.tiles) or min(self.tiles) != BLANK or max(self.tiles) > MAX_TILE:
+            raise AuditError(f"a board has one blank (0), and different tiles from 1 to {MAX_TILE}")
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[Sequence[int]]) -> Board:
+        if len({len(row) for row in rows}) != 1:
+            raise AuditError("the rows of a board all have the same length")
+        return cls(Size(len(rows), len(rows[0])), tuple(int(tile) for row in rows for tile in row))
+
+    @property
+    def blank(self) -> int:
+        """The blank's cell, counted from 0 in reading order."""
+        return self.tiles.index(BLANK)
+
+    @property
+    def grid(self) -> tuple[tuple[int, ...], ...]:
+        cols = self.size.cols
+        return tuple(self.tiles[start : start + cols] for start in range(0, len(self.tiles), cols))
+
+    def swapped(self, first: int, second: int) -> Board:
+        """This board with the contents of two cells exchanged."""
+        tiles = list(self.tiles)
+        tiles[first], tiles[second] = tiles[second], tiles[first]
+        return Board(self.size, tuple(tiles))
+
+    def __str__(self) -> str:
+        return grid_text(self.grid)
+
+
+def grid_text(rows: Iterable[Iterable[object]]) -> str:
+    """The one-line form that every report uses: `3 1 2/4 5 6/7 8 0`."""
+    return "/".join(" ".join(map(str, row)) for row in rows)

@@ -1,0 +1,1 @@
+"""Turn inputs into readings. Nothing here knows the parity rule."""

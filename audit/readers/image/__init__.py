@@ -1,0 +1,1 @@
+"""Read boards from screenshots and photos."""

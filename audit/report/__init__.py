@@ -1,0 +1,1 @@
+"""Render one audit as CSV, JSON, HTML or terminal text."""
