@@ -1,0 +1,72 @@
+"""The parity rule and the hand count for many boards at once: one board a row, the blank as 0."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from audit.puzzle.board import BLANK, Board
+
+Boards = NDArray[np.uint16]
+Mask = NDArray[np.bool_]
+Counts = NDArray[np.int64]
+
+# Past this many cells, comparing every pair costs more than sorting each board on its own.
+_MOST_CELLS_BY_PAIRS = 400
+
+
+def as_array(boards: Sequence[Board]) -> Boards:
+    return np.array([board.tiles for board in boards], dtype=np.uint16)
+
+
+def blank_cells(boards: Boards) -> Counts:
+    return boards.argmin(axis=1)
+
+
+def home_cells(boards: Boards, goal: Board) -> Boards:
+    """For each cell, where its tile (or the blank) stands in the goal. The boards have the goal's tiles."""
+    home = np.zeros(max(goal.tiles) + 1, dtype=np.uint16)
+    home[list(goal.tiles)] = np.arange(goal.size.cells)
+    return home[boards]
+
+
+def inversion_counts(boards: Boards) -> Counts:
+    """Pairs of tiles in which the larger comes first, reading row by row and skipping the blank."""
+    if boards.shape[1] > _MOST_CELLS_BY_PAIRS:
+        return np.array([sum(inversion_shares(tiles.tolist())) for tiles in boards], dtype=np.int64)
+    cells = np.ascontiguousarray(boards.T)
+    counts = np.zeros(len(boards), dtype=np.int64)
+    for cell in range(len(cells) - 1):
+        counts += (cells[cell + 1 :] < cells[cell]).sum(axis=0, dtype=np.uint16)
+    # The blank, as 0, was counted once for each tile before it.
+    return counts - blank_cells(boards)
+
+
+def inversion_shares(tiles: Sequence[int]) -> list[int]:
+    """For each cell, how many smaller tiles come after it. The blank has none, and is not counted."""
+    later: list[int] = []
+    shares = [0] * len(tiles)
+    for cell in reversed(range(len(tiles))):
+        if tiles[cell] != BLANK:
+            shares[cell] = bisect_left(later, tiles[cell])
+            later.insert(shares[cell], tiles[cell])
+    return shares
+
+
+def reach_mask(boards: Boards, goal: Board) -> Mask:
+    """`parity.reaches` for each board. The boards have the goal's size and tiles."""
+    homes = home_cells(boards, goal)
+    each = np.arange(len(boards))
+    holder = np.empty_like(homes)  # the cell that now holds each home's tile
+    np.put_along_axis(holder, homes, np.arange(goal.size.cells, dtype=np.uint16), axis=1)
+    odd = np.zeros(len(boards), dtype=np.bool_)
+    for cell in range(goal.size.cells - 1):
+        # Bring this cell's own tile home with one exchange, unless it is there.
+        source, displaced = holder[:, cell].copy(), homes[:, cell].copy()
+        odd ^= source != cell
+        homes[each, source] = displaced
+        holder[each, displaced] = source
+    rows, cols = np.divmod(blank_cells(boards), goal.size.cols)
+    steps = abs(rows - goal.blank // goal.size.cols) + abs(cols - goal.blank % goal.size.cols)
+    return np.asarray(odd == (steps % 2 == 1))
