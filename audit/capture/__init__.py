@@ -1,0 +1,1 @@
+"""Deal a web game's boards in a real browser, and keep a screenshot of each."""
