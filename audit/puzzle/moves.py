@@ -1,0 +1,54 @@
+"""Legal moves. A move is named by the tile that slides."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from audit.errors import AuditError
+from audit.puzzle.board import BLANK, Board, Size
+
+
+@lru_cache(maxsize=64)
+def neighbours(size: Size) -> tuple[tuple[int, ...], ...]:
+    """For each cell, the cells that share an edge with it."""
+    return tuple(
+        tuple(
+            near
+            for near in (cell - size.cols, cell - 1, cell + 1, cell + size.cols)
+            if 0 <= near < size.cells and size.distance(cell, near) == 1
+        )
+        for cell in range(size.cells)
+    )
+
+
+def slide(board: Board, tile: int) -> Board | None:
+    """The board after a tile next to the blank slides into it; None if that is not a legal move."""
+    if tile not in board.tiles or board.size.distance(board.tiles.index(tile), board.blank) != 1:
+        return None
+    return board.swapped(board.tiles.index(tile), board.blank)
+
+
+def slide_line(board: Board, tile: int) -> Board | None:
+    """The board after a tile in the blank's row or column pushes those between; None for any other tile."""
+    if tile == BLANK or tile not in board.tiles:
+        return None
+    cell, blank, cols = board.tiles.index(tile), board.blank, board.size.cols
+    if cell // cols != blank // cols and cell % cols != blank % cols:
+        return None
+    step = (cell - blank) // board.size.distance(cell, blank)
+    tiles = list(board.tiles)
+    for hole in range(blank, cell, step):
+        tiles[hole] = tiles[hole + step]
+    tiles[cell] = BLANK
+    return Board(board.size, tuple(tiles))
+
+
+def replay(board: Board, moves: Iterable[int]) -> Board:
+    """The board after each of these tiles slides in turn."""
+    cells = {tile: cell for cell, tile in enumerate(board.tiles)}
+    for number, tile in enumerate(moves, start=1):
+        if tile == BLANK or tile not in cells:
+            raise AuditError(f"move {number}: there is no tile {tile}")
+        if board.size.distance(cells[tile], cells[BLANK]) != 1:
+            raise AuditError(f"move {number}: tile {tile} is not next to the blank")
+        cells[tile], cells[BLANK] = cells[BLANK], cells[tile]
+    return Board(board.size, tuple(sorted(cells, key=cells.__getitem__)))
