@@ -1,0 +1,40 @@
+"""How the tests share their false alarms, and the tail probabilities that they use."""
+
+from scipy import special
+
+# Each test's share of false alarms. They add up to under 1%, so that holds however the tests are related.
+ONE_COLOUR = 0.0032  # just enough for ten 3x3 deals to show a walk of fixed length
+TILE_TABLE = 0.0015
+NEAR_GOAL = 0.0012
+BLANK_UNEVEN = 0.001
+TILES_IN_PLACE = 0.0006
+LIKE_THE_LAST = 0.0004
+REPEATS = 0.0002
+STARTS_SOLVED = 0.0002
+
+WORTH_A_NOTE = 0.01  # for a remark that accuses the generator of nothing
+SLIPS = 2  # boards that a person may have added by mistake, such as a copy or the goal, and so prove nothing
+SEED = 15  # of every simulation, so that the same boards give the same report
+
+
+def poisson_at_least(seen: int, mean: float) -> float:
+    return float(special.pdtrc(seen - 1, mean)) if seen > 0 else 1.0
+
+
+def poisson_at_most(seen: int, mean: float) -> float:
+    return float(special.pdtr(seen, mean))
+
+
+def binomial_at_most(seen: int, trials: int, share: float) -> float:
+    return float(special.bdtr(seen, trials, share))
+
+
+def normal_at_most(score: float) -> float:
+    return float(special.ndtr(score))
+
+
+def skewed_at_least(excess: float, variance: float, third_moment: float) -> float:
+    """The upper tail of a count that is `excess` above its mean, from the gamma curve with its moments."""
+    scale = third_moment / (2 * variance)
+    shape = variance / scale**2
+    return float(special.gammaincc(shape, max(0.0, shape + (excess - 0.5) / scale)))

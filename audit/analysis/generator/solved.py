@@ -1,0 +1,75 @@
+"""Boards that start solved."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from audit.analysis.generator import chance
+from audit.analysis.generator.deals import Deals, chunks
+from audit.analysis.generator.finding import Finding, expected
+from audit.phrases import count
+from audit.puzzle.arrays import Mask
+from audit.puzzle.board import Board
+from audit.puzzle.parity import reaches
+
+_MISSED = 2  # solved boards that chance would give; when none comes, the game may be dealing again
+
+
+def starts_solved(deals: Deals) -> Finding | None:
+    seen = sum(int(_equal(deals, goal).sum()) for goal in deals.goals)
+    mean = sum(_by_chance(deals, goal) for goal in deals.goals)
+    if chance.poisson_at_least(seen, mean) > chance.WORTH_A_NOTE:
+        return None
+    evidence = (
+        f"{seen:,} of {count(len(deals), 'board')} started solved, where chance gives {expected(mean)}."
+    )
+    if chance.poisson_at_least(seen - chance.SLIPS, mean) <= chance.STARTS_SOLVED:
+        fix = (
+            "Check that each board was recorded after the shuffle. If it was, make the game shuffle "
+            "thoroughly, and deal again whenever the result is the goal."
+        )
+        return Finding("starts-solved", "Some games start solved.", evidence, fix)
+    message = (
+        "A board is already solved, which fits a picture of the goal, or one taken before the shuffle. "
+        "It is not held against the generator."
+    )
+    return Finding("solved-board", message, evidence, "Record each board after the shuffle has ended.")
+
+
+def without_stray_goals(deals: Deals) -> Deals:
+    """The deals, less the solved boards if those are too many for chance: one would sway every test."""
+    for goal in deals.goals:
+        solved = _equal(deals, goal)
+        if chance.poisson_at_least(int(solved.sum()), _by_chance(deals, goal)) <= chance.WORTH_A_NOTE:
+            deals = deals.only(~solved)
+    return deals
+
+
+def with_missing_goals(deals: Deals) -> Deals:
+    """The deals, with solved boards put back at their fair rate if there is none.
+
+    A sound game deals again when it draws the goal. On a tiny board that gap would pass for a bias.
+    """
+    positions = np.random.default_rng(chance.SEED)
+    for goal in deals.goals:
+        goal_class = reaches(goal, deals.goals[0])
+        blank_cells = deals.size.cells if deals.fixed_blank is None else 1
+        missing = round((deals.classes == goal_class).sum() / (deals.arrangements * blank_cells - 1))
+        if missing >= _MISSED and deals.fixed_blank in (None, goal.blank) and not _equal(deals, goal).any():
+            places = positions.integers(len(deals), size=missing)
+            deals = replace(
+                deals,
+                boards=np.insert(deals.boards, places, goal.tiles, axis=0),
+                classes=np.insert(deals.classes, places, goal_class),
+            )
+    return deals
+
+
+def _equal(deals: Deals, goal: Board) -> Mask:
+    tiles = np.array(goal.tiles, dtype=np.uint16)
+    return np.concatenate([np.all(chunk == tiles, axis=1) for chunk in chunks(deals.boards)])
+
+
+def _by_chance(deals: Deals, goal: Board) -> float:
+    alike = (deals.blanks == goal.blank) & (deals.classes == reaches(goal, deals.goals[0]))
+    return int(alike.sum()) / deals.arrangements
