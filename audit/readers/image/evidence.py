@@ -1,0 +1,98 @@
+"""Ask the two readers about faces, and weigh what they say."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import cv2
+import numpy as np
+
+from audit.readers.image.faces import Face
+from audit.readers.image.pixels import Array, Pixels
+from audit.readers.image.recognizer import NO_TEXT, NUMBERS, shared_recognizer
+from audit.readers.image.tesseract import read_numbers
+
+Form = Callable[[Face], Pixels | None]
+
+LIKELY = 0.5  # a mean probability that no other number can also reach
+SURE = 0.9  # a probability that, in every form of a face, was never wrong on a whole, uncovered tile
+TESSERACT_WEIGHT = 0.4  # under LIKELY: Tesseract alone can cast doubt, but cannot read a tile
+
+
+def _resized(digits: Pixels | None, across: float, down: float) -> Pixels | None:
+    if digits is None:
+        return None
+    scaled = cv2.resize(digits, None, fx=across, fy=down, interpolation=cv2.INTER_AREA)
+    return cv2.copyMakeBorder(scaled, 3, 3, 3, 3, cv2.BORDER_CONSTANT, value=(255,))
+
+
+def _softened(digits: Pixels | None) -> Pixels | None:
+    """Rounds off the steps of a pixel font, and joins segments."""
+    if digits is None:
+        return None
+    blurred = cv2.GaussianBlur(digits, (0, 0), 1.6)
+    return _resized(cv2.normalize(blurred, blurred, 0, 255, cv2.NORM_MINMAX), 1, 0.8)
+
+
+RECOGNIZER_FORMS: dict[str, Form] = {
+    "digits": lambda face: face.digits,
+    "scene": lambda face: face.scene,
+}
+TESSERACT_FORMS: dict[str, Form] = {
+    "plain": lambda face: _resized(face.digits, 0.8, 0.8),
+    "soft": lambda face: _softened(face.digits),
+    "narrow": lambda face: _resized(face.digits, 0.75, 1),
+}
+
+
+def recognize(faces: Iterable[Face], forms: Sequence[str] = tuple(RECOGNIZER_FORMS)) -> None:
+    """Have the recognizer read these forms of each face, where it has not yet."""
+    asked = [(face, form) for face in dict.fromkeys(faces) for form in forms if form not in face.recognized]
+    crops = [(face, form, crop) for face, form in asked if (crop := RECOGNIZER_FORMS[form](face)) is not None]
+    readings = shared_recognizer().read([crop for _, _, crop in crops]) if crops else ()
+    for (face, form, _), reading in zip(crops, readings, strict=True):
+        face.recognized[form] = reading
+
+
+def consult_tesseract(faces: Iterable[Face]) -> None:
+    """Get Tesseract's reading of each face, and of its other forms where the first does not agree."""
+    first, *others = TESSERACT_FORMS
+    faces = list(dict.fromkeys(faces))
+    _consult(faces, [first])
+    _consult([face for face in faces if face.tesseract.get(first) != likeliest(face)], others)
+
+
+def _consult(faces: list[Face], forms: list[str]) -> None:
+    asked = [(face, form) for face in faces for form in forms if form not in face.tesseract]
+    pages = [(face, form, page) for face, form in asked if (page := TESSERACT_FORMS[form](face)) is not None]
+    for (face, form, _), number in zip(pages, read_numbers([page for _, _, page in pages]), strict=True):
+        face.tesseract[form] = number
+
+
+def probabilities(face: Face) -> Array:
+    """The recognizer's probability of each number, over the forms of the face that it has read."""
+    readings = [face.recognized[form] for form in RECOGNIZER_FORMS if form in face.recognized]
+    return np.asarray(np.mean(readings, axis=0)[:NO_TEXT]) if readings else np.zeros(NUMBERS)
+
+
+def likeliest(face: Face, at_least: float = 0.3) -> int | None:
+    """The number that the recognizer reads, if any."""
+    chances = probabilities(face)
+    return int(chances.argmax()) if chances.max() >= at_least else None
+
+
+def support(face: Face) -> Array:
+    """How strongly the two readers together speak for each number."""
+    votes = [number for number in face.tesseract.values() if number is not None and number < NUMBERS]
+    return probabilities(face) + TESSERACT_WEIGHT * np.bincount(votes, minlength=NUMBERS) / max(len(votes), 1)
+
+
+def both_read(face: Face, number: int) -> bool:
+    return number in face.tesseract.values() and likeliest(face) == number
+
+
+def firm_number(face: Face) -> int | None:
+    """The number that this face was read as beyond doubt, which nothing may overrule."""
+    number = likeliest(face, LIKELY)
+    if number is None:
+        return None
+    sure = len(face.recognized) > 1 and all(reading[number] >= SURE for reading in face.recognized.values())
+    return number if sure or both_read(face, number) else None

@@ -1,0 +1,141 @@
+"""A tile's face: its number, parted from the tile, in the forms that the readers want."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from audit.readers.image.glyphs import FAINTEST_INK, Tint, channel, strokes
+from audit.readers.image.pixels import Array, Pixels
+
+# A window is a cell's pixels, upright, scaled so that its digits are this many pixels high.
+DIGIT = 32
+WINDOW_HEIGHT = 2 * DIGIT
+MARGIN = 7  # pixels around the digits, which the recognizer was trained to expect
+STROKE = 15  # pixels: wider than the boldest stroke
+RULE = 52  # pixels: a straight line this long is a tile's edge, since no digit is so tall or wide
+# In digit heights.
+SHORTEST, TALLEST = 0.55, 1.5
+WIDEST_GAP = 1.25  # terminals may print twelve as "1 2"
+PRINT_SHAPE = (16, 28)  # rows and columns: coarse enough to forgive aliasing, fine enough to part 6 and 8
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom
+
+
+@dataclass(frozen=True, slots=True)
+class Ink:
+    tint: Tint
+    light: bool
+
+
+@dataclass(eq=False, slots=True)
+class Face:
+    scene: Pixels  # the number's surroundings as they are, so nothing that cleaning lost is lost here
+    digits: Pixels | None = None  # the number alone, dark on white; None where no ink was found
+    fingerprint: Array | None = None  # for telling whether two faces look alike
+    box: Box = (0, 0, 0, 0)  # of the digits, in the window
+    colour: tuple[float, ...] = ()  # of the ink
+    contrast: float = 0  # of the ink against its tile, in grey levels
+    # What each reader made of each form of this face, kept so that none is asked twice.
+    recognized: dict[str, Array] = field(default_factory=dict)
+    tesseract: dict[str, int | None] = field(default_factory=dict)
+
+
+def cut_face(window: Pixels, ink: Ink, expected_x: float, widest: float) -> Face:
+    """The face in a window whose number should be near `expected_x`, and at most `widest` pixels wide."""
+    contrast = _without_rules(strokes(channel(window, ink.tint), STROKE, ink.light))
+    middle, reach = window.shape[1] / 2, widest / 2
+    usual = round(middle - reach), DIGIT // 2, round(middle + reach), WINDOW_HEIGHT - DIGIT // 2
+    core = _within(contrast, usual, 0)
+    strength = float(np.partition(core.ravel(), -DIGIT)[-DIGIT])
+    found = _digit_mask(contrast, strength, expected_x) if strength > FAINTEST_INK else None
+    if found is None:
+        return Face(_within(window, usual, MARGIN).copy())
+    mask, box = found
+    strength = float(np.percentile(contrast[mask > 0], 80))
+    shade = np.clip(contrast * np.float32(1 / strength), 0, 1)
+    alone = shade * cv2.dilate(mask, np.ones((3, 3), np.uint8))
+    left, top, right, bottom = box
+    scene = min(left, usual[0]), min(top, usual[1] + 2), max(right, usual[2]), max(bottom, usual[3] - 2)
+    padded = np.pad(alone[top:bottom, left:right], ((MARGIN, MARGIN), (MARGIN + 2, MARGIN + 2)))
+    return Face(
+        scene=_within(window, scene, MARGIN).copy(),
+        digits=(255 - 255 * padded).astype(np.uint8),
+        fingerprint=_fingerprint(shade, alone, scene),
+        box=box,
+        colour=cv2.mean(window, (alone > 0.8).astype(np.uint8))[:3],
+        contrast=strength,
+    )
+
+
+def _within(window: Pixels, box: Box, margin: int) -> Pixels:
+    left, top, right, bottom = box
+    return window[max(top - margin, 0) : bottom + margin, max(left - margin, 0) : right + margin]
+
+
+def _without_rules(contrast: Pixels) -> Pixels:
+    upright = cv2.morphologyEx(contrast, cv2.MORPH_OPEN, np.ones((RULE + 1, 1), np.uint8))
+    level = cv2.morphologyEx(contrast, cv2.MORPH_OPEN, np.ones((1, RULE + 1), np.uint8))
+    return cv2.subtract(contrast, cv2.max(upright, level))
+
+
+def _digit_mask(contrast: Pixels, strength: float, expected_x: float) -> tuple[Pixels, Box] | None:
+    ink = (contrast > 0.45 * strength).astype(np.uint8)
+    # Bridges the gaps of dotted and segmented digits, and hairlines lost to blur.
+    joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((5, 1), np.uint8))
+    count, parts, stats, _ = cv2.connectedComponentsWithStats(joined)
+    boxes = {part: (x, y, x + w, y + h) for part, (x, y, w, h, _) in enumerate(stats.tolist()) if part}
+    digits = [part for part, box in boxes.items() if _could_be_digit(box, contrast.shape[1])]
+    if not digits:
+        return None
+    kept = [min(digits, key=lambda part: abs(boxes[part][0] + boxes[part][2] - 2 * expected_x))]
+    first = boxes[kept[0]]
+    if not first[0] - DIGIT * 0.8 < expected_x < first[2] + DIGIT * 0.8:
+        return None
+    for part in digits:
+        left, _, right, _ = boxes[part]
+        gap = max(left - first[2], first[0] - right)
+        # Far apart, two digits still straddle the middle of their cell. Clutter does not.
+        centred = abs(min(left, first[0]) + max(right, first[2]) - contrast.shape[1]) < DIGIT * 0.6
+        if part not in kept and gap < DIGIT * (WIDEST_GAP if centred else 0.45):
+            kept.append(part)
+    left, top, right, bottom = _around([boxes[part] for part in kept])
+    slack = DIGIT // 5  # pieces of a broken digit lie this close to the rest
+    kept += [
+        part
+        for part, box in boxes.items()
+        if box[0] >= left - slack and box[2] <= right + slack and box[1] >= top - 2 and box[3] <= bottom + 2
+    ]
+    chosen = np.zeros(count, np.uint8)
+    chosen[kept] = 1
+    return chosen[parts] & ink, _around([boxes[part] for part in kept])
+
+
+def _could_be_digit(box: Box, window_width: int) -> bool:
+    left, top, right, bottom = box
+    cut_by_side = (left == 0 or right == window_width) and right - left < 0.35 * DIGIT
+    return (
+        SHORTEST <= (bottom - top) / DIGIT <= TALLEST
+        and right - left <= 2.4 * DIGIT
+        and abs(top + bottom - WINDOW_HEIGHT) < 0.75 * DIGIT
+        and not cut_by_side
+    )
+
+
+def _around(boxes: list[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _fingerprint(shade: Pixels, alone: Pixels, scene: Box) -> Array:
+    """All the ink in the scene, centred and scaled by the digits' moments, which no pixel grid shifts."""
+    moments = cv2.moments(alone)
+    x, y = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
+    rows, cols = PRINT_SHAPE
+    step = 4.4 * np.sqrt(moments["mu02"] / moments["m00"]) / rows
+    seen = np.zeros_like(shade)
+    _within(seen, scene, 1)[:] = _within(shade, scene, 1)
+    to_window = np.array([[step, 0, x - step * (cols - 1) / 2], [0, step, y - step * (rows - 1) / 2]])
+    smooth = cv2.GaussianBlur(seen, (0, 0), 1.5)
+    small = cv2.warpAffine(smooth, to_window, (cols, rows), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    return np.asarray(255 * small.ravel(), np.uint8)

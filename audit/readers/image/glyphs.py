@@ -1,0 +1,68 @@
+"""Find the marks in an image that could be digits."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from audit.readers.image.pixels import Array, Pixels
+
+# A tint weighs red, green and blue into one channel. Ink may be lighter or darker than its tile in it.
+Tint = tuple[float, float, float]
+GREY: Tint = (0.3, 0.59, 0.11)
+COLOURS: tuple[Tint, ...] = ((0.5, -1, 0.5), (0, 0, 1), (1, 0, 0), (0.7, 0, -0.7))
+
+# All in pixels at one level of a pyramid of halvings, so that every size of digit suits some level.
+WIDEST_STROKE = 13
+SHORTEST_GLYPH = 6
+TALLEST_GLYPH = 64
+# Grey levels, of 255: above JPEG noise, and below the faintest digits that a player could read.
+FAINTEST_INK = 10
+# Width over height: from a bare 1 to two wide digits that touch.
+NARROWEST, WIDEST = 0.07, 2.1
+# The share of its box that a glyph inks. A tile's outline has less, and only a bare 1 is solid.
+SPARSEST, SOLID, WIDEST_SOLID = 0.13, 0.88, 0.45
+
+
+def channel(image: Pixels, tint: Tint) -> Pixels:
+    offset = 128 * (1 - sum(tint))  # keeps mid-grey where it is
+    return cv2.transform(image, np.array([[*tint, offset]], np.float32))
+
+
+def strokes(plane: Pixels, widest: int, light: bool) -> Pixels:
+    """How far each pixel stands out from its surroundings, where it is part of something thin."""
+    square = np.ones((widest, widest), np.uint8)
+    return cv2.morphologyEx(plane, cv2.MORPH_TOPHAT if light else cv2.MORPH_BLACKHAT, square)
+
+
+def find_glyphs(plane: Pixels, scale: float, core: float) -> Iterator[tuple[Array, bool]]:
+    """Boxes (centre x, centre y, width, height) for each size of glyph, and whether that ink is light.
+
+    The finest level searched is `plane` times `scale`. A pixel is ink when it has the share `core`
+    of the strongest contrast near it.
+    """
+    height, width = plane.shape
+    level = plane
+    while min(width, height) * scale >= 4 * SHORTEST_GLYPH:
+        shape = round(width * scale), round(height * scale)
+        if shape != level.shape[::-1]:
+            level = cv2.resize(level, shape, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA)
+        for light in (False, True):
+            yield _boxes(strokes(level, WIDEST_STROKE, light), core) / scale, light
+        scale /= 2
+
+
+def _boxes(contrast: Pixels, core: float) -> Array:
+    nearby = cv2.dilate(contrast, np.ones((7, 7), np.uint8))
+    floor = np.maximum(np.arange(256) * core, FAINTEST_INK).astype(np.uint8)
+    ink = cv2.compare(contrast, cv2.LUT(nearby, floor), cv2.CMP_GT)
+    # Tracing outlines skips empty space, so it is several times faster than labelling every pixel.
+    outlines, family = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    boxes = []
+    for index in np.flatnonzero(family[0, :, 3] < 0) if outlines else ():
+        left, top, width, height = cv2.boundingRect(outlines[index])
+        if SHORTEST_GLYPH <= height <= TALLEST_GLYPH and NARROWEST <= width / height <= WIDEST:
+            inked = cv2.countNonZero(ink[top : top + height, left : left + width]) / (width * height)
+            if inked >= SPARSEST and (inked < SOLID or width / height < WIDEST_SOLID):
+                boxes.append((left + width / 2, top + height / 2, width, height))
+    return np.array(boxes, np.float32).reshape(-1, 4)

@@ -1,0 +1,220 @@
+"""Find labels that stand in rows and columns, seen square on or in perspective."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from audit.readers.image.labels import HEIGHT, WIDTH, X, Y
+from audit.readers.image.pixels import Array
+
+Place = tuple[int, int]  # column, row
+
+HEIGHT_RATIO = 1.45  # the most that two labels of one board differ by: old-style digits, or perspective
+NEIGHBOURS = 20  # labels looked at around each, enough for its eight neighbours among some clutter
+STEPS_TRIED = 3  # the nearest labels across, and down, that are tried as the next tile
+STEEPEST = 0.6  # tangent of the tilt (31 degrees) up to which a row is followed
+# Distance between neighbours, in label heights: from lines of a terminal to a small number on a photo.
+TIGHTEST, LOOSEST = 1.08, 22
+MOST_OBLONG = 4.5  # a cell's long side over its short one; a terminal's are the most oblong
+REACH = 0.22  # how far from its place a label may stand, in cells
+LONGEST_SIDE = 13  # cells: a 10x10 board, and strays around it
+SEEDS_GROWN = 14
+
+
+@dataclass(frozen=True, slots=True)
+class Lattice:
+    matrix: Array  # homography from (column, row) to the centre of a full-width label there
+    labels: dict[Place, Array]
+    strays: Array  # (column, row) of labels of the right size that stand between places
+    cols: int
+    rows: int
+    merit: float  # about the number of labels that fit well, less the holes
+
+    def at(self, places: Array) -> Array:
+        return project(self.matrix, places)
+
+    @property
+    def outline(self) -> Array:
+        right, bottom = self.cols - 0.5, self.rows - 0.5
+        return self.at(np.array([(-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom)]))
+
+
+def project(matrix: Array, points: Array) -> Array:
+    mapped = points @ matrix[:, :2].T + matrix[:, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:])
+
+
+def find_lattices(labels: Array) -> list[Lattice]:
+    """The lattices that the labels form, best first. They may overlap."""
+    lattices: list[Lattice] = []
+    seeds, steps = _seeds(labels)
+    for _ in range(SEEDS_GROWN):
+        if not len(seeds):
+            break
+        (centre, beside, below), (across, down) = seeds[0].tolist(), steps[0].tolist()
+        placed = _grown(labels, {(0, 0): centre, (across, 0): beside, (0, down): below})
+        if lattice := _finished(labels, placed):
+            lattices.append(lattice)
+        # A seed made of the same labels, or of other sights of them, would grow the same way.
+        members = labels[list(placed.values())]
+        apart = (
+            np.abs(labels[:, None, (X, Y, HEIGHT)] - members[:, (X, Y, HEIGHT)]) / members[:, HEIGHT, None]
+        )
+        spent = (apart < (0.6, 0.3, 0.25)).all(axis=2).any(axis=1)
+        fresh = np.flatnonzero(~spent[seeds[1:]].all(axis=1)) + 1
+        seeds, steps = seeds[fresh], steps[fresh]
+    return sorted(lattices, key=lambda lattice: -lattice.merit)
+
+
+def _seeds(labels: Array) -> tuple[Array, Array]:
+    """Corners of three labels and the signs of their two steps. The best predict their other neighbours."""
+    if len(labels) < 3:
+        return np.zeros((0, 3)), np.zeros((0, 2))
+    points, heights = labels[:, X] + 1j * labels[:, Y], labels[:, HEIGHT]
+    distance = np.abs(points[None] - points[:, None])
+    ratio = heights[None] / heights[:, None]
+    unlike = (ratio > HEIGHT_RATIO) | (ratio < 1 / HEIGHT_RATIO)
+    distance[unlike | (distance < TIGHTEST * heights[:, None])] = np.inf
+    near = np.argsort(distance, axis=1)[:, :NEIGHBOURS]
+    lengths = np.take_along_axis(distance, near, 1)
+    offsets = np.where(np.isfinite(lengths), points[near] - points[:, None], 1e6 + 1e6j)
+    usable = lengths < LOOSEST * heights[:, None]
+    across = usable & (np.abs(offsets.imag) < STEEPEST * np.abs(offsets.real))
+    down = usable & (np.abs(offsets.real) < STEEPEST * np.abs(offsets.imag))
+    across &= np.cumsum(across, axis=1) <= STEPS_TRIED
+    down &= np.cumsum(down, axis=1) <= STEPS_TRIED
+    centre, beside, below = np.nonzero(across[:, :, None] & down[:, None, :])
+    u, v = offsets[centre, beside], offsets[centre, below]
+    oblong = np.abs(np.log(np.abs(u / v)))
+    skew = np.abs(np.cos(np.angle(u / v)))
+    sound = (oblong < np.log(MOST_OBLONG)) & (skew < 0.45)
+    centre, beside, below, u, v = (part[sound] for part in (centre, beside, below, u, v))
+
+    # Every neighbour in the seed's own coordinates, where a true one lands on whole numbers.
+    around, area = offsets[centre], (u.conj() * v).imag[:, None]
+    cols, rows = (around.conj() * v[:, None]).imag / area, (u.conj()[:, None] * around).imag / area
+    col, row = np.rint(cols), np.rint(rows)
+    likeness = 1 - np.abs(np.log(heights[near[centre]] / heights[centre, None]))
+    fit = np.clip(1 - np.hypot(cols - col, rows - row) / REACH, 0, 1) * likeness
+    seed, neighbour = np.nonzero((np.abs(col) <= 1) & (np.abs(row) <= 1) & (fit > 0))
+    best = np.zeros((len(centre), 9))
+    slot = (3 * row[seed, neighbour] + col[seed, neighbour] + 4).astype(int)
+    np.maximum.at(best, (seed, slot), fit[seed, neighbour])
+    # Taller labels win a tie, as the holes in digits and the specks on tiles form lattices too.
+    score = best.sum(axis=1) - best[:, 4] - oblong[sound] - 3 * skew[sound] + np.log(heights[centre]) / 2
+    order = np.argsort(-score, kind="stable")
+    corners = np.column_stack([centre, near[centre, beside], near[centre, below]])
+    return corners[order], np.sign(np.column_stack([u.real, v.imag])).astype(int)[order]
+
+
+def _grown(labels: Array, seed: dict[Place, int]) -> dict[Place, int]:
+    """Fit, take in the labels that stand next to those placed, and fit again until nothing changes."""
+    placed = seed
+    for _ in range(LONGEST_SIDE):
+        matrix, _ = _fitted(labels, placed)
+        reachable = {(c + dc, r + dr) for c, r in placed for dc in (-1, 0, 1) for dr in (-1, 0, 1)}
+        matched = {p: i for p, i in _matched(labels, placed, matrix)[0].items() if p in reachable}
+        if matched == placed or not _spans_a_plane(matched):
+            break
+        placed = matched
+        if np.ptp(list(placed), axis=0).max() >= LONGEST_SIDE:
+            break
+    return placed
+
+
+def _matched(labels: Array, placed: dict[Place, int], matrix: Array) -> tuple[dict[Place, int], Array]:
+    """The best label for each place, and where the others of the right size stand."""
+    if abs(np.linalg.det(matrix)) < 1e-6:
+        return {}, np.zeros((0, 2))
+    inverse = np.linalg.inv(matrix)
+    half = labels[:, HEIGHT, None] * (0, 0.5)
+    top, bottom = project(inverse, labels[:, :2] - half), project(inverse, labels[:, :2] + half)
+    spots, heights = (top + bottom) / 2, np.abs(bottom - top)[:, 1] + 1e-9
+    usual = sorted(heights[list(placed.values())])[len(placed) // 2]
+    unlike = np.abs(np.log(heights / usual)) / np.log(HEIGHT_RATIO)
+    places = np.rint(spots)
+    miss = np.abs(spots - places).max(axis=1) / REACH
+    # A whole number is preferred to one of its digits.
+    cost = miss + unlike - 0.3 * labels[:, WIDTH] / labels[:, HEIGHT]
+    fitting = np.flatnonzero((miss < 1) & (unlike < 1))
+    worst_first = fitting[np.argsort(-cost[fitting], kind="stable")]
+    matched = {
+        (int(c), int(r)): int(i) for i, (c, r) in zip(worst_first, places[worst_first].tolist(), strict=True)
+    }
+    return matched, spots[(miss >= 1) & (unlike < 0.5)]
+
+
+def _spans_a_plane(placed: dict[Place, int]) -> bool:
+    if len(placed) < 3:
+        return False
+    (c0, r0), (c1, r1), *others = placed
+    return any((c1 - c0) * (r - r0) != (r1 - r0) * (c - c0) for c, r in others)
+
+
+def _fitted(labels: Array, placed: dict[Place, int], side: float = 0) -> tuple[Array, float]:
+    """The simplest mapping that fits, and its mean miss in pixels.
+
+    `side` is -0.5 for numbers that line up on their left, 0 on their centres, and 0.5 on their right.
+    """
+    places = np.array(list(placed), float)
+    boxes = labels[list(placed.values())].astype(float)
+    points = boxes[:, :2].copy()
+    points[:, 0] += side * (boxes[:, WIDTH] - np.sort(boxes[:, WIDTH])[len(boxes) * 7 // 8])
+    design = np.column_stack([places, np.ones(len(places))])
+
+    def misses(matrix: Array) -> Array:
+        return np.asarray(np.hypot(*(project(matrix, places) - points).T))
+
+    def affine(weights: Array) -> Array:
+        weighted = design.T * weights
+        return np.vstack([np.linalg.solve(weighted @ design, weighted @ points).T, (0, 0, 1)])
+
+    matrix = affine(np.ones(len(places)))
+    # Half a number, or a timer in line with the board, must not drag the fit.
+    matrix = affine(1 / (0.05 * boxes[:, HEIGHT] + misses(matrix)) ** 2)
+    miss = misses(matrix)
+    if len(places) >= 7 and miss.mean() > 0.04 * boxes[:, HEIGHT].mean():
+        tilted, _ = cv2.findHomography(places, points)
+        if (
+            tilted is not None
+            and np.abs(tilted[2, :2]).max() < 0.25
+            and misses(tilted).mean() < 0.7 * miss.mean()
+        ):
+            matrix, miss = tilted, misses(tilted)
+    return matrix, float(miss.mean())
+
+
+def _trimmed(placed: dict[Place, int]) -> dict[Place, int]:
+    """Without the outer rows and columns that are mostly empty."""
+    while placed:
+        places = np.array(list(placed))
+        low, high = places.min(axis=0), places.max(axis=0)
+        edges = [(axis, line) for axis in (0, 1) for line in (low[axis], high[axis])]
+        filled = [np.sum(places[:, axis] == line) / (high - low + 1)[1 - axis] for axis, line in edges]
+        if min(filled) >= 0.5:
+            break
+        axis, line = edges[int(np.argmin(filled))]
+        placed = {place: index for place, index in placed.items() if place[axis] != line}
+    return placed
+
+
+def _finished(labels: Array, placed: dict[Place, int]) -> Lattice | None:
+    placed = _trimmed(placed)
+    if not _spans_a_plane(placed):
+        return None
+    left, top = np.min(list(placed), axis=0).tolist()
+    placed = {(c - left, r - top): index for (c, r), index in placed.items()}
+    cols, rows = (np.max(list(placed), axis=0) + 1).tolist()
+    # Centred numbers are the rule, so another alignment has to fit clearly better.
+    fits = [(*_fitted(labels, placed, side), 1.5 if side else 1) for side in (0, -0.5, 0.5)]
+    matrix, miss, _ = min(fits, key=lambda fit: fit[1] * fit[2])
+    heights = labels[list(placed.values()), HEIGHT]
+    height = float(np.median(heights))
+    if max(cols, rows) > LONGEST_SIDE or np.linalg.det(matrix[:2, :2]) <= height**2 / 2:
+        return None
+    holes = max(rows * cols - 1 - len(placed), 0)
+    untidy = miss / height + float(np.abs(heights / height - 1).mean())
+    merit = (len(placed) - holes / 2) / (1 + 3 * untidy)
+    found = {place: labels[index] for place, index in placed.items()}
+    return Lattice(matrix, found, _matched(labels, placed, matrix)[1], cols, rows, merit)

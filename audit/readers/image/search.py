@@ -1,0 +1,92 @@
+"""Look for grids in an image: first in the way that suits most screenshots, then in every other."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from audit.readers.image.faces import Ink
+from audit.readers.image.glyphs import COLOURS, GREY, Tint, channel, find_glyphs
+from audit.readers.image.grid import Grid, cut_grid
+from audit.readers.image.labels import join_glyphs, pooled
+from audit.readers.image.lattice import find_lattices
+from audit.readers.image.load import BadImage
+from audit.readers.image.pixels import Array, Pixels
+
+Crop = tuple[int, int, int, int]  # left, top, width, height
+
+MOST_PIXELS = 15_000_000  # searched; a 5K screen stays whole, and a photo's digits are large
+USUAL_PIXELS = 2_500_000  # in the finest level of an ordinary search
+GRIDS_A_SEARCH = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    tints: Sequence[Tint] = (GREY,)
+    core: float = 0.5  # see find_glyphs
+    cluttered: bool = False
+    zoom: float = 1
+    degrees: float = 0
+
+
+QUICK = Search()
+THOROUGH = (
+    QUICK,
+    Search(cluttered=True, core=0.6),
+    *(Search((tint,), cluttered=True) for tint in COLOURS),
+    Search(zoom=2),
+    Search(degrees=90),
+    Search(degrees=270),
+    Search(degrees=180),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """The part of an image that is searched."""
+
+    pixels: Pixels
+    to_loaded: Array  # maps these pixels to those of the image as it was loaded
+
+    @classmethod
+    def of(cls, image: Image.Image, crop: Crop | None) -> "View":
+        left, top, width, height = crop or (0, 0, *image.size)
+        box = max(left, 0), max(top, 0), min(left + width, image.width), min(top + height, image.height)
+        if box[0] >= box[2] or box[1] >= box[3]:
+            raise BadImage(
+                f"the --crop region lies outside the image, which is {image.width}x{image.height} pixels"
+            )
+        factor = int(np.ceil(np.sqrt((box[2] - box[0]) * (box[3] - box[1]) / MOST_PIXELS)))
+        pixels = np.asarray(image.reduce(factor, box) if crop or factor > 1 else image)
+        return cls(pixels, np.array([[factor, 0, box[0]], [0, factor, box[1]], [0, 0, 1]], float))
+
+    def turned(self, degrees: float) -> "View":
+        if not degrees:
+            return self
+        height, width = self.pixels.shape[:2]
+        turn = np.vstack([cv2.getRotationMatrix2D((0, 0), degrees, 1), (0, 0, 1)])
+        corners = (
+            np.array([(0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1)]) @ turn[:2, :2].T
+        )
+        turn[:2, 2] = -corners.min(axis=0)
+        shape = np.rint(np.ptp(corners, axis=0) + 1).astype(int).tolist()
+        pixels = cv2.warpAffine(self.pixels, turn[:2], shape, borderMode=cv2.BORDER_REPLICATE)
+        return View(pixels, self.to_loaded @ np.linalg.inv(turn))
+
+
+def find_grids(view: View, search: Search) -> Iterator[Grid]:
+    """The likeliest grids, best first."""
+    view = view.turned(search.degrees)
+    scale = 1.0
+    while view.pixels.shape[0] * view.pixels.shape[1] * scale**2 > USUAL_PIXELS:
+        scale /= 2
+    inks = [Ink(tint, light) for tint in search.tints for light in (False, True)]
+    found = [
+        join_glyphs(glyphs, inks.index(Ink(tint, light)), search.cluttered)
+        for tint in search.tints
+        for glyphs, light in find_glyphs(channel(view.pixels, tint), scale * search.zoom, search.core)
+    ]
+    for lattice in find_lattices(pooled(found))[:GRIDS_A_SEARCH]:
+        yield cut_grid(view.pixels, lattice, inks, view.to_loaded)
