@@ -21,7 +21,7 @@ def as_array(boards: Sequence[Board]) -> Boards:
 
 
 def blank_cells(boards: Boards) -> Counts:
-    return boards.argmin(axis=1)
+    return np.asarray(boards.argmin(axis=1))
 
 
 def home_cells(boards: Boards, goal: Board) -> Boards:

@@ -62,6 +62,17 @@ class Board:
             raise AuditError(f"a board has one blank (0), and different tiles from 1 to {MAX_TILE}")
 
     @classmethod
+    def parse(cls, text: str) -> Board:
+        """The board in a text such as `3 1 2/4 5 6/7 8 0`, in any form that `check` takes."""
+        # The one place where this package looks outward: the public class must read text as the commands do.
+        from audit.readers.typed.reader import read_text
+
+        result = read_text(text, "").result
+        if not isinstance(result, Board):
+            raise AuditError(result.reason)
+        return result
+
+    @classmethod
     def from_rows(cls, rows: Sequence[Sequence[int]]) -> Board:
         if len({len(row) for row in rows}) != 1:
             raise AuditError("the rows of a board all have the same length")

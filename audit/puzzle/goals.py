@@ -42,3 +42,8 @@ def named_goal(name: str, size: Size) -> Board:
 def goal_name(board: Board) -> str | None:
     """The first named goal that this board equals, if any."""
     return next((name for name in GOAL_NAMES if named_goal(name, board.size) == board), None)
+
+
+def goal_label(board: Board) -> str:
+    """A goal as `--goal` takes it: by name where it has one."""
+    return goal_name(board) or str(board)

@@ -1,0 +1,72 @@
+"""The rule as a person works it by hand. It explains a verdict, and never gives one."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from audit.phrases import count
+from audit.puzzle.arrays import inversion_shares
+from audit.puzzle.board import Board, Size
+
+
+@dataclass(frozen=True, slots=True)
+class Working:
+    size: Size
+    inversions: int
+    blank_row: int  # from the bottom, where the last row is 1
+
+    @property
+    def total(self) -> int:
+        """The number whose parity no move changes."""
+        return self.inversions + (0 if self.size.cols % 2 else self.blank_row)
+
+    def __str__(self) -> str:
+        inversions = count(self.inversions, "inversion")
+        if self.size.cols % 2:
+            return f"{inversions}: {odd_or_even(self.total)}"
+        return (
+            f"{inversions} + blank in row {self.blank_row} from the bottom "
+            f"= {self.total}: {odd_or_even(self.total)}"
+        )
+
+
+@lru_cache(maxsize=64)
+def working_of(board: Board) -> Working:
+    return Working(
+        board.size, sum(inversion_shares(board.tiles)), board.size.rows - board.blank // board.size.cols
+    )
+
+
+def odd_or_even(number: int) -> str:
+    return "odd" if number % 2 else "even"
+
+
+def rule_for(goal: Board) -> str:
+    needed = odd_or_even(working_of(goal).total)
+    if goal.size.cols % 2:
+        return f"the width is odd, so for this goal the inversions must be {needed}"
+    return (
+        "the width is even, so for this goal the inversions plus the "
+        f"blank's row from the bottom must be {needed}"
+    )
+
+
+def judgement(working: Working, goal: Board, solvable: bool) -> str:
+    """One sentence that sets a board's count against the goal's."""
+    needed = working_of(goal).total
+    if ((working.total - needed) % 2 == 0) != solvable:
+        raise RuntimeError(f"the hand count ({working}) and the parity rule disagree for the goal {goal}")
+    return (
+        f"{working}, as the goal needs"
+        if solvable
+        else f"{working}, but the goal needs {odd_or_even(needed)}"
+    )
+
+
+def counting_the_blank(board: Board) -> tuple[int, int]:
+    """The second hand method: inversions with the blank as tile 0, and the blank's colour on a chessboard."""
+    return working_of(board).inversions + board.blank, board.size.distance(0, board.blank) % 2
+
+
+def by_columns(board: Board) -> tuple[int, ...]:
+    """The tiles in the order of someone who reads down each column."""
+    return tuple(tile for column in zip(*board.grid, strict=True) for tile in column)

@@ -1,0 +1,103 @@
+"""Gather rows of tiles into boards.
+
+A board holds each tile once. So a row goes on with the board above it when its tiles are mostly new, and
+starts another when they have mostly been seen. That holds with or without empty lines, for one board a
+line as for grids, and with a typo in either.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+
+from audit.puzzle.board import MAX_SIDE
+from audit.readers.reading import StatedGoal
+from audit.readers.typed.items import Item, Tiles, Words
+from audit.readers.typed.rows import End, Fault, Repeat
+from audit.readers.typed.strips import Line
+from audit.readers.typed.tokens import HOLE, is_whole, joined
+
+
+@dataclass(slots=True)
+class Piece:
+    """The rows of one board."""
+
+    first: Tiles
+    lines: list[Line]
+    touches_last: bool  # nothing stands between it and the piece above
+    seen: set[str] = field(default_factory=set)
+    fragment: bool = False  # it may be only part of a damaged grid
+
+    @property
+    def width(self) -> int:
+        return max(len(line.tokens) for line in self.lines)
+
+    @property
+    def whole(self) -> bool:
+        return is_whole(joined(line.tokens for line in self.lines))
+
+    def takes(self, tiles: Tiles, after_a_gap: bool) -> bool:
+        if self.first.closes or tiles.opens or self.first.strip.compact != tiles.strip.compact:
+            return False
+        tokens = tiles.strip.lines[0].tokens
+        new = set(tokens) - {HOLE, "?"}
+        repeated = len(new & self.seen)
+        if 2 * repeated > min(len(new), len(self.seen)) or len(self.lines) > MAX_SIDE:
+            return False
+        difference = abs(len(tokens) - self.width)
+        finished = len(self.lines) == self.width and self.whole
+        if after_a_gap:
+            return not (repeated or finished or difference > 1 or self.first.strip.label != tiles.strip.label)
+        if finished and (repeated or difference):
+            return False
+        return difference <= 1 or not (self.whole or is_whole(tokens))
+
+
+Grouped = Piece | Words | StatedGoal | Fault | Repeat | End
+
+
+def pieces_of(items: Iterable[Item]) -> Iterator[Grouped]:
+    return _with_fragments_marked(_grouped(items))
+
+
+def _grouped(items: Iterable[Item]) -> Iterator[Grouped]:
+    piece: Piece | None = None
+    gap: list[Words] = []
+    for item in chain(items, [End()]):
+        if piece and isinstance(item, Words) and item.quiet and not item.text.isdecimal():
+            gap.append(item)
+            continue
+        if piece and isinstance(item, Tiles) and piece.takes(item, bool(gap)):
+            piece.lines += item.strip.lines
+        else:
+            touches = piece is not None and not gap
+            if piece:
+                yield piece
+                yield from gap
+            piece = Piece(item, list(item.strip.lines), touches) if isinstance(item, Tiles) else None
+        gap = []
+        if not isinstance(item, Tiles):
+            yield item
+        elif piece and not item.closes:
+            piece.seen |= set(item.strip.tokens) - {HOLE, "?"}
+
+
+def _with_fragments_marked(groups: Iterable[Grouped]) -> Iterator[Grouped]:
+    """The top of a damaged 4x4 can pass for a sound 2x4 or a flat 2x2. What it touches gives it away."""
+    last: Grouped | None = None
+    for group in groups:
+        if isinstance(last, Piece) and isinstance(group, Piece) and group.touches_last:
+            last.fragment |= _is_part_of(last, group)
+            group.fragment |= _is_part_of(group, last)
+        if last is not None:
+            yield last
+        last = group
+    if last is not None:
+        yield last
+
+
+def _is_part_of(piece: Piece, other: Piece) -> bool:
+    height = len(piece.lines)
+    if piece.first.closes or other.first.closes or height == piece.width or height == len(other.lines) == 1:
+        return False
+    alike = abs(piece.width - other.width) <= 1
+    return alike and height + len(other.lines) <= piece.width + 1 and not other.whole

@@ -1,0 +1,134 @@
+"""Rows that stand under a header: each is a board, with what its other columns say about it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from audit.errors import AuditError
+from audit.phrases import quoted
+from audit.puzzle.board import Size
+from audit.readers.reading import StatedGoal
+from audit.readers.typed.columns import BOARD, GOAL, Columns, find_columns
+from audit.readers.typed.fields import detail_of, stated_size
+from audit.readers.typed.free import free_items
+from audit.readers.typed.goal_text import stated_goals
+from audit.readers.typed.items import Item, Tiles, Words
+from audit.readers.typed.rows import End, Entry, Fault, Row
+from audit.readers.typed.strips import Line, Strip, find_strips
+from audit.readers.typed.tokens import is_whole, joined, normalise
+
+TOTAL = re.compile(r"\W*(totals?|sum|mean|average|count|合計|計|平均)\b", re.IGNORECASE)
+_MANGLED = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?.*|\d\.\d+e\+?\d+", re.IGNORECASE)
+
+
+def items_of(entries: Iterable[Entry]) -> Iterator[Item]:
+    table: _Table | None = None
+    for entry in entries:
+        if not isinstance(entry, Row):
+            table = None if isinstance(entry, End) else table
+            yield entry
+        elif columns := find_columns(entry.cells):
+            table = _Table(columns)
+            yield End()
+        elif table and len(entry.cells) > 1:
+            yield from table.items(entry)
+        else:
+            yield from free_items(entry)
+
+
+class _Table:
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
+        self.trial = ""
+        self.started = False
+        self.goals_met: set[tuple[str, Size | None]] = set()
+
+    def items(self, row: Row) -> Iterator[Item]:
+        cells = [cell.strip() for cell in row.cells] + [""] * (self.columns.width - len(row.cells))
+        if not any(cell.strip("-:") for cell in cells):
+            yield Words(row.place, "", quiet=True)
+            return
+        text, in_one_cell = self._board_text(cells)
+        fields = {role: cells[at] for role, at in self.columns.roles.items()}
+        tiles = self._tiles(row.place, text, in_one_cell)
+        if TOTAL.match(next(filter(None, cells))) and not (tiles and is_whole(tiles.strip.tokens)):
+            return
+        try:
+            size = stated_size(fields)
+        except AuditError as error:
+            yield Fault(row.place, str(error))
+            return
+        yield from self._goals(row.place, fields, size, tiles)
+        if tiles:
+            trial = fields.get("trial", "")
+            tiles.opens = tiles.opens or trial not in ("", self.trial)
+            self.trial, self.started = trial or self.trial, True
+            tiles.size, tiles.detail = size, detail_of(fields, tiles.strip)
+            tiles.literal = "read_by" in fields
+            tiles.earlier_doubt = fields.get("reason", "") if fields.get("verdict") == "misread" else ""
+            yield tiles
+        elif text or not fields.get(GOAL) or fields.get("trial"):
+            yield self._no_board(row, text, fields)
+
+    def _board_text(self, cells: list[str]) -> tuple[str, bool]:
+        """The text of the board. Cells that a board spills over are taken out of `cells`."""
+        columns = self.columns
+        if columns.tiles:
+            rows = [[cells[at] for at in row] for row in columns.tiles]
+            while rows and not any(rows[-1]):
+                rows.pop()
+            if len(rows) == 1:
+                return "\t".join(rows[0]), False
+            return "/".join(" ".join(cell or "_" for cell in row) for row in rows if any(row)), True
+        if BOARD not in columns.roles:
+            return "\t".join(cells[at] for at in columns.unnamed).strip(" "), False
+        first = last = columns.roles[BOARD]
+        while last + 1 in columns.untitled:
+            last += 1
+        spill = len(cells) - columns.width
+        alone = find_strips(cells[first]) if any(cells[first + 1 : last + 1]) or spill > 0 else []
+        if (spill <= 0 and not any(cells[first + 1 : last + 1])) or (
+            alone and len(alone[0].tokens) > 3 and (spill < 2 or is_whole(alone[0].tokens))
+        ):
+            return cells[first], True
+        text = "\t".join(cells[first : last + spill + 1])
+        del cells[last + 1 : last + spill + 1]
+        return text, False
+
+    def _tiles(self, place: str, text: str, in_one_cell: bool) -> Tiles | None:
+        if not in_one_cell:
+            found = [
+                item for item in free_items(Row(place, text.split("\t"), text)) if isinstance(item, Tiles)
+            ]
+            strips = [item.strip for item in found]
+        else:
+            strips = find_strips(text)
+        if not strips:
+            return None
+        strip = (
+            strips[0] if len(strips) == 1 else Strip([Line(joined([*s.tokens, "?"] for s in strips)[:-1])])
+        )
+        by_itself = in_one_cell or len(strip.lines) > 1
+        return Tiles(place, strip, opens=by_itself, closes=by_itself)
+
+    def _goals(
+        self, place: str, fields: dict[str, str], size: Size | None, tiles: Tiles | None
+    ) -> Iterator[StatedGoal]:
+        text, source = fields.get(GOAL), fields.get("goal_source")
+        if text and source != "assumed" and (text, size) not in self.goals_met:
+            self.goals_met.add((text, size))
+            for goal in stated_goals(text, place, size):
+                yield replace(goal, for_one_row=tiles is not None and source is None)
+
+    def _no_board(self, row: Row, text: str, fields: dict[str, str]) -> Item:
+        if fields.get("verdict") in ("unreadable", "misread") and fields.get("reason") and not text:
+            return Fault(row.place, fields["reason"])
+        is_a_trial = any(re.fullmatch(r"\D{0,6}\d+\D{0,2}|\?", cell.strip()) for cell in row.cells)
+        if not is_a_trial and not (text.strip() and self.started):
+            return Words(row.place, normalise(row.text).strip(" \t,;|\"'"))
+        if not text.strip():
+            return Fault(row.place, "the board is empty")
+        hint = ": a spreadsheet turned it into a date or a number, so format the column as text"
+        return Fault(
+            row.place, f"{quoted(text.strip())} is not a board{hint if _MANGLED.fullmatch(text) else ''}"
+        )
