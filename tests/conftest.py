@@ -33,6 +33,27 @@ def root():
     return ROOT
 
 
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    from audit.capture.browser import find_browser
+
+    path = find_browser()
+    assert path, "the tests need Chrome, Chromium or Edge: run python3 -m audit.bootstrap --test"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport={"width": 1100, "height": 900})
+    yield context.new_page()
+    context.close()
+
+
 @pytest.fixture(scope="session")
 def cli():
     """Run the real program: cli("run", path, "--out", folder, stdin="...") gives a CompletedProcess."""

@@ -1,0 +1,21 @@
+"""What a person can do with one board to see its verdict for themselves."""
+
+from dataclasses import dataclass
+
+from audit.puzzle.board import Board
+from audit.puzzle.parity import reaches
+from audit.puzzle.repair import dead_end
+from audit.puzzle.solver import solve
+
+
+@dataclass(frozen=True)
+class Proof:
+    moves: tuple[int, ...]  # the tiles to slide
+    shortest: bool
+    end: Board  # the goal, or its dead end
+
+
+def prove(board: Board, goal: Board) -> Proof:
+    end = goal if reaches(board, goal) else dead_end(goal)
+    solution = solve(board, end)
+    return Proof(solution.moves, solution.shortest, end)

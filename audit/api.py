@@ -1,0 +1,131 @@
+"""The Python interface."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from audit.errors import AuditError
+from audit.puzzle.board import Board, Size
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from audit.analysis.result import Audit
+    from audit.pipeline import Request
+
+BoardLike = Board | str | Sequence[Any]  # rows of tiles, or a flat list of them; a NumPy array does too
+GoalLike = BoardLike | os.PathLike[str]  # or a list of goals, when the game has several
+_FAILURES_SHOWN = 5
+
+
+class AuditResult:
+    """What `run_audit` returns."""
+
+    def __init__(self, audit: Audit) -> None:
+        self._audit = audit
+
+    @property
+    def conclusion(self) -> str:
+        """`consistent`, `faulty`, `check-goal` or `inconclusive`."""
+        return self._audit.conclusion.value
+
+    @cached_property
+    def trials(self) -> pd.DataFrame:
+        """One row for each start board, with the columns of `trials.csv`."""
+        from audit.report.table import trials_frame
+
+        return trials_frame(self._audit)
+
+    def write(self, folder: str | os.PathLike[str]) -> None:
+        """Write `trials.csv`, `summary.json` and `report.html` into a folder."""
+        from audit.report.write import write_reports
+
+        write_reports(self._audit, Path(folder))
+
+
+def run_audit(
+    inputs: str | os.PathLike[str] | Board | Iterable[GoalLike],
+    goal: GoalLike | None = None,
+    protocol: str | os.PathLike[str] | None = None,
+    *,
+    size: str | None = None,
+    trials: int | Mapping[str, int] | None = None,
+    strict: bool = False,
+) -> AuditResult:
+    """Audit files, folders or boards, as `slide-audit run` does."""
+    from dataclasses import replace
+
+    from audit.protocol import load_protocol
+
+    demands = (
+        [f"{key}={number}" for key, number in trials.items()]
+        if isinstance(trials, Mapping)
+        else [str(trials)]
+    )
+    plan = load_protocol(os.fspath(protocol) if protocol else None).demanding(
+        [] if trials is None else demands
+    )
+    request = replace(_request(goal, size), protocol=plan, strict=strict)
+    return AuditResult(request.audit([inputs] if isinstance(inputs, str | os.PathLike | Board) else inputs))
+
+
+def is_solvable(board: BoardLike, goal: GoalLike = "standard", *, size: str | None = None) -> bool:
+    """Whether the board reaches the goal. A board that is not sound raises `AuditError`."""
+    trial = _audit_boards([board], goal, size).trial(0)
+    if not isinstance(trial.result, Board):
+        raise AuditError(trial.reason)
+    return trial.verdict == "solvable"
+
+
+def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: str | None = None) -> None:
+    """Fail unless there are boards, and every one of them is sound and reaches the goal."""
+    __tracebackhide__ = True  # pytest then points at the caller's line
+    from audit.analysis.verdicts import Verdict
+
+    audit = _audit_boards([boards] if isinstance(boards, str | Board) else boards, goal, size)
+    if not len(audit):
+        raise AssertionError("there are no boards to check")
+    if failed := len(audit) - audit.counts[Verdict.SOLVABLE]:
+        failures = islice(audit.trials(*(set(Verdict) - {Verdict.SOLVABLE})), _FAILURES_SHOWN)
+        lines = [f"  {trial.source}: {trial.result} is {trial.verdict}: {trial.reason}" for trial in failures]
+        raise AssertionError("\n".join([f"{failed:,} of {len(audit):,} boards are not solvable:", *lines]))
+
+
+def _audit_boards(boards: Iterable[BoardLike], goal: GoalLike, size: str | None) -> Audit:
+    from audit.readers.sources import typed_sources
+
+    request = _request(goal, size)
+    audit = request.judge(request.read(typed_sources(boards)))
+    for result in audit.sizes:
+        if not result.goals.known:
+            raise AuditError(f"no goal was given for the {result.size} boards")
+    return audit
+
+
+def _request(goal: GoalLike | None, size: str | None) -> Request:
+    from audit.pipeline import Request
+
+    return Request(_goal_texts(goal), Size.parse(size) if size else None)
+
+
+def _goal_texts(goal: GoalLike | None) -> list[str]:
+    from audit.readers.sources import board_text
+
+    if goal is None:
+        return []
+    if isinstance(goal, os.PathLike):
+        return [os.fspath(goal)]
+    several = isinstance(goal, list | tuple) and all(map(_is_a_goal, goal))
+    return [text for each in goal for text in _goal_texts(each)] if several else [board_text(goal)]  # type: ignore[union-attr]
+
+
+def _is_a_goal(item: object) -> bool:
+    """Whether an item of a list is a goal by itself, and not a tile or a row of one."""
+    if isinstance(item, list | tuple):
+        return any(isinstance(inner, list | tuple) for inner in item)
+    return isinstance(item, Board | os.PathLike) or (isinstance(item, str) and len(item) > 3)

@@ -1,0 +1,65 @@
+"""`slide-audit run`: audit screenshots and typed boards, and write the reports."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from audit.commands.options import add_audit_options, request_from
+from audit.console import say, showing_progress, warn
+
+if TYPE_CHECKING:
+    from audit.pipeline import Request
+    from audit.readers.image.reader import ImageReader
+
+SUMMARY = "Audit screenshots or typed start boards, and write the reports."
+EXAMPLE = """
+slide-audit run data/shots data/typed-log.csv
+slide-audit run data/typed-log.csv --goal standard --protocol twenty-trials --out reports/log
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs", nargs="+", metavar="INPUT", help="an image, a typed file, a folder, or - for standard input"
+    )
+    add_audit_options(parser)
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="where the reports go (default: reports/NAME, after the first input)",
+    )
+
+
+def main(args: argparse.Namespace) -> int:
+    return audit_and_report(args.inputs, request_from(args), args.out)
+
+
+def audit_and_report(
+    inputs: Sequence[str | Path], request: Request, out: Path | None, images: ImageReader | None = None
+) -> int:
+    """Audit, write the reports, print the summary, and give the exit code."""
+    from audit.report.terminal import audit_summary
+    from audit.report.write import write_reports
+
+    with showing_progress() as progress:
+        audit = request.audit(inputs, images, progress)
+        out = out or _default_folder(Path(inputs[0]), audit.readings.files)
+        write_reports(audit, out, progress)
+    for notice in audit.notices:
+        warn(f"note: {notice}")
+    say(audit_summary(audit, out))
+    return audit.conclusion.exit_code
+
+
+def _default_folder(first: Path, inputs: Sequence[Path]) -> Path:
+    name = "stdin" if str(first) == "-" else (first if first.name not in ("", "..") else first.resolve()).stem
+    folder = Path("reports", re.sub(r"[^\w.-]+", "-", name).strip("-.")[:60] or "audit")
+    # Auditing a report's own trials.csv again must not write over it.
+    while any(path.resolve().parent == folder.resolve() for path in inputs):
+        folder = folder.with_name(f"{folder.name}-again")
+    return folder

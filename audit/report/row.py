@@ -1,0 +1,47 @@
+"""One trial as a row of `trials.csv`."""
+
+from audit.analysis.result import Trial
+
+COLUMNS = (
+    "trial",
+    "source",
+    "rows",
+    "cols",
+    "board",
+    "goal",
+    "goal_source",
+    "inversions",
+    "blank_row_from_bottom",
+    "verdict",
+    "reason",
+    "read_by",
+    "counted",
+    "confirmed",
+    "first_reading",
+    "slip",
+    "note",
+)
+
+
+def trial_row(trial: Trial) -> dict[str, int | str | bool | None]:
+    size, working, detail = trial.result.size, trial.working, trial.detail
+    values = (
+        trial.number,
+        trial.source,
+        size.rows if size else None,
+        size.cols if size else None,
+        str(trial.result),
+        str(trial.goal or ""),
+        trial.goals.source.value if trial.goals else "",
+        working.inversions if working else None,
+        working.blank_row if working else None,
+        trial.verdict.value,
+        trial.reason,
+        detail.read_by,
+        trial.counted,
+        detail.confirmed,
+        detail.first_reading,
+        trial.slip,
+        detail.note,
+    )
+    return dict(zip(COLUMNS, values, strict=True))

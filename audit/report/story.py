@@ -1,0 +1,209 @@
+"""The audit in sentences. The terminal, the page and the HTML report all tell it from here."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from audit.analysis.bounds import trials_for
+from audit.analysis.result import Audit, SizeResult, Trial
+from audit.analysis.verdicts import Conclusion, Verdict
+from audit.phrases import count, listed, percent, sentence
+from audit.puzzle.goals import goal_label
+
+_FEW_UNSOLVABLES = 5  # more than this are not all slips of the hand
+_ALL_PASS_BY_LUCK = 20  # trials, beyond which the odds of a game with no check are not worth quoting
+
+
+def headline(audit: Audit) -> str:
+    counts = audit.counts
+    judged = counts[Verdict.SOLVABLE] + counts[Verdict.UNSOLVABLE]
+    match audit.conclusion:
+        case Conclusion.FAULTY:
+            return " ".join(_faults(audit))
+        case Conclusion.CHECK_GOAL:
+            if failing := [result for result in audit.sizes if result.all_fail]:
+                boards = listed(_boards(result.counts[Verdict.UNSOLVABLE], result) for result in failing)
+                return f"No verdict on the game yet: the goal is only assumed, and {boards} would fail it."
+            return (
+                f"No verdict on the game yet: {_all_solvable(judged)} for an assumed goal, "
+                "and this audit demands a known one."
+            )
+        case Conclusion.INCONCLUSIVE:
+            causes = [
+                f"{_doubtful(audit):,} of {count(len(audit), 'trial')} could not be read soundly"
+            ] * audit.too_many_doubts
+            if short := [str(demand) for demand in audit.demands if not demand.met]:
+                causes.append(f"too few trials count ({listed(short)})")
+            so_far = f" {sentence(_all_solvable(judged))}" if judged else ""
+            return f"No verdict on the game yet: {listed(causes) or 'there is no trial'}.{so_far}"
+    if all(result.goals.cover_both_classes for result in audit.sizes):
+        return sentence(f"{_all_solvable(judged)}, but with these goals no board could have failed")
+    assumed = any(not result.goals.known for result in audit.sizes if len(result.judged.boards))
+    return sentence(
+        f"no fault found: {_all_solvable(judged)}{' for the standard goal, which is assumed' * assumed}"
+    )
+
+
+def _boards(number: int, result: SizeResult) -> str:
+    return f"the one {result.size} board" if number == 1 else f"all {number:,} {result.size} boards"
+
+
+def _all_solvable(number: int) -> str:
+    return "the one board judged is solvable" if number == 1 else f"all {number:,} boards judged are solvable"
+
+
+def _doubtful(audit: Audit) -> int:
+    return audit.counts[Verdict.MISREAD] + audit.counts[Verdict.UNREADABLE]
+
+
+def failure_counts(audit: Audit) -> str:
+    """`3 of 10 at 3x3 and 4 of 10 at 4x4`, for the sizes whose failures are the game's doing."""
+    return listed(
+        f"{result.counts[Verdict.UNSOLVABLE]:,} of {len(result.judged.boards):,} at {result.size}"
+        for result in audit.sizes
+        if result.shows_a_fault
+    )
+
+
+def _faults(audit: Audit) -> Iterator[str]:
+    faulty = [result for result in audit.sizes if result.shows_a_fault]
+    if faulty:
+        unless = (
+            "" if any(result.goals.known for result in faulty) else ", unless it has two winning patterns"
+        )
+        copied = ", if they were copied rightly" if typed_once(audit) else ""
+        yield f"The game deals boards that cannot be solved ({failure_counts(audit)}){copied}{unless}."
+    if malformed := audit.counts[Verdict.MALFORMED]:
+        yield f"The game showed an impossible set of tiles in {count(malformed, 'confirmed trial')}."
+    if audit.strict and (biased := [result.size for result in audit.sizes if result.is_biased]):
+        yield f"The generator is biased at {listed(biased)}, which --strict counts as a fault."
+
+
+def typed_once(audit: Audit) -> list[Trial]:
+    """The unsolvables that need a second look: a few, none of them from an image or typed twice."""
+    unsolvable = list(islice(audit.trials(Verdict.UNSOLVABLE), _FEW_UNSOLVABLES + 1))
+    once = [trial for trial in unsolvable if is_typed_once(trial)]
+    return once if len(once) == len(unsolvable) <= _FEW_UNSOLVABLES else []
+
+
+def is_typed_once(trial: Trial) -> bool:
+    return trial.detail.read_by == "typed" and not trial.detail.confirmed
+
+
+def next_steps(audit: Audit) -> list[str]:
+    steps = []
+    if once := typed_once(audit):
+        steps.append(
+            f"Look again at {listed(trial.source for trial in once)}: typed only once, a board can hide two "
+            "exchanged tiles, and that alone makes it unsolvable."
+        )
+    assumed = [result for result in audit.sizes if len(result.judged.boards) and not result.goals.known]
+    if assumed:
+        steps.append(
+            f"Confirm the {listed(result.size for result in assumed)} goal: "
+            "add a screenshot of the solved game "
+            "named goal.png, or add --goal standard if that is what it shows."
+        )
+    if audit.counts[Verdict.MALFORMED] or any(result.shows_a_fault for result in audit.sizes):
+        steps.append(
+            f"{'Then send' if steps else 'Send'} the bug report in report.html to the game's author."
+        )
+    elif audit.conclusion is Conclusion.FAULTY:
+        steps.append("Send the findings on the generator to the game's author.")
+    if doubtful := _doubtful(audit):
+        steps.append(
+            f"Settle the {count(doubtful, 'trial')} that could not be read soundly; until then, "
+            f"{'it counts' if doubtful == 1 else 'they count'} neither for nor against the game."
+        )
+    if audit.conclusion is not Conclusion.FAULTY:
+        short = [
+            f"{demand.need - demand.have:,} more ({demand.label})"
+            for demand in audit.demands
+            if not demand.met
+        ]
+        steps += [f"Record new games: {listed(short)}."] * bool(short)
+    if not steps:
+        sure = all((result.upper_bound or 1) < 0.01 for result in audit.sizes)
+        more = (
+            "For more certainty, record more new games: "
+            f"{trials_for(0.01)} of each size bring the bound under 1%."
+        )
+        steps.append("Nothing to fix." if sure else more)
+    return steps
+
+
+def goal_warnings(audit: Audit) -> Iterator[str]:
+    """What a reader must know of the goals before trusting any verdict."""
+    for result in audit.sizes:
+        if result.goals.cover_both_classes:
+            yield f"The {result.size} goals cover both parity classes, so no board could have failed."
+        if result.goals.known or not len(result.judged.boards):
+            continue
+        hints = result.suggestions
+        flags = listed((f"--goal {_flag(name, result, audit)}" for name in hints.other_goals), "or")
+        change = "every board passes" if result.all_fail else "every verdict is reversed"
+        other = f"With {flags}, {change}." if flags else "No other named goal would change a verdict."
+        yield f"The {result.size} goal is assumed to be the standard one. {other}"
+        if (
+            result.all_fail
+            and hints.slips
+            and any(map(is_typed_once, islice(audit.trials(Verdict.UNSOLVABLE), 20)))
+        ):
+            yield f"Every {result.size} board would also fail if {listed(hints.slips, 'or')}."
+        for position, name in hints.lookalikes:
+            yield (
+                f"{audit.readings.sources[position]} looks like the {name} goal. Is it the game's goal? "
+                f"If so, leave it out of the trials and add --goal {_flag(name, result, audit)}."
+            )
+
+
+def _flag(name: str, result: SizeResult, audit: Audit) -> str:
+    return name if len(audit.sizes) == 1 else f"{result.size}={name}"
+
+
+def goal_line(result: SizeResult) -> str:
+    return f"{listed(map(goal_label, result.goals.boards), 'or')} ({result.goals.source})"
+
+
+def what_it_proves(result: SizeResult) -> list[str]:
+    trials, failures, bound = result.counted_trials, result.counted_failures, result.upper_bound
+    lines = []
+    if result.goals.cover_both_classes:
+        lines.append(
+            "Every arrangement reaches one of the goals, so these trials prove nothing, and give no bound."
+        )
+    elif bound is None:
+        lines.append("No trial of this size counts, so nothing is proved.")
+    elif failures:
+        lines.append(
+            f"{failures:,} of {count(trials, 'counted trial')} failed ({percent(failures / trials)}). "
+            f"The true rate is at most {percent(bound)}, with 95% confidence."
+        )
+    else:
+        lines.append(
+            f"After {count(trials, 'clean trial')}, "
+            f"up to {percent(bound)} of deals could still be unsolvable "
+            "(exact, one-sided, 95%). No number of trials proves 'never'."
+        )
+        if trials <= _ALL_PASS_BY_LUCK:
+            lines.append(
+                "A game with no parity check at all would pass "
+                f"{'it' if trials == 1 else 'them'} 1 time in {2**trials:,}."
+            )
+        if wanted := [rate for rate in (0.05, 0.01) if bound >= rate]:
+            lines.append(
+                sentence(listed(f"under {percent(rate)} takes {trials_for(rate)} trials" for rate in wanted))
+            )
+    if result.doubtful and result.worst_case_bound is not None:
+        lines.append(
+            f"At worst, with the {count(result.doubtful, 'doubtful trial')} taken as unsolvable, "
+            f"the bound is {percent(result.worst_case_bound)}."
+        )
+    solved, repeated = (
+        int(result.judged.solved.sum()),
+        int((result.judged.repeated & ~result.judged.solved).sum()),
+    )
+    left_out = [f"{count(solved, 'board')} that started solved"] * bool(solved)
+    left_out += [
+        f"{count(repeated, 'repeat')} beyond chance (a copied file, a retry or a restored game)"
+    ] * bool(repeated)
+    return lines + [f"Not counted: {listed(left_out)}."] * bool(left_out)
