@@ -14,7 +14,7 @@ from audit.analysis.verdicts import ExitCode
 from audit.console import warn
 from audit.errors import AuditError
 
-COMMANDS = ("run", "check")
+COMMANDS = ("run", "check", "generate")
 
 _EPILOG = """\
 example:

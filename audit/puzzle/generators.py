@@ -69,7 +69,7 @@ def naive(goal: Board, number: int, chance: Generator) -> Boards:
 
 def comparator(goal: Board, number: int, chance: Generator) -> Boards:
     """JavaScript's `sort(() => Math.random() - 0.5)`."""
-    return np.array(goal.tiles, dtype=np.uint16)[randomly_sorted(goal.size.cells, number, chance)]
+    return np.array(goal.tiles, dtype=np.uint16)[_randomly_sorted(goal.size.cells, number, chance)]
 
 
 # `walk` is apart, since it also takes a length.
@@ -84,7 +84,7 @@ SHUFFLES: dict[str, Method] = {
 }
 
 
-def randomly_sorted(length: int, number: int, chance: Generator) -> Boards:
+def _randomly_sorted(length: int, number: int, chance: Generator) -> Boards:
     """Orders of 0..length-1 after Chrome's sort of a short list, when each comparison is a coin toss.
 
     It keeps the opening run, reversed if it seems to descend, and puts in the rest by binary insertion.

@@ -67,8 +67,8 @@ def _distance_chart(bars: DistanceBars) -> Chart:
         _text((_MARGIN + _WIDTH) / 2, bottom + 28, "steps from home, summed over the tiles"),
     ]
     caption = (
-        f"The bars are {count(bars.deals, 'deal')}, {bars.mean:,.1f} steps from the goal on average. The line "
-        f"is fair deals with the blank in the same cells, at {bars.fair_mean:,.1f}."
+        f"The bars are {count(bars.deals, 'deal')}, {bars.mean:,.1f} steps from the goal on average. "
+        f"The line is fair deals with the blank in the same cells, at {bars.fair_mean:,.1f}."
     )
     return _chart("Distance from the goal", caption, bottom + 38, parts)
 
@@ -101,7 +101,7 @@ def _heat_chart(heat: HeatMap) -> Chart:
     ]
     caption = (
         f"Where each tile started in {count(heat.deals, 'deal')}. Small, medium and large marks are "
-        "2, 3.5 and 6 or more standard deviations from fair; chance alone gives small marks in about 1 square in 20."
+        "2, 3.5 and 6 or more standard deviations from fair. Chance alone marks about 1 square in 20."
     )
     if heat.pooled:
         caption += " Each square pools the tiles and cells from its labels up to the next."

@@ -20,7 +20,7 @@ _SIMULATIONS = 20_000
 def colours(size: Size) -> Counts:
     """Each cell's colour on a chessboard: 0 for that of the top left cell, or 1."""
     rows, cols = np.divmod(np.arange(size.cells), size.cols)
-    return (rows + cols) % 2
+    return np.asarray((rows + cols) % 2)
 
 
 def fixed_blank(deals: Deals) -> Finding | None:
@@ -51,8 +51,8 @@ def one_colour(deals: Deals) -> Finding | None:
     return Finding(
         "blank-one-colour",
         f"The blank always starts on one colour of a chessboard, so some boards are never dealt.{cause}",
-        f"In all {count(len(deals), 'deal')} it is on {'the other colour from' if seen[0] else 'the colour of'} "
-        f"the top left cell. {rarity(p)}",
+        f"In all {count(len(deals), 'deal')} it is on the colour of {deals.size.place(int(seen[0]))}. "
+        f"{rarity(p)}",
         USE_FISHER_YATES,
     )
 

@@ -4,28 +4,25 @@ Each fault leaves its own pattern. One is named only if it explains most of the 
 every other.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.analysis.generator import chance
 from audit.analysis.generator.deals import Deals
 from audit.analysis.generator.tiles import tile_order
 from audit.puzzle.arrays import Counts
 from audit.puzzle.board import BLANK, Board
-from audit.puzzle.generators import randomly_sorted
 
 Pattern = NDArray[np.float64]  # the chance that what starts in each place (a row) ends in each place
 
-_STRENGTHS = (0.1, 0.25, 0.5, 0.75, 0.9, 0.999)  # a fault may touch only some deals, as when a check retries
+_HALVINGS = 10  # which find the strength of a pattern to 1 part in 1,000
 _WANDERINGS = (0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4, 12.8)  # mean squared steps of a tile along one axis
 _CLEAR_LEAD = 5  # in log likelihood: about 150 to 1
 _MOST_UNEXPLAINED = 0.3  # share of the bias; real shuffles differ from the models in details
 _NOISE = 2  # standard deviations allowed on top of that
-_SORTS = 4_096  # simulated, which gives the comparator's pattern to within a few percent
 
 
 class Cause(Enum):
@@ -33,6 +30,7 @@ class Cause(Enum):
     COMPARATOR = auto()
     SATTOLO = auto()
     NAIVE_SWAP = auto()
+    ROUNDED_INDEX = auto()
     FEW_SWAPS = auto()
     TILES_LEFT_OUT = auto()
 
@@ -43,10 +41,9 @@ def likely_cause(deals: Deals, table: Counts) -> Cause | None:
     for cause, pattern in _candidates(deals, table):
         # As the share of each cell's tiles, which takes the blank's habits as given.
         shares = (pattern + 1e-12) / (pattern + 1e-12).sum(axis=0)
-        for strength in _STRENGTHS:
-            model = strength * shares + (1 - strength) * fair
-            if (score := _likelihood(table, model)) > best.get(cause, (-np.inf,))[0]:
-                best[cause] = score, model
+        model = fair + _strength(table, shares) * (shares - fair)
+        if (score := _likelihood(table, model)) > best.get(cause, (-np.inf,))[0]:
+            best[cause] = score, model
     first, second = sorted(best, key=lambda cause: -best[cause][0])[:2]
     score, model = best[first]
     if score - best[second][0] < _CLEAR_LEAD or (first is Cause.WALK and not deals.one_class):
@@ -54,6 +51,17 @@ def likely_cause(deals: Deals, table: Counts) -> Cause | None:
     bias, _ = _misfit(table, fair)
     left, noise = _misfit(table, model)
     return first if left <= _MOST_UNEXPLAINED * bias + _NOISE * noise else None
+
+
+def _strength(table: Counts, shares: Pattern) -> float:
+    """The likeliest share of the deals to show a pattern, if the rest are fair, as when a check retries."""
+    seen = table > 0
+    counts, excess = table[seen], shares[seen] * len(table) - 1
+    strength = 0.5
+    for halving in range(2, _HALVINGS + 2):
+        slope = (counts * excess / (1 + strength * excess)).sum()
+        strength += 0.5**halving * (1 if slope > 0 else -1)
+    return strength
 
 
 def _likelihood(table: Counts, model: Pattern) -> float:
@@ -72,32 +80,39 @@ def _candidates(deals: Deals, table: Counts) -> Iterator[tuple[Cause | None, Pat
     for goal in deals.goals:
         homes = [goal.tiles.index(tile) for tile in tiles]
         for steps in _WANDERINGS:
-            yield Cause.WALK, np.kron(_diffusion(size.rows, steps), _diffusion(size.cols, steps))[homes]
-    for layout in deals.layouts:
-        yield from _shuffles_of(layout, deals)
+            spread = np.kron(_diffusion(size.rows, steps), _diffusion(size.cols, steps))
+            yield Cause.WALK, np.asarray(spread[homes], dtype=np.float64)
+    yield from _shuffles(deals)
     if (stuck := table == len(deals)).any():
         free = np.outer(~stuck.any(axis=1), ~stuck.any(axis=0))
         yield Cause.TILES_LEFT_OUT, (stuck | free).astype(np.float64)
 
 
-def _shuffles_of(layout: Board, deals: Deals) -> Iterator[tuple[Cause | None, Pattern]]:
+def _shuffles(deals: Deals) -> Iterator[tuple[Cause | None, Pattern]]:
     # A game with a fixed blank shuffles only the tiles, and lays them round it.
-    items = [tile for tile in layout.tiles if tile != BLANK or deals.fixed_blank is None]
     cells = [cell for cell in range(deals.size.cells) if cell != deals.fixed_blank]
-    rows = [items.index(tile) for tile in tile_order(deals)]
-    for cause, on_list in _list_patterns(len(items)):
-        pattern = np.zeros((len(rows), deals.size.cells))
-        pattern[:, cells] = on_list[rows]
-        yield cause, pattern
+    lists = dict.fromkeys(
+        tuple(tile for tile in layout.tiles if tile != BLANK or deals.fixed_blank is None)
+        for layout in deals.layouts
+    )
+    starts = [[items.index(tile) for tile in tile_order(deals)] for items in lists]
+    for cause, on_list in _list_patterns(len(cells)):
+        for rows in starts:
+            pattern = np.zeros((len(rows), deals.size.cells))
+            pattern[:, cells] = on_list[rows]
+            yield cause, pattern
 
 
 def _list_patterns(length: int) -> Iterator[tuple[Cause | None, Pattern]]:
-    yield Cause.COMPARATOR, _comparator(length)
+    yield Cause.COMPARATOR, _insertion_sort(length, _by_halving, opening_run=True)
+    yield Cause.COMPARATOR, _insertion_sort(length, _by_stepping_back, opening_run=False)
     yield Cause.SATTOLO, 1 - np.eye(length)
     yield Cause.FEW_SWAPS, np.eye(length)
-    naive = _naive_swap(length)
-    yield Cause.NAIVE_SWAP, naive
-    yield Cause.NAIVE_SWAP, naive[::-1, ::-1]  # the loop run from the other end
+    naive = _exchanges(length, lambda place: np.full(length, 1 / length))
+    rounded = _exchanges(length, lambda place: _by_rounding(place, length))
+    for cause, pattern in (Cause.NAIVE_SWAP, naive), (Cause.ROUNDED_INDEX, rounded):
+        yield cause, pattern
+        yield cause, pattern[::-1, ::-1]  # the loop run from the other end
     # Many faults keep tiles near their place in the list. They have no one name, and must not get another's.
     for steps in _WANDERINGS:
         yield None, _diffusion(length, 4 * steps)
@@ -111,15 +126,49 @@ def _diffusion(length: int, steps: float) -> Pattern:
     return np.asarray(np.maximum((modes * np.exp(-steps * (1 - np.cos(waves)))) @ modes.T, 0))
 
 
-def _naive_swap(length: int) -> Pattern:
+def _exchanges(length: int, partners: Callable[[int], Pattern]) -> Pattern:
+    """A loop from the last place down. `partners(place)` is the chance of each place to be its partner."""
     pattern = np.eye(length)
-    for place in range(length):
-        pattern = pattern * (1 - 1 / length) + pattern[:, [place]] / length
-        pattern[:, place] = 1 / length
+    for place in reversed(range(length)):
+        chances = partners(place)
+        brought = pattern @ chances
+        pattern += (pattern[:, [place]] - pattern) * chances
+        pattern[:, place] = brought
     return pattern
 
 
-@lru_cache(maxsize=2)
-def _comparator(length: int) -> Pattern:
-    orders = randomly_sorted(length, _SORTS, np.random.default_rng(chance.SEED))
-    return np.array([np.bincount(column, minlength=length) for column in orders.T]).T / _SORTS
+def _by_rounding(place: int, length: int) -> Pattern:
+    """Math.round(Math.random() * place), which gives each end half the chance of the rest."""
+    return np.diff(np.clip((np.arange(length + 1) - 0.5) / max(place, 0.5), 0, 1))
+
+
+def _insertion_sort(length: int, landing: Callable[[int], Pattern], opening_run: bool) -> Pattern:
+    """A sort whose comparisons are coin tosses. `landing(n)` is where an item goes among n sorted ones.
+
+    With `opening_run`, as in Chrome, the first items are kept, or reversed, while they seem to be in order.
+    """
+    pattern = np.zeros((length, length))
+    inserting = 0.0  # the chance that the opening run is over
+    for item in range(1, length + 1):
+        # The run ends here if the toss says so, or there is no more of the list.
+        ends = (1 - inserting) * (1 if not opening_run or item == length else 0.5 * (item > 1))
+        pattern[:item, :item] += ends * (np.eye(item) + np.eye(item)[::-1]) / 2
+        inserting += ends
+        if item < length:
+            chances = landing(item)
+            pushed = pattern[:item, :item] * chances.cumsum()[:item]
+            pattern[:item, :item] -= pushed
+            pattern[:item, 1 : item + 1] += pushed
+            pattern[item, : item + 1] = inserting * chances
+    return pattern
+
+
+@cache
+def _by_halving(items: int) -> Pattern:
+    if items == 0:
+        return np.ones(1)
+    return np.concatenate([_by_halving(items // 2), _by_halving((items - 1) // 2)]) / 2
+
+
+def _by_stepping_back(items: int) -> Pattern:
+    return 0.5 ** np.minimum(np.arange(items + 1.0, 0, -1), items)

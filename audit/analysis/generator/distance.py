@@ -110,7 +110,7 @@ def fair_moments(goal: Board) -> tuple[Reals, Reals]:
     def weighted(weights: Reals) -> Reals:
         """For each cell, the sum of its distances to all cells, each times that cell's weight."""
         grid = weights.reshape(size.rows, size.cols)
-        return np.add.outer(down @ grid.sum(axis=1), across @ grid.sum(axis=0)).ravel()
+        return np.ravel(np.add.outer(down @ grid.sum(axis=1), across @ grid.sum(axis=0)))
 
     sums = weighted(np.ones(size.cells))
     squares = (

@@ -71,7 +71,7 @@ def why_unsolvable(deals: Deals, solvable: Mask, goal_known: bool) -> Finding | 
     message = "About half of the deals are unsolvable. That fits a shuffle with no parity check"
     message += "." if goal_known else ", unless the game has two winning patterns."
     if deals.fixed_blank is None and number < _ENOUGH_FOR_PATTERNS * deals.size.cells:
-        evidence += " With so few, a wrong check could look the same."
+        message += " In so few deals, a wrong check could look the same."
     return Finding("no-parity-check", message, evidence, f"Check each deal. {_THE_RULE}")
 
 
@@ -89,7 +89,7 @@ def _all_fail(every_one: bool, goal_known: bool, evidence: str) -> Finding:
     goal = "a shuffle made for another goal" if goal_known else "a goal other than the one assumed"
     return Finding(
         "all-unsolvable",
-        f"{'Every' if every_one else 'Nearly every'} deal is unsolvable, which is not chance. That fits {goal}, "
+        f"{'Every' if every_one else 'Nearly every'} deal is unsolvable. That fits {goal}, "
         "a parity check with the rule backwards, or a shuffle that always makes an odd number of exchanges.",
         evidence,
         f"Confirm the goal first. If it is right, correct the game's check. {_THE_RULE}",

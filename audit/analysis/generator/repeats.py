@@ -82,7 +82,9 @@ def _retries(deals: Deals, first_seen: Counts) -> Mask:
     """Boards equal to the one before, if there are more of them than chance gives."""
     same = np.append(False, first_seen[1:] == first_seen[:-1])
     mean = (_group_sizes(deals, np.ones_like(same)) ** 2).sum() / len(deals) / deals.arrangements
-    return same & (chance.poisson_at_least(int(same.sum()), mean) <= chance.WORTH_A_NOTE)
+    return (
+        same if chance.poisson_at_least(int(same.sum()), mean) <= chance.WORTH_A_NOTE else np.zeros_like(same)
+    )
 
 
 def _copied_stretches(ids: Counts) -> Mask:

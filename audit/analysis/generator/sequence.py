@@ -41,7 +41,7 @@ def like_the_last(deals: Deals) -> Finding | None:
         "weakly. Boards recorded during one game would look the same.",
         f"From one deal to the next, {what.format(measure[0].mean())} on average, against "
         f"{measure[1:].mean():,.2f} between deals further apart. {rarity(min(p_distance, p_unmoved))}",
-        "Shuffle with Fisher-Yates, whose result does not depend on what it starts from, then fix the parity.",
+        "Shuffle with Fisher-Yates, whose result does not depend on what it starts from, then fix parity.",
     )
 
 
@@ -53,6 +53,6 @@ def _score(by_gap: Counts) -> float:
 
 
 def _is_sorted(boards: Boards) -> bool:
-    """Whether boards with the same first tile are all together, as after a sort that lost the order of play."""
+    """Whether boards with the same first tile are together, as after a sort that lost the order of play."""
     first = boards[:, 0]
-    return 0 < np.count_nonzero(first[1:] != first[:-1]) == np.count_nonzero(np.bincount(first)) - 1
+    return bool(0 < np.count_nonzero(first[1:] != first[:-1]) == np.count_nonzero(np.bincount(first)) - 1)

@@ -36,7 +36,8 @@ from audit.puzzle.parity import reaches
 Fairness = Literal["biased", "fair", "too-few"]
 
 FEWEST_DEALS = 10
-_FEWEST_TESTED = 5  # different boards; ten deals of a very short walk may hold no more
+_FEWEST_TESTED = 3  # different boards; ten deals of a very short walk may hold no more
+_VARIED = 0.5  # the share of deals that differ; no shuffle of every tile gives fewer, whatever it resembles
 _FEWEST_DRAWN = 30  # deals, before bars of distance have a shape
 _COMPARATOR_SHOWS, _NAIVE_SWAP_SHOWS = 300, 1_000  # deals, as the fairness benchmark measures on 4x4
 
@@ -52,10 +53,14 @@ BIASES = frozenset(
     }
 )
 
+# Notes that put repeats and solved boards down to the user. A biased generator may well deal them itself.
+_SLIPS = frozenset({"copies", "solved-board"})
+
 _TILE_CAUSES = {
     Cause.COMPARATOR: "a sort with a random comparator, such as sort(() => Math.random() - 0.5)",
     Cause.SATTOLO: "Sattolo's shuffle: Fisher-Yates with an index that stops one short, so no tile stays put",
     Cause.NAIVE_SWAP: "exchanging each cell with any cell, where Fisher-Yates picks only among those left",
+    Cause.ROUNDED_INDEX: "an index made with Math.round, which picks each end half as often as Math.floor",
     Cause.FEW_SWAPS: "too few random exchanges, which leave some tiles untouched",
     Cause.TILES_LEFT_OUT: "a shuffle that leaves some cells out",
 }
@@ -95,21 +100,23 @@ def study_generator(
         tested = with_missing_goals(deals)
         distances = measure_distances(tested)
         table = tile_table(tested) if tested.size.cells <= MOST_CELLS_TABLED else None
-        findings = [failure, *_biases(tested, distances, table), *findings, fixed_blank(deals)]
+        varied = len(deals) >= _VARIED * repeats.dealt.sum()
+        findings = [failure, *_biases(tested, distances, table, varied), *findings, fixed_blank(deals)]
         if len(deals) >= _FEWEST_DRAWN or is_near(distances):
             bars = distance_bars(tested, distances)
         heat = None if table is None else heat_map(tested, table)
 
     found = tuple(finding for finding in findings if finding)
     if any(finding.id in BIASES for finding in found):
-        summary = f"The {count(len(boards), 'deal')} are biased: some boards are likelier than others."
+        summary = f"These {count(len(boards), 'deal')} show a bias: they are not fair, independent draws."
+        found = tuple(finding for finding in found if finding.id not in _SLIPS)
         return GeneratorStudy("biased", summary, found, bars, heat, grid)
     if len(deals) < FEWEST_DEALS:
         return GeneratorStudy("too-few", _too_few(len(deals)), found)
     return GeneratorStudy("fair", _no_bias(len(deals)), found, bars, heat, grid)
 
 
-def _biases(deals: Deals, distances: Distances, table: Counts | None) -> list[Finding | None]:
+def _biases(deals: Deals, distances: Distances, table: Counts | None, varied: bool) -> list[Finding | None]:
     """One fault trips several tests. Where it can be named, the findings that it explains are left out."""
     colour = one_colour(deals)
     if dependence := like_the_last(deals):
@@ -121,7 +128,7 @@ def _biases(deals: Deals, distances: Distances, table: Counts | None) -> list[Fi
     if cause is Cause.WALK and is_near(distances):
         return [near_goal(deals, distances, fits_walk=True), colour]
     message = "Tiles favour some cells and avoid others."
-    if evidence and cause in _TILE_CAUSES:
+    if evidence and varied and cause in _TILE_CAUSES:
         return [
             Finding("tile-bias", f"{message} That fits {_TILE_CAUSES[cause]}.", evidence, USE_FISHER_YATES)
         ]
@@ -133,7 +140,7 @@ def _biases(deals: Deals, distances: Distances, table: Counts | None) -> list[Fi
 
 
 def _too_few(number: int) -> str:
-    return f"Too few deals to judge fairness: that takes {FEWEST_DEALS} separate ones, and there {'is' if number == 1 else 'are'} {number}."
+    return f"Too few deals to judge fairness: {count(number, 'separate deal')}, and it takes {FEWEST_DEALS}."
 
 
 def _no_bias(number: int) -> str:
