@@ -14,7 +14,7 @@ from audit.analysis.verdicts import ExitCode
 from audit.console import warn
 from audit.errors import AuditError
 
-COMMANDS = ("run", "check", "generate")
+COMMANDS = ("run", "check", "log", "serve", "generate", "trace")
 
 _EPILOG = """\
 example:

@@ -17,7 +17,7 @@ def other_tiles(board: Board, goals: Goals, shared_by_all: bool) -> Doubt:
         which = f"the tiles {numbers[0]} to {numbers[-1]}" if is_a_run(numbers) else "this same set of tiles"
         ask = "check the goal" if goals.known else "if that is right, give the goal with --goal"
         reason = f"every {board.size} board shows {which}, and the {goals.source} goal does not; {ask}"
-    return Doubt(reason, tuple(tuple(map(str, row)) for row in board.grid), cells)
+    return Doubt(reason, board.labels, cells)
 
 
 def doubt_verdict(doubt: Doubt, detail: Detail, goals: Goals | None) -> Verdict:

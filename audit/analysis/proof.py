@@ -1,6 +1,7 @@
 """What a person can do with one board to see its verdict for themselves."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from audit.puzzle.board import Board
 from audit.puzzle.parity import reaches
@@ -15,6 +16,7 @@ class Proof:
     end: Board  # the goal, or its dead end
 
 
+@lru_cache(maxsize=32)  # the page writes its report anew at every change
 def prove(board: Board, goal: Board) -> Proof:
     end = goal if reaches(board, goal) else dead_end(goal)
     solution = solve(board, end)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audit.errors import AuditError
@@ -60,6 +61,15 @@ def add_audit_options(parser: argparse.ArgumentParser) -> None:
     add_protocol(parser)
     parser.add_argument(
         "--strict", action="store_true", help="also fail a biased generator, and demand a known goal"
+    )
+
+
+def add_out(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="where the reports go (default: reports/NAME, after the first input)",
     )
 
 

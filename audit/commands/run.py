@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from audit.commands.options import add_audit_options, request_from
+from audit.commands.options import add_audit_options, add_out, request_from
 from audit.console import say, showing_progress, warn
 
 if TYPE_CHECKING:
@@ -27,12 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs", nargs="+", metavar="INPUT", help="an image, a typed file, a folder, or - for standard input"
     )
     add_audit_options(parser)
-    parser.add_argument(
-        "--out",
-        type=Path,
-        metavar="DIR",
-        help="where the reports go (default: reports/NAME, after the first input)",
-    )
+    add_out(parser)
 
 
 def main(args: argparse.Namespace) -> int:

@@ -88,6 +88,10 @@ class Board:
         cols = self.size.cols
         return tuple(self.tiles[start : start + cols] for start in range(0, len(self.tiles), cols))
 
+    @property
+    def labels(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(tuple(map(str, row)) for row in self.grid)
+
     def swapped(self, first: int, second: int) -> Board:
         """This board with the contents of two cells exchanged."""
         tiles = list(self.tiles)

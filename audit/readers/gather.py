@@ -135,8 +135,13 @@ def _add_typed(source: Source, settings: Settings, readings: Readings, progress:
             progress("boards", reported, None)
 
 
+def shapes_of(goals: Sequence[StatedGoal]) -> dict[int, Size]:
+    """A goal's shape is also that of the boards typed on one line with as many cells."""
+    return {goal.size.cells: goal.size for goal in reversed(goals) if goal.size}
+
+
 def _read(source: Source, settings: Settings, readings: Readings) -> Iterable[Found]:
-    shapes = {goal.size.cells: goal.size for goal in reversed(readings.goals) if goal.size}
+    shapes = shapes_of(readings.goals)
     if source.kind is Kind.BOARD:
         yield read_text(source.text, source.name, settings.size, shapes)
     elif source.kind is Kind.STANDARD_INPUT:

@@ -115,9 +115,13 @@ def file_source(path: Path, name: str | None = None) -> Source:
     # A report is sent to others, so it does not show where the user keeps their files.
     name = name or _readable(path.name if path.is_absolute() or ".." in path.parts else path.as_posix())
     stem = unicodedata.normalize("NFKC", path.stem).lower()
-    if path.suffix.lower() in IMAGE_SUFFIXES or _IMAGE_START.match(_head(path)):
+    if path.suffix.lower() in IMAGE_SUFFIXES or starts_as_image(_head(path)):
         return Source(name, Kind.IMAGE, path, is_goal=stem.startswith(_GOAL_IMAGE))
     return Source(name, Kind.TYPED, path, is_goal=stem in _GOAL_TEXT)
+
+
+def starts_as_image(data: bytes) -> bool:
+    return _IMAGE_START.match(data) is not None
 
 
 def is_report(path: Path) -> bool:

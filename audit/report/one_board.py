@@ -25,20 +25,30 @@ def board_lines(trial: Trial) -> list[str]:
     return [f"    {line}" for line in drawn(trial.result)] if size and size.cells <= _MOST_CELLS_DRAWN else []
 
 
+def verdict_line(trial: Trial) -> str:
+    assumed = trial.working and trial.goals and not trial.goals.known
+    return f"{trial.verdict.upper()}{' for the assumed goal' if assumed else ''}: {trial.reason}"
+
+
+def inversions_line(trial: Trial) -> str:
+    if not isinstance(trial.result, Board):
+        return ""
+    tiles = trial.result.tiles
+    shares = [share for share, tile in zip(inversion_shares(tiles), tiles, strict=True) if tile != BLANK]
+    added = f"{'+'.join(map(str, shares))} = " if len(shares) < _MOST_SHARES_ADDED else ""
+    return f"Inversions:  {added}{sum(shares)} (for each tile in turn, the smaller tiles after it)"
+
+
 def working_lines(trial: Trial) -> Iterator[str]:
     board, goal, goals, working = trial.result, trial.goal, trial.goals, trial.working
     if not (isinstance(board, Board) and goal and goals and working):
-        yield f"{trial.verdict.upper()}: {trial.reason}"
+        yield verdict_line(trial)
         return
-    shares = [
-        str(share) for share, tile in zip(inversion_shares(board.tiles), board.tiles, strict=True) if tile
-    ]
-    added = f"{'+'.join(shares)} = " if len(shares) < _MOST_SHARES_ADDED else ""
     yield f"Goal:        {listed(map(goal_label, goals.boards), 'or')} ({goals.source})"
-    yield f"Inversions:  {added}{working.inversions} (for each tile in turn, the smaller tiles after it)"
+    yield inversions_line(trial)
     yield f"Blank:       row {working.blank_row} from the bottom"
     yield f"Rule:        {rule_for(goal)}"
-    yield f"{trial.verdict.upper()}{'' if goals.known else ' for the assumed goal'}: {trial.reason}"
+    yield verdict_line(trial)
     if len(goals.boards) > 1:
         reached = [goal_label(each) for each in goals.boards if reaches(board, each)]
         yield f"It reaches {listed(reached) or 'none of the goals'}."

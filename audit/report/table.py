@@ -1,6 +1,5 @@
 """All the trials as a pandas table, and as `trials.csv`."""
 
-import re
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
@@ -14,12 +13,11 @@ from audit.puzzle.arrays import Boards, Counts
 from audit.puzzle.board import Size
 from audit.readers.reading import TYPED
 from audit.report.row import COLUMNS, trial_row
+from audit.report.spreadsheet import all_as_text, as_text
 
 _ROWS_AT_A_TIME = 50_000
 _USERS_TEXT = ("source", "reason", "first_reading", "note")
 _NUMBERS = ("trial", "rows", "cols", "inversions", "blank_row_from_bottom")
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def trials_frame(audit: Audit) -> pd.DataFrame:
@@ -33,10 +31,7 @@ def write_csv(audit: Audit, file: BinaryIO, progress: Callable[[str, int, int], 
     for start in range(0, len(audit), _ROWS_AT_A_TIME):
         stop = min(start + _ROWS_AT_A_TIME, len(audit))
         columns = _columns(audit, start, stop, _for_a_spreadsheet)
-        if not all(
-            _as_text(name) == name for name in {source[:8] for source in columns["source"]}
-        ) or _CONTROL.search("".join(columns["source"])):
-            columns["source"] = np.array([_as_text(source) for source in columns["source"]], dtype=object)
+        columns["source"] = np.array(all_as_text(audit.readings.sources[start:stop]), dtype=object)
         text = pd.DataFrame(columns, dtype=object).to_csv(
             index=False, header=start == 0, lineterminator="\r\n"
         )
@@ -47,14 +42,8 @@ def write_csv(audit: Audit, file: BinaryIO, progress: Callable[[str, int, int], 
 
 def _for_a_spreadsheet(row: dict[str, Any]) -> dict[str, Any]:
     flags = {name: "yes" if row[name] else "no" for name in ("counted", "confirmed")}
-    texts = {name: _as_text(row[name]) for name in _USERS_TEXT}
+    texts = {name: as_text(row[name]) for name in _USERS_TEXT}
     return {name: "" if value is None else str(value) for name, value in (row | flags | texts).items()}
-
-
-def _as_text(text: str) -> str:
-    """Users' text, such that a spreadsheet will not run it, nor a terminal obey it."""
-    text = _CONTROL.sub("\ufffd", text)
-    return f"'{text}" if _FORMULA.match(text) else text
 
 
 def _columns(

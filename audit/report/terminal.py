@@ -28,6 +28,17 @@ def tally(counts: Mapping[Verdict, int]) -> str:
     return ", ".join(f"{number:,} {verdict}" for verdict, number in counts.items() if number)
 
 
+def progress_line(audit: Audit) -> str:
+    """`3x3: 10 of 10, 4x4: 7 of 10`, or the trials so far where none are demanded."""
+    so_far = [f"{result.size}: {result.counted_trials:,}" for result in audit.sizes]
+    line = ", ".join(map(str, audit.demands or so_far))
+    if uncounted := len(audit) - sum(result.counted_trials for result in audit.sizes):
+        line += f" ({uncounted:,} not counted: solved, repeated or not sound)"
+    return line + ". That is all the trials needed; q ends." * (
+        bool(audit.demands) and all(d.met for d in audit.demands)
+    )
+
+
 def _one_line(text: str) -> str:
     text = text.replace("\n", "\\n")  # a file's name must not pass for a line of ours
     return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}..."

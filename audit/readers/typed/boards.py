@@ -148,4 +148,4 @@ def _size_in_label(label: str, piece: Piece) -> Size | None:
 
 
 def _in_doubt(board: Board, reason: str) -> Doubt:
-    return Doubt(reason, tuple(tuple(map(str, row)) for row in board.grid), tuple(range(board.size.cells)))
+    return Doubt(reason, board.labels, tuple(range(board.size.cells)))

@@ -34,7 +34,8 @@ _NAMES = {
     "read_by": "readby",
     "first_reading": "firstreading",
     "note": "notes?|comments?|remarks?|memo|メモ|備考",
-    "other": "source|file|time(stamp)?|date|seed|moves|optimal|counted|日時|日付|時刻|手数",
+    "time": "time(stamp)?|日時|時刻",
+    "other": "source|file|date|seed|moves|optimal|counted|slip|日付|手数",
 }
 # These name the board only where no plainer name does: `puzzle` is as often a serial number.
 _MAYBE_BOARD = re.compile(

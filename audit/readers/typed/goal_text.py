@@ -31,6 +31,13 @@ def stated_goals(text: str, origin: str, size: Size | None = None) -> list[State
     return [_goal(part, origin, size) for part in re.split(r"\s+or\s+", text)]
 
 
+def goal_text(stated: StatedGoal) -> str:
+    """A goal as `stated_goals` reads it back."""
+    return (
+        f"{stated.size}={stated.goal}" if isinstance(stated.goal, str) and stated.size else str(stated.goal)
+    )
+
+
 def _goal(text: str, origin: str, shape: Size | None) -> StatedGoal:
     try:
         limit, text = split_size(text)

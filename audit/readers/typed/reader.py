@@ -45,6 +45,15 @@ def read_text(text: str, name: str, size: Size | None = None, shapes: Shapes | N
     )
 
 
+def typed_goal_line(line: str, size: Size | None) -> list[StatedGoal]:
+    """The goals that a line such as `goal: snail` states, if it is one."""
+    return [
+        found
+        for found in BoardReader("stdin", size, {}).read(text_rows(line))
+        if isinstance(found, StatedGoal)
+    ]
+
+
 class _Seen:
     """Passes a source's entries on, and keeps what would explain its having no board."""
 

@@ -1,0 +1,47 @@
+"""`slide-audit serve`: record trials and settle misreads in the browser."""
+
+import argparse
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from audit.commands.options import add_audit_options, request_from
+from audit.console import say
+
+SUMMARY = "Open a page on this computer to paste screenshots, type boards and settle misreads."
+EXAMPLE = """
+slide-audit serve my-trials --protocol twenty-trials
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder", type=Path, metavar="FOLDER", help="where the trials are kept; made if need be"
+    )
+    parser.add_argument("--port", type=_port, default=0, metavar="N", help="default: any free port")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    add_audit_options(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    import threading
+    import webbrowser
+
+    from audit.web.folder import Folder
+    from audit.web.server import listen
+
+    server = listen(Folder(args.folder, request_from(args)), args.port)
+    address = f"http://{server.host}:{server.port}/"
+    say(f"Serving {args.folder} at {address} (Ctrl+C stops it; everything is saved as you go)")
+    sys.stdout.flush()
+    if not args.no_browser:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        server.serve_forever()
+    return 0
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)
