@@ -1,51 +1,85 @@
 """Choose what to report among the layouts found in one image."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 from audit.puzzle.board import Board
+from audit.puzzle.goals import goal_name
 from audit.readers.image.layout import Layout
 from audit.readers.reading import Doubt, Quad, Sighting
 
-HINT = "if there is one, give its size with --size RxC or its place with --crop LEFT,TOP,WIDTH,HEIGHT"
+CROP_FLAG = "--crop LEFT,TOP,WIDTH,HEIGHT"
+HINT = f"if there is one, give its size with --size RxC or its place with {CROP_FLAG}"
 NO_BOARD = f"no board of numbered tiles was found: {HINT}"
+OTHER_GRID = (
+    f"the grid of numbers is not a sliding puzzle's set of tiles, and no other board was found: {HINT}"
+)
 BOARD_LIKE = 0.6  # the completeness from which a layout is a badly read board, and not something else
-PREVIEW = 0.7  # a goal preview's width, at most, as a share of the board's
+FEWEST_NUMBERS = 5  # in an incomplete layout, before it counts as a board at all
+PREVIEW = 0.55  # a goal preview's area, at most, as a share of the board's
 
-Finding = tuple[Layout, Board | Doubt]
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    layout: Layout
+    result: Board | Doubt
+
+    @property
+    def is_goal_shaped(self) -> bool:
+        return isinstance(self.result, Board) and goal_name(self.result) is not None
+
+    def doubted(self, reason: str) -> "Finding":
+        if isinstance(self.result, Doubt):
+            return Finding(self.layout, Doubt(reason, self.result.best, self.result.cells))
+        return Finding(self.layout, Doubt(reason, tuple(tuple(map(str, row)) for row in self.result.grid)))
+
+    @property
+    def sighting(self) -> Sighting:
+        corners = self.layout.quads.round(1).tolist()
+        quads: list[Quad] = [(tuple(a), tuple(b), tuple(c), tuple(d)) for a, b, c, d in corners]
+        return Sighting(self.result, quads=tuple(quads))
 
 
 def is_board_like(layout: Layout) -> bool:
-    return layout.completeness >= BOARD_LIKE and (layout.distinct >= 4 or layout.completeness == 1)
+    if layout.distinct < FEWEST_NUMBERS:
+        return layout.completeness == 1 and not layout.around
+    return layout.completeness >= BOARD_LIKE
 
 
-def choose(findings: Sequence[Finding]) -> Sighting:
-    boards = [finding for finding in findings if is_board_like(finding[0])]
-    if not boards:
-        return Sighting(Doubt(NO_BOARD))
+def choose(findings: Sequence[Finding], others: Sequence[Layout], is_goal: bool) -> Finding | Doubt:
+    """`findings` are the layouts that are like boards, and `others` the remaining grids of numbers."""
     # A sound reading stands, unless it is of only a part of what another layout shows.
-    boards.sort(key=lambda finding: -finding[0].distinct - 1.5 * isinstance(finding[1], Board))
+    ranked = sorted(findings, key=lambda each: -each.layout.distinct - 1.5 * isinstance(each.result, Board))
     apart: list[Finding] = []
-    for finding in boards:
-        if not any(other.holds(finding[0]) or finding[0].holds(other) for other, _ in apart):
+    for finding in ranked:
+        if not any(other.layout.overlaps(finding.layout) for other in apart):
             apart.append(finding)
-    apart = [
-        finding
-        for finding in apart
-        if finding is apart[0] or finding[0].distinct >= 5 or isinstance(finding[1], Board)
-    ]
-    layout, result = max(apart, key=lambda finding: _width(finding[0]))
-    if any(other is not layout and _width(other) > PREVIEW * _width(layout) for other, _ in apart):
-        best = (
-            result.best if isinstance(result, Doubt) else tuple(tuple(map(str, row)) for row in result.grid)
-        )
-        result = Doubt("the image shows two boards: choose one with --crop LEFT,TOP,WIDTH,HEIGHT", best)
-    return Sighting(result, quads=_quads(layout))
+    if not apart:
+        return Doubt(OTHER_GRID if any(other.distinct >= 3 for other in others) else NO_BOARD)
+    main, *rest = sorted(apart, key=lambda finding: -finding.layout.area)
+    if not all(_is_preview(finding, main, is_goal) for finding in rest):
+        return main.doubted(f"the image shows more than one board: choose one with {CROP_FLAG}")
+    if isinstance(main.result, Board):
+        for other in others:
+            if main.layout.overlaps(other):
+                if len(other.around) + other.distinct > 2 * main.layout.size.cells:
+                    return main.doubted("these tiles are only a part of a larger grid of numbers")
+            elif main.is_goal_shaped and not is_goal and main.layout.area < PREVIEW * other.area:
+                return main.doubted(
+                    "this may be a preview of the goal, beside a board that could not be read"
+                )
+    return main
 
 
-def _width(layout: Layout) -> float:
-    corners = layout.quads.reshape(-1, 2)
-    return float(corners[:, 0].max() - corners[:, 0].min())
-
-
-def _quads(layout: Layout) -> tuple[Quad, ...]:
-    return tuple((tuple(a), tuple(b), tuple(c), tuple(d)) for a, b, c, d in layout.quads.round(1).tolist())
+def _is_preview(finding: Finding, main: Finding, is_goal: bool) -> bool:
+    if finding.layout.area > PREVIEW * main.layout.area:
+        return False
+    if is_goal:
+        # Beside a shuffled board, it would be the preview that the user meant.
+        return main.is_goal_shaped or finding.result == main.result
+    if isinstance(finding.result, Board):
+        return finding.is_goal_shaped
+    # Small digits are often misread, so it is enough that most of them count up.
+    numbers = [int(word) for row in finding.result.best for word in row if word.isdecimal()]
+    return sum(after == before + 1 for before, after in pairwise(numbers)) >= len(numbers) / 2

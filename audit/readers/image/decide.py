@@ -12,6 +12,7 @@ from audit.readers.image.evidence import LIKELY, both_read, firm_number, likelie
 from audit.readers.image.faces import Face
 from audit.readers.image.layout import Layout
 from audit.readers.image.lookalikes import ALIKE, difference
+from audit.readers.image.pixels import Array
 from audit.readers.image.recognizer import NUMBERS
 from audit.readers.image.surroundings import placement_fault
 from audit.readers.reading import Doubt
@@ -24,17 +25,19 @@ PLAUSIBLE = 0.15
 RIVAL = 0.25  # a second number with this share of the first one's support is a rival reading
 CONFIRMED_SHARE = 0.4  # of the tiles, read alike by both readers. Turned or mirrored digits fall short.
 KEYPAD_KEYS = 10
+GHOST = 0.3  # ink with less than this share of the faintest tile's contrast is no tile's
 SAME_COLOUR = 60  # distance in RGB within which ink is taken to be the tiles' own
 
 
-def decide(layout: Layout, tile_sets: TileSets, is_goal: bool = False) -> Board | Doubt:
+def decide(layout: Layout, tile_sets: TileSets, size_given: bool, is_goal: bool) -> Board | Doubt:
     """Both readers must have been asked about the layout's faces."""
-    faces = [cell.face for cell in layout.cells]
+    faces = layout.faces
     supports = np.array([support(face) for face in faces])
     read = [int(row.argmax()) if row.max() >= LIKELY else None for row in supports]
     wanted = _tile_set(faces, read, tile_sets.get(layout.size), is_goal)
     tiles = _completed(faces, supports, read, wanted)
-    fault = placement_fault(layout, tiles) or _set_fault(layout.size, faces, tiles, wanted)
+    size_known = size_given or layout.size in tile_sets
+    fault = placement_fault(layout, tiles, size_known) or _set_fault(layout.size, faces, tiles, wanted)
     if not fault:
         sound = [tile or BLANK for tile in tiles]
         fault = _reading_fault(layout.size, faces, supports, sound)
@@ -68,13 +71,13 @@ def _tile_set(
 
 
 def _completed(
-    faces: list[Face], supports: np.ndarray, read: list[int | None], wanted: set[int]
+    faces: list[Face], supports: Array, read: list[int | None], wanted: set[int]
 ) -> list[int | None]:
     """The tiles as read, with the blank, and with what elimination may fill. None is an unread tile."""
     tiles = list(read)
     inked = [face for face, number in zip(faces, read, strict=True) if number and face.colour]
     for cell, face in enumerate(faces):
-        if not firm_number(face) and _looks_blank(face, supports[cell], inked):
+        if _looks_blank(face, supports[cell], inked, wanted):
             tiles[cell] = BLANK
     counts = Counter(tiles)
     open_cells = [
@@ -87,7 +90,7 @@ def _completed(
     for cell in open_cells:
         fitting = [number for number in missing if supports[cell, number] >= PLAUSIBLE]
         if fitting:
-            fills[cell] = max(fitting, key=lambda number: supports[cell, number])  # noqa: B023
+            fills[cell] = max(fitting, key=lambda number: supports[cell, number])
     if len(set(fills.values())) == len(fills) <= max(len(faces) // 6, 2):
         for cell, number in fills.items():
             tiles[cell] = number
@@ -98,16 +101,15 @@ def _completed(
     return tiles
 
 
-def _looks_blank(face: Face, supports: np.ndarray, inked: list[Face]) -> bool:
+def _looks_blank(face: Face, supports: Array, inked: list[Face], wanted: set[int]) -> bool:
     if face.digits is None:
         return bool(supports.max() < LIKELY)
-    own_ink = any(
-        np.linalg.norm(np.subtract(face.colour, other.colour)) < SAME_COLOUR
-        for other in inked
-        if other is not face
-    )
-    faint = bool(inked) and face.contrast < 0.3 * min(other.contrast for other in inked)
-    return faint or (not own_ink and bool(supports.max() < PLAUSIBLE))
+    others = [other for other in inked if other is not face]
+    # Some games leave a ghost of the last number in the blank.
+    if others and face.contrast < GHOST * min(other.contrast for other in others):
+        return firm_number(face) in (None, BLANK, max(wanted) + 1)
+    own_ink = any(np.linalg.norm(np.subtract(face.colour, other.colour)) < SAME_COLOUR for other in others)
+    return not own_ink and bool(supports.max() < PLAUSIBLE)
 
 
 def _places(size: Size, cells: Collection[int], joint: str = "and") -> str:
@@ -145,7 +147,7 @@ def _set_fault(size: Size, faces: list[Face], tiles: list[int | None], wanted: s
     return None
 
 
-def _reading_fault(size: Size, faces: list[Face], supports: np.ndarray, tiles: list[int]) -> Fault | None:
+def _reading_fault(size: Size, faces: list[Face], supports: Array, tiles: list[int]) -> Fault | None:
     """Why a full set of tiles might still be the wrong one."""
     numbered = [cell for cell, tile in enumerate(tiles) if tile]
     unconfirmed = [cell for cell in numbered if not both_read(faces[cell], tiles[cell])]

@@ -12,6 +12,7 @@ from audit.readers.image.tesseract import read_numbers
 
 Form = Callable[[Face], Pixels | None]
 
+POSSIBLE = 0.3  # a probability that is enough to say where a board lies, but not what a tile is
 LIKELY = 0.5  # a mean probability that no other number can also reach
 SURE = 0.9  # a probability that, in every form of a face, was never wrong on a whole, uncovered tile
 TESSERACT_WEIGHT = 0.4  # under LIKELY: Tesseract alone can cast doubt, but cannot read a tile
@@ -44,12 +45,19 @@ TESSERACT_FORMS: dict[str, Form] = {
 
 
 def recognize(faces: Iterable[Face], forms: Sequence[str] = tuple(RECOGNIZER_FORMS)) -> None:
-    """Have the recognizer read these forms of each face, where it has not yet."""
+    """Have the recognizer read these forms of each face, where it has not yet. Many at once is faster."""
     asked = [(face, form) for face in dict.fromkeys(faces) for form in forms if form not in face.recognized]
     crops = [(face, form, crop) for face, form in asked if (crop := RECOGNIZER_FORMS[form](face)) is not None]
     readings = shared_recognizer().read([crop for _, _, crop in crops]) if crops else ()
     for (face, form, _), reading in zip(crops, readings, strict=True):
         face.recognized[form] = reading
+
+
+def glanced(faces: Sequence[Face]) -> list[int | None]:
+    """The number on each face with ink, from one form only: enough to tell numbers from other things."""
+    recognize(faces, ["digits"])
+    readings = [face.recognized["digits"][:NO_TEXT] for face in faces]
+    return [int(reading.argmax()) if reading.max() >= POSSIBLE else None for reading in readings]
 
 
 def consult_tesseract(faces: Iterable[Face]) -> None:
@@ -68,12 +76,12 @@ def _consult(faces: list[Face], forms: list[str]) -> None:
 
 
 def probabilities(face: Face) -> Array:
-    """The recognizer's probability of each number, over the forms of the face that it has read."""
-    readings = [face.recognized[form] for form in RECOGNIZER_FORMS if form in face.recognized]
-    return np.asarray(np.mean(readings, axis=0)[:NO_TEXT]) if readings else np.zeros(NUMBERS)
+    """The recognizer's probability of each number, over the forms of the face."""
+    recognize([face])
+    return np.asarray(sum(face.recognized.values()) / len(face.recognized))[:NO_TEXT]
 
 
-def likeliest(face: Face, at_least: float = 0.3) -> int | None:
+def likeliest(face: Face, at_least: float = POSSIBLE) -> int | None:
     """The number that the recognizer reads, if any."""
     chances = probabilities(face)
     return int(chances.argmax()) if chances.max() >= at_least else None

@@ -43,21 +43,28 @@ class Face:
 
 def cut_face(window: Pixels, ink: Ink, expected_x: float, widest: float) -> Face:
     """The face in a window whose number should be near `expected_x`, and at most `widest` pixels wide."""
-    contrast = _without_rules(strokes(channel(window, ink.tint), STROKE, ink.light))
     middle, reach = window.shape[1] / 2, widest / 2
     usual = round(middle - reach), DIGIT // 2, round(middle + reach), WINDOW_HEIGHT - DIGIT // 2
+    plane = channel(window, ink.tint)
+    darkest, lightest, _, _ = cv2.minMaxLoc(_within(plane, usual, 2))
+    if lightest - darkest <= FAINTEST_INK:
+        return Face(_within(window, usual, MARGIN).copy())
+    contrast = _without_rules(strokes(plane, STROKE, ink.light))
     core = _within(contrast, usual, 0)
     strength = float(np.partition(core.ravel(), -DIGIT)[-DIGIT])
     found = _digit_mask(contrast, strength, expected_x) if strength > FAINTEST_INK else None
     if found is None:
         return Face(_within(window, usual, MARGIN).copy())
     mask, box = found
-    strength = float(np.percentile(contrast[mask > 0], 80))
+    inked = np.sort(contrast[mask > 0])
+    strength = float(inked[len(inked) * 4 // 5])
     shade = np.clip(contrast * np.float32(1 / strength), 0, 1)
     alone = shade * cv2.dilate(mask, np.ones((3, 3), np.uint8))
     left, top, right, bottom = box
     scene = min(left, usual[0]), min(top, usual[1] + 2), max(right, usual[2]), max(bottom, usual[3] - 2)
-    padded = np.pad(alone[top:bottom, left:right], ((MARGIN, MARGIN), (MARGIN + 2, MARGIN + 2)))
+    padded = cv2.copyMakeBorder(
+        alone[top:bottom, left:right], *[MARGIN] * 2, *[MARGIN + 2] * 2, cv2.BORDER_CONSTANT
+    )
     return Face(
         scene=_within(window, scene, MARGIN).copy(),
         digits=(255 - 255 * padded).astype(np.uint8),
@@ -108,7 +115,7 @@ def _digit_mask(contrast: Pixels, strength: float, expected_x: float) -> tuple[P
     ]
     chosen = np.zeros(count, np.uint8)
     chosen[kept] = 1
-    return chosen[parts] & ink, _around([boxes[part] for part in kept])
+    return np.take(chosen, np.asarray(parts, int)) & ink, _around([boxes[part] for part in kept])
 
 
 def _could_be_digit(box: Box, window_width: int) -> bool:

@@ -1,6 +1,7 @@
 """Find the marks in an image that could be digits."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -20,8 +21,16 @@ TALLEST_GLYPH = 64
 FAINTEST_INK = 10
 # Width over height: from a bare 1 to two wide digits that touch.
 NARROWEST, WIDEST = 0.07, 2.1
-# The share of its box that a glyph inks. A tile's outline has less, and only a bare 1 is solid.
-SPARSEST, SOLID, WIDEST_SOLID = 0.13, 0.88, 0.45
+# The share of its box that a glyph inks. A tile's outline has less.
+SPARSEST = 0.1
+SKETCH = (14, 18)  # width and height in pixels of the picture that is kept of a glyph
+
+
+@dataclass(frozen=True, slots=True)
+class Glyphs:
+    boxes: Array  # centre x, centre y, width, height
+    sketches: Array  # a row of pixels for each: the glyph and a little of what is around it
+    light: bool
 
 
 def channel(image: Pixels, tint: Tint) -> Pixels:
@@ -35,8 +44,8 @@ def strokes(plane: Pixels, widest: int, light: bool) -> Pixels:
     return cv2.morphologyEx(plane, cv2.MORPH_TOPHAT if light else cv2.MORPH_BLACKHAT, square)
 
 
-def find_glyphs(plane: Pixels, scale: float, core: float) -> Iterator[tuple[Array, bool]]:
-    """Boxes (centre x, centre y, width, height) for each size of glyph, and whether that ink is light.
+def find_glyphs(plane: Pixels, scale: float, core: float) -> Iterator[Glyphs]:
+    """The glyphs of each size, in dark ink and in light.
 
     The finest level searched is `plane` times `scale`. A pixel is ink when it has the share `core`
     of the strongest contrast near it.
@@ -48,21 +57,29 @@ def find_glyphs(plane: Pixels, scale: float, core: float) -> Iterator[tuple[Arra
         if shape != level.shape[::-1]:
             level = cv2.resize(level, shape, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA)
         for light in (False, True):
-            yield _boxes(strokes(level, WIDEST_STROKE, light), core) / scale, light
+            boxes, sketches = _marks(strokes(level, WIDEST_STROKE, light), core)
+            yield Glyphs(boxes / scale, sketches, light)
         scale /= 2
 
 
-def _boxes(contrast: Pixels, core: float) -> Array:
+def _marks(contrast: Pixels, core: float) -> tuple[Array, Array]:
     nearby = cv2.dilate(contrast, np.ones((7, 7), np.uint8))
     floor = np.maximum(np.arange(256) * core, FAINTEST_INK).astype(np.uint8)
     ink = cv2.compare(contrast, cv2.LUT(nearby, floor), cv2.CMP_GT)
     # Tracing outlines skips empty space, so it is several times faster than labelling every pixel.
     outlines, family = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    boxes = []
-    for index in np.flatnonzero(family[0, :, 3] < 0) if outlines else ():
+    boxes, sketches = [], []
+    for index in np.flatnonzero(family[0, :, 3] < 0).tolist() if outlines else ():
         left, top, width, height = cv2.boundingRect(outlines[index])
-        if SHORTEST_GLYPH <= height <= TALLEST_GLYPH and NARROWEST <= width / height <= WIDEST:
-            inked = cv2.countNonZero(ink[top : top + height, left : left + width]) / (width * height)
-            if inked >= SPARSEST and (inked < SOLID or width / height < WIDEST_SOLID):
-                boxes.append((left + width / 2, top + height / 2, width, height))
-    return np.array(boxes, np.float32).reshape(-1, 4)
+        if not (SHORTEST_GLYPH <= height <= TALLEST_GLYPH and NARROWEST <= width / height <= WIDEST):
+            continue
+        if cv2.countNonZero(ink[top : top + height, left : left + width]) < SPARSEST * width * height:
+            continue
+        x, y = left + width / 2, top + height / 2
+        boxes.append((x, y, width, height))
+        around = round(max(width, 0.6 * height) + 0.3 * height), round(1.35 * height)
+        patch = cv2.getRectSubPix(contrast, around, (x - 0.5, y - 0.5))
+        sketches.append(cv2.resize(patch, SKETCH, interpolation=cv2.INTER_AREA))
+    return np.array(boxes, np.float32).reshape(-1, 4), np.array(sketches, np.uint8).reshape(
+        -1, SKETCH[0] * SKETCH[1]
+    )

@@ -8,11 +8,12 @@ import cv2
 import numpy as np
 
 from audit.readers.image.faces import DIGIT, WINDOW_HEIGHT, Face, Ink, cut_face
-from audit.readers.image.labels import HEIGHT, INK, WIDTH
+from audit.readers.image.labels import INK, WIDTH
 from audit.readers.image.lattice import Lattice, Place, project
 from audit.readers.image.pixels import Array, Pixels
 
 WIDEST_WINDOW = 3.6  # digit heights: two wide digits with a space between them
+PLAN_CELL = 25  # pixels a side for each cell of a grid's plan
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +29,14 @@ class Grid:
     labelled: tuple[Place, ...]  # where the search saw a label
     strays: Array  # (column, row) of labels that stand between places
     matrix: Array  # homography from (column, row) to the pixels of the image as it was loaded
-    digit_height: float  # in those pixels
+    # The lattice and its ring, small and square on, in RGB and a fourth channel that is 0 beyond the image.
+    plan: Pixels
 
 
 def cut_grid(image: Pixels, lattice: Lattice, inks: Sequence[Ink], to_loaded: Array) -> Grid:
     """`to_loaded` maps the pixels of `image`, which may be cropped, scaled or turned, to the loaded ones."""
     labels = np.array(list(lattice.labels.values()))
-    height = float(np.median(labels[:, HEIGHT]))
+    height = lattice.digit_height
     middle = np.array([lattice.cols - 1, lattice.rows - 1]) / 2
     across, down = (lattice.at(middle + step / 2) - lattice.at(middle - step / 2) for step in np.eye(2))
     # A tilted label's box is taller than its digits.
@@ -69,10 +71,18 @@ def cut_grid(image: Pixels, lattice: Lattice, inks: Sequence[Ink], to_loaded: Ar
         corners = project(to_image, room)
         in_view = bool((corners >= 0).all() and (corners <= image.shape[1::-1]).all())
         cells[place] = Cell(face, float(max(abs(slide), abs(off[1]))), in_view)
-    scale = np.sqrt(abs(np.linalg.det(to_loaded[:2, :2])))
-    return Grid(
-        cells, tuple(sorted(lattice.labels)), lattice.strays, to_loaded @ lattice.matrix, height * scale
-    )
+    plan = _plan(source, to_source @ lattice.matrix, lattice)
+    return Grid(cells, tuple(sorted(lattice.labels)), lattice.strays, to_loaded @ lattice.matrix, plan)
+
+
+def _plan(source: Pixels, to_source: Array, lattice: Lattice) -> Pixels:
+    step = 1 / PLAN_CELL
+    matrix = to_source @ [[step, 0, step / 2 - 1.5], [0, step, step / 2 - 1.5], [0, 0, 1]]
+    shape = PLAN_CELL * (lattice.cols + 2), PLAN_CELL * (lattice.rows + 2)
+    colours = cv2.warpPerspective(source, matrix, shape, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_NEAREST)
+    everywhere = np.ones(source.shape[:2], np.uint8)
+    seen = cv2.warpPerspective(everywhere, matrix, shape, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_NEAREST)
+    return np.dstack([colours, seen])
 
 
 def _smoothed(image: Pixels, digit_height: float) -> tuple[Pixels, Array]:

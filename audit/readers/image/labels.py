@@ -4,48 +4,50 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from audit.readers.image.glyphs import Glyphs
 from audit.readers.image.pixels import Array
+from audit.readers.image.spotter import spot
 
-# A label is a row of these: its box, and which ink it was found in.
-X, Y, WIDTH, HEIGHT, INK = range(5)
+# A label is a row of these: its box, the spotter's chance that it is a number and its guess at
+# which, and the ink that it was found in.
+X, Y, WIDTH, HEIGHT, CHANCE, GUESS, INK = range(7)
 
 # In glyph heights. The 1s of 11 are the farthest apart; a space in a terminal is wider.
 WIDEST_GAP = 0.6
-# The shorter glyph's height over the taller one's. Old-style digits and lower-case words are uneven.
-UNEVEN, EVEN = 0.6, 0.85
+WIDEST_PAIR = 2.3
+UNEVEN = 0.62  # the shorter digit's height over the taller one's, in old-style figures
 LONGEST_ROW = 20  # glyphs: ten tiles whose numbers touch
-# Keeps the work on a page of text or a noisy photo in bounds. The tallest are kept.
-MOST_GLYPHS = 1500
-MOST_LABELS = 1200
+# Keeps the work on a page of figures or a noisy photo in bounds. The likeliest are kept.
+MOST_LABELS = 700
 # Boxes whose sides are this close, in heights, are one label seen twice.
 SAME_LABEL = 0.22
 
 
-def join_glyphs(glyphs: Array, ink: int, cluttered: bool) -> Array:
-    """Labels from one ink's glyphs. Words are dropped, unless `cluttered` says that they may be texture."""
-    glyphs = _tallest(glyphs, MOST_GLYPHS)
-    glyphs = glyphs[np.argsort(glyphs[:, X], kind="stable")]
-    boxes = glyphs.tolist()
-    labels = []
-    for run in _runs(glyphs, EVEN if cluttered else UNEVEN):
-        row = [boxes[index] for index in run]
-        heights = [box[HEIGHT] for box in row]
-        if len(row) <= 2 or (len(row) <= LONGEST_ROW and min(heights) >= EVEN * max(heights)):
-            labels += [(*_around(part), ink) for part in _pairs(row)]
-    return np.array(labels, np.float32).reshape(-1, 5)
+def join_glyphs(glyphs: Glyphs, ink: int, least_chance: float) -> Array:
+    """Labels from the glyphs that have at least this chance of being digits."""
+    spotted = np.column_stack([glyphs.boxes, *spot(glyphs)])
+    spotted = _likeliest(spotted[spotted[:, CHANCE] >= least_chance], 2 * MOST_LABELS)
+    spotted = spotted[np.argsort(spotted[:, X], kind="stable")]
+    rows = spotted.tolist()
+    runs = ([rows[index] for index in run] for run in _runs(spotted) if len(run) <= LONGEST_ROW)
+    return np.array([(*_joined(part), ink) for run in runs for part in _pairs(run)], np.float32).reshape(
+        -1, 7
+    )
 
 
 def pooled(found: Sequence[Array]) -> Array:
-    """The labels of several inks and sizes, each once. The first sight of a label is kept."""
-    labels = _tallest(np.concatenate([np.zeros((0, 5), np.float32), *found]), 2 * MOST_LABELS)
+    """The labels of several inks and sizes, each once, as it was seen best."""
+    labels = np.concatenate([np.zeros((0, 7), np.float32), *found])
+    # Rounded, so that between two good sights the first is kept, which is the finer.
+    labels = labels[np.argsort(-labels[:, CHANCE].round(1), kind="stable")[: 3 * MOST_LABELS]]
     first, second = _level_pairs(labels, SAME_LABEL)
-    apart = np.abs(labels[first, :INK] - labels[second, :INK]).max(axis=1, initial=0)
+    apart = np.abs(labels[first, :CHANCE] - labels[second, :CHANCE]).max(axis=1, initial=0)
     repeats = second[(first < second) & (apart < SAME_LABEL * labels[first, HEIGHT])]
-    return _tallest(np.delete(labels, repeats, axis=0), MOST_LABELS)
+    return np.delete(labels, repeats, axis=0)[:MOST_LABELS]
 
 
-def _tallest(boxes: Array, most: int) -> Array:
-    return boxes[np.sort(np.argsort(-boxes[:, HEIGHT], kind="stable")[:most])]
+def _likeliest(rows: Array, most: int) -> Array:
+    return rows[np.argsort(-rows[:, CHANCE], kind="stable")[:most]]
 
 
 def _level_pairs(boxes: Array, reach: float) -> tuple[Array, Array]:
@@ -57,13 +59,13 @@ def _level_pairs(boxes: Array, reach: float) -> tuple[Array, Array]:
     return first, order[np.arange(len(first)) + np.repeat(start - np.cumsum(counts) + counts, counts)]
 
 
-def _runs(glyphs: Array, evenness: float) -> Iterator[list[int]]:
+def _runs(glyphs: Array) -> Iterator[list[int]]:
     """Chains of glyphs that follow one another along a line. `glyphs` is sorted from left to right."""
     first, second = _level_pairs(glyphs, 0.45)
     left, right = glyphs[first], glyphs[second]
     taller = np.maximum(left[:, HEIGHT], right[:, HEIGHT])
     gap = (right[:, X] - left[:, X] - (left[:, WIDTH] + right[:, WIDTH]) / 2) / taller
-    even = np.minimum(left[:, HEIGHT], right[:, HEIGHT]) >= evenness * taller
+    even = np.minimum(left[:, HEIGHT], right[:, HEIGHT]) >= UNEVEN * taller
     # Slanted digits overlap a little.
     close = np.flatnonzero((first < second) & even & (gap < WIDEST_GAP) & (gap > -0.35))
     following: dict[int, int] = {}
@@ -82,13 +84,15 @@ def _runs(glyphs: Array, evenness: float) -> Iterator[list[int]]:
 
 def _pairs(row: list[list[float]]) -> list[list[list[float]]]:
     """Split the digits of neighbouring tiles where they stand farthest apart."""
-    if len(row) == 1 or (len(row) == 2 and _around(row)[WIDTH] < 2.3 * _around(row)[HEIGHT]):
+    if len(row) == 1 or (len(row) == 2 and _joined(row)[WIDTH] < WIDEST_PAIR * _joined(row)[HEIGHT]):
         return [row]
     cut = max(range(1, len(row)), key=lambda index: row[index][X] - row[index - 1][X])
     return _pairs(row[:cut]) + _pairs(row[cut:])
 
 
-def _around(boxes: list[list[float]]) -> tuple[float, float, float, float]:
-    left, right = min(x - w / 2 for x, _, w, _ in boxes), max(x + w / 2 for x, _, w, _ in boxes)
-    top, bottom = min(y - h / 2 for _, y, _, h in boxes), max(y + h / 2 for _, y, _, h in boxes)
-    return (left + right) / 2, (top + bottom) / 2, right - left, bottom - top
+def _joined(row: list[list[float]]) -> tuple[float, ...]:
+    left, right = min(g[X] - g[WIDTH] / 2 for g in row), max(g[X] + g[WIDTH] / 2 for g in row)
+    top, bottom = min(g[Y] - g[HEIGHT] / 2 for g in row), max(g[Y] + g[HEIGHT] / 2 for g in row)
+    chance = sum(glyph[CHANCE] for glyph in row) / len(row)
+    guess = row[0][GUESS] if len(row) == 1 else 20 + 10 * row[0][GUESS] + row[1][GUESS]
+    return (left + right) / 2, (top + bottom) / 2, right - left, bottom - top, chance, guess

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from audit.readers.image.labels import HEIGHT, WIDTH, X, Y
+from audit.readers.image.labels import CHANCE, GUESS, HEIGHT, WIDTH, X, Y
 from audit.readers.image.pixels import Array
 
 Place = tuple[int, int]  # column, row
@@ -19,7 +19,9 @@ TIGHTEST, LOOSEST = 1.08, 22
 MOST_OBLONG = 4.5  # a cell's long side over its short one; a terminal's are the most oblong
 REACH = 0.22  # how far from its place a label may stand, in cells
 LONGEST_SIDE = 13  # cells: a 10x10 board, and strays around it
-SEEDS_GROWN = 14
+SEEDS_GROWN = 10
+LEAST_MERIT = 2.2  # a tidy 2x2 board has 3.5
+LEAST_VARIETY = 0.3  # different guesses per label. A board repeats no number, and a pattern repeats one.
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,15 +31,20 @@ class Lattice:
     strays: Array  # (column, row) of labels of the right size that stand between places
     cols: int
     rows: int
-    merit: float  # about the number of labels that fit well, less the holes
+    merit: float  # about the number of different digits that stand well in line
 
     def at(self, places: Array) -> Array:
         return project(self.matrix, places)
 
     @property
-    def outline(self) -> Array:
-        right, bottom = self.cols - 0.5, self.rows - 0.5
-        return self.at(np.array([(-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom)]))
+    def digit_height(self) -> float:
+        return float(np.median([label[HEIGHT] for label in self.labels.values()]))
+
+    def shares_labels(self, other: "Lattice") -> float:
+        """The share of this lattice's labels that stand at places where the other has one too."""
+        spots = project(np.linalg.inv(other.matrix), np.array(list(self.labels.values()))[:, :2])
+        on_place = np.abs(spots - np.rint(spots)).max(axis=1) < REACH
+        return sum((c, r) in other.labels for c, r in np.rint(spots[on_place]).tolist()) / len(self.labels)
 
 
 def project(matrix: Array, points: Array) -> Array:
@@ -46,7 +53,7 @@ def project(matrix: Array, points: Array) -> Array:
 
 
 def find_lattices(labels: Array) -> list[Lattice]:
-    """The lattices that the labels form, best first. They may overlap."""
+    """The lattices that the labels form, best first."""
     lattices: list[Lattice] = []
     seeds, steps = _seeds(labels)
     for _ in range(SEEDS_GROWN):
@@ -64,7 +71,11 @@ def find_lattices(labels: Array) -> list[Lattice]:
         spent = (apart < (0.6, 0.3, 0.25)).all(axis=2).any(axis=1)
         fresh = np.flatnonzero(~spent[seeds[1:]].all(axis=1)) + 1
         seeds, steps = seeds[fresh], steps[fresh]
-    return sorted(lattices, key=lambda lattice: -lattice.merit)
+    kept: list[Lattice] = []
+    for lattice in sorted(lattices, key=lambda lattice: -lattice.merit):
+        if lattice.merit >= LEAST_MERIT and all(lattice.shares_labels(better) < 0.5 for better in kept):
+            kept.append(lattice)
+    return kept
 
 
 def _seeds(labels: Array) -> tuple[Array, Array]:
@@ -95,14 +106,17 @@ def _seeds(labels: Array) -> tuple[Array, Array]:
     around, area = offsets[centre], (u.conj() * v).imag[:, None]
     cols, rows = (around.conj() * v[:, None]).imag / area, (u.conj()[:, None] * around).imag / area
     col, row = np.rint(cols), np.rint(rows)
-    likeness = 1 - np.abs(np.log(heights[near[centre]] / heights[centre, None]))
+    likeness = labels[near[centre], CHANCE] * (
+        1 - np.abs(np.log(heights[near[centre]] / heights[centre, None]))
+    )
+    likeness[labels[near[centre], GUESS] == labels[centre, GUESS, None]] /= 4
     fit = np.clip(1 - np.hypot(cols - col, rows - row) / REACH, 0, 1) * likeness
     seed, neighbour = np.nonzero((np.abs(col) <= 1) & (np.abs(row) <= 1) & (fit > 0))
     best = np.zeros((len(centre), 9))
     slot = (3 * row[seed, neighbour] + col[seed, neighbour] + 4).astype(int)
     np.maximum.at(best, (seed, slot), fit[seed, neighbour])
-    # Taller labels win a tie, as the holes in digits and the specks on tiles form lattices too.
-    score = best.sum(axis=1) - best[:, 4] - oblong[sound] - 3 * skew[sound] + np.log(heights[centre]) / 2
+    best[:, 4] = labels[centre, CHANCE]
+    score = best.sum(axis=1) - oblong[sound] / 2 - 2 * skew[sound]
     order = np.argsort(-score, kind="stable")
     corners = np.column_stack([centre, near[centre, beside], near[centre, below]])
     return corners[order], np.sign(np.column_stack([u.real, v.imag])).astype(int)[order]
@@ -136,7 +150,7 @@ def _matched(labels: Array, placed: dict[Place, int], matrix: Array) -> tuple[di
     places = np.rint(spots)
     miss = np.abs(spots - places).max(axis=1) / REACH
     # A whole number is preferred to one of its digits.
-    cost = miss + unlike - 0.3 * labels[:, WIDTH] / labels[:, HEIGHT]
+    cost = miss + unlike - labels[:, CHANCE] - 0.3 * labels[:, WIDTH] / labels[:, HEIGHT]
     fitting = np.flatnonzero((miss < 1) & (unlike < 1))
     worst_first = fitting[np.argsort(-cost[fitting], kind="stable")]
     matched = {
@@ -215,6 +229,11 @@ def _finished(labels: Array, placed: dict[Place, int]) -> Lattice | None:
         return None
     holes = max(rows * cols - 1 - len(placed), 0)
     untidy = miss / height + float(np.abs(heights / height - 1).mean())
-    merit = (len(placed) - holes / 2) / (1 + 3 * untidy)
     found = {place: labels[index] for place, index in placed.items()}
+    guesses = {
+        label[GUESS]: label[CHANCE] for label in sorted(found.values(), key=lambda label: label[CHANCE])
+    }
+    if len(guesses) < max(LEAST_VARIETY * len(found), 2):
+        return None
+    merit = float(sum(guesses.values()) + len(found) / 4 - holes / 3) / (1 + 3 * untidy)
     return Lattice(matrix, found, _matched(labels, placed, matrix)[1], cols, rows, merit)

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from itertools import product
 
+import cv2
 import numpy as np
 
 from audit.puzzle.board import Size
-from audit.readers.image.evidence import likeliest, recognize
+from audit.readers.image.evidence import glanced, likeliest, recognize
+from audit.readers.image.faces import Face
 from audit.readers.image.grid import Cell, Grid
 from audit.readers.image.lattice import Place, project
 from audit.readers.image.pixels import Array
@@ -24,6 +26,7 @@ class Layout:
     top: int
     size: Size
     distinct: int  # how many different numbers it shows that a board of its size could hold
+    around: dict[Place, int]  # the numbers that the grid shows outside it
 
     @property
     def places(self) -> list[Place]:
@@ -34,21 +37,26 @@ class Layout:
         return [self.grid.cells[place] for place in self.places]
 
     @property
-    def outside(self) -> dict[Place, Cell]:
-        inside = set(self.places)
-        return {place: cell for place, cell in self.grid.cells.items() if place not in inside}
-
-    @property
     def completeness(self) -> float:
         return min(self.distinct / (self.size.cells - 1), 1)
+
+    @property
+    def faces(self) -> list[Face]:
+        return [cell.face for cell in self.cells]
+
+    @property
+    def area(self) -> float:
+        return float(cv2.contourArea(cv2.convexHull(self.quads.reshape(-1, 2).astype(np.float32))))
 
     @property
     def quads(self) -> Array:
         corners = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
         return project(self.grid.matrix, np.array(self.places)[:, None] + corners)
 
-    def holds(self, other: "Layout") -> bool:
-        """Whether the other's centre lies on this one."""
+    def overlaps(self, other: "Layout") -> bool:
+        return self._holds_centre(other) or other._holds_centre(self)
+
+    def _holds_centre(self, other: "Layout") -> bool:
         col, row = project(np.linalg.inv(self.grid.matrix), other.quads.mean(axis=(0, 1)))
         return bool(
             -0.5 < col - self.left < self.size.cols - 0.5 and -0.5 < row - self.top < self.size.rows - 0.5
@@ -59,22 +67,21 @@ def find_layout(grid: Grid, size: Size | None) -> Layout | None:
     """The rectangle that comes nearest to a set of tiles, or None if the grid is not one of numbers."""
     inked = [face for place in grid.labelled if (face := grid.cells[place].face).digits is not None]
     probes = inked[:: max(len(inked) // PROBES, 1)][:PROBES]
-    recognize(probes, ["digits"])
     # Bars and rings, of which patterns are full, read as 1, 11 and 0.
-    if len({likeliest(face) for face in probes} - {None, 0, 1, 11}) < (2 if len(probes) == PROBES else 1):
+    if len(set(glanced(probes)) - {None, 0, 1, 11}) < (2 if len(probes) == PROBES else 1):
         return None
-    cols, rows = np.max(list(grid.cells), axis=0)
-    core = [cell.face for (c, r), cell in grid.cells.items() if 0 <= c < cols and 0 <= r < rows]
-    recognize(core + [cell.face for cell in grid.cells.values() if cell.face.digits is not None])
-    layout = _best_rectangle(grid, size)
-    if layout:
-        recognize(cell.face for cell in layout.cells)
-    return layout
-
-
-def _best_rectangle(grid: Grid, size: Size | None) -> Layout | None:
     cols, rows = np.max(list(grid.cells), axis=0).tolist()
-    shown = {place: number for place, cell in grid.cells.items() if (number := likeliest(cell.face))}
+    core = {(c, r): cell.face for (c, r), cell in grid.cells.items() if 0 <= c < cols and 0 <= r < rows}
+    ring = {p: cell.face for p, cell in grid.cells.items() if p not in core and cell.face.digits is not None}
+    numbers = glanced(list(ring.values()))
+    faces = core | {place: ring[place] for place, number in zip(ring, numbers, strict=True) if number}
+    recognize(faces.values())
+    shown = {place: number for place, face in faces.items() if (number := likeliest(face))}
+    return _best_rectangle(grid, shown, size)
+
+
+def _best_rectangle(grid: Grid, shown: dict[Place, int], size: Size | None) -> Layout | None:
+    cols, rows = np.max(list(grid.cells), axis=0).tolist()
     if len(shown) < 3:
         return None
     (left, top), (right, bottom) = np.min(list(shown), axis=0).tolist(), np.max(list(shown), axis=0).tolist()
@@ -96,5 +103,6 @@ def _best_rectangle(grid: Grid, size: Size | None) -> Layout | None:
         # A cell with no number counts against a rectangle more than one with a wrong number does.
         score = distinct - 0.1 * (len(numbers) - distinct) - 0.6 * abs(cells - 1 - len(numbers))
         if score > best_score:
-            best, best_score = Layout(grid, c0, r0, Size(r1 - r0 + 1, c1 - c0 + 1), distinct), score
+            around = {(c, r): n for (c, r), n in shown.items() if not (c0 <= c <= c1 and r0 <= r <= r1)}
+            best, best_score = Layout(grid, c0, r0, Size(r1 - r0 + 1, c1 - c0 + 1), distinct, around), score
     return best

@@ -1,17 +1,18 @@
 """Tell which faces look alike, so that each look is read once."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from audit.readers.image.faces import PRINT_SHAPE, Face
-from audit.readers.image.pixels import Array
+from audit.readers.image.grid import Grid
 
 # The greatest difference at any point of two fingerprints, of 255. Different numbers in one
 # font, even 3 and 8 at eight pixels high, differ somewhere by well over this.
 ALIKE = 45
 # Bounds the work for each face, in a batch of many apps or of photos.
-MOST_LOOKS = 2000
+MOST_LOOKS = 1000
+SAME_CONTRAST = 0.5  # the fainter face's contrast over the stronger one's
 
 
 def difference(first: Face, second: Face) -> int:
@@ -20,26 +21,30 @@ def difference(first: Face, second: Face) -> int:
     return int(np.abs(first.fingerprint.astype(np.int16) - second.fingerprint).max())
 
 
-def representatives(faces: Iterable[Face]) -> dict[Face, Face]:
-    """For each face with ink, the first face that looks just like it."""
-    leaders: list[Face] = []
-    prints: Array = np.zeros((MOST_LOOKS, PRINT_SHAPE[0] * PRINT_SHAPE[1]), np.int16)
-    exact: dict[bytes, Face] = {}
-    chosen = {}
-    for face in faces:
+class Looks:
+    """The different faces seen so far in a batch."""
+
+    def __init__(self) -> None:
+        self._faces: list[Face] = []
+        self._prints = np.zeros((MOST_LOOKS, PRINT_SHAPE[0] * PRINT_SHAPE[1]), np.int16)
+        self._identical: dict[bytes, Face] = {}
+
+    def shared(self, grid: Grid) -> Grid:
+        """The grid, with each face replaced by the first that looked just like it."""
+        cells = {place: replace(cell, face=self._first(cell.face)) for place, cell in grid.cells.items()}
+        return replace(grid, cells=cells)
+
+    def _first(self, face: Face) -> Face:
         if face.fingerprint is None:
-            key = face.scene.tobytes() + bytes(face.scene.shape)
-            chosen[face] = exact.setdefault(key, face)
-            continue
-        key = face.fingerprint.tobytes()
-        if key not in exact:
-            differences = np.abs(prints[: len(leaders)] - face.fingerprint).max(axis=1)
-            if leaders and differences.min() < ALIKE:
-                exact[key] = leaders[int(differences.argmin())]
-            else:
-                exact[key] = face
-                if len(leaders) < MOST_LOOKS:
-                    prints[len(leaders)] = face.fingerprint
-                    leaders.append(face)
-        chosen[face] = exact[key]
-    return chosen
+            return self._identical.setdefault(bytes(face.scene.shape) + face.scene.tobytes(), face)
+        known = len(self._faces)
+        differences = np.abs(self._prints[:known] - face.fingerprint).max(axis=1)
+        if known and differences.min() < ALIKE:
+            first = self._faces[int(differences.argmin())]
+            # Shape is not all: a ghost of a number must not be read as a tile.
+            if SAME_CONTRAST < face.contrast / first.contrast < 1 / SAME_CONTRAST:
+                return first
+        if known < MOST_LOOKS:
+            self._prints[known] = face.fingerprint
+            self._faces.append(face)
+        return face

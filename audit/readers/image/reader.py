@@ -1,24 +1,53 @@
-"""Read the boards in a batch of images."""
+"""Read the boards in a batch of images.
 
-import os
-from collections.abc import Callable, Mapping, Sequence
+Every image first gets a quick search. Tiles that look alike across the batch are then read once,
+and only the images that this leaves in doubt are searched thoroughly, each by itself.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+from audit.errors import AuditError
 from audit.puzzle.board import Board, Size
-from audit.readers.image.choice import Finding, choose, is_board_like
-from audit.readers.image.decide import TileSets, decide
+from audit.readers.image.choice import Finding, is_board_like
+from audit.readers.image.decide import TileSets
 from audit.readers.image.evidence import consult_tesseract
 from audit.readers.image.layout import find_layout
 from audit.readers.image.load import BadImage, load_image
+from audit.readers.image.lookalikes import Looks
+from audit.readers.image.memory import Memory, Work, content_key
+from audit.readers.image.pictures import is_boardless, read_as_pictures
+from audit.readers.image.recognizer import shared_recognizer
 from audit.readers.image.search import QUICK, THOROUGH, Crop, View, find_grids
-from audit.readers.image.tesseract import require_tesseract
+from audit.readers.image.survey import Survey, TooSlow, search_thoroughly
+from audit.readers.image.tesseract import TesseractFailed, prepare_tesseract, require_tesseract
+from audit.readers.image.vouching import cross_checked
+from audit.readers.image.workers import in_parallel
 from audit.readers.reading import Doubt, Sighting
+
+CHUNK = 64  # images between calls to Tesseract, which bounds memory and keeps progress moving
+
+Outcome = Finding | Doubt
+
+
+@dataclass(slots=True)
+class _Job:
+    path: Path
+    is_goal: bool
+    work: Work | None = None
+    survey: Survey | None = None
+    outcome: Outcome | None = None
 
 
 class ImageReader:
     def __init__(self, size: Size | None = None, crop: Crop | None = None) -> None:
+        """`crop` is the left, top, width and height of the part to look at, in upright pixels."""
         self._size, self._crop = size, crop
+        self._memory = Memory()
 
     def read(
         self,
@@ -27,39 +56,122 @@ class ImageReader:
         tile_sets: Mapping[Size, frozenset[int]] | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> tuple[list[Sighting], list[Sighting]]:
-        """One sighting for each shot, and one for each goal image."""
+        """A sighting for each shot, and one for each goal image. `tile_sets` come from typed goals."""
+        jobs = [_Job(path, True) for path in goals] + [_Job(path, False) for path in shots]
+        if not jobs:
+            return [], []
         require_tesseract()
-        sets = dict(tile_sets or {})
-        of_goals = [self._read(path, sets, True) for path in goals]
-        sets |= {s.result.size: frozenset(s.result.tiles) for s in of_goals if isinstance(s.result, Board)}
-        of_shots = []
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            for sighting in pool.map(lambda path: self._read(path, sets, False), shots):
-                of_shots.append(sighting)
+        # Both readers load while the first images are searched. An error comes up again on first use.
+        with ThreadPoolExecutor(1) as loader:
+            loader.submit(shared_recognizer)
+            loader.submit(prepare_tesseract)
+            for done, _ in enumerate(self._settle(jobs, dict(tile_sets or {})), start=1):
                 if progress:
-                    progress(len(of_shots), len(shots))
-        return of_shots, of_goals
+                    progress(done, len(jobs))
+        outcomes = cross_checked([job.outcome for job in jobs if job.outcome], self._size is not None)
+        seen = [each.sighting if isinstance(each, Finding) else Sighting(each) for each in outcomes]
+        return self._with_pictures(shots, seen[len(goals) :], goals, seen[: len(goals)])
 
     def locate(self, path: Path) -> Crop | None:
-        """The box (left, top, width, height) of a numbered board."""
-        for grid in find_grids(View.of(load_image(path), self._crop), QUICK):
-            if (layout := find_layout(grid, self._size)) and is_board_like(layout):
-                corners = layout.quads.reshape(-1, 2).clip(0).astype(int)
-                (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
-                return left, top, right - left, bottom - top
+        """The box (left, top, width, height) of a numbered board, whether or not it can be read."""
+        try:
+            view = self._view(path)
+        except BadImage:
+            return None
+        for search in (QUICK, *THOROUGH[:2]):
+            layouts = (find_layout(grid, self._size) for grid in find_grids(view, search))
+            if boards := [layout for layout in layouts if layout and is_board_like(layout)]:
+                return view.box_around(max(boards, key=lambda layout: layout.area).quads.reshape(-1, 2))
         return None
 
-    def _read(self, path: Path, sets: TileSets, is_goal: bool) -> Sighting:
+    def _view(self, path: Path) -> View:
+        return View.of(load_image(path), self._crop)
+
+    def _settle(self, jobs: list[_Job], tile_sets: dict[Size, frozenset[int]]) -> Iterator[None]:
+        """Give every job its outcome, and yield once for each. The goals come first."""
+        looks, typed = Looks(), dict(tile_sets)
+        for start in range(0, len(jobs), CHUNK):
+            chunk = jobs[start : start + CHUNK]
+            self._survey_quickly(chunk, looks)
+            for job in _each(partial(self._finish, tile_sets=typed), [job for job in chunk if job.is_goal]):
+                if isinstance(job.outcome, Finding) and isinstance(goal := job.outcome.result, Board):
+                    tile_sets.setdefault(goal.size, frozenset(goal.tiles))
+                yield
+            for _ in _each(
+                partial(self._finish, tile_sets=tile_sets), [job for job in chunk if not job.is_goal]
+            ):
+                yield
+
+    def _survey_quickly(self, jobs: list[_Job], looks: Looks) -> None:
+        # In the batch's order, so that which face stands for a look never depends on timing.
+        grids = {
+            id(job): [looks.shared(grid) for grid in job.work.grids]
+            for job in _each(self._search, jobs)
+            if job.work
+        }
+
+        def survey(job: _Job) -> None:
+            job.survey = Survey(self._size, job.is_goal)
+            job.survey.add(grids[id(job)])
+
+        surveyed = _each(survey, [job for job in jobs if job.work])
+        faces = [face for job in surveyed if job.survey and not job.outcome for face in job.survey.faces]
+        # If this fails, each image asks for itself, and so only the one at fault is lost.
+        with contextlib.suppress(TesseractFailed):
+            consult_tesseract(faces)
+
+    def _search(self, job: _Job) -> None:
+        key = content_key(job.path)
+        job.work = self._memory.recall(key) if key else None
+        if job.work is None:
+            view = self._view(job.path)
+            job.work = Work(find_grids(view, QUICK), view.area)
+            # A file that was still being written is not what its key says.
+            if key and key == content_key(job.path):
+                self._memory.keep(key, job.work)
+
+    def _finish(self, job: _Job, tile_sets: TileSets) -> None:
+        work, survey = job.work, job.survey
+        job.work = job.survey = None
+        if job.outcome or not work or not survey:
+            return
+        consult_tesseract(survey.faces)
+        job.outcome = survey.outcome(tile_sets)
+        if not survey.is_final(job.outcome, work.area):
+            question = job.is_goal, frozenset(tile_sets.items())
+            if question not in work.outcomes:
+                alone = replace(survey, boards=[], others=[])
+                work.outcomes[question] = search_thoroughly(
+                    self._view(job.path), work.grids, alone, tile_sets
+                )
+            job.outcome = work.outcomes[question]
+
+    def _with_pictures(
+        self, shots: Sequence[Path], of_shots: list[Sighting], goals: Sequence[Path], of_goals: list[Sighting]
+    ) -> tuple[list[Sighting], list[Sighting]]:
+        bare_shots = [path for path, seen in zip(shots, of_shots, strict=True) if is_boardless(seen)]
+        bare_goals = [path for path, seen in zip(goals, of_goals, strict=True) if is_boardless(seen)]
+        if goals and not bare_goals:
+            return of_shots, of_goals
+        pictured, pictured_goals = read_as_pictures(bare_shots, bare_goals, self._size, self._crop)
+        return (
+            [pictured.get(path, seen) for path, seen in zip(shots, of_shots, strict=True)],
+            [pictured_goals.get(path, seen) for path, seen in zip(goals, of_goals, strict=True)],
+        )
+
+
+def _each(step: Callable[[_Job], None], jobs: list[_Job]) -> Iterator[_Job]:
+    """Take one step of every job. Whatever goes wrong with an image becomes that image's outcome."""
+
+    def guarded(job: _Job) -> _Job:
         try:
-            view = View.of(load_image(path), self._crop)
-        except BadImage as error:
-            return Sighting(Doubt(str(error)))
-        findings: list[Finding] = []
-        for search in THOROUGH:
-            for grid in find_grids(view, search):
-                if (layout := find_layout(grid, self._size)) and is_board_like(layout):
-                    consult_tesseract(cell.face for cell in layout.cells)
-                    findings.append((layout, decide(layout, sets, is_goal)))
-            if isinstance((sighting := choose(findings)).result, Board):
-                break
-        return sighting
+            step(job)
+        except (BadImage, TooSlow, TesseractFailed) as error:
+            job.outcome = Doubt(str(error))
+        except AuditError:
+            raise
+        except Exception as error:
+            job.outcome = Doubt(f"the reader failed on this image, which is a bug ({error!r})")
+        return job
+
+    return in_parallel(guarded, jobs)

@@ -105,7 +105,7 @@ def _model_path() -> Path:
 
 def _digit_folding(alphabet: list[str]) -> tuple[list[int], Array]:
     """The model's outputs that matter, and the matrix that sums them into ten digits and a gap."""
-    meanings = {mark: (10, 1.0) for mark in ["", *MARKS]}
+    meanings = dict.fromkeys(["", *MARKS], (10, 1.0))
     for digit, letters in SAME_SHAPE.items():
         meanings |= dict.fromkeys(letters, (int(digit), SAME_SHAPE_WEIGHT))
     for character in alphabet:

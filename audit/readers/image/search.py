@@ -1,6 +1,6 @@
 """Look for grids in an image: first in the way that suits most screenshots, then in every other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -11,7 +11,7 @@ from audit.readers.image.faces import Ink
 from audit.readers.image.glyphs import COLOURS, GREY, Tint, channel, find_glyphs
 from audit.readers.image.grid import Grid, cut_grid
 from audit.readers.image.labels import join_glyphs, pooled
-from audit.readers.image.lattice import find_lattices
+from audit.readers.image.lattice import find_lattices, project
 from audit.readers.image.load import BadImage
 from audit.readers.image.pixels import Array, Pixels
 
@@ -25,21 +25,20 @@ GRIDS_A_SEARCH = 4
 @dataclass(frozen=True, slots=True)
 class Search:
     tints: Sequence[Tint] = (GREY,)
-    core: float = 0.5  # see find_glyphs
-    cluttered: bool = False
+    cores: Sequence[float] = (0.5,)  # see find_glyphs
+    least_chance: float = 0.25  # that a glyph is a digit
     zoom: float = 1
     degrees: float = 0
 
 
 QUICK = Search()
+# For a board on its side, upside down, or tilted by more than a lattice follows.
+TURNS = (90, 270, 180, 35, 325, 55, 305, 135, 225)
 THOROUGH = (
-    QUICK,
-    Search(cluttered=True, core=0.6),
-    *(Search((tint,), cluttered=True) for tint in COLOURS),
-    Search(zoom=2),
-    Search(degrees=90),
-    Search(degrees=270),
-    Search(degrees=180),
+    Search(cores=(0.35, 0.65), least_chance=0.1),  # hairlines, and digits that touch something
+    Search(COLOURS),  # ink that differs from its tile in hue alone, as over a photo
+    Search(zoom=2),  # tiny digits
+    Search(least_chance=0.01),  # a font unlike any that the spotter has seen
 )
 
 
@@ -62,6 +61,18 @@ class View:
         pixels = np.asarray(image.reduce(factor, box) if crop or factor > 1 else image)
         return cls(pixels, np.array([[factor, 0, box[0]], [0, factor, box[1]], [0, 0, 1]], float))
 
+    @property
+    def area(self) -> float:
+        """In the loaded image's pixels."""
+        return float(self.pixels.shape[0] * self.pixels.shape[1] * np.linalg.det(self.to_loaded))
+
+    def box_around(self, points: Array) -> Crop:
+        """The smallest box within this view that holds these points of the loaded image."""
+        low, high = project(self.to_loaded, np.array([(0, 0), self.pixels.shape[1::-1]]))
+        inside = points.clip(low, high).round().astype(int)
+        (left, top), (width, height) = inside.min(axis=0).tolist(), np.ptp(inside, axis=0).tolist()
+        return left, top, width, height
+
     def turned(self, degrees: float) -> "View":
         if not degrees:
             return self
@@ -76,7 +87,7 @@ class View:
         return View(pixels, self.to_loaded @ np.linalg.inv(turn))
 
 
-def find_grids(view: View, search: Search) -> Iterator[Grid]:
+def find_grids(view: View, search: Search) -> list[Grid]:
     """The likeliest grids, best first."""
     view = view.turned(search.degrees)
     scale = 1.0
@@ -84,9 +95,10 @@ def find_grids(view: View, search: Search) -> Iterator[Grid]:
         scale /= 2
     inks = [Ink(tint, light) for tint in search.tints for light in (False, True)]
     found = [
-        join_glyphs(glyphs, inks.index(Ink(tint, light)), search.cluttered)
+        join_glyphs(glyphs, inks.index(Ink(tint, glyphs.light)), search.least_chance)
         for tint in search.tints
-        for glyphs, light in find_glyphs(channel(view.pixels, tint), scale * search.zoom, search.core)
+        for core in search.cores
+        for glyphs in find_glyphs(channel(view.pixels, tint), scale * search.zoom, core)
     ]
-    for lattice in find_lattices(pooled(found))[:GRIDS_A_SEARCH]:
-        yield cut_grid(view.pixels, lattice, inks, view.to_loaded)
+    lattices = find_lattices(pooled(found))[:GRIDS_A_SEARCH]
+    return [cut_grid(view.pixels, lattice, inks, view.to_loaded) for lattice in lattices]

@@ -2,35 +2,75 @@
 
 import numpy as np
 
-from audit.readers.image.evidence import LIKELY, likeliest
+from audit.readers.image.grid import PLAN_CELL
 from audit.readers.image.layout import Layout
+from audit.readers.image.pixels import Pixels
 
 MOST_SHIFT = 0.2  # in cells. The tiles of a wooden puzzle stand up to about half of this out of line.
 SMALL_BOARD = 6  # cells. So few numbers turn up together by chance in other games' grids.
+STRIP = PLAN_CELL // 4  # the depth of the next row that is compared, which stops short of its numbers
+# In grey levels. Strips closer than this are the same, and one that varies more shows tile edges.
+SAME_STRIP, EDGES = 6, 10
+CUT_OFF = "the board is cut off by the edge of the image"
 
 
-def placement_fault(layout: Layout, tiles: list[int | None]) -> tuple[str, tuple[int, ...]] | None:
+def placement_fault(
+    layout: Layout, tiles: list[int | None], size_known: bool
+) -> tuple[str, tuple[int, ...]] | None:
     """A reason and the cells to look at, if the board is cut off, moving, or only part of a grid."""
     size, cells = layout.size, layout.cells
     if hidden := tuple(index for index, cell in enumerate(cells) if not cell.in_view):
-        return "the board is cut off by the edge of the image", hidden
+        return CUT_OFF, hidden
     if moving := _moving(layout, tiles):
         return f"a tile seems to be in mid-slide, at {size.place(moving[0])}", moving
-
-    around = [
-        number for cell in layout.outside.values() if (number := likeliest(cell.face, LIKELY)) is not None
-    ]
-    highest = max(filter(None, tiles), default=0)
-    continued = any(highest < number <= highest + max(size.rows, size.cols) + 1 for number in around)
-    crowded = len(around) > (size.cells - 3) // 2
-    if size.cells <= SMALL_BOARD:
-        centre = np.array([layout.left + (size.cols - 1) / 2, layout.top + (size.rows - 1) / 2])
-        crowded |= bool(
-            (np.abs(layout.grid.strays - centre) < (size.cols / 2, size.rows / 2)).all(axis=1).any()
-        )
-    if continued or crowded:
+    if _is_part_of_more(layout, max(filter(None, tiles), default=0)):
         return f"these {size} cells are part of a larger grid of numbers, which is not one whole board", ()
+    return _open_side(layout, size_known)
+
+
+def _is_part_of_more(layout: Layout, highest: int) -> bool:
+    size, around = layout.size, layout.around.values()
+    if any(highest < number <= highest + max(size.rows, size.cols) + 1 for number in around):
+        return True
+    centre = np.array([layout.left + (size.cols - 1) / 2, layout.top + (size.rows - 1) / 2])
+    between = (np.abs(layout.grid.strays - centre) < (size.cols / 2, size.rows / 2)).all(axis=1)
+    return len(around) > (size.cells - 3) // 2 or (size.cells <= SMALL_BOARD and bool(between.any()))
+
+
+def _open_side(layout: Layout, size_known: bool) -> tuple[str, tuple[int, ...]] | None:
+    """The first rows of a board can be a full set of tiles by chance, so look at how each side ends."""
+    rows, cols = layout.size.rows, layout.size.cols
+    top, left = PLAN_CELL * (layout.top + 1), PLAN_CELL * (layout.left + 1)
+    margin = np.pad(layout.grid.plan, ((PLAN_CELL, PLAN_CELL), (PLAN_CELL, PLAN_CELL), (0, 0)))
+    plan = margin[top : top + PLAN_CELL * (rows + 2), left : left + PLAN_CELL * (cols + 2)]
+    order = np.arange(rows * cols).reshape(rows, cols)
+    for turn in range(4):
+        side, edge = np.rot90(plan, turn)[:, PLAN_CELL:-PLAN_CELL], np.rot90(order, turn)
+        at_image_edge = side[PLAN_CELL // 3, :, 3].mean() < 0.5
+        # Boards are mostly square, so one that is short in this direction has to show that it ends.
+        short = len(edge) < len(edge[0]) and not size_known
+        ends, goes_on = _ending(side)
+        if at_image_edge and (goes_on or (short and not ends)):
+            return CUT_OFF + f", unless it is {layout.size}: then say so with --size" * short, tuple(
+                edge[0].tolist()
+            )
+        if short and goes_on:
+            return "the tiles go on past the numbers that can be seen: part of the board is covered", tuple(
+                edge[0].tolist()
+            )
     return None
+
+
+def _ending(side: Pixels) -> tuple[bool, bool]:
+    """Whether the board is seen to end at the top of this plan, and whether more tiles are seen there."""
+    lines = [line for line in range(PLAN_CELL - STRIP, PLAN_CELL) if side[line, :, 3].all()]
+    if not lines:
+        return False, False
+    beyond, within = (side[np.add(lines, shift), :, :3].astype(float) for shift in (0, PLAN_CELL))
+    # The median along a line passes over the blank and a hovered tile.
+    ends = bool(np.median(np.abs(beyond - within).max(axis=2), axis=1).max() > SAME_STRIP)
+    edged = np.ptp(np.median(beyond[0].reshape(-1, PLAN_CELL, 3), axis=0), axis=0).max() > EDGES
+    return ends, bool(not ends and edged and len(lines) >= 3)
 
 
 def _moving(layout: Layout, tiles: list[int | None]) -> tuple[int, ...]:

@@ -7,15 +7,17 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
+from typing import cast
 
-from PIL import Image
+import cv2
 
 from audit.errors import AuditError
 from audit.readers.image.pixels import Pixels
 from audit.readers.image.tesseract_setup import find_tesseract, install_command
 
 OLDEST_VERSION = (4, 1)  # the first whose neural reader obeys a whitelist
-OPTIONS = "--psm 7 -c tessedit_char_whitelist=0123456789 -c tessedit_do_invert=0"
+OPTIONS = "--psm 7 --dpi 300 -c tessedit_char_whitelist=0123456789 -c tessedit_do_invert=0"
 # Seconds. A page takes about 0.005, so only a stuck process on a busy machine gets this far.
 START_TIME_LIMIT = 30
 PAGE_TIME_LIMIT = 0.2
@@ -26,29 +28,35 @@ class TesseractFailed(Exception):
 
 
 def require_tesseract() -> str:
-    """The path of a Tesseract that works, or an error that says how to get one."""
+    """Tesseract's path, or an error that says how to install it."""
     program = find_tesseract()
     if program is None:
         raise AuditError(f"reading screenshots needs Tesseract, which is not installed. {_how_to_install()}")
-    _check(program)
     return program
+
+
+def prepare_tesseract() -> ModuleType:
+    """Check that Tesseract works, and return pytesseract, set up to run it."""
+    program = require_tesseract()
+    _check(program)
+    # Imported late because it loads pandas, which would hold up the search for boards.
+    import pytesseract
+
+    pytesseract.pytesseract.tesseract_cmd = program
+    # Its threads only spin on pages this small.
+    os.environ.setdefault("OMP_THREAD_LIMIT", "1")
+    return cast(ModuleType, pytesseract)
 
 
 def read_numbers(pages: Sequence[Pixels]) -> list[int | None]:
     """The number on each page (dark digits on white), from one run, as starting costs more than reading."""
     if not pages:
         return []
-    # Imported late because it loads pandas, which would hold up the search for boards.
-    import pytesseract
-
-    pytesseract.pytesseract.tesseract_cmd = require_tesseract()
-    # Its threads only spin on pages this small.
-    os.environ.setdefault("OMP_THREAD_LIMIT", "1")
-    first, *others = (Image.fromarray(page) for page in pages)
+    pytesseract = prepare_tesseract()
     with tempfile.TemporaryDirectory(prefix="slide-audit-") as folder:
         # Given an image and not a path, pytesseract would save the first page only.
         path = Path(folder, "tiles.tif")
-        first.save(path, save_all=True, append_images=others, dpi=(300, 300))
+        path.write_bytes(cv2.imencodemulti(".tif", pages)[1].tobytes())
         limit = START_TIME_LIMIT + PAGE_TIME_LIMIT * len(pages)
         try:
             text = pytesseract.image_to_string(str(path), lang="eng", config=OPTIONS, timeout=limit)

@@ -1,0 +1,53 @@
+"""Hand the images that show no numbered board to the reader of picture puzzles."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from audit.puzzle.board import Board, Size
+from audit.readers.image.choice import NO_BOARD, OTHER_GRID
+from audit.readers.image.load import BadImage, load_image
+from audit.readers.image.search import Crop
+from audit.readers.reading import Doubt, Sighting
+
+GOAL_NEEDED = (
+    "this looks like a picture puzzle, which needs a goal image: "
+    "add the solved board or the whole picture, named goal.png"
+)
+
+
+def is_boardless(sighting: Sighting) -> bool:
+    return isinstance(sighting.result, Doubt) and sighting.result.reason in (NO_BOARD, OTHER_GRID)
+
+
+def read_as_pictures(
+    shots: Sequence[Path], goals: Sequence[Path], size: Size | None, crop: Crop | None
+) -> tuple[dict[Path, Sighting], dict[Path, Sighting]]:
+    """What there is to say of these boardless shots and goal images, as pictures."""
+    if not shots:
+        return {}, {}
+    # Imported late: SciPy takes longer to load than twenty numbered boards take to read.
+    from audit.readers.image.picture.reader import looks_like_picture_puzzle, read_pictures
+
+    of_shots: dict[Path, Sighting] = {}
+    of_goals: dict[Path, Sighting] = {}
+    for goal in goals:
+        left = [shot for shot in shots if _worth(of_shots.get(shot)) < 2]
+        if left and (read := read_pictures(left, goal, size, crop)):
+            of_goals[goal] = read[1]
+            for shot, sighting in zip(left, read[0], strict=True):
+                if _worth(sighting) > _worth(of_shots.get(shot)):
+                    of_shots[shot] = sighting
+    for shot in () if goals else shots:
+        try:
+            if looks_like_picture_puzzle(load_image(shot)):
+                of_shots[shot] = Sighting(Doubt(GOAL_NEEDED))
+        except BadImage as error:
+            of_shots[shot] = Sighting(Doubt(str(error)))
+    return of_shots, of_goals
+
+
+def _worth(sighting: Sighting | None) -> int:
+    """Nothing, unreadable, misread and sound, in rising order."""
+    if sighting is None:
+        return -1
+    return 2 if isinstance(sighting.result, Board) else int(bool(sighting.result.best))

@@ -1,0 +1,25 @@
+"""Spread work over the cores. Threads do, as decoding, OpenCV and the readers all let go of the GIL."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_WORKERS = 8  # beyond this they wait for the GIL, and each holds an image in memory
+
+
+def worker_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_WORKERS)
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """The results in order. After an error or Ctrl-C, the items not yet begun are dropped."""
+    pool = ThreadPoolExecutor(worker_count(), "slide-audit")
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
