@@ -68,7 +68,7 @@ def naive(goal: Board, number: int, chance: Generator) -> Boards:
 
 
 def comparator(goal: Board, number: int, chance: Generator) -> Boards:
-    """JavaScript's `sort(() => Math.random() - 0.5)`."""
+    """JavaScript's `sort(() => Math.random() - 0.5)`, as Chromium does it for a 4x4 or 5x5 board."""
     return np.array(goal.tiles, dtype=np.uint16)[_randomly_sorted(goal.size.cells, number, chance)]
 
 
@@ -85,7 +85,7 @@ SHUFFLES: dict[str, Method] = {
 
 
 def _randomly_sorted(length: int, number: int, chance: Generator) -> Boards:
-    """Orders of 0..length-1 after Chrome's sort of a short list, when each comparison is a coin toss.
+    """Orders of 0..length-1 after Timsort of a short list, when each comparison is a coin toss.
 
     It keeps the opening run, reversed if it seems to descend, and puts in the rest by binary insertion.
     """

@@ -9,7 +9,7 @@ from audit.analysis.generator.distance import DistanceBars
 from audit.analysis.generator.failures import FailureGrid
 from audit.analysis.generator.study import GeneratorStudy
 from audit.analysis.generator.tiles import HeatMap
-from audit.phrases import count, percent
+from audit.phrases import percent
 
 _WIDTH = 340  # of the viewBox: a phone shows one unit as about one pixel
 _TEXT = 11
@@ -67,14 +67,14 @@ def _distance_chart(bars: DistanceBars) -> Chart:
         _text((_MARGIN + _WIDTH) / 2, bottom + 28, "steps from home, summed over the tiles"),
     ]
     caption = (
-        f"The bars are {count(bars.deals, 'deal')}, {bars.mean:,.1f} steps from the goal on average. "
+        f"The bars are {bars.deals}, {bars.mean:,.1f} steps from the goal on average. "
         f"The line is fair deals with the blank in the same cells, at {bars.fair_mean:,.1f}."
     )
     return _chart("Distance from the goal", caption, bottom + 38, parts)
 
 
 def _heat_chart(heat: HeatMap) -> Chart:
-    top = 52
+    top = 56
     side = min(32, (_WIDTH - _MARGIN - 6) / len(heat.cells))
     left = _MARGIN + (_WIDTH - _MARGIN - 6 - side * len(heat.cells)) / 2
     width, height = side * len(heat.cells), side * len(heat.tiles)
@@ -100,7 +100,7 @@ def _heat_chart(heat: HeatMap) -> Chart:
         *(_text(left - 4, top + (n + 0.5) * side, tile, "end") for n, tile in _thinned(heat.tiles, 1)),
     ]
     caption = (
-        f"Where each tile started in {count(heat.deals, 'deal')}. Small, medium and large marks are "
+        f"Where each tile started in {heat.deals}. Small, medium and large marks are "
         "2, 3.5 and 6 or more standard deviations from fair. Chance alone marks about 1 square in 20."
     )
     if heat.pooled:

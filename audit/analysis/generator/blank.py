@@ -8,7 +8,6 @@ from scipy import special
 from audit.analysis.generator import chance
 from audit.analysis.generator.deals import Deals
 from audit.analysis.generator.finding import USE_FISHER_YATES, Finding, expected, rarity, where
-from audit.phrases import count
 from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Size
 from audit.puzzle.moves import neighbours
@@ -32,7 +31,7 @@ def fixed_blank(deals: Deals) -> Finding | None:
     return Finding(
         "fixed-blank",
         f"The blank {'always' if there == len(deals) else 'nearly always'} starts {where(deals.size, cell)}.",
-        f"It is there in {there:,} of {count(len(deals), 'deal')}.",
+        f"It is there in {there:,} of {deals.tally}.",
         "None is needed. That is a choice, not a bias, and the other tests take it as given.",
     )
 
@@ -51,8 +50,7 @@ def one_colour(deals: Deals) -> Finding | None:
     return Finding(
         "blank-one-colour",
         f"The blank always starts on one colour of a chessboard, so some boards are never dealt.{cause}",
-        f"In all {count(len(deals), 'deal')} it is on the colour of {deals.size.place(int(seen[0]))}. "
-        f"{rarity(p)}",
+        f"In all {deals.tally} it is on the colour of {deals.size.place(int(seen[0]))}. {rarity(p)}",
         USE_FISHER_YATES,
     )
 
@@ -66,7 +64,7 @@ def uneven_blank(deals: Deals) -> Finding | None:
     return Finding(
         "blank-uneven",
         f"The blank starts in some cells more often than in others.{cause}",
-        f"It is {where(deals.size, cell)} in {counts[cell]:,} of {count(len(deals), 'deal')}, where chance "
+        f"It is {where(deals.size, cell)} in {counts[cell]:,} of {deals.tally}, where chance "
         f"gives {expected(mean)}. Over all the cells: {rarity(p).lower()}",
         USE_FISHER_YATES,
     )

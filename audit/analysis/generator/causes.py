@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from audit.analysis.generator.deals import Deals
 from audit.analysis.generator.tiles import tile_order
 from audit.puzzle.arrays import Counts
-from audit.puzzle.board import BLANK, Board
+from audit.puzzle.board import BLANK
 
 Pattern = NDArray[np.float64]  # the chance that what starts in each place (a row) ends in each place
 
@@ -104,7 +104,9 @@ def _shuffles(deals: Deals) -> Iterator[tuple[Cause | None, Pattern]]:
 
 
 def _list_patterns(length: int) -> Iterator[tuple[Cause | None, Pattern]]:
+    # Which sort a browser uses depends on its version, the list's length and how often the code has run.
     yield Cause.COMPARATOR, _insertion_sort(length, _by_halving, opening_run=True)
+    yield Cause.COMPARATOR, _insertion_sort(length, _by_halving, opening_run=False)
     yield Cause.COMPARATOR, _insertion_sort(length, _by_stepping_back, opening_run=False)
     yield Cause.SATTOLO, 1 - np.eye(length)
     yield Cause.FEW_SWAPS, np.eye(length)
@@ -145,7 +147,7 @@ def _by_rounding(place: int, length: int) -> Pattern:
 def _insertion_sort(length: int, landing: Callable[[int], Pattern], opening_run: bool) -> Pattern:
     """A sort whose comparisons are coin tosses. `landing(n)` is where an item goes among n sorted ones.
 
-    With `opening_run`, as in Chrome, the first items are kept, or reversed, while they seem to be in order.
+    With `opening_run`, as in Timsort, the first items are kept, or reversed, while they seem to be in order.
     """
     pattern = np.zeros((length, length))
     inserting = 0.0  # the chance that the opening run is over
@@ -171,4 +173,4 @@ def _by_halving(items: int) -> Pattern:
 
 
 def _by_stepping_back(items: int) -> Pattern:
-    return 0.5 ** np.minimum(np.arange(items + 1.0, 0, -1), items)
+    return np.array([0.5 ** min(items + 1 - place, items) for place in range(items + 1)])

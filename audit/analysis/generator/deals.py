@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from audit.analysis.generator.chance import SLIPS
+from audit.phrases import count
 from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells
 from audit.puzzle.board import BLANK, Board, Size
 
@@ -24,6 +25,8 @@ class Deals:
     boards: Boards
     classes: Mask  # whether each board reaches the first goal
     goals: tuple[Board, ...]
+    thinned: bool = False  # whether repeats or solved boards were left out
+    put_back: int = 0  # solved boards that were added, to make up for a game that never deals one
 
     def __len__(self) -> int:
         return len(self.boards)
@@ -31,6 +34,12 @@ class Deals:
     @property
     def size(self) -> Size:
         return self.goals[0].size
+
+    @property
+    def tally(self) -> str:
+        """How many they are, in words that own up to any difference from the number of boards read."""
+        dealt = count(len(self) - self.put_back, "separate deal" if self.thinned else "deal")
+        return f"{dealt} (plus the goal {count(self.put_back, 'time')})" if self.put_back else dealt
 
     @property
     def arrangements(self) -> float:
@@ -61,6 +70,13 @@ class Deals:
         return cell if self.blank_counts[cell] >= max(len(self) - SLIPS, _MOSTLY * len(self)) else None
 
     @cached_property
+    def were_sorted(self) -> bool:
+        """Whether the boards are in order, as numbers or as text, so that the order of play is lost."""
+        first = self.boards[:, 0]
+        runs = first[np.append(True, first[1:] != first[:-1])][: self.size.cells + 1].tolist()
+        return len(runs) > 2 and runs in (sorted(set(runs)), sorted(set(runs), key=str))
+
+    @cached_property
     def layouts(self) -> tuple[Board, ...]:
         """What a shuffle is likely to start from: a goal, or the tiles in order with the blank at an end."""
         ascending = sorted(self.goals[0].tiles)
@@ -68,7 +84,9 @@ class Deals:
         return tuple(dict.fromkeys((*self.goals, *in_order)))
 
     def only(self, kept: Mask) -> "Deals":
-        return self if kept.all() else replace(self, boards=self.boards[kept], classes=self.classes[kept])
+        if kept.all():
+            return self
+        return replace(self, boards=self.boards[kept], classes=self.classes[kept], thinned=True)
 
 
 def chunks(boards: Boards) -> Iterator[Boards]:

@@ -42,7 +42,7 @@ class Distances:
 class DistanceBars:
     """The share of deals in each range of distance, beside the share of fair ones."""
 
-    deals: int
+    deals: str  # how many, in words
     first: int  # the least distance in the first bar
     width: int
     seen: tuple[float, ...]
@@ -63,7 +63,7 @@ def near_goal(deals: Deals, distances: Distances, fits_walk: bool) -> Finding | 
     if fits_walk:
         message += f" That fits a short walk from it: {_walk_length(deals, distances)}."
     evidence = (
-        f"Over {count(len(deals), 'deal')}, the tiles are {distances.mean:,.1f} steps from home in all, on "
+        f"Over {deals.tally}, the tiles are {distances.mean:,.1f} steps from home in all, on "
         f"average, against {distances.fair_mean:,.1f} for fair deals. {rarity(distances.chance)}"
     )
     return Finding("near-goal", message, evidence, USE_FISHER_YATES)
@@ -88,7 +88,7 @@ def distance_bars(deals: Deals, distances: Distances) -> DistanceBars:
         fair = np.diff(special.ndtr((edges - distances.fair_mean) / deviation))
     seen = np.histogram(distances.each, edges)[0] / len(deals)
     return DistanceBars(
-        len(deals),
+        deals.tally,
         first,
         width,
         tuple(seen.tolist()),

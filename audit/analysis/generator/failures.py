@@ -58,7 +58,7 @@ def why_unsolvable(deals: Deals, solvable: Mask, goal_known: bool) -> Finding | 
     number, failed = len(deals), int((~solvable).sum())
     if number < _FEWEST or not failed:
         return None
-    evidence = f"{failed:,} of {count(number, 'deal')} {'is' if failed == 1 else 'are'} unsolvable."
+    evidence = f"{failed:,} of {deals.tally} {'is' if failed == 1 else 'are'} unsolvable."
     if failed < number and (finding := _follows_blank(deals, solvable)):
         return finding
     if number - failed <= _RARE * number:
@@ -75,8 +75,9 @@ def why_unsolvable(deals: Deals, solvable: Mask, goal_known: bool) -> Finding | 
     return Finding("no-parity-check", message, evidence, f"Check each deal. {_THE_RULE}")
 
 
-def failure_grid(deals: Deals, solvable: Mask, follows_blank: bool) -> FailureGrid | None:
+def failure_grid(deals: Deals, solvable: Mask, finding: Finding | None) -> FailureGrid | None:
     cells = deals.size.cells
+    follows_blank = finding is not None and finding.id == "failure-follows-blank"
     enough = follows_blank or len(deals) >= _ENOUGH_FOR_PATTERNS * cells
     mixed = solvable.any() and not solvable.all()
     if not (enough and mixed) or deals.fixed_blank is not None or cells > _MOST_CELLS_DRAWN:

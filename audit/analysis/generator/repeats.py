@@ -14,6 +14,7 @@ from audit.puzzle.arrays import Counts, Mask
 # Where chance repeats are under this share, leaving out every repeat costs the other tests nothing.
 _FEW_BY_CHANCE = 0.05
 _MOST_COPIED = 0.75  # the share of boards that are copies when a whole file is given four times
+_MOST_CELLS_TINY = 6  # up to 2x3, a fair deal often equals the one before
 _STRETCH_BY_CHANCE = 0.001
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)  # odd, with well-mixed bits
 
@@ -28,14 +29,18 @@ class Repeats:
     dealt: Mask  # the boards that are not copies
     independent: Mask  # the boards that the other tests can treat as separate draws
     finding: Finding | None
+    # Leaving out retries also leaves out chance repeats, which on a tiny board makes neighbours unalike.
+    order_kept: bool = True
 
 
 def sort_out_repeats(deals: Deals, first_seen: Counts) -> Repeats:
     new = first_seen == np.arange(len(deals))
     if new.all():
         return Repeats(new, new, None)
-    dealt = ~_retries(deals, first_seen)
-    dealt[dealt] = ~_copied_stretches(first_seen[dealt])
+    dealt = np.ones_like(new)
+    if not deals.were_sorted:
+        dealt = ~_retries(deals, first_seen)
+        dealt[dealt] = ~_copied_stretches(first_seen[dealt])
     groups = _group_sizes(deals, dealt)
     seconds, thirds = _by_chance(groups, deals.arrangements)
     independent = new if seconds < _FEW_BY_CHANCE * dealt.sum() else dealt
@@ -59,7 +64,7 @@ def sort_out_repeats(deals: Deals, first_seen: Counts) -> Repeats:
             "They are not held against the generator."
         )
         finding = Finding("copies", message, evidence, _MORE_BOARDS)
-    return Repeats(dealt, independent, finding)
+    return Repeats(dealt, independent, finding, bool(dealt.all()) or deals.size.cells > _MOST_CELLS_TINY)
 
 
 def _group_sizes(deals: Deals, chosen: Mask) -> NDArray[np.float64]:
@@ -81,7 +86,8 @@ def _by_chance(groups: NDArray[np.float64], arrangements: float) -> tuple[float,
 def _retries(deals: Deals, first_seen: Counts) -> Mask:
     """Boards equal to the one before, if there are more of them than chance gives."""
     same = np.append(False, first_seen[1:] == first_seen[:-1])
-    mean = (_group_sizes(deals, np.ones_like(same)) ** 2).sum() / len(deals) / deals.arrangements
+    # Less one, for the game that never deals its goal: on 2x2, that is a third of the boards.
+    mean = (_group_sizes(deals, np.ones_like(same)) ** 2).sum() / len(deals) / (deals.arrangements - 1)
     return (
         same if chance.poisson_at_least(int(same.sum()), mean) <= chance.WORTH_A_NOTE else np.zeros_like(same)
     )

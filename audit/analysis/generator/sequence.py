@@ -5,7 +5,7 @@ import numpy as np
 from audit.analysis.generator import chance
 from audit.analysis.generator.deals import Deals
 from audit.analysis.generator.finding import Finding, rarity
-from audit.puzzle.arrays import Boards, Counts, home_cells
+from audit.puzzle.arrays import Counts, home_cells
 
 _MOST_CELLS = 1 << 20  # over the deals that are compared; a dependence that so many hide does no harm
 _GAPS = (2, 3, 4, 5)  # near enough that a generator which drifts is not taken for one that remembers
@@ -15,7 +15,7 @@ def like_the_last(deals: Deals) -> Finding | None:
     """Compare neighbours with deals a little further apart, which share any other bias that they have."""
     boards = deals.boards[: _MOST_CELLS // deals.size.cells]
     gaps = [gap for gap in _GAPS if 2 * gap < len(boards)]
-    if not gaps or _is_sorted(deals.boards):
+    if not gaps or deals.were_sorted:
         return None
     cells = home_cells(boards, deals.goals[0]).argsort(axis=1).astype(np.int32)
     rows, cols = np.divmod(cells, deals.size.cols)
@@ -50,9 +50,3 @@ def _score(by_gap: Counts) -> float:
     neighbours, others = by_gap[0], by_gap[1:]
     variance = max(neighbours.var(ddof=1), others.var(ddof=1), 1) * (1 / neighbours.size + 1 / others.size)
     return float((neighbours.mean() - others.mean()) / variance**0.5)
-
-
-def _is_sorted(boards: Boards) -> bool:
-    """Whether boards with the same first tile are together, as after a sort that lost the order of play."""
-    first = boards[:, 0]
-    return bool(0 < np.count_nonzero(first[1:] != first[:-1]) == np.count_nonzero(np.bincount(first)) - 1)

@@ -7,7 +7,6 @@ import numpy as np
 from audit.analysis.generator import chance
 from audit.analysis.generator.deals import Deals, chunks
 from audit.analysis.generator.finding import Finding, expected
-from audit.phrases import count
 from audit.puzzle.arrays import Mask
 from audit.puzzle.board import Board
 from audit.puzzle.parity import reaches
@@ -20,9 +19,7 @@ def starts_solved(deals: Deals) -> Finding | None:
     mean = sum(_by_chance(deals, goal) for goal in deals.goals)
     if chance.poisson_at_least(seen, mean) > chance.WORTH_A_NOTE:
         return None
-    evidence = (
-        f"{seen:,} of {count(len(deals), 'board')} started solved, where chance gives {expected(mean)}."
-    )
+    evidence = f"{seen:,} of {deals.tally} started solved, where chance gives {expected(mean)}."
     if chance.poisson_at_least(seen - chance.SLIPS, mean) <= chance.STARTS_SOLVED:
         fix = (
             "Check that each board was recorded after the shuffle. If it was, make the game shuffle "
@@ -38,11 +35,12 @@ def starts_solved(deals: Deals) -> Finding | None:
 
 def without_stray_goals(deals: Deals) -> Deals:
     """The deals, less the solved boards if those are too many for chance: one would sway every test."""
+    stray = np.zeros(len(deals), dtype=np.bool_)
     for goal in deals.goals:
         solved = _equal(deals, goal)
         if chance.poisson_at_least(int(solved.sum()), _by_chance(deals, goal)) <= chance.WORTH_A_NOTE:
-            deals = deals.only(~solved)
-    return deals
+            stray |= solved
+    return deals.only(~stray)
 
 
 def with_missing_goals(deals: Deals) -> Deals:
@@ -50,17 +48,18 @@ def with_missing_goals(deals: Deals) -> Deals:
 
     A sound game deals again when it draws the goal. On a tiny board that gap would pass for a bias.
     """
-    positions = np.random.default_rng(chance.SEED)
     for goal in deals.goals:
         goal_class = reaches(goal, deals.goals[0])
         blank_cells = deals.size.cells if deals.fixed_blank is None else 1
         missing = round((deals.classes == goal_class).sum() / (deals.arrangements * blank_cells - 1))
         if missing >= _MISSED and deals.fixed_blank in (None, goal.blank) and not _equal(deals, goal).any():
-            places = positions.integers(len(deals), size=missing)
             deals = replace(
                 deals,
-                boards=np.insert(deals.boards, places, goal.tiles, axis=0),
-                classes=np.insert(deals.classes, places, goal_class),
+                boards=np.vstack(
+                    [deals.boards, np.tile(np.array(goal.tiles, dtype=np.uint16), (missing, 1))]
+                ),
+                classes=np.append(deals.classes, np.full(missing, goal_class)),
+                put_back=deals.put_back + missing,
             )
     return deals
 

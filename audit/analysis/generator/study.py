@@ -28,7 +28,6 @@ from audit.analysis.generator.tiles import (
     tiles_in_place,
     uneven_table,
 )
-from audit.phrases import count
 from audit.puzzle.arrays import Boards, Counts, Mask, reach_mask
 from audit.puzzle.board import Board
 from audit.puzzle.parity import reaches
@@ -84,10 +83,10 @@ def study_generator(
 
     `first_seen[i]` is the index of the first board that equals board i.
     """
-    if len(boards) < FEWEST_DEALS:
-        return GeneratorStudy("too-few", _too_few(len(boards)), ())
     one_class = all(reaches(goal, goals[0]) for goal in goals)
     everything = Deals(boards, solvable if one_class else reach_mask(boards, goals[0]), tuple(goals))
+    if len(everything) < FEWEST_DEALS:
+        return GeneratorStudy("too-few", _too_few(everything), ())
     repeats = sort_out_repeats(everything, first_seen)
     findings = [repeats.finding, starts_solved(everything.only(repeats.dealt))]
     deals = without_stray_goals(everything.only(repeats.independent))
@@ -96,31 +95,34 @@ def study_generator(
     if len(deals) >= _FEWEST_TESTED:
         passes = deals.classes | (not one_class)
         failure = why_unsolvable(deals, passes, goal_known)
-        grid = failure_grid(deals, passes, failure is not None and failure.id == "failure-follows-blank")
+        grid = failure_grid(deals, passes, failure)
         tested = with_missing_goals(deals)
         distances = measure_distances(tested)
         table = tile_table(tested) if tested.size.cells <= MOST_CELLS_TABLED else None
-        varied = len(deals) >= _VARIED * repeats.dealt.sum()
-        findings = [failure, *_biases(tested, distances, table, varied), *findings, fixed_blank(deals)]
+        if repeats.order_kept and (dependence := like_the_last(deals)):
+            biases = [dependence, one_colour(deals)]  # the other tests hold only for independent deals
+        else:
+            biases = _biases(tested, distances, table, varied=len(deals) >= _VARIED * repeats.dealt.sum())
+        findings = [failure, *biases, *findings, fixed_blank(deals)]
         if len(deals) >= _FEWEST_DRAWN or is_near(distances):
             bars = distance_bars(tested, distances)
         heat = None if table is None else heat_map(tested, table)
 
     found = tuple(finding for finding in findings if finding)
-    if any(finding.id in BIASES for finding in found):
-        summary = f"These {count(len(boards), 'deal')} show a bias: they are not fair, independent draws."
+    ids = {finding.id for finding in found}
+    if ids & BIASES:
+        summary = f"These {everything.tally} show a bias: they are not fair, independent draws."
         found = tuple(finding for finding in found if finding.id not in _SLIPS)
         return GeneratorStudy("biased", summary, found, bars, heat, grid)
-    if len(deals) < FEWEST_DEALS:
-        return GeneratorStudy("too-few", _too_few(len(deals)), found)
-    return GeneratorStudy("fair", _no_bias(len(deals)), found, bars, heat, grid)
+    counted = deals if ids & _SLIPS else everything
+    if len(counted) < FEWEST_DEALS:
+        return GeneratorStudy("too-few", _too_few(counted), found)
+    return GeneratorStudy("fair", _no_bias(counted), found, bars, heat, grid)
 
 
 def _biases(deals: Deals, distances: Distances, table: Counts | None, varied: bool) -> list[Finding | None]:
     """One fault trips several tests. Where it can be named, the findings that it explains are left out."""
     colour = one_colour(deals)
-    if dependence := like_the_last(deals):
-        return [dependence, colour]  # the remaining tests hold only for independent deals
     evidence = (None if table is None else uneven_table(deals, table)) or tiles_in_place(deals)
     cause = None
     if table is not None and (evidence or is_near(distances)):
@@ -139,15 +141,15 @@ def _biases(deals: Deals, distances: Distances, table: Counts | None, varied: bo
     ]
 
 
-def _too_few(number: int) -> str:
-    return f"Too few deals to judge fairness: {count(number, 'separate deal')}, and it takes {FEWEST_DEALS}."
+def _too_few(deals: Deals) -> str:
+    return f"Too few deals to judge fairness: {deals.tally}, and it takes {FEWEST_DEALS}."
 
 
-def _no_bias(number: int) -> str:
-    if number < _COMPARATOR_SHOWS:
+def _no_bias(deals: Deals) -> str:
+    if len(deals) < _COMPARATOR_SHOWS:
         missed = "So few could miss a fairly long walk, a random comparator or a naive swap."
-    elif number < _NAIVE_SWAP_SHOWS:
+    elif len(deals) < _NAIVE_SWAP_SHOWS:
         missed = "So few could miss a slight bias, such as a naive swap's."
     else:
         missed = "A very slight bias, or one that no test here looks for, could still be missed."
-    return f"No bias found in {count(number, 'deal')}. {missed}"
+    return f"No bias found in {deals.tally}. {missed}"

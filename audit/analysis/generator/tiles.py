@@ -11,10 +11,10 @@ from audit.phrases import count
 from audit.puzzle.arrays import Counts
 from audit.puzzle.board import BLANK, Board
 
-MOST_CELLS_TABLED = 400  # the table has an entry for every tile in every cell
+MOST_CELLS_TABLED = 256  # the table has an entry for every tile in every cell
 
 _MOST_CELLS_DRAWN = 25  # more will not fit across a phone, so tiles and cells are pooled
-_POOLS = 20
+_MOST_POOLS = 20
 _FEWEST_IN_A_SQUARE = 5  # deals expected; with fewer, the picture is noise
 
 
@@ -22,7 +22,7 @@ _FEWEST_IN_A_SQUARE = 5  # deals expected; with fewer, the picture is noise
 class HeatMap:
     """How often each tile (a row) starts in each cell (a column), in standard deviations from fair."""
 
-    deals: int
+    deals: str  # how many, in words
     tiles: tuple[int, ...]  # the first tile of each row
     cells: tuple[int, ...]  # the first cell of each column, counted from 1 in reading order
     pooled: bool  # whether a row and a column stand for several
@@ -64,7 +64,7 @@ def uneven_table(deals: Deals, table: Counts) -> str | None:
     row, cell = divmod(int((abs(table - means) / np.sqrt(means + 1)).argmax()), deals.size.cells)
     return (
         f"Tile {tile_order(deals)[row]} starts {where(deals.size, cell)} in {table[row, cell]:,} of "
-        f"{count(number, 'deal')}, where chance gives {expected(means[cell])}. "
+        f"{deals.tally}, where chance gives {expected(means[cell])}. "
         f"Over all the tiles and cells: {rarity(p).lower()}"
     )
 
@@ -79,7 +79,7 @@ def tiles_in_place(deals: Deals) -> str | None:
     if layout not in deals.goals:
         start = f"numerical order with the blank {'first' if layout.blank == 0 else 'last'}"
     return (
-        f"In {count(len(deals), 'deal')}, a tile has the same cell as in {start} {count(seen, 'time')}, "
+        f"In {deals.tally}, a tile has the same cell as in {start} {count(seen, 'time')}, "
         f"where chance gives {expected(mean)}. {rarity(p)}"
     )
 
@@ -98,7 +98,7 @@ def _in_place(deals: Deals, layout: Board) -> tuple[float, int, float]:
 def heat_map(deals: Deals, table: Counts) -> HeatMap | None:
     tiles, cells = table.shape
     pooled = cells > _MOST_CELLS_DRAWN
-    rows, columns = (np.arange(_POOLS) * n // _POOLS if pooled else np.arange(n) for n in table.shape)
+    rows, columns = (np.arange(0, n, -(-cells // _MOST_POOLS) if pooled else 1) for n in table.shape)
     seen = np.add.reduceat(np.add.reduceat(table, rows, axis=0), columns, axis=1)
     shares = np.diff(rows, append=tiles)[:, None] / tiles
     means = shares * seen.sum(axis=0)
@@ -106,7 +106,7 @@ def heat_map(deals: Deals, table: Counts) -> HeatMap | None:
         return None
     scores = (seen - means) / np.sqrt(np.maximum(means * (1 - shares), 1))
     return HeatMap(
-        len(deals),
+        deals.tally,
         tuple(tile_order(deals)[row] for row in rows),
         tuple((columns + 1).tolist()),
         pooled,

@@ -88,7 +88,8 @@ class _Game:
         if tuple(map(self.tiles.index, pair)) == homes:
             return
         window = {cell for line in corner for cell in line}
-        if not window.issuperset(map(self.tiles.index, pair)):
+        # The blank must be inside too, or the pair might bar its way in.
+        if not window.issuperset(map(self.tiles.index, [*pair, BLANK])):
             self.bring(pair[0], {homes[1]})
             self.locked.add(homes[1])
             self.bring(pair[1], window - self.locked)
