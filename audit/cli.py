@@ -14,7 +14,7 @@ from audit.analysis.verdicts import ExitCode
 from audit.console import warn
 from audit.errors import AuditError
 
-COMMANDS = ("run", "check", "log", "serve", "generate", "trace")
+COMMANDS = ("run", "check", "log", "serve", "capture", "generate", "trace")
 
 _EPILOG = """\
 example:

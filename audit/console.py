@@ -5,11 +5,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 # Escape codes and direction marks, with which a file's name could redraw the screen.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _QUIET_SECONDS = 1.0  # work that ends sooner needs no progress
+_WIDTH = 48
 
 
 def harmless(text: str) -> str:
@@ -26,33 +26,21 @@ def warn(text: str) -> None:
 
 @contextmanager
 def showing_progress() -> Iterator[Callable[[str, int, int | None], None]]:
-    started = time.monotonic()
-    bars: dict[str, Any] = {}
-
-    def close() -> None:
-        while bars:
-            bars.popitem()[1].close()
+    """One line that is redrawn in a terminal, or a line now and then in a log."""
+    live = sys.stderr.isatty()
+    due, drawn = time.monotonic() + _QUIET_SECONDS, False
 
     def show(what: str, done: int, total: int | None) -> None:
-        if time.monotonic() - started < _QUIET_SECONDS:
-            return
-        if what not in bars:
-            from tqdm import tqdm
-
-            close()
-            live = sys.stderr.isatty()
-            bars[what] = tqdm(
-                desc=what,
-                total=total,
-                initial=done,
-                unit="",
-                leave=not live,
-                ascii=True,
-                mininterval=0.2 if live else 5,
+        nonlocal due, drawn
+        if time.monotonic() >= due and done != total:
+            due, drawn = time.monotonic() + (0.1 if live else 5), live
+            line = f"{what}: {done:,}" + (f" of {total:,}" if total else "")
+            print(
+                line.ljust(_WIDTH) if live else line, end="\r" if live else "\n", file=sys.stderr, flush=True
             )
-        bars[what].update(done - bars[what].n)
 
     try:
         yield show
     finally:
-        close()
+        if drawn:
+            print(" " * _WIDTH, end="\r", file=sys.stderr, flush=True)

@@ -72,3 +72,17 @@ def cli():
         )
 
     return run
+
+
+@pytest.fixture
+def audit_of(tmp_path):
+    """Audit typed lines in this process: audit_of(lines, goals=[...], protocol="name", trials=[...])."""
+    from audit.pipeline import Request
+    from audit.protocol import load_protocol
+
+    def audit(lines, goals=(), protocol=None, trials=(), **options):
+        path = tmp_path / "boards.txt"
+        path.write_text("\n".join(lines), encoding="utf-8")
+        return Request(goals, protocol=load_protocol(protocol).demanding(trials), **options).audit([path])
+
+    return audit

@@ -79,7 +79,7 @@ def gather(
         [source.path for source, _ in shots],
         [goal.source.path for goal in goal_images],
         {goal.size: frozenset(goal.tiles) for goal in typed_goals},
-        (lambda done, total: progress("images", done, total)) if progress else None,
+        (lambda done, total: progress("Reading images", done, total)) if progress else None,
     )
     for (source, position), sighting in zip(shots, seen, strict=True):
         reading = decisions.reading(source.name, source.path, sighting)
@@ -132,7 +132,7 @@ def _add_typed(source: Source, settings: Settings, readings: Readings, progress:
         )
         if progress and len(readings.sources) - reported >= _BOARDS_BETWEEN_REPORTS:
             reported = len(readings.sources)
-            progress("boards", reported, None)
+            progress("Reading boards", reported, None)
 
 
 def shapes_of(goals: Sequence[StatedGoal]) -> dict[int, Size]:

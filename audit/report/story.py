@@ -104,9 +104,7 @@ def next_steps(audit: Audit) -> list[str]:
             "named goal.png, or add --goal standard if that is what it shows."
         )
     if audit.counts[Verdict.MALFORMED] or any(result.shows_a_fault for result in audit.sizes):
-        steps.append(
-            f"{'Then send' if steps else 'Send'} the bug report in report.html to the game's author."
-        )
+        steps.append(f"{'Then send' if steps else 'Send'} the bug report to the game's author.")
     elif audit.conclusion is Conclusion.FAULTY:
         steps.append("Send the findings on the generator to the game's author.")
     if doubtful := _doubtful(audit):

@@ -37,7 +37,7 @@ def write_csv(audit: Audit, file: BinaryIO, progress: Callable[[str, int, int], 
         )
         file.write(text.encode("utf-8", errors="replace"))
         if progress:
-            progress("rows", stop, len(audit))
+            progress("Writing rows", stop, len(audit))
 
 
 def _for_a_spreadsheet(row: dict[str, Any]) -> dict[str, Any]:

@@ -14,7 +14,6 @@ from audit.readers.typed.goal_text import stated_goals
 from audit.readers.typed.grouping import Grouped, Piece, pieces_of
 from audit.readers.typed.items import Words
 from audit.readers.typed.numbering import without_numbering
-from audit.readers.typed.regions import one_under_another
 from audit.readers.typed.rows import End, Entry, Fault, Repeat
 from audit.readers.typed.table import TOTAL, items_of
 
@@ -30,7 +29,7 @@ _GOAL_BY_NAME = re.compile(
 _SIZE_TITLE = re.compile(rf"(?:size|サイズ)?\W*{_SIZE}\W*", re.IGNORECASE)
 _SIZE_LABEL = re.compile(rf"(?<![\w.]){_SIZE}(\W*)$")
 _LOG_PREFIX = r"\d:\d\d|\b(?:INFO|DEBUG|WARN|WARNING|TRACE)\b"
-_HEADING = re.compile(rf":$|{_SIZE}|^\w+ ?\d+\w*$|{_LOG_PREFIX}|^\W*$")
+_HEADING = re.compile(rf":$|{_SIZE}|^(?!\d+$)\w+ ?\d+\w*$|^\d+\D{1, 3}$|{_LOG_PREFIX}|^\W*$")
 
 
 class BoardReader:
@@ -50,7 +49,7 @@ class BoardReader:
             yield Notice(f"{self._name}: took {lines} (at {listed(self._titles)})")
 
     def _entries(self, entries: Iterable[Entry]) -> Iterator[Found]:
-        for group in pieces_of(without_numbering(items_of(one_under_another(entries)), self._size)):
+        for group in pieces_of(without_numbering(items_of(entries), self._size)):
             for found in self._group(group):
                 if isinstance(found, Reading):
                     self._last = found

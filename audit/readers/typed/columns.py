@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from audit.puzzle.goals import GOAL_NAMES
+
 BOARD, GOAL = "board", "goal"
 SHAPE_ROLES = ("rows", "cols", "size")
 GOAL_WORDS = (
@@ -94,6 +96,8 @@ def _columns(cells: tuple[str, ...]) -> Columns | None:
     numbers = {at for at, cell in enumerate(cells) if cell.isdecimal()} - {at for row in tiles for at in row}
     unnamed = tuple(at for at, cell in enumerate(cells) if not role_of(cell))
     named = sum(map(bool, cells))
+    if any(_plain(cell[:80]) in map(_plain, GOAL_NAMES) for cell in cells if not role_of(cell)):
+        return None  # `goal,snail` states a goal
     if numbers or named < 2 or not (tiles or roles.keys() & {BOARD, GOAL, "trial", "inversions", "verdict"}):
         return None
     return Columns(len(cells), roles, tiles, unnamed, frozenset(at for at in unnamed if not cells[at]))

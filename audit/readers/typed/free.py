@@ -9,16 +9,15 @@ from audit.readers.typed.rows import Row
 from audit.readers.typed.strips import Strip, find_strips
 from audit.readers.typed.tokens import is_whole, normalise
 
-_RULE = re.compile(
-    r"[\s|+:─-╿]*[-=─━═]{2}[-=\s|+:─-╿]*|(?:\+[-=])+\+|[┌├└╔╠╚╭╰┏┣┗][─-╿]+|\|(?:\s*:?-:?\s*\|){2,}"
-)
+_RULE = re.compile(r"(?=(?:.*?[-=─━═]){2})[-=\s|+:─-╿]*")
+_COLUMN_LETTERS = re.compile(r"\W*a\W+b(\W+[c-z])+\W*", re.IGNORECASE)
 _MOVES = re.compile(r"(moves|solution|path|手順)\W*$", re.IGNORECASE)
 _FEWEST_IN_A_BOARD_CELL = 4
 
 
 def free_items(row: Row) -> Iterator[Item]:
     text = normalise(row.text).strip()
-    if _RULE.fullmatch(text):
+    if _RULE.fullmatch(text) or _COLUMN_LETTERS.fullmatch(text):
         return  # a drawn line parts rows as often as it parts boards, so it says nothing
     strips = [strip for strip in _strips(row) if not _MOVES.search(strip.label)]
     if not strips:
@@ -39,13 +38,18 @@ def _is_a_flat_board(tokens: list[str]) -> bool:
 
 def _strips(row: Row) -> list[Strip]:
     """The cells that each hold a board by themselves, or else what the whole row holds."""
-    if len(row.cells) > 1 and any(len(cell) > 6 for cell in row.cells):
-        inside = [(cell, strip) for cell in row.cells if len(cell) > 6 for strip in find_strips(cell)]
-        large = [strip for _, strip in inside if len(strip.tokens) >= _FEWEST_IN_A_BOARD_CELL]
-        small = [cell for cell in row.cells if re.fullmatch(r"\W*\d+\W+\d+(\W+\d+)?\W*", cell)]
-        if large and (all(is_whole(strip.tokens) for strip in large) or (len(large) == 1 and not small)):
-            before = row.text[: max(row.text.find(inside[0][0]), 0)]
-            return [replace(large[0], label=before + large[0].label), *large[1:]]
-    if '"' in row.text and len(row.cells) > 1 and "[" not in row.text:
-        return find_strips("\t".join(row.cells))
-    return find_strips(row.text)
+    quoted = '"' in row.text and len(row.cells) > 1 and "[" not in row.text
+    across = find_strips("\t".join(row.cells) if quoted else row.text)
+    inside = (
+        [(cell, strip) for cell in row.cells if len(cell) > 6 for strip in find_strips(cell)]
+        if len(row.cells) > 1
+        else []
+    )
+    large = [strip for _, strip in inside if len(strip.tokens) >= _FEWEST_IN_A_BOARD_CELL]
+    if not large or (len(across) == 1 and len(across[0].tokens) <= len(large[0].tokens)):
+        return across
+    short_rows = any(re.fullmatch(r"\W*\d+\W+\d+(\W+\d+)?\W*", cell) for cell in row.cells)
+    if all(is_whole(strip.tokens) for strip in large) or (len(large) == 1 and not short_rows):
+        before = row.text[: max(row.text.find(inside[0][0]), 0)]
+        return [replace(large[0], label=before + large[0].label), *large[1:]]
+    return across

@@ -6,8 +6,9 @@ line as for grids, and with a typo in either.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
+from math import isqrt
 
 from audit.puzzle.board import MAX_SIDE
 from audit.readers.reading import StatedGoal
@@ -21,11 +22,18 @@ from audit.readers.typed.tokens import HOLE, is_whole, joined
 class Piece:
     """The rows of one board."""
 
-    first: Tiles
-    lines: list[Line]
+    parts: list[Tiles]
     touches_last: bool  # nothing stands between it and the piece above
     seen: set[str] = field(default_factory=set)
     fragment: bool = False  # it may be only part of a damaged grid
+
+    @property
+    def first(self) -> Tiles:
+        return self.parts[0]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for part in self.parts for line in part.strip.lines]
 
     @property
     def width(self) -> int:
@@ -63,22 +71,38 @@ def _grouped(items: Iterable[Item]) -> Iterator[Grouped]:
     piece: Piece | None = None
     gap: list[Words] = []
     for item in chain(items, [End()]):
-        if piece and isinstance(item, Words) and item.quiet and not item.text.isdecimal():
+        if piece and isinstance(item, Words) and item.quiet:
             gap.append(item)
             continue
         if piece and isinstance(item, Tiles) and piece.takes(item, bool(gap)):
-            piece.lines += item.strip.lines
+            piece.parts.append(item)
         else:
             touches = piece is not None and not gap
             if piece:
-                yield piece
+                yield from _unless_mistaken(piece)
                 yield from gap
-            piece = Piece(item, list(item.strip.lines), touches) if isinstance(item, Tiles) else None
+            piece = Piece([item], touches) if isinstance(item, Tiles) else None
         gap = []
         if not isinstance(item, Tiles):
             yield item
         elif piece and not item.closes:
             piece.seen |= set(item.strip.tokens) - {HOLE, "?"}
+
+
+def _unless_mistaken(piece: Piece) -> list[Piece]:
+    """A few long lines that make no grid are a board and a stray line, or one line that was wrapped."""
+    if not 1 < len(piece.parts) <= 3 or piece.width < 9:
+        return [piece]
+    rows = [line.tokens for line in piece.lines]
+    if not piece.whole:
+        has_a_board = any(is_whole(row) and "0" in row and isqrt(len(row)) ** 2 == len(row) for row in rows)
+        return (
+            [Piece([replace(part, closes=True)], False) for part in piece.parts] if has_a_board else [piece]
+        )
+    if len(rows[-1]) < len(rows[0]) and piece.first.strip.label.rstrip().endswith(("[", "{", "(")):
+        strip = replace(piece.first.strip, lines=[Line(joined(rows))])
+        return [Piece([replace(piece.first, strip=strip, closes=True)], False)]
+    return [piece]
 
 
 def _with_fragments_marked(groups: Iterable[Grouped]) -> Iterator[Grouped]:

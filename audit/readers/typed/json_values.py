@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from audit.puzzle.board import MAX_SIDE
 from audit.readers.typed.columns import BOARD, GOAL, SHAPE_ROLES, find_columns, role_of
 from audit.readers.typed.rows import MAX_NESTING, End, Entry, Fault, Refused, Row
 
@@ -25,7 +26,7 @@ def looks_like_json(text: str) -> bool:
     if _OBJECT_OR_SPREAD_LIST.match(text, opening.end()):
         return '"' in text or not re.search("[A-Z_x.]", text)
     one_line = "\n" not in text[opening.end() :].strip()
-    return one_line and bool(re.fullmatch(r"\[\s*\[(?:[\d\s,\[\]-]|null)*+", text[opening.end() :]))
+    return one_line and bool(re.fullmatch(r"\[\s*\[(?:[\d\s,\[\]]|null|-1)*+", text[opening.end() :]))
 
 
 def json_rows(text: str) -> Iterator[Entry]:
@@ -78,7 +79,7 @@ def _walk(value: Any, lines: Iterator[int], shape: dict[str, str], wanted: bool)
     place = str(next(lines))
     if isinstance(value, tuple):
         yield from _object(value, place, lines, shape)
-    elif isinstance(value, str) or _is_row(value):
+    elif isinstance(value, str) or _is_row(value) or _is_grid(value):
         _pass_inside(value, lines)
         if wanted:
             yield from (
@@ -103,15 +104,17 @@ def _object(
         yield from _record(place, shape | {key: _cell(value) for key, value in flat.items()})
         return
     inside = [key for key, value in pairs if isinstance(value, list | tuple) and role_of(key) != GOAL]
-    named = [key for key in inside if role_of(key.removesuffix("s")) == BOARD]
+    roles = {key: role_of(key) or role_of(key.removesuffix("s")) for key, _ in pairs}
+    # Lists under other names, such as the moves, are boards only where nothing better is on offer.
+    named = [key for key in roles if roles[key] == BOARD] or [key for key in inside if key not in flat]
+    named = named or [key for key in inside if not roles[key]]
     if not inside and not any(role_of(key) in (GOAL, *SHAPE_ROLES) for key in flat):
         yield from _record(place, {"trial": "?", **{key: _cell(value) for key, value in flat.items()}})
     for key, value in pairs:
         place = str(next(lines))
         if role_of(key) == GOAL:
             yield from _record(place, {**shape, BOARD: "", GOAL: _cell(value)})
-        wanted = key in (named or inside) and role_of(key) not in SHAPE_ROLES
-        yield from _walk(value, lines, shape, wanted)
+        yield from _walk(value, lines, shape, wanted=key in named)
 
 
 def _record(place: str, fields: dict[str, str]) -> list[Entry]:
@@ -122,6 +125,14 @@ def _is_row(items: list[Any]) -> bool:
     return not any(
         isinstance(item, list | tuple) or (isinstance(item, str) and len(item) > 6) for item in items
     )
+
+
+def _is_grid(items: list[Any]) -> bool:
+    """Rows of one board hold different tiles, where a list of boards holds the same ones again and again."""
+    if len(items) > MAX_SIDE or not all(isinstance(item, list) and _is_row(item) for item in items):
+        return False
+    tiles = [tile for row in items for tile in row]
+    return len(set(tiles)) > 0.7 * len(tiles) and len({len(row) for row in items}) <= 2 and len(tiles) > 0
 
 
 def _holds_objects(value: Any) -> bool:

@@ -7,7 +7,7 @@ from math import isqrt
 
 from audit.puzzle.board import MAX_SIDE, Size
 from audit.readers.typed.items import Item, Tiles, Words
-from audit.readers.typed.strips import Line
+from audit.readers.typed.strips import Line, Strip
 from audit.readers.typed.tokens import HOLE, is_whole, tile_number
 
 _LOOK_AHEAD = 1000  # items
@@ -33,6 +33,7 @@ def _without_side_columns(items: Iterator[Item], size: Size | None) -> Iterator[
     window_of: dict[int, Window | None] = {}
     next_serial, lead = 1, 0
     while batch := list(islice(items, _LOOK_AHEAD)):
+        _drop_serials_before_rows([item.strip for item in batch if isinstance(item, Tiles)])
         lines = [line for line in map(_flat, batch) if line]
         for line in lines:
             if len(voters := lines_of[len(line.tokens)]) < _VOTERS:
@@ -51,6 +52,15 @@ def _without_side_columns(items: Iterator[Item], size: Size | None) -> Iterator[
                 line.tokens, line.spans, line.room = line.tokens[slice(*window)], [], 0
                 next_serial = (serial or 0) + 1
         yield from batch
+
+
+def _drop_serials_before_rows(strips: list[Strip]) -> None:
+    """In `1 3 1 2/4 0 6/7 8 5`, the serial number shows as a first row that is one too long."""
+    with_rows = [strip for strip in strips if len(strip.lines) > 1]
+    numbered = sum(len(strip.lines[0].tokens) == len(strip.lines[1].tokens) + 1 for strip in with_rows)
+    if numbered > max(1, len(with_rows) / 2):
+        for strip in with_rows:
+            strip.lines[0] = Line(strip.lines[0].tokens[1:])
 
 
 def _window(lines: list[list[str]], size: Size | None) -> Window | None:
@@ -94,11 +104,11 @@ def _heading(held: list[Item], following: Item | None, width_before: int) -> lis
     width = len(below.tokens) if below else 0
     rows, cols = (tile_number(token) or 0 for token in (line.tokens[0], line.tokens[-1]))
     states_size = min(rows, cols) >= 2 and max(rows, cols) <= MAX_SIDE and width in (cols, rows * cols)
-    if len(line.tokens) == 2 and (width == 2 or not states_size):
+    if len(line.tokens) == 2 and (width == 2 or width_before or line.in_cells or not states_size):
         return held
     if len(line.tokens) == 1 and line.in_cells and 2 in (width, width_before) and line.room <= 3:
         return held  # the row of a narrow grid, beside its empty cell
     if states_size and isinstance(following, Tiles) and (len(line.tokens) == 2 or width == cols):
         following.size, following.opens = following.size or Size(rows, cols), True
         return []
-    return [Words(heading.place, " ".join(line.tokens), quiet=isinstance(following, Tiles)), *held[1:]]
+    return [Words(heading.place, " ".join(line.tokens)), *held[1:]]

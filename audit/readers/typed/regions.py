@@ -30,10 +30,14 @@ def _split(block: list[Row]) -> list[Row]:
     spans = [list(span) for filled, span in groupby(range(width), key=used.__getitem__) if filled]
     regions = [[Row.of(row.place, row.cells[span[0] : span[-1] + 1]) for row in block] for span in spans]
     # Side by side, the tiles of a board lie down one region. With spacer columns, they lie along one row.
-    if len(regions) < 2 or any(is_whole(_tiles([row])) and len(_tiles([row])) > 4 for row in block[:2]):
+    if (
+        len(regions) < 2
+        or len(block) < 2
+        or any(is_whole(_tiles([row])) and len(_tiles([row])) > 4 for row in block[:2])
+    ):
         return block
-    boards = sum(len(tiles) > 3 and len(set(tiles)) >= len(tiles) - 1 for tiles in map(_tiles, regions))
-    return [row for region in regions for row in (*region, Row.of("", []))] if boards > 1 else block
+    boards = sum(is_whole(tiles) or is_whole([*tiles, "0"]) for tiles in map(_tiles, regions))
+    return [row for region in regions for row in (*region, Row.of("", []))] if boards else block
 
 
 def _tiles(rows: list[Row]) -> list[str]:

@@ -89,7 +89,9 @@ def _strips(words: list[_Word], text: str) -> Iterator[tuple[list[_Word], Strip]
     for run in runs:
         if not any(word.text[-1].isdigit() or word.token == "?" for word in run) and not alone:
             continue
-        if alone or len(run) >= max(_FEWEST_AMONG_WORDS, min(longest, 4)):
+        if alone or sum(word.token is not None for word in run) >= max(
+            _FEWEST_AMONG_WORDS, min(longest - 1, 4)
+        ):
             run = _trimmed(run, words, text)
             yield run, Strip(_lines(run, text))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from audit.errors import AuditError
 from audit.phrases import quoted
@@ -13,6 +14,7 @@ from audit.readers.typed.fields import detail_of, stated_size
 from audit.readers.typed.free import free_items
 from audit.readers.typed.goal_text import stated_goals
 from audit.readers.typed.items import Item, Tiles, Words
+from audit.readers.typed.regions import one_under_another
 from audit.readers.typed.rows import End, Entry, Fault, Row
 from audit.readers.typed.strips import Line, Strip, find_strips
 from audit.readers.typed.tokens import is_whole, joined, normalise
@@ -22,18 +24,23 @@ _MANGLED = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?.*|\d\.\d+e\+?\d+", re.IGNORECASE
 
 
 def items_of(entries: Iterable[Entry]) -> Iterator[Item]:
-    table: _Table | None = None
+    for table, group in groupby(_under_headers(entries), key=lambda pair: pair[0]):
+        run = (entry for _, entry in group)
+        for entry in run if table else one_under_another(run):
+            if not isinstance(entry, Row):
+                yield entry
+            else:
+                yield from table.items(entry) if table and len(entry.cells) > 1 else free_items(entry)
+
+
+def _under_headers(entries: Iterable[Entry]) -> Iterator[tuple["_Table | None", Entry]]:
+    table = None
     for entry in entries:
-        if not isinstance(entry, Row):
-            table = None if isinstance(entry, End) else table
-            yield entry
-        elif columns := find_columns(entry.cells):
-            table = _Table(columns)
-            yield End()
-        elif table and len(entry.cells) > 1:
-            yield from table.items(entry)
-        else:
-            yield from free_items(entry)
+        if isinstance(entry, Row) and (columns := find_columns(entry.cells)):
+            table, entry = _Table(columns), End()
+        elif isinstance(entry, End):
+            table = None
+        yield table, entry
 
 
 class _Table:

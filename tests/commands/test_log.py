@@ -1,0 +1,221 @@
+import csv
+import errno
+import os
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pexpect
+import pytest
+
+from audit import AuditError, run_audit
+from audit.recording.logbook import Logbook
+from tests.deals import deals
+
+SMALL, LARGE = deals(10, side=3), deals(10)
+BAD, BAD_MISTYPED = "2 1 3/4 5 6/7 0 8", "1 2 3/4 5 6/7 0 8"
+IMPOSSIBLE = "1 2 3/4 4 6/7 8 0"
+
+
+@pytest.fixture
+def log(root, tmp_path):
+    children = []
+
+    def start(*flags):
+        environment = {**os.environ, "PYTHONPATH": str(root), "PYTHONUTF8": "1"}
+        arguments = ["-m", "audit", "log", "log.csv", "--out", "out", *flags]
+        children.append(
+            pexpect.spawn(
+                sys.executable, arguments, cwd=tmp_path, env=environment, encoding="utf-8", timeout=120
+            )
+        )
+        children[-1].delaybeforesend = None
+        return children[-1]
+
+    yield start
+    for child in children:
+        child.close(force=True)
+
+
+def talk(child, *turns):
+    """Answer each prompt in turn, and give all that was shown up to the last."""
+    shown = ""
+    for prompt, answer in zip(turns[::2], turns[1::2], strict=True):
+        child.expect_exact(prompt)
+        shown += child.before
+        child.sendline(answer)
+    return shown
+
+
+def finish(child):
+    shown = talk(child, "> ", "q")
+    child.expect(pexpect.EOF)
+    child.close()
+    return shown + child.before
+
+
+def logged(tmp_path, *columns):
+    return run_audit(tmp_path / "log.csv").trials[list(columns)].to_numpy().tolist()
+
+
+def test_twenty_trials_with_a_typo_an_undo_a_kill_and_a_resume(log, cli, tmp_path):
+    child = log("--protocol", "twenty-trials")
+    talk(child, "Goal> ", "standrd")
+    assert "did you mean standard" in talk(child, "Goal> ", "standard")
+    talk(child, "Board 1> ", "1 2 3 4 5 6 7 8")
+    assert "Not recorded" in talk(child, "Board 1> ", LARGE[0], "Board 2> ", "u")
+    for number, board in enumerate(SMALL, start=1):
+        talk(child, f"Board {number}> ", board.replace("/", " "))
+    child.expect_exact("Board 11> ")
+    child.kill(signal.SIGKILL)
+    assert logged(tmp_path, "board", "goal_source") == [[board, "detected"] for board in SMALL]
+
+    child = log("--protocol", "twenty-trials")
+    shown = ""
+    for number, board in enumerate(LARGE, start=11):
+        first, *rest = board.split("/")
+        shown += talk(
+            child, f"Board {number}> ", first, "row 2> ", rest[0], "row 3> ", rest[1], "row 4> ", rest[2]
+        )
+    assert "3x3: 10 of 10, 4x4: 7 of 10" in shown
+    assert "Goal> " not in shown
+    assert "CONSISTENT" in finish(child)
+    assert child.exitstatus == 0
+    assert logged(tmp_path, "board") == [[board] for board in SMALL + LARGE]
+
+    assert (
+        cli("run", "log.csv", "--protocol", "twenty-trials", "--out", "again", cwd=tmp_path).returncode == 0
+    )
+    for name in ("trials.csv", "summary.json", "report.html"):
+        assert (tmp_path / "again" / name).read_bytes() == (tmp_path / "out" / name).read_bytes()
+
+
+def test_an_unsolvable_is_on_disk_at_once_and_confirmed_blind(log, tmp_path):
+    child = log("--goal", "standard")
+    talk(child, "Board 1> ", BAD)
+    child.expect_exact("Again> ")
+    assert BAD not in child.before.partition("\x1b[2J\x1b[3J")[2] != ""
+    assert logged(tmp_path, "verdict", "confirmed") == [["unsolvable", False]]
+    child.sendline(BAD)
+    talk(child, "top right", "3")
+    finish(child)
+    assert (child.exitstatus, logged(tmp_path, "verdict", "confirmed")) == (1, [["unsolvable", True]])
+    assert "Confirmed: typed twice" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+
+
+def test_typings_that_differ_are_not_settled_by_parity(log, tmp_path):
+    child = log("--goal", "standard")
+    talk(child, "Board 1> ", BAD, "Again> ", BAD_MISTYPED, "top right", "3")
+    shown = talk(child, "Again> ", BAD)
+    assert "row 1, column 1 was 2 and is now 1" in shown
+    talk(child, "top right", "3")
+    finish(child)
+    assert logged(tmp_path, "board", "confirmed") == [[BAD, True]]
+
+
+def test_a_habit_of_reading_by_columns_is_caught(log, tmp_path):
+    by_rows, by_columns = "3 1 2/4 5 6/7 8 0", "3 4 7/1 5 8/2 6 0"
+    child = log("--goal", "standard")
+    talk(child, "Board 1> ", by_columns, "Again> ", by_columns, "top right", "2")
+    assert "reading by columns" in talk(child, "Again> ", by_rows)
+    talk(child, "top right", "2", "Again> ", by_rows, "top right", "2")
+    finish(child)
+    assert logged(tmp_path, "board", "verdict") == [[by_rows, "solvable"]]
+
+
+def test_an_impossible_set_is_a_typo_or_once_confirmed_malformed(log, tmp_path):
+    child = log("--goal", "standard")
+    talk(child, "Board 1> ", IMPOSSIBLE, "Again> ", SMALL[0], "top right", SMALL[0][4])
+    talk(child, "Board 2> ", IMPOSSIBLE, "Again> ", IMPOSSIBLE, "top right", "3")
+    talk(child, "Board 3> ", IMPOSSIBLE, "Again> ", "")
+    finish(child)
+    assert logged(tmp_path, "verdict") == [["solvable"], ["malformed"], ["misread"]]
+
+
+def test_a_typed_goal_serves_its_size_and_another_size_is_asked_about(log, tmp_path):
+    child = log()
+    talk(child, "Goal> ", "1 2 3", "row 2> ", "4 5 6", "row 3> ", "7 8 0", "Board 1> ", SMALL[0])
+    talk(child, "Board 2> ", deals(1, solvable=False)[0], "Goal> ", "blank-first")
+    finish(child)
+    assert logged(tmp_path, "verdict", "goal_source") == [["solvable", "detected"]] * 2
+
+
+def test_a_persons_own_working_is_checked(log, tmp_path):
+    child = log("--goal", "standard", "--by-hand")
+    talk(
+        child,
+        "Board 1> ",
+        "12 5 9 7/1 6 13 4/15 3 8 10/2 14 11 0",
+        "Inversions> ",
+        "63",
+        "bottom> ",
+        "1",
+        "y/n> ",
+        "n",
+    )
+    assert "the blank was counted as 0" in finish(child)
+    assert "the blank was counted as 0" in logged(tmp_path, "slip")[0][0]
+
+
+def test_piped_boards_are_taken_with_no_questions(cli, tmp_path):
+    done = cli(
+        "log", "log.csv", stdin=f"goal: standard\n{SMALL[0]}\n\n=1+1\n{IMPOSSIBLE}\n{BAD}\n", cwd=tmp_path
+    )
+    assert done.returncode == 1
+    assert logged(tmp_path, "verdict", "confirmed") == [
+        [word, False] for word in ("solvable", "unreadable", "misread", "unsolvable")
+    ]
+    assert ",'=1+1," in (tmp_path / "log.csv").read_text(encoding="utf-8")
+    clash = cli("log", "log.csv", "--goal", "snail", cwd=tmp_path)
+    assert (clash.returncode, "contradicts" in clash.stderr) == (2, True)
+    assert "snail" not in (tmp_path / "log.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("encoding", "separator"), [("cp932", ","), ("cp1252", ";"), ("utf-16", "\t")])
+def test_a_log_resumes_after_excel_has_saved_it(cli, tmp_path, encoding, separator):
+    note = "café" if encoding == "cp1252" else "表示, 遅い"
+    rows = [
+        ["My log", "", "", ""],
+        ["mine", "Board", "trial", "goal"],
+        ["", "", "", "standard"],
+        [note, SMALL[0], "1", ""],
+        [""] * 4,
+    ]
+    with (tmp_path / "log.csv").open("w", encoding=encoding, newline="") as file:
+        csv.writer(file, delimiter=separator).writerows(rows)
+    assert cli("log", "log.csv", stdin=SMALL[1], cwd=tmp_path).returncode == 0
+    with (tmp_path / "log.csv").open(
+        encoding="utf-16" if encoding == "utf-16" else "utf-8-sig", newline=""
+    ) as file:
+        after = [row[:4] for row in csv.reader(file, delimiter=separator)]
+    assert after == [*rows[:4], ["", SMALL[1], "2", ""]]
+
+
+@pytest.mark.parametrize("data", [b"1 2 3\n4 5 6\n7 8 0\n", b"PK\x03\x04" + bytes(99), b"name,age\nA,1\n"])
+def test_a_file_that_is_no_log_is_left_alone(cli, tmp_path, data):
+    (tmp_path / "log.csv").write_bytes(data)
+    assert cli("log", "log.csv", stdin=SMALL[0], cwd=tmp_path).returncode == 2
+    assert (tmp_path / "log.csv").read_bytes() == data
+
+
+def test_a_full_disk_loses_nothing_earlier(tmp_path, monkeypatch):
+    book = Logbook(tmp_path / "log.csv")
+    book.add(SMALL[0])
+
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch, pytest.raises(AuditError, match="no space"):
+        patch.setattr(os, "fsync", full)
+        book.add(SMALL[1])
+    assert logged(tmp_path, "board") == [[SMALL[0]]]
+
+
+def test_writers_at_the_same_time_lose_no_entry(cli, tmp_path):
+    batches = [deals(25, seed=seed) for seed in (1, 2)]
+    with ThreadPoolExecutor() as pool:
+        runs = pool.map(
+            lambda n: cli("log", "log.csv", "--out", n, stdin="\n".join(batches[n]), cwd=tmp_path), (0, 1)
+        )
+    assert [done.returncode for done in runs] == [0, 0]
+    assert sorted(board for [board] in logged(tmp_path, "board")) == sorted(batches[0] + batches[1])
