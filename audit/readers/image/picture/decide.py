@@ -14,14 +14,15 @@ PLACES_NAMED = 3
 
 def blank_home(pairings: Sequence[Pairing], holes: Sequence[int]) -> int | None:
     """The goal's cell for the blank: the hole in its picture, or else the piece that the shots lack."""
-    if len(holes) == 1:
-        return holes[0]
-    lacking = [(p, p.strays[0]) for p in pairings if len(p.strays) == 1 and _could_be_blank(p, p.strays[0])]
+    whole = [pairing for pairing in pairings if pairing.whole]
+    lacking = [(p, cell) for p in whole for cell in p.strays if _could_be_blank(p, cell)]
     if not lacking:
-        return None
+        return holes[0] if len(holes) == 1 else None
     home, shots = Counter(pairing.pieces[cell] for pairing, cell in lacking).most_common(1)[0]
+    if home in holes or 1 < shots == len(whole):
+        return home
     if holes:
-        return home if home in holes else None
+        return holes[0] if len(holes) == 1 and len(lacking) < len(whole) else None
     # A covered tile is lacking too, so one shot alone must show the only plain cell, or lack a corner.
     size = pairings[0].layout.goal.size
     in_corner = home in (0, size.cols - 1, size.cells - size.cols, size.cells - 1)

@@ -15,9 +15,8 @@ from scipy.spatial import KDTree
 from audit.readers.image.picture.geometry import Floats, Ints, Mask
 from audit.readers.image.picture.view import Landmarks
 
-# A landmark may match twice, as a goal may show its picture twice: on the board, and as a preview.
-MATCHES_A_LANDMARK = 2
-CLEAR_MATCH = 0.8  # of the next best descriptor's distance
+# Of the third nearest descriptor's distance. The second may be the same spot, on a preview of the goal.
+CLEAR_MATCH = 0.8
 LANDMARKS_AT_ONCE = 1000  # bounds the memory of the table of distances
 NEIGHBOURS = 20  # about as many matches as a tile holds
 SHORTEST_BASELINE = 5.0  # pixels; a shorter one measures the scale too coarsely
@@ -25,7 +24,8 @@ SIZE_SLACK = 0.3  # natural log; how far a landmark's own size may disagree with
 MOST_STRETCH = 0.6  # natural log; games squeeze a wide picture into a square board
 MOST_SCALE = 2.8  # natural log, either way
 SCALE_STEP = 0.015  # natural log
-MOST_SCALES = 4  # the board, the page's text, and previews in either image
+TRUE_PEAK = 0.05  # share by which the patches may correct a voted scale; more shows a chance peak
+MOST_SCALES = 6  # the board, the page's text, and previews in either image
 SAME_DRIFT = 2.5  # pixels of the coarser image; landmarks are placed to about one
 SAME_PATCH = 80.0  # pixels between matches of one patch
 FEWEST_MATCHES = 3  # two agree by chance
@@ -52,7 +52,7 @@ class Drifts:
 
 
 def find_drifts(shot: Landmarks, goal: Landmarks) -> list[Drifts]:
-    """The patches at each likely scale, the scale with the most patches first."""
+    """The patches at each likely scale, the likeliest first."""
     if min(len(shot.points), len(goal.points)) <= NEIGHBOURS:
         return []
     in_shot, in_goal = _match(shot.descriptors, goal.descriptors)
@@ -60,31 +60,32 @@ def find_drifts(shot: Landmarks, goal: Landmarks) -> list[Drifts]:
         return []
     here, there = shot.points[in_shot], goal.points[in_goal]
     growth = np.log(shot.sizes[in_shot] / goal.sizes[in_goal])
-    found = []
+    found: list[Drifts] = []
     for scale in _likely_scales(here, there, growth):
         fits = np.abs(growth - np.log(scale).mean()) < SIZE_SLACK
-        rough = _patches(here[fits], there[fits], scale)
-        drifts = _patches(here[fits], there[fits], _measured_scale(rough))
-        if len(drifts.patch):
-            found.append(drifts)
-    return sorted(found, key=lambda drifts: -drifts.weights.sum())
+        measured = _measured_scale(_patches(here[fits], there[fits], scale))
+        if _near(measured, scale, TRUE_PEAK) and not any(_near(measured, d.scale, SCALE_STEP) for d in found):
+            found.append(_patches(here[fits], there[fits], measured))
+    return [drifts for drifts in found if len(drifts.patch)]
+
+
+def _near(scale: Floats, other: Floats, slack: float) -> bool:
+    return bool((np.abs(scale / other - 1) < slack).all())
 
 
 def _match(shot: Floats, goal: Floats) -> tuple[Ints, Ints]:
-    pairs = []
+    nearest, clear = [], []
     for start in range(0, len(shot), LANDMARKS_AT_ONCE):
         likeness = shot[start : start + LANDMARKS_AT_ONCE] @ goal.T
         rows = np.arange(len(likeness))
-        nearest, distances = [], []
-        for _ in range(MATCHES_A_LANDMARK + 1):
-            nearest.append(likeness.argmax(axis=1))
-            distances.append(np.sqrt(np.maximum(2 - 2 * likeness[rows, nearest[-1]], 0)))
-            likeness[rows, nearest[-1]] = -1
-        for best, distance in zip(nearest[:-1], distances[:-1], strict=True):
-            clear = distance < CLEAR_MATCH * distances[-1]
-            pairs.append(np.column_stack([start + rows[clear], best[clear]]))
-    in_shot, in_goal = np.concatenate(pairs).T
-    return in_shot, in_goal
+        nearest.append(likeness.argmax(axis=1))
+        best = likeness[rows, nearest[-1]]
+        likeness[rows, nearest[-1]] = -1
+        likeness[rows, likeness.argmax(axis=1)] = -1
+        # Between unit vectors, the squared distance is twice (1 - likeness).
+        clear.append(1 - best < CLEAR_MATCH**2 * (1 - likeness.max(axis=1)))
+    kept = np.flatnonzero(np.concatenate(clear))
+    return kept, np.concatenate(nearest)[kept]
 
 
 def _likely_scales(here: Floats, there: Floats, growth: Floats) -> list[Floats]:
@@ -127,5 +128,4 @@ def _measured_scale(drifts: Drifts) -> Floats:
         spreads.append(spread**0.25)
     if not slopes:
         return drifts.scale
-    median = np.quantile(slopes, 0.5, axis=0, weights=np.array(spreads), method="inverted_cdf")
-    return np.asarray(np.clip(median, drifts.scale * 0.9, drifts.scale * 1.1))
+    return np.asarray(np.quantile(slopes, 0.5, axis=0, weights=np.array(spreads), method="inverted_cdf"))

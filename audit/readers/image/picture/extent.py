@@ -1,8 +1,8 @@
 """Cut the board out of an endless lattice: how many rows and columns, and which."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -50,41 +50,54 @@ class _Search:
         inside &= (self.homes >= goal_start) & (self.homes < goal_start + count)
         return float(inside.all(axis=1).sum() - CELL_COST * count.prod())
 
-    def best(self, spans: list[list[Span]]) -> Layout | None:
-        hopes = sorted(((self.at_best(*pair), pair) for pair in product(*spans)), reverse=True)
+    def rectangles(self) -> Iterator[tuple[Span, Span]]:
+        """Those that start and end near the recognised tiles, in both images."""
+        shot, goal = self.layout.shot, self.layout.goal
+        return product(
+            _spans(self.cells[:, 0], self.homes[:, 0], shot.cols, goal.cols),
+            _spans(self.cells[:, 1], self.homes[:, 1], shot.rows, goal.rows),
+        )
+
+    def cut(self, across: Span, down: Span) -> Layout:
+        (left, goal_left, cols), (top, goal_top, rows) = across, down
+        shot, goal, scale = self.layout.shot, self.layout.goal, self.layout.scale
+        return Layout(shot.part(left, top, cols, rows), goal.part(goal_left, goal_top, cols, rows), scale)
+
+    def best(self, rectangles: Iterable[tuple[Span, Span]]) -> tuple[Span, Span] | None:
+        hopes = sorted(((self.at_best(*pair), pair) for pair in rectangles), reverse=True)
         best, best_score = None, 0.0
         for hope, pair in hopes[:MOST_TRIED]:
             if hope <= best_score:
                 break
             if (score := self.score(*pair)) > best_score:
                 best, best_score = pair, score
-        if best is None:
-            return None
-        (left, goal_left, cols), (top, goal_top, rows) = best
-        shot, goal, scale = self.layout.shot, self.layout.goal, self.layout.scale
-        return Layout(shot.part(left, top, cols, rows), goal.part(goal_left, goal_top, cols, rows), scale)
+        return best
 
 
-def find_shuffled_part(shot: View, goal: View, lattice: Layout, drifts: Drifts) -> Layout | None:
-    """The smallest rectangle of cells that holds the moved tiles and is a rearrangement of one in the goal."""
+def find_shuffled_parts(shot: View, goal: View, lattice: Layout, drifts: Drifts) -> Iterator[Layout]:
+    """Smallest rectangles of cells that hold the moved tiles, and rearrange a rectangle of the goal."""
     near = drifts.only(on_lattice(lattice, drifts) & (drifts.patch > 0))
     if len(near.patch) < FEWEST_MATCHES:
-        return None
-    around = _around(lattice.shot, near.shot, shot), _around(lattice.goal, near.goal, goal)
-    search = _search(shot, goal, Layout(*around, lattice.scale))
+        return
+    cells, pieces = _around(lattice.shot, near.shot, shot), _around(lattice.goal, near.goal, goal)
+    search = _search(shot, goal, Layout(cells, pieces, lattice.scale))
     if search is None:
-        return None
-    # The page around the board matches too, all with one drift. Tiles that share it are found again later.
-    moves = [tuple(move) for move in search.cells - search.homes]
-    commonest, count = Counter(moves).most_common(1)[0]
-    moved = np.array([move != commonest or count == 1 for move in moves])
-    if not moved.any():
-        return None
-    search = _Search(search.layout, search.likeness, search.cells[moved], search.homes[moved])
-    limits = [(grid.cols, grid.rows) for grid in around]
-    return search.best(
-        [list(_spans(search.cells[:, a], search.homes[:, a], limits[0][a], limits[1][a])) for a in (0, 1)]
-    )
+        return
+    # Tiles in place share one drift with the page around them. It is the commonest, if the page matches.
+    moves = search.cells - search.homes
+    at_rest = [Counter(map(tuple, moves)).most_common(1)[0][0]]
+    if whole := search.best(search.rectangles()):
+        at_rest.insert(0, _drift(*whole))
+    for drift in dict.fromkeys(at_rest):
+        # Only a tile that moved shows that a cell is on the board.
+        if (moved := (moves != drift).any(axis=1)).any():
+            tiles = replace(search, cells=search.cells[moved], homes=search.homes[moved])
+            if part := tiles.best(pair for pair in tiles.rectangles() if _drift(*pair) == drift):
+                yield tiles.cut(*part)
+
+
+def _drift(across: Span, down: Span) -> tuple[int, int]:
+    return across[0] - across[1], down[0] - down[1]
 
 
 def find_board(shot: View, goal: View, lattice: Layout, drifts: Drifts, size: Size) -> Layout | None:
@@ -97,8 +110,11 @@ def find_board(shot: View, goal: View, lattice: Layout, drifts: Drifts, size: Si
     search = _search(shot, goal, Layout(around, pieces, lattice.scale))
     if search is None:
         return None
-    room = (around.cols, size.cols), (around.rows, size.rows)
-    return search.best([[(start, 0, count) for start in range(cells - count + 1)] for cells, count in room])
+    best = search.best(
+        ((left, 0, size.cols), (top, 0, size.rows))
+        for left, top in product(range(around.cols - size.cols + 1), range(around.rows - size.rows + 1))
+    )
+    return search.cut(*best) if best else None
 
 
 def _around(lattice: Grid, points: Floats, view: View, overhang: int = 0) -> Grid:

@@ -32,7 +32,11 @@ class _Comb:
 
     centre: float
     pitch: float
-    support: float = 0.0
+    support: float
+
+    def same_as(self, other: "_Comb") -> bool:
+        apart = (self.centre - other.centre) / self.pitch
+        return abs(other.pitch / self.pitch - 1) < ON_LATTICE / 2 and abs(apart - round(apart)) < ON_LATTICE
 
 
 def guess_lattices(pixels: Pixels, drifts: Drifts) -> list[Layout]:
@@ -91,7 +95,11 @@ def _axis(pixels: Pixels, drifts: Drifts, axis: int) -> list[tuple[_Comb, _Comb]
         for comb in _combs(there + (centres - here) / scale, weights, ruling.pitch / scale):
             support = comb.support * ruling.strength**0.5
             pairs.append((_Comb(ruling.line + ruling.pitch / 2, ruling.pitch, support), comb))
-    return sorted(pairs, key=lambda pair: -pair[0].support)[:GUESSES_AN_AXIS]
+    distinct: list[tuple[_Comb, _Comb]] = []
+    for pair in sorted(pairs, key=lambda pair: -pair[0].support):
+        if not any(pair[0].same_as(kept[0]) and pair[1].same_as(kept[1]) for kept in distinct):
+            distinct.append(pair)
+    return distinct[:GUESSES_AN_AXIS]
 
 
 def _combs(centres: Floats, weights: Floats, pitch: float) -> list[_Comb]:

@@ -18,6 +18,7 @@ SAME_PATTERN = 0.55  # a pattern's difference, where 0 is identical and 1 unrela
 SAME_COLOUR = 10.0  # grey levels between plain patches; patterned ones may be lit up by a pointer
 CLEARLY_WORSE = 1.5  # the second best's difference over the best's
 SURE_CORRELATION = 0.85  # pairs this alike show how the two images' tones differ
+SURE_LEAD = 3.0  # the second best's shortfall from a correlation of 1, over the best's
 SAME_CONTRAST = 0.08  # a smaller difference of contrast is blur, not tone
 
 
@@ -56,8 +57,7 @@ def compare(shot: Pixels, goal: Pixels, layout: Layout) -> Likeness:
     piece_energy = (piece_patterns**2).sum(axis=1)
 
     correlation = shared / np.sqrt((energy + NOISE**2) * (piece_energy + NOISE**2))
-    sure_cells = np.flatnonzero(correlation.max(axis=(0, 2)) > SURE_CORRELATION)
-    sure_pieces = correlation.max(axis=0).argmax(axis=1)[sure_cells]
+    sure_cells, sure_pieces = _sure_pairs(correlation.max(axis=0))
     sure_shifts = correlation.argmax(axis=0)[sure_cells, sure_pieces]
     seen = np.array([shifted[shift][cell] for shift, cell in zip(sure_shifts, sure_cells, strict=True)])
     gain, offset, unevenness = _tone(seen, pieces[sure_pieces])
@@ -107,6 +107,15 @@ def _colour_and_pattern(patches: Floats) -> tuple[Floats, Floats]:
     colours = np.ones(flat.shape[1], np.float32) @ flat / flat.shape[1]
     patterns = (flat - colours[:, None]).reshape(len(patches), -1)
     return colours, patterns / np.float32(patterns.shape[1] ** 0.5)
+
+
+def _sure_pairs(correlation: Floats) -> tuple[Ints, Ints]:
+    """The cells and pieces that share a pattern with each other alone, as two patches of sky never do."""
+    close = 1 - correlation < SURE_LEAD * (1 - correlation.max(axis=1, keepdims=True))
+    cells = np.flatnonzero((correlation.max(axis=1) > SURE_CORRELATION) & (close.sum(axis=1) == 1))
+    pieces = correlation.argmax(axis=1)[cells]
+    mutual = correlation.argmax(axis=0)[pieces] == cells
+    return cells[mutual], pieces[mutual]
 
 
 def _tone(cells: Floats, pieces: Floats) -> tuple[float, Floats, float]:

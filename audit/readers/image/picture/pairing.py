@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from audit.readers.image.picture.borders import plain_cells
 from audit.readers.image.picture.geometry import Layout
 from audit.readers.image.picture.likeness import compare
+from audit.readers.image.picture.surface import plain_cells
 from audit.readers.image.picture.view import View
 
 UNLIKE = 1000.0  # more than any difference in grey levels
@@ -26,6 +26,11 @@ class Pairing:
     def whole(self) -> bool:
         """Whether every cell but one shows a piece."""
         return len(self.strays) <= 1
+
+    @property
+    def clear(self) -> bool:
+        """Whether it is whole, and no tile could be taken for another."""
+        return self.whole and not self.twins
 
     @property
     def moves(self) -> set[tuple[int, ...]]:

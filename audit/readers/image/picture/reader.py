@@ -6,11 +6,11 @@ from pathlib import Path
 
 from audit.puzzle.board import Size
 from audit.readers.image.load import BadImage, load_image
-from audit.readers.image.picture.borders import holes
 from audit.readers.image.picture.decide import blank_home, decide, goal_board
 from audit.readers.image.picture.drifts import find_drifts
 from audit.readers.image.picture.geometry import Grid, Layout
 from audit.readers.image.picture.glance import looks_like_picture_puzzle
+from audit.readers.image.picture.holes import find_holes
 from audit.readers.image.picture.pairing import Pairing, pair
 from audit.readers.image.picture.search import best_of, find_cut, find_pieces, shows_second_board
 from audit.readers.image.picture.view import Crop, View
@@ -47,7 +47,7 @@ def read_pictures(
     found = [finder.find(path) for path in shots]
     pairings = [each.pairing for each in found if isinstance(each, _Found)] or [cut]
     # Part of a board can pass for a smaller one, so the grid stands only if some shot shows all of it.
-    home = blank_home(pairings, holes(picture.pixels, grid)) if any(p.whole for p in pairings) else None
+    home = blank_home(pairings, find_holes(picture.pixels, grid)) if any(p.whole for p in pairings) else None
     sightings = [
         Sighting(decide(each.pairing, home), READ_BY, each.quads)
         if isinstance(each, _Found)
@@ -105,7 +105,7 @@ class _Finder:
         layouts = self.layouts.setdefault(view.pixels.shape, [])
         pairing = best_of(pair(view, self.goal, layout) for layout in layouts)
         if pairing is None or not (pairing.whole and pairing.moves):
-            scales = find_drifts(view.landmarks, self.goal.landmarks)
+            scales = find_drifts(view.landmarks, self.goal.landmarks.within(self.grid))
             pairing = best_of(filter(None, [pairing, find_pieces(view, self.goal, scales, self.grid)]))
             if pairing is None:
                 return Doubt(NO_BOARD)

@@ -12,7 +12,7 @@ FAINT_STEP = 6.0  # grey levels; JPEG's noise stays below this
 SURROUNDINGS = 15  # pixels across; a seam is a sharper step than those around it
 PHASES = 64  # places tried for the first line, within one pitch
 SEAM_WIDTH = 0.02  # of the pitch
-WIDEST_GAP = 0.18  # of the pitch
+WIDEST_GAP = 0.24  # of the pitch, with the borders on both sides of it
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +45,6 @@ def best_ruling(profile: Floats, pitch: float, low: float, high: float) -> Rulin
     best = strengths.argmax()
     # A gap between tiles has two edges, and the line belongs midway.
     offsets = (phases - phases[best] + 0.5) % 1 - 0.5
-    edges = offsets[(np.abs(offsets) < WIDEST_GAP) & (strengths > 0.6 * strengths[best])]
+    edges = offsets[(np.abs(offsets) < WIDEST_GAP) & (strengths > 0.4 * strengths[best])]
     middle = (edges.min() + edges.max()) / 2 if len(edges) else 0
     return Ruling(pitch, float(low + pitch * (phases[best] + middle)), float(strengths[best]))

@@ -26,6 +26,10 @@ class Landmarks:
     sizes: Floats
     descriptors: Floats  # of unit length
 
+    def within(self, grid: Grid) -> "Landmarks":
+        kept = grid.holds(self.points)
+        return Landmarks(self.points[kept], self.sizes[kept], self.descriptors[kept])
+
 
 class View:
     def __init__(self, image: Image.Image, crop: Crop | None = None) -> None:
