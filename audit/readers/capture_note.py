@@ -12,7 +12,7 @@ RELOAD = "reload"
 
 # How the goal was got, by the name that the note keeps.
 GOAL_ORIGINS = {
-    "none": "No goal was captured: the page did not open on the same named goal each time.",
+    "none": "No goal was captured: the page did not show the same named goal before each deal.",
     "named": "The goal is the board that the page opened on: a named goal, the same on several fresh loads.",
     "on-load": "The goal is the board that the page opened on, as --goal-on-load asked.",
 }
@@ -26,6 +26,7 @@ class CaptureNote:
     updated: str
     setup: tuple[str, ...] = ()
     new_game: str = RELOAD
+    same_page: bool = False  # whether every deal was a click in one page, with no fresh load between
     goal: str = "none"
     sittings: int = 1
 
@@ -52,7 +53,9 @@ def read_note(path: Path) -> CaptureNote:
         note["setup"] = tuple(note["setup"])
     names = [field.name for field in fields(CaptureNote)]
     for name in names:
-        if not isinstance(note.get(name), {"setup": tuple, "sittings": int}.get(name, str)):
+        if not isinstance(
+            note.get(name), {"setup": tuple, "same_page": bool, "sittings": int}.get(name, str)
+        ):
             raise _damaged(path, f"'{name}' is missing or of the wrong kind")
     if note["goal"] not in GOAL_ORIGINS:
         raise _damaged(path, f"'goal' is not one of {', '.join(GOAL_ORIGINS)}")
@@ -64,11 +67,15 @@ def describe_capture(path: Path) -> list[str]:
     note = read_note(path)
     when = f"at {note.started}" if note.started == note.updated else f"from {note.started} to {note.updated}"
     sittings = f", in {note.sittings} sittings" if note.sittings > 1 else ""
-    clicks = [*note.setup, *([] if note.new_game == RELOAD else [note.new_game])]
-    steps = "".join(f", then clicking '{click}'" for click in clicks)
+    load = "loading the page with fresh storage" + "".join(f", then clicking '{step}'" for step in note.setup)
+    if note.same_page:
+        steps = f"After {load}, each board was dealt by clicking '{note.new_game}' in that same page."
+    else:
+        click = "" if note.new_game == RELOAD else f", then clicking '{note.new_game}'"
+        steps = f"Each board was dealt by {load}{click}."
     return [
         f"Captured from {note.address} {when} UTC{sittings}, with {note.browser}.",
-        f"Each board was dealt by loading the page with fresh storage{steps}.",
+        steps,
         GOAL_ORIGINS[note.goal],
     ]
 
