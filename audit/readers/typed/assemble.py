@@ -137,14 +137,15 @@ def _unfolded(tokens: list[str], size: Size | None) -> str:
         return f"the board has more cells than the limit of {MAX_SIDE}x{MAX_SIDE}"
     side = max(2, round(cells**0.5))
     wanted = size.cells if size else side * side
-    if cells == wanted - 1 < 10 and "0" not in tokens:
-        return f"there are {cells} digits and no blank: write it as 0 (a spreadsheet drops a leading 0)"
+    if cells == 8 == wanted - 1 and "0" not in tokens:
+        return "there are 8 digits and no blank: write it as 0 (a spreadsheet drops a leading 0)"
     shapes = [rows for rows in range(2, isqrt(cells) + 1) if cells % rows == 0]
     if shapes and not size and is_whole(tokens) and "0" in tokens:
         shape = f"{shapes[-1]}x{cells // shapes[-1]}"
+        lost = f"; or it is {side}x{side}, and {cells} is missing" * (cells == wanted - 1)
         return (
             f"{cells} cells on one line do not show the shape: "
-            f"add --size {shape} (rows x columns), or put / between rows"
+            f"add --size {shape} (rows x columns), or put / between rows{lost}"
         )
     near = abs(cells - wanted) <= 2
     return (

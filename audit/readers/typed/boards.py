@@ -10,12 +10,13 @@ from audit.puzzle.board import Board, Size
 from audit.readers.reading import Doubt, Notice, Reading, Stack, StatedGoal
 from audit.readers.typed.assemble import Shapes, assemble
 from audit.readers.typed.columns import GOAL_WORDS
+from audit.readers.typed.free import TOTAL
 from audit.readers.typed.goal_text import stated_goals
 from audit.readers.typed.grouping import Grouped, Piece, pieces_of
 from audit.readers.typed.items import Words
 from audit.readers.typed.numbering import without_numbering
 from audit.readers.typed.rows import End, Entry, Fault, Repeat
-from audit.readers.typed.table import TOTAL, items_of
+from audit.readers.typed.table import items_of
 
 Found = Reading | Stack | StatedGoal | Notice
 

@@ -9,6 +9,7 @@ from audit.readers.typed.rows import Row
 from audit.readers.typed.strips import Strip, find_strips
 from audit.readers.typed.tokens import is_whole, normalise
 
+TOTAL = re.compile(r"\W*(totals?|sum|mean|average|count|合計|計|平均)\b", re.IGNORECASE)
 _RULE = re.compile(r"(?=(?:.*?[-=─━═]){2})[-=\s|+:─-╿]*")
 _COLUMN_LETTERS = re.compile(r"\W*a\W+b(\W+[c-z])+\W*", re.IGNORECASE)
 _MOVES = re.compile(r"(moves|solution|path|手順)\W*$", re.IGNORECASE)
@@ -20,9 +21,10 @@ def free_items(row: Row) -> Iterator[Item]:
     if _RULE.fullmatch(text) or _COLUMN_LETTERS.fullmatch(text):
         return  # a drawn line parts rows as often as it parts boards, so it says nothing
     strips = [strip for strip in _strips(row) if not _MOVES.search(strip.label)]
-    if not strips:
+    if not strips or (TOTAL.match(text) and not is_whole(strips[0].tokens)):
         quiet = text.startswith(("#", "//", "```", "~~~")) or not text.strip(" \t,;|\"'[](){}")
         yield Words(row.place, text.strip(" \t,;|\"'"), quiet)
+        return
     for strip in strips:
         if len(strip.lines) > 1 and all(_is_a_flat_board(line.tokens) for line in strip.lines):
             for line in strip.lines:

@@ -1,5 +1,6 @@
 """The way in to the typed readers: a stream of bytes, or one board's text."""
 
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -78,4 +79,5 @@ def _entries(stream: BinaryIO) -> Iterator[Entry]:
         return workbook_rows(head + stream.read())
     refuse_binary(head)
     text = decode(head + stream.read())
-    return json_rows(text) if looks_like_json(text) else text_rows(text)
+    unfenced = re.sub(r"\A\s*```\w*$|^```\s*\Z", "", text, flags=re.MULTILINE) if "```" in text[:99] else text
+    return json_rows(unfenced) if looks_like_json(unfenced) else text_rows(text)

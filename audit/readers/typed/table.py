@@ -11,15 +11,14 @@ from audit.puzzle.board import Size
 from audit.readers.reading import StatedGoal
 from audit.readers.typed.columns import BOARD, GOAL, Columns, find_columns
 from audit.readers.typed.fields import detail_of, stated_size
-from audit.readers.typed.free import free_items
+from audit.readers.typed.free import TOTAL, free_items
 from audit.readers.typed.goal_text import stated_goals
 from audit.readers.typed.items import Item, Tiles, Words
 from audit.readers.typed.regions import one_under_another
 from audit.readers.typed.rows import End, Entry, Fault, Row
 from audit.readers.typed.strips import Line, Strip, find_strips
-from audit.readers.typed.tokens import is_whole, joined, normalise
+from audit.readers.typed.tokens import is_whole, joined, normalise, tile_token
 
-TOTAL = re.compile(r"\W*(totals?|sum|mean|average|count|合計|計|平均)\b", re.IGNORECASE)
 _MANGLED = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?.*|\d\.\d+e\+?\d+", re.IGNORECASE)
 
 
@@ -92,15 +91,12 @@ class _Table:
         first = last = columns.roles[BOARD]
         while last + 1 in columns.untitled:
             last += 1
-        spill = len(cells) - columns.width
-        alone = find_strips(cells[first]) if any(cells[first + 1 : last + 1]) or spill > 0 else []
-        if (spill <= 0 and not any(cells[first + 1 : last + 1])) or (
-            alone and len(alone[0].tokens) > 3 and (spill < 2 or is_whole(alone[0].tokens))
-        ):
-            return cells[first], True
-        text = "\t".join(cells[first : last + spill + 1])
+        spill = max(len(cells) - columns.width, 0)
+        span = cells[first : last + spill + 1]
+        if not any(tile_token(cell.strip("[](){}")) for cell in span[1:]) or _holds_a_board(span[0]):
+            return span[0], True
         del cells[last + 1 : last + spill + 1]
-        return text, False
+        return "\t".join(span), False
 
     def _tiles(self, place: str, text: str, in_one_cell: bool) -> Tiles | None:
         if not in_one_cell:
@@ -139,3 +135,8 @@ class _Table:
         return Fault(
             row.place, f"{quoted(text.strip())} is not a board{hint if _MANGLED.fullmatch(text) else ''}"
         )
+
+
+def _holds_a_board(cell: str) -> bool:
+    """More than a row of one: an unquoted board's first cell holds less."""
+    return any(len(strip.tokens) > 5 or is_whole(strip.tokens) for strip in find_strips(cell))

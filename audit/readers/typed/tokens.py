@@ -14,12 +14,13 @@ _NUMBER = re.compile(r"\**([0-9]{1,9})(?:\.0*)?\**")
 _DOUBTFUL = re.compile(r"[0-9]{0,5}\?")
 _HEX = dict(zip("abcdef", range(10, 16), strict=True))
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00\x1a\ufeff\u200b-\u200f\u2060\ufe0f]")
+_NO_VALUE = re.compile(r"#?\b[nN]/[aA]\b|#(?:REF!|VALUE!|DIV/0!|NUM!|NULL!|NAME\?)")  # a spreadsheet's errors
 _LIKE_A_BAR = str.maketrans(dict.fromkeys("│┃║┆┊¦", "|") | dict.fromkeys("、・", ","))
 
 
 def normalise(text: str) -> str:
     """Text with full-width forms, Japanese separators and drawn bars as their ASCII kin."""
-    text = _UNSEEN.sub("", text)
+    text = _NO_VALUE.sub("?", _UNSEEN.sub("", text))
     if text.isascii():
         return text
     text = re.sub(r"^\s*([①-⑳])(?=[^①-⑳]*$)", r"\1: ", text)  # one circled number counts the line

@@ -97,6 +97,10 @@ CSV_A, CSV_B = FLAT_A.replace(" ", ","), FLAT_B.replace(" ", ",")
         '{"moves": [1, 2, 3, 0], "game": {"tiles": [[3, 1, 2], [4, null, 6], [7, 8, 5]]}}',
         '{"deals": ["3 1 2/4 0 6/7 8 5"], "seeds": [1, 2, 3, 0]}',
         '// exported\n[{"Board": "312406785", "tags": {"a": [1]}},]',
+        '```json\n{\n "board": [\n  [3, 1, 2],\n  [4, 0, 6],\n  [7, 8, 5]\n ],\n "id": 1\n}\n```\n',
+        "3,1,2\n4,0,6\n7,8,5\nTotal,14,9,13",
+        f"trial,board\n1,{A}\n,,checked",
+        f"trial,board,inversions\n1,[{CSV_A}],5",
         "[\n  3,\n  1,\n  2,\n  4,\n  0,\n  6,\n  7,\n  8,\n  5\n]",
     ],
 )
@@ -179,6 +183,7 @@ def test_what_is_ambiguous_or_damaged_is_flagged_and_never_guessed(text):
         f"{FLAT_A}\n20 21 22\n{FLAT_B}",
         f"{FLAT_A}\n21 22 23 24 25 26 27 28 29\n{FLAT_B}",
         f"{FLAT_A}\n42\n{FLAT_B}",
+        f"{CSV_A}\n#N/A,1,2,4,0,6,7,8,5\n{CSV_B}",
         f"1. {FLAT_A}\n2. forgot\n3. {FLAT_B}",
         f"1 {FLAT_A}\n2 3 1 4 0 6 7 8 5\n3 {FLAT_B}",  # its own number must not stand in for the lost 2
         "3 1 2\n4 0 6\n7 8 5\n1 2 3\n4 4 6\n7 8 0\n8 6 7\n2 5 4\n3 0 1",
@@ -274,6 +279,7 @@ def test_a_goal_line_may_give_a_name(line):
         ("1 2 3 4 5 6 7 8 9 10 11 0", "--size 3x4"),
         ("1 2 3\n4 0\n6 7 8", "row 2 has 2 cells, not 3: 5 is missing"),
         ("13425786", "leading 0"),
+        ("7 8 3 4 10 9 14 5 6 11 12 13 1 2 0", "or it is 4x4, and 15 is missing"),
         ("[" * 40 + '{"a": 1}' + "]" * 40, "32 levels"),
         ("/".join(["1 2"] * 201), "200x200"),
         (bytes(range(256)) * 4, "binary"),
