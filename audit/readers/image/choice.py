@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from audit.puzzle.board import Board
 from audit.puzzle.goals import goal_name
+from audit.readers.image.decide import in_rows
+from audit.readers.image.evidence import firm_number
 from audit.readers.image.layout import Layout
 from audit.readers.reading import Doubt, Quad, Sighting
 
@@ -13,9 +15,11 @@ CROP_FLAG = "--crop LEFT,TOP,WIDTH,HEIGHT"
 HINT = f"if there is one, give its size with --size RxC or its place with {CROP_FLAG}"
 NO_BOARD = f"no board of numbered tiles was found: {HINT}"
 OTHER_GRID = (
-    f"the grid of numbers is not a sliding puzzle's set of tiles, and no other board was found: {HINT}"
+    "the numbers that show are far from a set of tiles: this may be another game's grid, or a board "
+    f"that is cut off or covered; if a whole board is there, give its place with {CROP_FLAG}"
 )
 BOARD_LIKE = 0.6  # the completeness from which a layout is a badly read board, and not something else
+SECOND_BOARD = 0.75  # the same, for a smaller layout beside a board that was soundly read
 FEWEST_NUMBERS = 5  # in an incomplete layout, before it counts as a board at all
 PREVIEW = 0.55  # a goal preview's area, at most, as a share of the board's
 
@@ -29,10 +33,11 @@ class Finding:
     def is_goal_shaped(self) -> bool:
         return isinstance(self.result, Board) and goal_name(self.result) is not None
 
-    def doubted(self, reason: str) -> "Finding":
+    def doubted(self, reason: str, cells: tuple[int, ...] = ()) -> "Finding":
         if isinstance(self.result, Doubt):
             return Finding(self.layout, Doubt(reason, self.result.best, self.result.cells))
-        return Finding(self.layout, Doubt(reason, tuple(tuple(map(str, row)) for row in self.result.grid)))
+        words = [f"{tile}{'?' * (cell in cells)}" for cell, tile in enumerate(self.result.tiles)]
+        return Finding(self.layout, Doubt(reason, in_rows(words, self.layout.size), cells))
 
     @property
     def sighting(self) -> Sighting:
@@ -58,9 +63,14 @@ def choose(findings: Sequence[Finding], others: Sequence[Layout], is_goal: bool)
     if not apart:
         return Doubt(OTHER_GRID if any(other.distinct >= 3 for other in others) else NO_BOARD)
     main, *rest = sorted(apart, key=lambda finding: -finding.layout.area)
+    if isinstance(main.result, Board):
+        # A table of scores holds many small numbers too.
+        rest = [finding for finding in rest if finding.layout.completeness >= SECOND_BOARD]
     if not all(_is_preview(finding, main, is_goal) for finding in rest):
         return main.doubted(f"the image shows more than one board: choose one with {CROP_FLAG}")
     if isinstance(main.result, Board):
+        if overruled := _overruled(main.layout, main.result, findings):
+            return overruled
         for other in others:
             if main.layout.overlaps(other):
                 if len(other.around) + other.distinct > 2 * main.layout.size.cells:
@@ -70,6 +80,19 @@ def choose(findings: Sequence[Finding], others: Sequence[Layout], is_goal: bool)
                     "this may be a preview of the goal, beside a board that could not be read"
                 )
     return main
+
+
+def _overruled(layout: Layout, board: Board, findings: Sequence[Finding]) -> Finding | None:
+    """Each search is one more chance for a full set to come up by luck, so none may undo a firm reading."""
+    for other in (finding.layout for finding in findings if finding.layout is not layout):
+        for cell, theirs in layout.cells_in_common(other):
+            tile, number = board.tiles[cell], firm_number(other.faces[theirs])
+            # An earlier search may have lost one digit of two, or taken in a tile's edge.
+            if tile and number and str(number) not in str(tile) and str(tile) not in str(number):
+                return Finding(layout, board).doubted(
+                    f"{board.size.place(cell)} is {tile} or {number}", (cell,)
+                )
+    return None
 
 
 def _is_preview(finding: Finding, main: Finding, is_goal: bool) -> bool:

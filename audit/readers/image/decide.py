@@ -1,5 +1,6 @@
 """Accept a layout as a board, or say why not. Parity and the goal's order play no part."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Mapping
 from itertools import combinations
@@ -14,14 +15,14 @@ from audit.readers.image.layout import Layout
 from audit.readers.image.lookalikes import ALIKE, difference
 from audit.readers.image.pixels import Array
 from audit.readers.image.recognizer import NUMBERS
-from audit.readers.image.surroundings import placement_fault
+from audit.readers.image.surroundings import Fault, placement_fault
 from audit.readers.reading import Doubt
 
 TileSets = Mapping[Size, frozenset[int]]
-Fault = tuple[str, tuple[int, ...]]  # a reason, and the cells to look at
 
 # Support (see evidence.py) that a face must give the one number left over before it is filled in.
 PLAUSIBLE = 0.15
+CLEAR = 0.5  # support from which a tile stands by its own reading
 RIVAL = 0.25  # a second number with this share of the first one's support is a rival reading
 CONFIRMED_SHARE = 0.4  # of the tiles, read alike by both readers. Turned or mirrored digits fall short.
 KEYPAD_KEYS = 10
@@ -37,7 +38,8 @@ def decide(layout: Layout, tile_sets: TileSets, size_given: bool, is_goal: bool)
     wanted = _tile_set(faces, read, tile_sets.get(layout.size), is_goal)
     tiles = _completed(faces, supports, read, wanted)
     size_known = size_given or layout.size in tile_sets
-    fault = placement_fault(layout, tiles, size_known) or _set_fault(layout.size, faces, tiles, wanted)
+    fault = _set_fault(layout.size, faces, tiles, wanted)
+    fault = placement_fault(layout, tiles, fault is None, size_known) or fault
     if not fault:
         sound = [tile or BLANK for tile in tiles]
         fault = _reading_fault(layout.size, faces, supports, sound)
@@ -46,8 +48,11 @@ def decide(layout: Layout, tile_sets: TileSets, size_given: bool, is_goal: bool)
     reason, cells = fault
     words = ["?" if tile is None else f"{tile}{'?' * (cell in cells)}" for cell, tile in enumerate(tiles)]
     words = ["?" if word == "0?" else word for word in words]
-    cols = layout.size.cols
-    return Doubt(reason, tuple(tuple(words[at : at + cols]) for at in range(0, len(words), cols)), cells)
+    return Doubt(reason, in_rows(words, layout.size), cells)
+
+
+def in_rows(words: list[str], size: Size) -> tuple[tuple[str, ...], ...]:
+    return tuple(tuple(words[start : start + size.cols]) for start in range(0, size.cells, size.cols))
 
 
 def _tile_set(
@@ -95,10 +100,24 @@ def _completed(
         for cell, number in fills.items():
             tiles[cell] = number
     # With every tile found elsewhere, a cell that holds a picture or a letter is the blank.
-    unplaced = [cell for cell, tile in enumerate(tiles) if tile not in wanted]
-    if len(unplaced) == 1 and tiles[unplaced[0]] is None and supports[unplaced[0]].max() < PLAUSIBLE:
-        tiles[unplaced[0]] = BLANK
+    for cell in range(len(tiles)):
+        if set(tiles[:cell] + tiles[cell + 1 :]) == wanted and _is_no_tile(
+            faces[cell], supports[cell], inked
+        ):
+            tiles[cell] = BLANK
     return tiles
+
+
+def _is_no_tile(face: Face, supports: Array, inked: list[Face]) -> bool:
+    # Stripes and edges read as these.
+    is_bar = int(supports.argmax()) in (1, 7, 11) and not _has_own_ink(face, inked)
+    return is_bar or bool(supports[1:].max() < PLAUSIBLE)
+
+
+def _has_own_ink(face: Face, inked: list[Face]) -> bool:
+    """Whether its mark is in a colour that the tiles' numbers have."""
+    colours = [other.colour for other in inked if other is not face] if face.colour else []
+    return any(math.dist(face.colour, colour) < SAME_COLOUR for colour in colours)
 
 
 def _looks_blank(face: Face, supports: Array, inked: list[Face], wanted: set[int]) -> bool:
@@ -108,8 +127,7 @@ def _looks_blank(face: Face, supports: Array, inked: list[Face], wanted: set[int
     # Some games leave a ghost of the last number in the blank.
     if others and face.contrast < GHOST * min(other.contrast for other in others):
         return firm_number(face) in (None, BLANK, max(wanted) + 1)
-    own_ink = any(np.linalg.norm(np.subtract(face.colour, other.colour)) < SAME_COLOUR for other in others)
-    return not own_ink and bool(supports.max() < PLAUSIBLE)
+    return not _has_own_ink(face, inked) and bool(supports.max() < PLAUSIBLE)
 
 
 def _places(size: Size, cells: Collection[int], joint: str = "and") -> str:
@@ -161,6 +179,19 @@ def _reading_fault(size: Size, faces: list[Face], supports: Array, tiles: list[i
             faces[first], faces[second]
         ) < ALIKE:
             return f"the tiles at {_places(size, (first, second))} look the same", (first, second)
+    # One uncertain tile is pinned down by all the rest. Two could be each other.
+    inked = [faces[cell] for cell in numbered if faces[cell].colour]
+    weak = tuple(
+        cell
+        for cell in numbered
+        if firm_number(faces[cell]) is None
+        and (
+            supports[cell, tiles[cell]] < CLEAR
+            or (faces[cell].colour and not _has_own_ink(faces[cell], inked))
+        )
+    )
+    if len(weak) > 1:
+        return f"{len(weak)} tiles are unclear or partly covered ({_places(size, weak)})", weak
     # A cell has a rival where it could hold another cell's tile. Only a ring of rivals is another full set.
     own = supports[np.arange(len(tiles)), tiles]
     rivals = supports[:, tiles] >= RIVAL * own[:, None]

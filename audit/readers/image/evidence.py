@@ -15,6 +15,7 @@ Form = Callable[[Face], Pixels | None]
 POSSIBLE = 0.3  # a probability that is enough to say where a board lies, but not what a tile is
 LIKELY = 0.5  # a mean probability that no other number can also reach
 SURE = 0.9  # a probability that, in every form of a face, was never wrong on a whole, uncovered tile
+ABSTENTION = 0.75  # the least weight of a form, of 1
 TESSERACT_WEIGHT = 0.4  # under LIKELY: Tesseract alone can cast doubt, but cannot read a tile
 
 
@@ -33,10 +34,19 @@ def _softened(digits: Pixels | None) -> Pixels | None:
     return _resized(cv2.normalize(blurred, blurred, 0, 255, cv2.NORM_MINMAX), 1, 0.8)
 
 
+def _stretched(scene: Pixels) -> Pixels:
+    """Wider, and from black to white: narrow and faint digits are what the recognizer has seen least of."""
+    wide = cv2.resize(scene, None, fx=1.35, fy=1, interpolation=cv2.INTER_CUBIC)
+    return cv2.normalize(wide, wide, 0, 255, cv2.NORM_MINMAX)
+
+
 RECOGNIZER_FORMS: dict[str, Form] = {
     "digits": lambda face: face.digits,
     "scene": lambda face: face.scene,
+    "soft": lambda face: _softened(face.digits),
+    "wide": lambda face: None if face.digits is None else _stretched(face.scene),
 }
+FIRST_FORMS, FURTHER_FORMS = ("digits", "scene"), ("soft", "wide")
 TESSERACT_FORMS: dict[str, Form] = {
     "plain": lambda face: _resized(face.digits, 0.8, 0.8),
     "soft": lambda face: _softened(face.digits),
@@ -44,8 +54,21 @@ TESSERACT_FORMS: dict[str, Form] = {
 }
 
 
-def recognize(faces: Iterable[Face], forms: Sequence[str] = tuple(RECOGNIZER_FORMS)) -> None:
-    """Have the recognizer read these forms of each face, where it has not yet. Many at once is faster."""
+def recognize(faces: Iterable[Face]) -> None:
+    """Have the recognizer read each face, and look again where it is not sure. Many at once is faster."""
+    faces = list(faces)
+    _recognize(faces, FIRST_FORMS)
+    _recognize([face for face in faces if _sure_number(face) is None], FURTHER_FORMS)
+
+
+def _sure_number(face: Face) -> int | None:
+    if face.digits is None:
+        return None
+    least = np.minimum(*(face.recognized[form][:NO_TEXT] for form in FIRST_FORMS))
+    return int(least.argmax()) if least.max() >= SURE else None
+
+
+def _recognize(faces: Iterable[Face], forms: Sequence[str]) -> None:
     asked = [(face, form) for face in dict.fromkeys(faces) for form in forms if form not in face.recognized]
     crops = [(face, form, crop) for face, form in asked if (crop := RECOGNIZER_FORMS[form](face)) is not None]
     readings = shared_recognizer().read([crop for _, _, crop in crops]) if crops else ()
@@ -55,7 +78,7 @@ def recognize(faces: Iterable[Face], forms: Sequence[str] = tuple(RECOGNIZER_FOR
 
 def glanced(faces: Sequence[Face]) -> list[int | None]:
     """The number on each face with ink, from one form only: enough to tell numbers from other things."""
-    recognize(faces, ["digits"])
+    _recognize(faces, ["digits"])
     readings = [face.recognized["digits"][:NO_TEXT] for face in faces]
     return [int(reading.argmax()) if reading.max() >= POSSIBLE else None for reading in readings]
 
@@ -77,8 +100,15 @@ def _consult(faces: list[Face], forms: list[str]) -> None:
 
 def probabilities(face: Face) -> Array:
     """The recognizer's probability of each number, over the forms of the face."""
+    readings = _readings(face)
+    # A form in which no number is seen is weaker evidence against the number that the others show.
+    weight = np.maximum(readings.sum(axis=1), ABSTENTION).sum() if face.digits is not None else 1
+    return np.asarray(readings.sum(axis=0) / weight)
+
+
+def _readings(face: Face) -> Array:
     recognize([face])
-    return np.asarray(sum(face.recognized.values()) / len(face.recognized))[:NO_TEXT]
+    return np.array([face.recognized[form][:NO_TEXT] for form in RECOGNIZER_FORMS if form in face.recognized])
 
 
 def likeliest(face: Face, at_least: float = POSSIBLE) -> int | None:
@@ -102,5 +132,7 @@ def firm_number(face: Face) -> int | None:
     number = likeliest(face, LIKELY)
     if number is None:
         return None
-    sure = len(face.recognized) > 1 and all(reading[number] >= SURE for reading in face.recognized.values())
-    return number if sure or both_read(face, number) else None
+    if _sure_number(face) == number:
+        return number
+    contested = np.delete(_readings(face), number, axis=1).max() >= SURE
+    return number if both_read(face, number) and not contested else None

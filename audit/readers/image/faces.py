@@ -6,17 +6,18 @@ import cv2
 import numpy as np
 
 from audit.readers.image.glyphs import FAINTEST_INK, Tint, channel, strokes
+from audit.readers.image.labels import DIGIT_GAP
 from audit.readers.image.pixels import Array, Pixels
 
 # A window is a cell's pixels, upright, scaled so that its digits are this many pixels high.
 DIGIT = 32
 WINDOW_HEIGHT = 2 * DIGIT
 MARGIN = 7  # pixels around the digits, which the recognizer was trained to expect
+SIDE_MARGIN = 9
 STROKE = 15  # pixels: wider than the boldest stroke
 RULE = 52  # pixels: a straight line this long is a tile's edge, since no digit is so tall or wide
 # In digit heights.
 SHORTEST, TALLEST = 0.55, 1.5
-WIDEST_GAP = 1.25  # terminals may print twelve as "1 2"
 PRINT_SHAPE = (16, 28)  # rows and columns: coarse enough to forgive aliasing, fine enough to part 6 and 8
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
@@ -52,7 +53,7 @@ def cut_face(window: Pixels, ink: Ink, expected_x: float, widest: float) -> Face
     contrast = _without_rules(strokes(plane, STROKE, ink.light))
     core = _within(contrast, usual, 0)
     strength = float(np.partition(core.ravel(), -DIGIT)[-DIGIT])
-    found = _digit_mask(contrast, strength, expected_x) if strength > FAINTEST_INK else None
+    found = _digit_mask(contrast, strength, expected_x, widest) if strength > FAINTEST_INK else None
     if found is None:
         return Face(_within(window, usual, MARGIN).copy())
     mask, box = found
@@ -63,7 +64,7 @@ def cut_face(window: Pixels, ink: Ink, expected_x: float, widest: float) -> Face
     left, top, right, bottom = box
     scene = min(left, usual[0]), min(top, usual[1] + 2), max(right, usual[2]), max(bottom, usual[3] - 2)
     padded = cv2.copyMakeBorder(
-        alone[top:bottom, left:right], *[MARGIN] * 2, *[MARGIN + 2] * 2, cv2.BORDER_CONSTANT
+        alone[top:bottom, left:right], MARGIN, MARGIN, SIDE_MARGIN, SIDE_MARGIN, cv2.BORDER_CONSTANT
     )
     return Face(
         scene=_within(window, scene, MARGIN).copy(),
@@ -86,10 +87,12 @@ def _without_rules(contrast: Pixels) -> Pixels:
     return cv2.subtract(contrast, cv2.max(upright, level))
 
 
-def _digit_mask(contrast: Pixels, strength: float, expected_x: float) -> tuple[Pixels, Box] | None:
+def _digit_mask(
+    contrast: Pixels, strength: float, expected_x: float, widest: float
+) -> tuple[Pixels, Box] | None:
     ink = (contrast > 0.45 * strength).astype(np.uint8)
     # Bridges the gaps of dotted and segmented digits, and hairlines lost to blur.
-    joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((5, 1), np.uint8))
+    joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((5, 3), np.uint8))
     count, parts, stats, _ = cv2.connectedComponentsWithStats(joined)
     boxes = {part: (x, y, x + w, y + h) for part, (x, y, w, h, _) in enumerate(stats.tolist()) if part}
     digits = [part for part, box in boxes.items() if _could_be_digit(box, contrast.shape[1])]
@@ -102,9 +105,9 @@ def _digit_mask(contrast: Pixels, strength: float, expected_x: float) -> tuple[P
     for part in digits:
         left, _, right, _ = boxes[part]
         gap = max(left - first[2], first[0] - right)
-        # Far apart, two digits still straddle the middle of their cell. Clutter does not.
-        centred = abs(min(left, first[0]) + max(right, first[2]) - contrast.shape[1]) < DIGIT * 0.6
-        if part not in kept and gap < DIGIT * (WIDEST_GAP if centred else 0.45):
+        # Only where the board's labels are so wide is a mark farther off a digit, and not clutter.
+        within_label = max(right, first[2]) - min(left, first[0]) < 1.1 * widest
+        if part not in kept and (gap < DIGIT * DIGIT_GAP or within_label):
             kept.append(part)
     left, top, right, bottom = _around([boxes[part] for part in kept])
     slack = DIGIT // 5  # pieces of a broken digit lie this close to the rest

@@ -9,12 +9,13 @@ from audit.readers.image.pixels import Array
 from audit.readers.image.spotter import spot
 
 # A label is a row of these: its box, the spotter's chance that it is a number and its guess at
-# which, and the ink that it was found in.
-X, Y, WIDTH, HEIGHT, CHANCE, GUESS, INK = range(7)
+# which, its contrast in grey levels, and the ink that it was found in.
+COLUMNS = 8
+X, Y, WIDTH, HEIGHT, CHANCE, GUESS, CONTRAST, INK = range(COLUMNS)
 
-# In glyph heights. The 1s of 11 are the farthest apart; a space in a terminal is wider.
-WIDEST_GAP = 0.6
-WIDEST_PAIR = 2.3
+# In glyph heights: between the 1s of 11, which stand farthest apart, and across a terminal's space.
+DIGIT_GAP, SPACE_GAP = 0.6, 1.35
+WIDEST_DIGITS = 1.75  # two of them, without their gap
 UNEVEN = 0.62  # the shorter digit's height over the taller one's, in old-style figures
 LONGEST_ROW = 20  # glyphs: ten tiles whose numbers touch
 # Keeps the work on a page of figures or a noisy photo in bounds. The likeliest are kept.
@@ -23,27 +24,27 @@ MOST_LABELS = 700
 SAME_LABEL = 0.22
 
 
-def join_glyphs(glyphs: Glyphs, ink: int, least_chance: float) -> Array:
+def join_glyphs(glyphs: Glyphs, ink: int, least_chance: float, widest_gap: float) -> Array:
     """Labels from the glyphs that have at least this chance of being digits."""
-    spotted = np.column_stack([glyphs.boxes, *spot(glyphs)])
+    spotted = np.column_stack([glyphs.boxes, *spot(glyphs), glyphs.sketches.max(axis=1)])
     spotted = _likeliest(spotted[spotted[:, CHANCE] >= least_chance], 2 * MOST_LABELS)
     spotted = spotted[np.argsort(spotted[:, X], kind="stable")]
     rows = spotted.tolist()
-    runs = ([rows[index] for index in run] for run in _runs(spotted) if len(run) <= LONGEST_ROW)
-    return np.array([(*_joined(part), ink) for run in runs for part in _pairs(run)], np.float32).reshape(
-        -1, 7
-    )
+    runs = ([rows[index] for index in run] for run in _runs(spotted, widest_gap) if len(run) <= LONGEST_ROW)
+    return np.array(
+        [(*_joined(part), ink) for run in runs for part in _pairs(run, widest_gap)], np.float32
+    ).reshape(-1, COLUMNS)
 
 
 def pooled(found: Sequence[Array]) -> Array:
     """The labels of several inks and sizes, each once, as it was seen best."""
-    labels = np.concatenate([np.zeros((0, 7), np.float32), *found])
-    # Rounded, so that between two good sights the first is kept, which is the finer.
-    labels = labels[np.argsort(-labels[:, CHANCE].round(1), kind="stable")[: 3 * MOST_LABELS]]
+    labels = np.concatenate([np.zeros((0, COLUMNS), np.float32), *found])
+    clearness = labels[:, CHANCE] + np.log(labels[:, CONTRAST] + 1) / 3
+    labels = labels[np.argsort(-clearness, kind="stable")[: 3 * MOST_LABELS]]
     first, second = _level_pairs(labels, SAME_LABEL)
     apart = np.abs(labels[first, :CHANCE] - labels[second, :CHANCE]).max(axis=1, initial=0)
     repeats = second[(first < second) & (apart < SAME_LABEL * labels[first, HEIGHT])]
-    return np.delete(labels, repeats, axis=0)[:MOST_LABELS]
+    return _likeliest(np.delete(labels, repeats, axis=0), MOST_LABELS)
 
 
 def _likeliest(rows: Array, most: int) -> Array:
@@ -59,7 +60,7 @@ def _level_pairs(boxes: Array, reach: float) -> tuple[Array, Array]:
     return first, order[np.arange(len(first)) + np.repeat(start - np.cumsum(counts) + counts, counts)]
 
 
-def _runs(glyphs: Array) -> Iterator[list[int]]:
+def _runs(glyphs: Array, widest_gap: float) -> Iterator[list[int]]:
     """Chains of glyphs that follow one another along a line. `glyphs` is sorted from left to right."""
     first, second = _level_pairs(glyphs, 0.45)
     left, right = glyphs[first], glyphs[second]
@@ -67,7 +68,7 @@ def _runs(glyphs: Array) -> Iterator[list[int]]:
     gap = (right[:, X] - left[:, X] - (left[:, WIDTH] + right[:, WIDTH]) / 2) / taller
     even = np.minimum(left[:, HEIGHT], right[:, HEIGHT]) >= UNEVEN * taller
     # Slanted digits overlap a little.
-    close = np.flatnonzero((first < second) & even & (gap < WIDEST_GAP) & (gap > -0.35))
+    close = np.flatnonzero((first < second) & even & (gap < widest_gap) & (gap > -0.35))
     following: dict[int, int] = {}
     followers = set()
     for pair in close[np.argsort(gap[close], kind="stable")]:
@@ -82,12 +83,14 @@ def _runs(glyphs: Array) -> Iterator[list[int]]:
             yield run
 
 
-def _pairs(row: list[list[float]]) -> list[list[list[float]]]:
+def _pairs(row: list[list[float]], widest_gap: float) -> list[list[list[float]]]:
     """Split the digits of neighbouring tiles where they stand farthest apart."""
-    if len(row) == 1 or (len(row) == 2 and _joined(row)[WIDTH] < WIDEST_PAIR * _joined(row)[HEIGHT]):
+    if len(row) == 1:
+        return [row]
+    if len(row) == 2 and (box := _joined(row))[WIDTH] < (WIDEST_DIGITS + widest_gap) * box[HEIGHT]:
         return [row]
     cut = max(range(1, len(row)), key=lambda index: row[index][X] - row[index - 1][X])
-    return _pairs(row[:cut]) + _pairs(row[cut:])
+    return _pairs(row[:cut], widest_gap) + _pairs(row[cut:], widest_gap)
 
 
 def _joined(row: list[list[float]]) -> tuple[float, ...]:
@@ -95,4 +98,4 @@ def _joined(row: list[list[float]]) -> tuple[float, ...]:
     top, bottom = min(g[Y] - g[HEIGHT] / 2 for g in row), max(g[Y] + g[HEIGHT] / 2 for g in row)
     chance = sum(glyph[CHANCE] for glyph in row) / len(row)
     guess = row[0][GUESS] if len(row) == 1 else 20 + 10 * row[0][GUESS] + row[1][GUESS]
-    return (left + right) / 2, (top + bottom) / 2, right - left, bottom - top, chance, guess
+    return (left + right) / 2, (top + bottom) / 2, right - left, bottom - top, chance, guess, row[0][CONTRAST]

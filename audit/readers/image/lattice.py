@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from audit.readers.image.labels import CHANCE, GUESS, HEIGHT, WIDTH, X, Y
+from audit.readers.image.labels import CHANCE, GUESS, HEIGHT, INK, WIDTH, X, Y
 from audit.readers.image.pixels import Array
 
 Place = tuple[int, int]  # column, row
 
-HEIGHT_RATIO = 1.45  # the most that two labels of one board differ by: old-style digits, or perspective
+HEIGHT_RATIO = 1.55  # the most that two labels of one board differ by: old-style digits, or perspective
 NEIGHBOURS = 20  # labels looked at around each, enough for its eight neighbours among some clutter
 STEPS_TRIED = 3  # the nearest labels across, and down, that are tried as the next tile
 STEEPEST = 0.6  # tangent of the tilt (31 degrees) up to which a row is followed
@@ -20,6 +20,7 @@ MOST_OBLONG = 4.5  # a cell's long side over its short one; a terminal's are the
 REACH = 0.22  # how far from its place a label may stand, in cells
 LONGEST_SIDE = 13  # cells: a 10x10 board, and strays around it
 SEEDS_GROWN = 10
+FEW_LABELS = 5
 LEAST_MERIT = 2.2  # a tidy 2x2 board has 3.5
 LEAST_VARIETY = 0.3  # different guesses per label. A board repeats no number, and a pattern repeats one.
 
@@ -110,6 +111,7 @@ def _seeds(labels: Array) -> tuple[Array, Array]:
         1 - np.abs(np.log(heights[near[centre]] / heights[centre, None]))
     )
     likeness[labels[near[centre], GUESS] == labels[centre, GUESS, None]] /= 4
+    likeness[labels[near[centre], INK] % 2 != labels[centre, INK, None] % 2] /= 2  # light beside dark
     fit = np.clip(1 - np.hypot(cols - col, rows - row) / REACH, 0, 1) * likeness
     seed, neighbour = np.nonzero((np.abs(col) <= 1) & (np.abs(row) <= 1) & (fit > 0))
     best = np.zeros((len(centre), 9))
@@ -213,6 +215,12 @@ def _trimmed(placed: dict[Place, int]) -> dict[Place, int]:
     return placed
 
 
+def _square_on(matrix: Array, labels: int) -> bool:
+    """Almost any few marks fit some lattice, so a few must make a right angle, and three a square."""
+    turn = complex(*matrix[:2, 1]) / complex(*matrix[:2, 0])
+    return abs(turn.real) < 0.05 * labels * abs(turn) and (labels > 3 or 0.6 < abs(turn) < 1.6)
+
+
 def _finished(labels: Array, placed: dict[Place, int]) -> Lattice | None:
     placed = _trimmed(placed)
     if not _spans_a_plane(placed):
@@ -226,6 +234,8 @@ def _finished(labels: Array, placed: dict[Place, int]) -> Lattice | None:
     heights = labels[list(placed.values()), HEIGHT]
     height = float(np.median(heights))
     if max(cols, rows) > LONGEST_SIDE or np.linalg.det(matrix[:2, :2]) <= height**2 / 2:
+        return None
+    if len(placed) <= FEW_LABELS and not _square_on(matrix, len(placed)):
         return None
     holes = max(rows * cols - 1 - len(placed), 0)
     untidy = miss / height + float(np.abs(heights / height - 1).mean())

@@ -14,6 +14,7 @@ from audit.readers.image.lattice import Place, project
 from audit.readers.image.pixels import Array
 
 PROBES = 5  # cells read before the rest of a grid is thought worth reading
+SAME_PLACE = 0.25  # in cells: the most that two sights of one cell differ by, at any corner
 MOST_TRIMMED = 3  # rows or columns of other things (timers, buttons) in line with one side of a board
 
 
@@ -52,6 +53,13 @@ class Layout:
     def quads(self) -> Array:
         corners = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
         return project(self.grid.matrix, np.array(self.places)[:, None] + corners)
+
+    def cells_in_common(self, other: "Layout") -> list[tuple[int, int]]:
+        """Pairs of a cell of this layout and one of the other that lie in one place, the same way up."""
+        apart = np.abs(self.quads[:, None] - other.quads).max(axis=(2, 3)) / np.sqrt(
+            self.area / self.size.cells
+        )
+        return [(mine, theirs) for mine, theirs in np.argwhere(apart < SAME_PLACE).tolist()]
 
     def overlaps(self, other: "Layout") -> bool:
         return self._holds_centre(other) or other._holds_centre(self)

@@ -19,7 +19,16 @@ HEIGHT = 48  # pixels, fixed by the model
 WIDTH_STEP = 8  # pixels that the model turns into one output
 BATCH = 8  # crops a run; more are no faster, and each output is 75 kB a step
 # With no word around it, a digit is easily taken for the letter of the same shape.
-SAME_SHAPE = {"0": "Oo〇○", "1": "lI|丨", "2": "Zz", "5": "Ss", "6": "b", "9": "gq"}
+SAME_SHAPE = {
+    "0": "Oo〇○口",
+    "1": "lI|丨",
+    "2": "Zz己",
+    "4": "Чч",
+    "5": "Ss",
+    "6": "bG",
+    "8": "B日曰",
+    "9": "gq",
+}
 SAME_SHAPE_WEIGHT = 0.6  # under 1, so that a grid of letters is never read with confidence
 # Specks, underlines (as on 6 and 9) and tile edges come out as these.
 MARKS = " .,·'`\"_-:。，、’‘“”()[]（）"

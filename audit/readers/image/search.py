@@ -10,7 +10,7 @@ from PIL import Image
 from audit.readers.image.faces import Ink
 from audit.readers.image.glyphs import COLOURS, GREY, Tint, channel, find_glyphs
 from audit.readers.image.grid import Grid, cut_grid
-from audit.readers.image.labels import join_glyphs, pooled
+from audit.readers.image.labels import DIGIT_GAP, SPACE_GAP, join_glyphs, pooled
 from audit.readers.image.lattice import find_lattices, project
 from audit.readers.image.load import BadImage
 from audit.readers.image.pixels import Array, Pixels
@@ -27,6 +27,7 @@ class Search:
     tints: Sequence[Tint] = (GREY,)
     cores: Sequence[float] = (0.5,)  # see find_glyphs
     least_chance: float = 0.25  # that a glyph is a digit
+    widest_gap: float = DIGIT_GAP
     zoom: float = 1
     degrees: float = 0
 
@@ -36,8 +37,9 @@ QUICK = Search()
 TURNS = (90, 270, 180, 35, 325, 55, 305, 135, 225)
 THOROUGH = (
     Search(cores=(0.35, 0.65), least_chance=0.1),  # hairlines, and digits that touch something
-    Search(COLOURS),  # ink that differs from its tile in hue alone, as over a photo
+    Search((GREY, *COLOURS)),  # ink that differs from its tile in hue alone, as over a photo
     Search(zoom=2),  # tiny digits
+    Search(widest_gap=SPACE_GAP),  # twelve printed as "1 2"
     Search(least_chance=0.01),  # a font unlike any that the spotter has seen
 )
 
@@ -95,7 +97,7 @@ def find_grids(view: View, search: Search) -> list[Grid]:
         scale /= 2
     inks = [Ink(tint, light) for tint in search.tints for light in (False, True)]
     found = [
-        join_glyphs(glyphs, inks.index(Ink(tint, glyphs.light)), search.least_chance)
+        join_glyphs(glyphs, inks.index(Ink(tint, glyphs.light)), search.least_chance, search.widest_gap)
         for tint in search.tints
         for core in search.cores
         for glyphs in find_glyphs(channel(view.pixels, tint), scale * search.zoom, core)

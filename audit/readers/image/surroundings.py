@@ -1,10 +1,15 @@
 """Check that a layout is a whole board at rest, and not part of something larger."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+
 import numpy as np
 
 from audit.readers.image.grid import PLAN_CELL
 from audit.readers.image.layout import Layout
 from audit.readers.image.pixels import Pixels
+
+Fault = tuple[str, tuple[int, ...]]  # a reason, and the cells to look at
 
 MOST_SHIFT = 0.2  # in cells. The tiles of a wooden puzzle stand up to about half of this out of line.
 SMALL_BOARD = 6  # cells. So few numbers turn up together by chance in other games' grids.
@@ -14,18 +19,37 @@ SAME_STRIP, EDGES = 6, 10
 CUT_OFF = "the board is cut off by the edge of the image"
 
 
+@dataclass(frozen=True, slots=True)
+class _Side:
+    cells: tuple[int, ...]
+    is_short: bool  # the board would be nearer to a square if it went on past this side
+    at_image_edge: bool  # a further row's numbers would not be in the image
+    ends: bool  # what lies beyond is seen to differ from the tiles
+    goes_on: bool  # the start of more tiles is seen
+
+
 def placement_fault(
-    layout: Layout, tiles: list[int | None], size_known: bool
-) -> tuple[str, tuple[int, ...]] | None:
-    """A reason and the cells to look at, if the board is cut off, moving, or only part of a grid."""
-    size, cells = layout.size, layout.cells
-    if hidden := tuple(index for index, cell in enumerate(cells) if not cell.in_view):
+    layout: Layout, tiles: list[int | None], is_full_set: bool, size_known: bool
+) -> Fault | None:
+    """Whether the board is cut off, moving, or only part of a grid."""
+    if hidden := tuple(index for index, cell in enumerate(layout.cells) if not cell.in_view):
         return CUT_OFF, hidden
     if moving := _moving(layout, tiles):
-        return f"a tile seems to be in mid-slide, at {size.place(moving[0])}", moving
-    if _is_part_of_more(layout, max(filter(None, tiles), default=0)):
-        return f"these {size} cells are part of a larger grid of numbers, which is not one whole board", ()
-    return _open_side(layout, size_known)
+        return f"a tile seems to be in mid-slide, at {layout.size.place(moving[0])}", moving
+    highest = max(filter(None, tiles), default=0)
+    if is_full_set and _is_part_of_more(layout, highest):
+        return (
+            f"these {layout.size} cells are part of a larger grid of numbers, which is not one whole board",
+            (),
+        )
+    if is_full_set:
+        return _open_side(layout, size_known)
+    cut = [side for side in _sides(layout) if side.at_image_edge and (side.is_short or side.goes_on)]
+    return (
+        (CUT_OFF, cut[0].cells)
+        if cut and highest >= layout.size.cells and all(tile is not None for tile in tiles)
+        else None
+    )
 
 
 def _is_part_of_more(layout: Layout, highest: int) -> bool:
@@ -37,28 +61,35 @@ def _is_part_of_more(layout: Layout, highest: int) -> bool:
     return len(around) > (size.cells - 3) // 2 or (size.cells <= SMALL_BOARD and bool(between.any()))
 
 
-def _open_side(layout: Layout, size_known: bool) -> tuple[str, tuple[int, ...]] | None:
+def _open_side(layout: Layout, size_known: bool) -> Fault | None:
     """The first rows of a board can be a full set of tiles by chance, so look at how each side ends."""
+    for side in _sides(layout):
+        # Boards are mostly square, so one that is short in this direction has to show that it ends.
+        suspect = side.is_short and not size_known
+        if side.at_image_edge and side.goes_on:
+            return CUT_OFF, side.cells
+        if suspect and side.goes_on:
+            return "the tiles go on past the numbers that show: part of the board may be covered", side.cells
+        if suspect and side.at_image_edge and not side.ends:
+            return (
+                f"the board may be cut off by the edge of the image: if it is {layout.size}, say so with --size",
+                side.cells,
+            )
+    return None
+
+
+def _sides(layout: Layout) -> Iterator[_Side]:
     rows, cols = layout.size.rows, layout.size.cols
     top, left = PLAN_CELL * (layout.top + 1), PLAN_CELL * (layout.left + 1)
-    margin = np.pad(layout.grid.plan, ((PLAN_CELL, PLAN_CELL), (PLAN_CELL, PLAN_CELL), (0, 0)))
+    margin = np.pad(layout.grid.plan, ((PLAN_CELL, PLAN_CELL), (PLAN_CELL, PLAN_CELL), (0, 0)), "edge")
     plan = margin[top : top + PLAN_CELL * (rows + 2), left : left + PLAN_CELL * (cols + 2)]
     order = np.arange(rows * cols).reshape(rows, cols)
     for turn in range(4):
-        side, edge = np.rot90(plan, turn)[:, PLAN_CELL:-PLAN_CELL], np.rot90(order, turn)
-        at_image_edge = side[PLAN_CELL // 3, :, 3].mean() < 0.5
-        # Boards are mostly square, so one that is short in this direction has to show that it ends.
-        short = len(edge) < len(edge[0]) and not size_known
-        ends, goes_on = _ending(side)
-        if at_image_edge and (goes_on or (short and not ends)):
-            return CUT_OFF + f", unless it is {layout.size}: then say so with --size" * short, tuple(
-                edge[0].tolist()
-            )
-        if short and goes_on:
-            return "the tiles go on past the numbers that can be seen: part of the board is covered", tuple(
-                edge[0].tolist()
-            )
-    return None
+        side, cells = np.rot90(plan, turn)[:, PLAN_CELL:-PLAN_CELL], np.rot90(order, turn)
+        at_image_edge = bool(side[PLAN_CELL // 3, :, 3].mean() < 0.5)
+        yield _Side(
+            tuple(sorted(cells[0].tolist())), len(cells) < len(cells[0]), at_image_edge, *_ending(side)
+        )
 
 
 def _ending(side: Pixels) -> tuple[bool, bool]:

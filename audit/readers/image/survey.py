@@ -11,6 +11,7 @@ from audit.readers.image.evidence import both_read, consult_tesseract, firm_numb
 from audit.readers.image.faces import Face
 from audit.readers.image.grid import Grid
 from audit.readers.image.layout import Layout, find_layout
+from audit.readers.image.lookalikes import Looks
 from audit.readers.image.search import QUICK, THOROUGH, TURNS, Search, View, find_grids
 from audit.readers.reading import Doubt
 
@@ -57,12 +58,13 @@ class Survey:
 def search_thoroughly(view: View, quick: list[Grid], survey: Survey, tile_sets: TileSets) -> Finding | Doubt:
     """`quick` is what the quick search found."""
     deadline = time.monotonic() + TIME_LIMIT
+    looks = Looks()
     for search in _searches(survey):
         if time.monotonic() > deadline:
             raise TooSlow(
                 f"the image took more than {TIME_LIMIT} seconds to search: say where the board is with --crop"
             )
-        survey.add(quick if search == QUICK else find_grids(view, search))
+        survey.add(map(looks.shared, quick if search == QUICK else find_grids(view, search)))
         consult_tesseract(survey.faces)
         outcome = survey.outcome(tile_sets)
         if survey.is_final(outcome, view.area) or _is_plainly_faulty(outcome, survey):

@@ -2,14 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from audit.puzzle.board import Board
 from audit.readers.image.choice import Finding
-from audit.readers.image.layout import Layout
 from audit.readers.reading import Doubt
-
-SAME_PLACE = 0.1  # in cells: the most that a cell's corners differ by between shots of one window
 
 
 def cross_checked(outcomes: Sequence[Finding | Doubt], size_given: bool) -> list[Finding | Doubt]:
@@ -27,7 +22,7 @@ def cross_checked(outcomes: Sequence[Finding | Doubt], size_given: bool) -> list
             return outcome
         size = outcome.layout.size
         for larger in windows if size.rows != size.cols else ():
-            if larger.size.cells > size.cells and _lies_on(outcome.layout, larger):
+            if larger.size.cells > size.cells and len(outcome.layout.cells_in_common(larger)) == size.cells:
                 return outcome.doubted(
                     f"only {size} cells show where another image has a {larger.size} board: "
                     "part of it may be covered or cut off"
@@ -35,9 +30,3 @@ def cross_checked(outcomes: Sequence[Finding | Doubt], size_given: bool) -> list
         return outcome
 
     return [checked(outcome) for outcome in outcomes]
-
-
-def _lies_on(part: Layout, whole: Layout) -> bool:
-    cell = np.sqrt(part.area / part.size.cells)
-    apart = np.abs(part.quads[:, None] - whole.quads).max(axis=(2, 3))
-    return bool((apart.min(axis=1) < SAME_PLACE * cell).all())
