@@ -76,35 +76,46 @@ def run_audit(
 
 def is_solvable(board: BoardLike, goal: GoalLike = "standard", *, size: str | None = None) -> bool:
     """Whether the board reaches the goal. A board that is not sound raises `AuditError`."""
-    trial = _audit_boards([board], goal, size).trial(0)
-    if not isinstance(trial.result, Board):
-        raise AuditError(trial.reason)
-    return trial.verdict == "solvable"
+    from audit.analysis.doubts import other_tiles
+    from audit.analysis.goals import check_goals_were_read, goals_for
+    from audit.puzzle.parity import reaches, same_tiles
+    from audit.readers.gather import shapes_of
+    from audit.readers.sources import Sources, board_text
+    from audit.readers.typed.reader import read_text
+
+    request = _request(goal, size)
+    stated = request.read(Sources()).goals
+    check_goals_were_read(stated, ())
+    start = read_text(board_text(board), "", request.size, shapes_of(stated)).result
+    if not isinstance(start, Board):
+        raise AuditError(start.reason)
+    goals = goals_for(start.size, stated)
+    if not goals.known:
+        raise AuditError(f"no goal was given for a {start.size} board")
+    if not same_tiles(start, goals.boards[0]):
+        raise AuditError(other_tiles(start, goals, shared_by_all=False).reason)
+    return any(reaches(start, each) for each in goals.boards)
 
 
 def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: str | None = None) -> None:
     """Fail unless there are boards, and every one of them is sound and reaches the goal."""
     __tracebackhide__ = True  # pytest then points at the caller's line
     from audit.analysis.verdicts import Verdict
+    from audit.readers.sources import typed_sources
 
-    audit = _audit_boards([boards] if isinstance(boards, str | Board) else boards, goal, size)
+    request = _request(goal, size)
+    audit = request.judge(
+        request.read(typed_sources([boards] if isinstance(boards, str | Board) else boards))
+    )
+    for result in audit.sizes:
+        if len(result.judged.boards) and not result.goals.known:
+            raise AuditError(f"no goal was given for the {result.size} boards")
     if not len(audit):
         raise AssertionError("there are no boards to check")
     if failed := len(audit) - audit.counts[Verdict.SOLVABLE]:
         failures = islice(audit.trials(*(set(Verdict) - {Verdict.SOLVABLE})), _FAILURES_SHOWN)
         lines = [f"  {trial.source}: {trial.result} is {trial.verdict}: {trial.reason}" for trial in failures]
         raise AssertionError("\n".join([f"{failed:,} of {len(audit):,} boards are not solvable:", *lines]))
-
-
-def _audit_boards(boards: Iterable[BoardLike], goal: GoalLike, size: str | None) -> Audit:
-    from audit.readers.sources import typed_sources
-
-    request = _request(goal, size)
-    audit = request.judge(request.read(typed_sources(boards)))
-    for result in audit.sizes:
-        if not result.goals.known:
-            raise AuditError(f"no goal was given for the {result.size} boards")
-    return audit
 
 
 def _request(goal: GoalLike | None, size: str | None) -> Request:

@@ -94,11 +94,13 @@ def board_text(board: object) -> str:
     if isinstance(board, str | Board):
         return str(board)
     try:
-        return json.dumps(
+        text = json.dumps(
             board, default=lambda value: value.tolist() if hasattr(value, "tolist") else list(value)
         )
     except (TypeError, ValueError):
         return repr(board)
+    plain = re.fullmatch(r"\[\[?(\d+(?:(?:, |\], \[)\d+)*)\]?\]", text)
+    return plain[1].replace("], [", "/").replace(",", "") if plain else text
 
 
 def looks_like_a_path(text: str) -> bool:

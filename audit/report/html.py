@@ -19,7 +19,7 @@ from audit.report.generator_charts import generator_charts
 from audit.report.story import goal_warnings, headline, next_steps, typed_once, what_it_proves
 from audit.report.terminal import tally
 
-# With thumbnails of 40 kB at most, these keep the largest report under 5 MB.
+# With thumbnails of 32 kB at most, these keep the largest report under 5 MB.
 _MOST_CARDS = {Verdict.UNSOLVABLE: 24, Verdict.MALFORMED: 6, Verdict.MISREAD: 16, Verdict.UNREADABLE: 8}
 _MOST_OTHER_CARDS = 6
 _MOST_ROWS = 300

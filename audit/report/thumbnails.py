@@ -13,7 +13,7 @@ from audit.readers.reading import Quad
 
 _LONGEST_SIDE = 520  # pixels: a 10x10 board stays legible, and a hundred fit in the report's 5 MB
 _MARGIN = 0.12  # of the board's side, so that the game around it can be recognised
-_MOST_BYTES = 40_000
+_MOST_BYTES = 32_000
 _MARK, _HALO = (213, 0, 50), (255, 255, 255)
 
 

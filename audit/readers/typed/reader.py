@@ -7,14 +7,18 @@ from typing import BinaryIO
 from audit.phrases import quoted
 from audit.puzzle.board import Size
 from audit.readers.reading import Doubt, Reading, Stack, StatedGoal
-from audit.readers.typed.assemble import Shapes
+from audit.readers.typed.assemble import Shapes, assemble
 from audit.readers.typed.boards import BoardReader, Found
 from audit.readers.typed.columns import find_columns
 from audit.readers.typed.decode import HEAD_BYTES, decode, refuse_binary
 from audit.readers.typed.json_values import json_rows, looks_like_json
 from audit.readers.typed.rows import Entry, Fault, Refused, Row
+from audit.readers.typed.strips import Line
 from audit.readers.typed.text import text_rows
 from audit.readers.typed.workbook import workbook_rows
+
+_ROW = r"(?:0|[1-9][0-9]?)(?: (?:0|[1-9][0-9]?))+"
+_CANONICAL = re.compile(f"{_ROW}(?:/{_ROW})*")
 
 
 def read_typed(
@@ -35,6 +39,8 @@ def read_typed(
 
 def read_text(text: str, name: str, size: Size | None = None, shapes: Shapes | None = None) -> Reading:
     """A text that should be exactly one board."""
+    if _CANONICAL.fullmatch(text):  # the form that programs hand over, which needs no searching
+        return Reading(name, assemble([Line(row.split()) for row in text.split("/")], size, shapes or {}))
     found = list(BoardReader(name, size, shapes or {}).read(text_rows(text.replace("\r\n", "\n"))))
     readings = [reading for reading in found if isinstance(reading, Reading)]
     if len(readings) == 1:

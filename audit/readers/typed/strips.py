@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from math import isqrt
 from typing import NamedTuple
@@ -19,6 +20,7 @@ _NOT_TILES = re.compile(
     r"|\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?\b(?<!x\d:\d\d)(?<!x\d\d:\d\d)(?!,\d)",
     re.IGNORECASE,
 )
+_MORE_THAN_TILES = re.compile(r"[^\d\s,;/|_]|\d{4}")
 _CHAIN = re.compile(r"(?<![\w.-])(?:\d{1,3}(?:-\d{1,3}){2,}|\d{1,3}(?:\.\d{1,3}){5,})(?![\w-])")
 _WORD = re.compile(r"""[^\s,;/|\\()\[\]{}<>"'`:=。「」【】“”‘’]+""")
 _ROW_BREAK = re.compile(r"[\])}].*[\[({]|[/;|\\\n]", re.DOTALL)
@@ -63,8 +65,10 @@ def find_strips(text: str) -> list[Strip]:
     comment = _COMMENT.search(text) if "\n" not in text else None
     remark = comment[0].strip(" \t#/") if comment else ""
     written = text[: comment.start()] if comment else text
-    text = _NOT_TILES.sub(lambda match: "~" * (len(match[0]) - 1) + ":", written)
-    text = _CHAIN.sub(lambda match: re.sub("[-.]", " ", match[0]), text)
+    text = written
+    if _MORE_THAN_TILES.search(text):  # most lines are spared the slower patterns
+        text = _NOT_TILES.sub(lambda match: "~" * (len(match[0]) - 1) + ":", text)
+        text = _CHAIN.sub(lambda match: re.sub("[-.]", " ", match[0]), text)
     if "[" in text:
         text = re.sub(r"""(["']) ?\1""", lambda match: "_".center(len(match[0])), text)
     words = [_Word(match[0], *match.span(), tile_token(match[0])) for match in _WORD.finditer(text)]
@@ -83,7 +87,7 @@ def _strips(words: list[_Word], text: str) -> Iterator[tuple[list[_Word], Strip]
     runs = _runs(words, text)
     longest = max((len(run) for run in runs), default=0)
     alone = longest == len(words)
-    if longest <= 4 and (compact := _compact(words, alone)):
+    if longest <= 4 and any(len(word.text) > 2 for word in words) and (compact := _compact(words, alone)):
         yield compact
         return
     for run in runs:
@@ -102,7 +106,11 @@ def _runs(words: list[_Word], text: str) -> list[list[_Word]]:
     slip = None
     for before, word in pairwise([None, *words]):
         assert word
-        parted = before and (gap := text[before.end : word.start]) not in (" ", ",") and _BOUNDARY.search(gap)
+        parted = (
+            before
+            and (gap := text[before.end : word.start]) not in (" ", ",", ", ")
+            and _BOUNDARY.search(gap)
+        )
         if parted or (slip and word.token is None):
             runs.append([])
             slip = None
@@ -135,7 +143,7 @@ def _trimmed(run: list[_Word], words: list[_Word], text: str) -> list[_Word]:
 def _compact(words: list[_Word], alone: bool) -> tuple[list[_Word], Strip] | None:
     """Tiles written with no separators: `312456780`, `312/456/780`, or `312` as the row of a grid."""
     spelt = [(word, tokens) for word in words if (tokens := compact_tokens(word.text))]
-    for width in range(18, 1, -1):
+    for width in sorted({len(tokens) for _, tokens in spelt}, reverse=True):
         rows = [(word, tokens) for word, tokens in spelt if len(tokens) == width]
         tiles = joined(tokens for _, tokens in rows)
         alone_here = len(rows) == len(words)
@@ -165,6 +173,8 @@ def _lines(run: list[_Word], text: str) -> list[Line]:
 
 def _row_breaks(gaps: list[str]) -> set[int]:
     """The gaps that end a row: those of a stronger kind, or of a rarer kind that is evenly spaced."""
+    if len(set(gaps)) < 2:
+        return set()
     kinds = [_kind(gap) for gap in gaps]
     tally = Counter(kinds)
     if len(tally) < 2:
@@ -178,9 +188,8 @@ def _row_breaks(gaps: list[str]) -> set[int]:
     return breaks if strongest not in ",\t " or plausible else set()
 
 
+@lru_cache(maxsize=256)
 def _kind(gap: str) -> str:
-    if gap in (" ", ","):
-        return gap
     if (found := _ROW_BREAK.search(gap)) and len(found[0]) > 1:
         return "]"
     return next((mark for mark in "\n/\\;|,\t" if mark in gap), " ")

@@ -74,6 +74,7 @@ class _Table:
             tiles.earlier_doubt = fields.get("reason", "") if fields.get("verdict") == "misread" else ""
             yield tiles
         elif text or not fields.get(GOAL) or fields.get("trial"):
+            yield End()  # words in a table are judged by their column, not by the line above
             yield self._no_board(row, text, fields)
 
     def _board_text(self, cells: list[str]) -> tuple[str, bool]:

@@ -15,11 +15,14 @@ _DOUBTFUL = re.compile(r"[0-9]{0,5}\?")
 _HEX = dict(zip("abcdef", range(10, 16), strict=True))
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00\x1a\ufeff\u200b-\u200f\u2060\ufe0f]")
 _NO_VALUE = re.compile(r"#?\b[nN]/[aA]\b|#(?:REF!|VALUE!|DIV/0!|NUM!|NULL!|NAME\?)")  # a spreadsheet's errors
+_NUMBERS_ALONE = re.compile(r"[0-9 \t,;/|_\[\]]*")
 _LIKE_A_BAR = str.maketrans(dict.fromkeys("│┃║┆┊¦", "|") | dict.fromkeys("、・", ","))
 
 
 def normalise(text: str) -> str:
     """Text with full-width forms, Japanese separators and drawn bars as their ASCII kin."""
+    if _NUMBERS_ALONE.fullmatch(text):
+        return text
     text = _NO_VALUE.sub("?", _UNSEEN.sub("", text))
     if text.isascii():
         return text
@@ -38,6 +41,7 @@ def tile_token(word: str) -> str | None:
     return word if word in _HEX or _DOUBTFUL.fullmatch(word) else None
 
 
+@lru_cache(maxsize=70_000)
 def tile_number(token: str) -> int | None:
     return int(token) if token.isascii() and token.isdecimal() and len(token) < 10 else _HEX.get(token)
 
