@@ -119,9 +119,8 @@ def main() -> None:
         ]
     print(f"{os.cpu_count()} cores{'':32}wall s   CPU s  peak MB  times as long as slide-audit on 20")
     for label, cost, base in rows:
-        print(
-            f"{label:38}{cost.seconds:7.2f}{cost.cpu_seconds:8.2f}{cost.megabytes:9.0f}{cost.seconds / base.seconds:8.1f}"
-        )
+        used = f"{cost.seconds:7.2f}{cost.cpu_seconds:8.2f}{cost.megabytes:9.0f}"
+        print(f"{label:38}{used}{cost.seconds / base.seconds:8.1f}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Spoil an image of a board by degrees, to show that reading it ends in a doubt and never in a wrong board."""
+"""Spoil an image by degrees, to show that reading it ends in a doubt and never in a wrong board."""
 
 from collections.abc import Callable
 

@@ -19,7 +19,7 @@ OTHER_GRID = (
     f"that is cut off or covered; if a whole board is there, give its place with {CROP_FLAG}"
 )
 BOARD_LIKE = 0.6  # the completeness from which a layout is a badly read board, and not something else
-SECOND_BOARD = 0.75  # the same, for a smaller layout beside a board that was soundly read
+SECOND_BOARD = 0.75  # the same, for a smaller layout beside one that is so complete
 FEWEST_NUMBERS = 5  # in an incomplete layout, before it counts as a board at all
 PREVIEW = 0.55  # a goal preview's area, at most, as a share of the board's
 
@@ -63,7 +63,7 @@ def choose(findings: Sequence[Finding], others: Sequence[Layout], is_goal: bool)
     if not apart:
         return Doubt(OTHER_GRID if any(other.distinct >= 3 for other in others) else NO_BOARD)
     main, *rest = sorted(apart, key=lambda finding: -finding.layout.area)
-    if isinstance(main.result, Board):
+    if main.layout.completeness >= SECOND_BOARD:
         # A table of scores holds many small numbers too.
         rest = [finding for finding in rest if finding.layout.completeness >= SECOND_BOARD]
     if not all(_is_preview(finding, main, is_goal) for finding in rest):

@@ -22,7 +22,7 @@ TileSets = Mapping[Size, frozenset[int]]
 
 # Support (see evidence.py) that a face must give the one number left over before it is filled in.
 PLAUSIBLE = 0.15
-CLEAR = 0.5  # support from which a tile stands by its own reading
+CLEAR = 0.4  # support from which a tile stands by its own reading: half of its forms are sure of it
 RIVAL = 0.25  # a second number with this share of the first one's support is a rival reading
 CONFIRMED_SHARE = 0.4  # of the tiles, read alike by both readers. Turned or mirrored digits fall short.
 KEYPAD_KEYS = 10

@@ -56,7 +56,7 @@ TESSERACT_FORMS: dict[str, Form] = {
 
 def recognize(faces: Iterable[Face]) -> None:
     """Have the recognizer read each face, and look again where it is not sure. Many at once is faster."""
-    faces = list(faces)
+    faces = [face for face in faces if face.probabilities is None]
     _recognize(faces, FIRST_FORMS)
     _recognize([face for face in faces if _sure_number(face) is None], FURTHER_FORMS)
 
@@ -65,7 +65,8 @@ def _sure_number(face: Face) -> int | None:
     if face.digits is None:
         return None
     least = np.minimum(*(face.recognized[form][:NO_TEXT] for form in FIRST_FORMS))
-    return int(least.argmax()) if least.max() >= SURE else None
+    number = int(least.argmax())
+    return number if least[number] >= SURE else None
 
 
 def _recognize(faces: Iterable[Face], forms: Sequence[str]) -> None:
@@ -85,10 +86,14 @@ def glanced(faces: Sequence[Face]) -> list[int | None]:
 
 def consult_tesseract(faces: Iterable[Face]) -> None:
     """Get Tesseract's reading of each face, and of its other forms where the first does not agree."""
-    first, *others = TESSERACT_FORMS
     faces = list(dict.fromkeys(faces))
-    _consult(faces, [first])
+    consult_tesseract_once(faces)
+    first, *others = TESSERACT_FORMS
     _consult([face for face in faces if face.tesseract.get(first) != likeliest(face)], others)
+
+
+def consult_tesseract_once(faces: Iterable[Face]) -> None:
+    _consult(list(faces), list(TESSERACT_FORMS)[:1])
 
 
 def _consult(faces: list[Face], forms: list[str]) -> None:
@@ -100,10 +105,12 @@ def _consult(faces: list[Face], forms: list[str]) -> None:
 
 def probabilities(face: Face) -> Array:
     """The recognizer's probability of each number, over the forms of the face."""
-    readings = _readings(face)
-    # A form in which no number is seen is weaker evidence against the number that the others show.
-    weight = np.maximum(readings.sum(axis=1), ABSTENTION).sum() if face.digits is not None else 1
-    return np.asarray(readings.sum(axis=0) / weight)
+    if face.probabilities is None:
+        readings = _readings(face)
+        # A form in which no number is seen is weaker evidence against the number that the others show.
+        weight = np.maximum(readings.sum(axis=1), ABSTENTION).sum() if face.digits is not None else 1
+        face.probabilities = readings.sum(axis=0) / weight
+    return face.probabilities
 
 
 def _readings(face: Face) -> Array:
@@ -114,7 +121,8 @@ def _readings(face: Face) -> Array:
 def likeliest(face: Face, at_least: float = POSSIBLE) -> int | None:
     """The number that the recognizer reads, if any."""
     chances = probabilities(face)
-    return int(chances.argmax()) if chances.max() >= at_least else None
+    number = int(chances.argmax())
+    return number if chances[number] >= at_least else None
 
 
 def support(face: Face) -> Array:

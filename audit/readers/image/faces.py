@@ -39,6 +39,7 @@ class Face:
     contrast: float = 0  # of the ink against its tile, in grey levels
     # What each reader made of each form of this face, kept so that none is asked twice.
     recognized: dict[str, Array] = field(default_factory=dict)
+    probabilities: Array | None = None
     tesseract: dict[str, int | None] = field(default_factory=dict)
 
 

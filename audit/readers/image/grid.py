@@ -13,6 +13,9 @@ from audit.readers.image.lattice import Lattice, Place, project
 from audit.readers.image.pixels import Array, Pixels
 
 WIDEST_WINDOW = 3.6  # digit heights: two wide digits with a space between them
+# Boxes count from a pixel's corner, and OpenCV from its centre.
+TO_CORNERS = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+TO_CENTRES = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])
 PLAN_CELL = 25  # pixels a side for each cell of a grid's plan
 
 
@@ -49,6 +52,9 @@ def cut_grid(image: Pixels, lattice: Lattice, inks: Sequence[Ink], to_loaded: Ar
     to_places = np.linalg.inv(lattice.matrix)
     usual_ink = Counter(labels[:, INK].tolist()).most_common(1)[0][0]
 
+    # Most of the space of the widest number: a digit that lacks its very edge is still read.
+    room = (width / 2, DIGIT) + 0.42 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (widest, DIGIT)
+
     cells = {}
     for place in ((c, r) for r in range(-1, lattice.rows + 1) for c in range(-1, lattice.cols + 1)):
         label = lattice.labels.get(place)
@@ -61,16 +67,12 @@ def cut_grid(image: Pixels, lattice: Lattice, inks: Sequence[Ink], to_loaded: Ar
             [0, 1 / pitch[1], place[1] + off[1] - WINDOW_HEIGHT / 2 / pitch[1]],
             [0, 0, 1],
         ]
-        window = _window(source, to_source @ to_image, width)
+        window = _window(source, to_source @ to_image, width, sharp=label is not None)
         ink = inks[int(usual_ink if label is None else label[INK])]
         face = cut_face(window, ink, width / 2 + (off[0] - slide) * pitch[0], max(widest, DIGIT / 2))
-        room = (
-            np.array([width / 2, DIGIT])
-            + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (widest, DIGIT) * 0.42
-        )
         corners = project(to_image, room)
-        in_view = bool((corners >= 0).all() and (corners <= image.shape[1::-1]).all())
-        cells[place] = Cell(face, float(max(abs(slide), abs(off[1]))), in_view)
+        in_view = corners.min() >= 0 and (corners <= image.shape[1::-1]).all()
+        cells[place] = Cell(face, float(max(abs(slide), abs(off[1]))), bool(in_view))
     plan = _plan(source, to_source @ lattice.matrix, lattice)
     return Grid(cells, tuple(sorted(lattice.labels)), lattice.strays, to_loaded @ lattice.matrix, plan)
 
@@ -95,13 +97,11 @@ def _smoothed(image: Pixels, digit_height: float) -> tuple[Pixels, Array]:
     return shrunk, np.diag([1 / factor, 1 / factor, 1])
 
 
-def _window(source: Pixels, to_source: Array, width: int) -> Pixels:
-    # Boxes count from a pixel's corner, and OpenCV from its centre.
-    half = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+def _window(source: Pixels, to_source: Array, width: int, sharp: bool) -> Pixels:
     return cv2.warpPerspective(
         source,
-        np.linalg.inv(half) @ to_source @ half,
+        TO_CENTRES @ to_source @ TO_CORNERS,
         (width, WINDOW_HEIGHT),
-        flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP,
+        flags=(cv2.INTER_CUBIC if sharp else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )

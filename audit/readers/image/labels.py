@@ -26,6 +26,8 @@ SAME_LABEL = 0.22
 
 def join_glyphs(glyphs: Glyphs, ink: int, least_chance: float, widest_gap: float) -> Array:
     """Labels from the glyphs that have at least this chance of being digits."""
+    if not len(glyphs.boxes):
+        return np.zeros((0, COLUMNS), np.float32)
     spotted = np.column_stack([glyphs.boxes, *spot(glyphs), glyphs.sketches.max(axis=1)])
     spotted = _likeliest(spotted[spotted[:, CHANCE] >= least_chance], 2 * MOST_LABELS)
     spotted = spotted[np.argsort(spotted[:, X], kind="stable")]
@@ -62,6 +64,8 @@ def _level_pairs(boxes: Array, reach: float) -> tuple[Array, Array]:
 
 def _runs(glyphs: Array, widest_gap: float) -> Iterator[list[int]]:
     """Chains of glyphs that follow one another along a line. `glyphs` is sorted from left to right."""
+    if not len(glyphs):
+        return
     first, second = _level_pairs(glyphs, 0.45)
     left, right = glyphs[first], glyphs[second]
     taller = np.maximum(left[:, HEIGHT], right[:, HEIGHT])
@@ -71,10 +75,11 @@ def _runs(glyphs: Array, widest_gap: float) -> Iterator[list[int]]:
     close = np.flatnonzero((first < second) & even & (gap < widest_gap) & (gap > -0.35))
     following: dict[int, int] = {}
     followers = set()
-    for pair in close[np.argsort(gap[close], kind="stable")]:
-        if first[pair] not in following and second[pair] not in followers:
-            following[first[pair]] = second[pair]
-            followers.add(second[pair])
+    closest_first = close[np.argsort(gap[close], kind="stable")]
+    for leader, follower in zip(first[closest_first].tolist(), second[closest_first].tolist(), strict=True):
+        if leader not in following and follower not in followers:
+            following[leader] = follower
+            followers.add(follower)
     for start in range(len(glyphs)):
         if start not in followers:
             run = [start]

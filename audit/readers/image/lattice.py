@@ -20,8 +20,9 @@ MOST_OBLONG = 4.5  # a cell's long side over its short one; a terminal's are the
 REACH = 0.22  # how far from its place a label may stand, in cells
 LONGEST_SIDE = 13  # cells: a 10x10 board, and strays around it
 SEEDS_GROWN = 10
-FEW_LABELS = 5
+SKEW_A_LABEL = 0.045  # cosine of the angle between a row and a column, for each label that bears it out
 LEAST_MERIT = 2.2  # a tidy 2x2 board has 3.5
+FULL_BOARD = 0.7  # merit a cell
 LEAST_VARIETY = 0.3  # different guesses per label. A board repeats no number, and a pattern repeats one.
 
 
@@ -70,7 +71,9 @@ def find_lattices(labels: Array) -> list[Lattice]:
             np.abs(labels[:, None, (X, Y, HEIGHT)] - members[:, (X, Y, HEIGHT)]) / members[:, HEIGHT, None]
         )
         spent = (apart < (0.6, 0.3, 0.25)).all(axis=2).any(axis=1)
-        fresh = np.flatnonzero(~spent[seeds[1:]].all(axis=1)) + 1
+        # And a label that belongs to a full board belongs to no other.
+        taken = 1 if lattice and lattice.merit > max(FULL_BOARD * lattice.rows * lattice.cols, 6) else 3
+        fresh = np.flatnonzero(spent[seeds[1:]].sum(axis=1) < taken) + 1
         seeds, steps = seeds[fresh], steps[fresh]
     kept: list[Lattice] = []
     for lattice in sorted(lattices, key=lambda lattice: -lattice.merit):
@@ -119,7 +122,12 @@ def _seeds(labels: Array) -> tuple[Array, Array]:
     np.maximum.at(best, (seed, slot), fit[seed, neighbour])
     best[:, 4] = labels[centre, CHANCE]
     score = best.sum(axis=1) - oblong[sound] / 2 - 2 * skew[sound]
-    order = np.argsort(-score, kind="stable")
+    # Almost any few marks fit some lattice, so the fewer they are, the squarer they must stand.
+    fitting = (best > 0).sum(axis=1)
+    credible = np.flatnonzero(
+        (skew[sound] < SKEW_A_LABEL * fitting) & ((fitting > 3) | (oblong[sound] < 0.5))
+    )
+    order = credible[np.argsort(-score[credible], kind="stable")]
     corners = np.column_stack([centre, near[centre, beside], near[centre, below]])
     return corners[order], np.sign(np.column_stack([u.real, v.imag])).astype(int)[order]
 
@@ -187,6 +195,8 @@ def _fitted(labels: Array, placed: dict[Place, int], side: float = 0) -> tuple[A
         return np.vstack([np.linalg.solve(weighted @ design, weighted @ points).T, (0, 0, 1)])
 
     matrix = affine(np.ones(len(places)))
+    if (miss := misses(matrix)).max() < 0.05 * boxes[0, HEIGHT]:
+        return matrix, float(miss.mean())
     # Half a number, or a timer in line with the board, must not drag the fit.
     matrix = affine(1 / (0.05 * boxes[:, HEIGHT] + misses(matrix)) ** 2)
     miss = misses(matrix)
@@ -215,12 +225,6 @@ def _trimmed(placed: dict[Place, int]) -> dict[Place, int]:
     return placed
 
 
-def _square_on(matrix: Array, labels: int) -> bool:
-    """Almost any few marks fit some lattice, so a few must make a right angle, and three a square."""
-    turn = complex(*matrix[:2, 1]) / complex(*matrix[:2, 0])
-    return abs(turn.real) < 0.05 * labels * abs(turn) and (labels > 3 or 0.6 < abs(turn) < 1.6)
-
-
 def _finished(labels: Array, placed: dict[Place, int]) -> Lattice | None:
     placed = _trimmed(placed)
     if not _spans_a_plane(placed):
@@ -229,13 +233,13 @@ def _finished(labels: Array, placed: dict[Place, int]) -> Lattice | None:
     placed = {(c - left, r - top): index for (c, r), index in placed.items()}
     cols, rows = (np.max(list(placed), axis=0) + 1).tolist()
     # Centred numbers are the rule, so another alignment has to fit clearly better.
-    fits = [(*_fitted(labels, placed, side), 1.5 if side else 1) for side in (0, -0.5, 0.5)]
-    matrix, miss, _ = min(fits, key=lambda fit: fit[1] * fit[2])
+    matrix, miss = _fitted(labels, placed)
+    for side in (-0.5, 0.5) if miss > 0.05 * labels[placed[min(placed)], HEIGHT] else ():
+        if (aligned := _fitted(labels, placed, side))[1] < miss / 1.5:
+            matrix, miss = aligned
     heights = labels[list(placed.values()), HEIGHT]
     height = float(np.median(heights))
     if max(cols, rows) > LONGEST_SIDE or np.linalg.det(matrix[:2, :2]) <= height**2 / 2:
-        return None
-    if len(placed) <= FEW_LABELS and not _square_on(matrix, len(placed)):
         return None
     holes = max(rows * cols - 1 - len(placed), 0)
     untidy = miss / height + float(np.abs(heights / height - 1).mean())

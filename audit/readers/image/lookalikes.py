@@ -1,11 +1,18 @@
 """Tell which faces look alike, so that each look is read once."""
 
+import contextlib
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from audit.readers.image.evidence import consult_tesseract_once, recognize
 from audit.readers.image.faces import PRINT_SHAPE, Face
 from audit.readers.image.grid import Grid
+from audit.readers.image.tesseract import TesseractFailed
+from audit.readers.image.workers import in_parallel
 
 # The greatest difference at any point of two fingerprints, of 255. Different numbers in one
 # font, even 3 and 8 at eight pixels high, differ somewhere by well over this.
@@ -19,6 +26,18 @@ def difference(first: Face, second: Face) -> int:
     if first.fingerprint is None or second.fingerprint is None:
         return 255
     return int(np.abs(first.fingerprint.astype(np.int16) - second.fingerprint).max())
+
+
+def read_ahead(grids: Iterable[Grid]) -> None:
+    """Put both readers to work at once on the looks that recur, or every image would start on the same ones."""
+    counts = Counter(
+        grid.cells[place].face for grid in grids if len(grid.labelled) > 5 for place in grid.labelled
+    )
+    faces = [face for face, count in counts.items() if count > 1]
+    tasks = [partial(consult_tesseract_once, faces)]
+    tasks += [partial(recognize, faces[start : start + 4]) for start in range(0, len(faces), 4)]
+    with contextlib.suppress(TesseractFailed):  # it is asked again, where a failure can be reported
+        list(in_parallel(lambda task: task(), tasks))
 
 
 class Looks:

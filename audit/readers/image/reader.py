@@ -18,7 +18,7 @@ from audit.readers.image.decide import TileSets
 from audit.readers.image.evidence import consult_tesseract
 from audit.readers.image.layout import find_layout
 from audit.readers.image.load import BadImage, load_image
-from audit.readers.image.lookalikes import Looks
+from audit.readers.image.lookalikes import Looks, read_ahead
 from audit.readers.image.memory import Memory, Work, content_key
 from audit.readers.image.pictures import is_boardless, read_as_pictures
 from audit.readers.image.recognizer import shared_recognizer
@@ -26,7 +26,7 @@ from audit.readers.image.search import QUICK, THOROUGH, Crop, View, find_grids
 from audit.readers.image.survey import Survey, TooSlow, search_thoroughly
 from audit.readers.image.tesseract import TesseractFailed, prepare_tesseract, require_tesseract
 from audit.readers.image.vouching import cross_checked
-from audit.readers.image.workers import in_parallel
+from audit.readers.image.workers import in_parallel, libraries_on_one_thread
 from audit.readers.reading import Doubt, Sighting
 
 CHUNK = 64  # images between calls to Tesseract, which bounds memory and keeps progress moving
@@ -62,7 +62,7 @@ class ImageReader:
             return [], []
         require_tesseract()
         # Both readers load while the first images are searched. An error comes up again on first use.
-        with ThreadPoolExecutor(1) as loader:
+        with libraries_on_one_thread(), ThreadPoolExecutor(1) as loader:
             loader.submit(shared_recognizer)
             loader.submit(prepare_tesseract)
             for done, _ in enumerate(self._settle(jobs, dict(tile_sets or {})), start=1):
@@ -109,6 +109,8 @@ class ImageReader:
             for job in _each(self._search, jobs)
             if job.work
         }
+
+        read_ahead(grid for each in grids.values() for grid in each)
 
         def survey(job: _Job) -> None:
             job.survey = Survey(self._size, job.is_goal)

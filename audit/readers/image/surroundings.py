@@ -71,10 +71,7 @@ def _open_side(layout: Layout, size_known: bool) -> Fault | None:
         if suspect and side.goes_on:
             return "the tiles go on past the numbers that show: part of the board may be covered", side.cells
         if suspect and side.at_image_edge and not side.ends:
-            return (
-                f"the board may be cut off by the edge of the image: if it is {layout.size}, say so with --size",
-                side.cells,
-            )
+            return f"the board may be cut off: if it is {layout.size}, say so with --size", side.cells
     return None
 
 

@@ -99,4 +99,5 @@ def _is_plainly_faulty(outcome: Finding | Doubt, survey: Survey) -> bool:
         for number, face in zip(read, outcome.layout.faces, strict=True)
     )
     same = sum([firm_number(face) for face in layout.faces] == read for layout in survey.boards)
-    return clear and read.count(None) <= 1 and same >= 2
+    whole = set(outcome.layout.grid.labelled) <= set(outcome.layout.places)
+    return whole and clear and read.count(None) <= 1 and same >= 2
