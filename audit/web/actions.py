@@ -34,7 +34,9 @@ def upload(folder: Folder, name: str, data: bytes, as_goal: bool) -> Answer:
         for at, detail in enumerate(state.readings.details)
         if state.audit and detail.image == path
     )
-    verdict = "".join(f" {verdict_line(trial)}" for trial in trials)
+    verdict = "".join(
+        f" {verdict_line(trial)}" if trial.working else " It needs your eye." for trial in trials
+    )
     return {"message": f"Saved as {path.name}.{verdict}", "key": folder.key_of(path)}
 
 

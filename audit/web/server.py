@@ -18,7 +18,7 @@ from audit.readers.sources import REPORT_NAMES
 from audit.report.html import templates
 from audit.report.thumbnails import thumbnail
 from audit.report.write import write_reports
-from audit.web.actions import ACTIONS, upload
+from audit.web.actions import ACTIONS, Answer, upload
 from audit.web.folder import REPORT_FOLDER, Folder
 from audit.web.view import page_values
 
@@ -48,6 +48,11 @@ def _app(folder: Folder, port: int) -> Flask:
     loaders = [jinja2.PackageLoader(package) for package in ("audit.web", "audit.report")]
     pages = templates().overlay(loader=jinja2.ChoiceLoader(loaders))
 
+    def answered(answer: Answer) -> Response:
+        """Bring the audit up to date, and say where it stands: the top of the page may be out of sight."""
+        audit = folder.state().audit
+        return jsonify({**answer, "progress": ", ".join(map(str, audit.demands)) if audit else ""})
+
     @app.get("/")
     def page() -> str:
         return pages.get_template("page.html").render(
@@ -67,7 +72,7 @@ def _app(folder: Folder, port: int) -> Flask:
 
     @app.post("/upload")
     def receive() -> Response:
-        return jsonify(
+        return answered(
             upload(folder, request.args.get("name", ""), request.get_data(), "goal" in request.args)
         )
 
@@ -75,9 +80,7 @@ def _app(folder: Folder, port: int) -> Flask:
     def act(name: str) -> Response:
         action = ACTIONS.get(name) or abort(404)
         with folder.lock:
-            answer = action(folder, request.form)
-            folder.state()
-        return jsonify(answer)
+            return answered(action(folder, request.form))
 
     @app.get("/image/<key>")
     def image(key: str) -> Response:

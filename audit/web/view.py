@@ -13,7 +13,7 @@ from audit.readers.reading import Authority, Detail, Doubt, StatedGoal
 from audit.readers.typed.goal_text import goal_text
 from audit.report.cards import Cell, grid_of, short
 from audit.report.html import Shown
-from audit.report.story import goal_warnings, headline
+from audit.report.story import goal_line, goal_warnings, headline
 from audit.report.terminal import tally
 from audit.web.folder import Folder
 
@@ -61,7 +61,9 @@ def _summary(audit: Audit) -> dict[str, Any]:
     return {
         "headline": headline(audit),
         "warnings": list(goal_warnings(audit)),
-        "tallies": [f"{result.size}: {tally(result.counts)}" for result in audit.sizes],
+        "tallies": [
+            f"{result.size}: {tally(result.counts)}, for {goal_line(result)}" for result in audit.sizes
+        ],
     }
 
 

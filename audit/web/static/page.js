@@ -15,8 +15,8 @@ function inTurn(work) {
   });
 }
 
-function tell({ message, problem }) {
-  $("#message").textContent = message;
+function tell({ message, problem, progress }) {
+  $("#message").textContent = progress ? `${message} (${progress})` : message;
   $("#message").classList.toggle("problem", Boolean(problem));
 }
 
@@ -63,6 +63,7 @@ function focusDoubt(key) {
   const field = card && ($(".doubtful input", card) || $(".editor input:not([type=hidden])", card));
   (field || $("#board")).focus();
   field?.select();
+  card?.scrollIntoView({ block: "nearest" });
 }
 
 function upload(files, asGoal) {
