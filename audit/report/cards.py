@@ -14,7 +14,7 @@ from audit.report.drawing import labels
 from audit.report.story import is_typed_once
 
 _MOST_CELLS_DRAWN = 144
-_MOST_CHARACTERS = 600
+_MOST_CHARACTERS = 400
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,9 @@ def short(text: object) -> str:
 
 def trial_card(trial: Trial) -> Card:
     facts = []
-    if trial.working and trial.goal:
+    if trial.working and trial.goal and trial.goals:
         facts += [("Working", trial.reason), ("Rule", sentence(rule_for(trial.goal)))]
-        facts += [("Board", str(trial.result)), ("Goal", goal_label(trial.goal))]
+        facts += [("Board", str(trial.result)), ("Goal", f"{goal_label(trial.goal)} ({trial.goals.source})")]
     else:
         facts += [("Why", sentence(trial.reason)), ("Best reading", str(trial.result))]
     if trial.verdict in (Verdict.MISREAD, Verdict.UNREADABLE):
@@ -105,7 +105,7 @@ def grid_of(result: Board | Doubt) -> list[list[Cell]]:
 
 def _evidence(trial: Trial) -> str:
     if is_typed_once(trial):
-        return "Typed once. Look at it again: two exchanged tiles would give this same verdict."
+        return "Typed once, so worth a second look."
     if trial.detail.read_by == "corrected":
         return "Confirmed: a person checked it against the image."
     return (

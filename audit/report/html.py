@@ -1,5 +1,6 @@
 """`report.html`: one file that needs no network and no script."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -8,11 +9,13 @@ from itertools import islice
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from audit import __version__
-from audit.analysis.result import Audit, SizeResult, Trial
+from audit.analysis.result import Audit, SizeResult
 from audit.analysis.verdicts import Verdict
 from audit.phrases import count, sentence
+from audit.puzzle.goals import GOAL_NAMES
 from audit.report.bug_report import bug_report
 from audit.report.cards import Card, goal_card, set_aside_card, short, trial_card
 from audit.report.generator_charts import generator_charts
@@ -21,8 +24,8 @@ from audit.report.terminal import tally
 
 # With thumbnails of 32 kB at most, these keep the largest report under 5 MB.
 _MOST_CARDS = {Verdict.UNSOLVABLE: 24, Verdict.MALFORMED: 6, Verdict.MISREAD: 16, Verdict.UNREADABLE: 8}
-_MOST_OTHER_CARDS = 6
-_MOST_ROWS = 300
+_FIRST_FEW = 6  # cards, where there are too many to show them all
+_MOST_ROWS, _FIRST_ROWS = 700, 100  # a release gate at two sizes is listed whole
 _MOST_SIZES = 12
 _NARROWEST_BAR = 1.5  # percent, so that one failure in a million still shows
 
@@ -55,8 +58,17 @@ def templates() -> jinja2.Environment:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters |= {"short": short, "sentence": sentence, "count": count}
+    environment.filters |= {"short": short, "sentence": sentence, "count": count, "commands": _commands}
     return environment
+
+
+def _commands(text: str) -> Markup:
+    """Text with its flags and `commands` set as code, so that they are copied unbroken."""
+    parts = re.split(r"(`[^`]{1,40}`|--goal(?: [\dx]+=[\w-]+| (?:" + "|".join(GOAL_NAMES) + r"))?)", text)
+    code = Markup('<code class="command">{}</code>')
+    return Markup().join(
+        code.format(part.strip("`")) if index % 2 else part for index, part in enumerate(parts)
+    )
 
 
 def report_html(audit: Audit) -> str:
@@ -66,7 +78,10 @@ def report_html(audit: Audit) -> str:
     corrected = [at for at, detail in enumerate(audit.readings.details) if detail.read_by == "corrected"]
     with ThreadPoolExecutor() as pool:  # opening the screenshots is most of the work
         cards = {
-            verdict: pool.map(trial_card, islice(audit.trials(verdict), most))
+            verdict: pool.map(
+                trial_card,
+                islice(audit.trials(verdict), most if audit.counts[verdict] <= most else _FIRST_FEW),
+            )
             for verdict, most in _MOST_CARDS.items()
         }
         goals = pool.map(lambda goal: goal_card(*goal), islice(_goals(sizes), _MOST_SIZES))
@@ -87,6 +102,7 @@ def report_html(audit: Audit) -> str:
                 hidden_failures=_set_aside(hidden_failures),
                 set_aside=_set_aside(others),
                 bug=bug,
+                assumed=any(result.counts[Verdict.UNSOLVABLE] and not result.goals.known for result in sizes),
                 look_again=typed_once(audit),
                 slips=_rows(audit, audit.slips),
                 corrected=_rows(audit, corrected),
@@ -105,15 +121,15 @@ def _goals(sizes: Sequence[SizeResult]) -> Iterator[tuple[Any, ...]]:
 
 
 def _set_aside(items: Sequence[Any]) -> Shown:
-    cards: list[Card] = [set_aside_card(item) for item in items[:_MOST_OTHER_CARDS]]
-    cards += [Card(short(item.reading.source), [], []) for item in items[_MOST_OTHER_CARDS:]]
+    cards: list[Card] = [set_aside_card(item) for item in items[:_FIRST_FEW]]
+    cards += [Card(short(item.reading.source), [], []) for item in items[_FIRST_FEW:]]
     return Shown(cards, len(items))
 
 
 def _rows(audit: Audit, positions: Iterable[int]) -> Shown:
     positions = positions if isinstance(positions, Sequence) else list(positions)
-    trials: list[Trial] = [audit.trial(position) for position in positions[:_MOST_ROWS]]
-    return Shown(trials, len(positions))
+    shown = positions if len(positions) <= _MOST_ROWS else positions[:_FIRST_ROWS]
+    return Shown([audit.trial(position) for position in shown], len(positions))
 
 
 def _size_section(result: SizeResult) -> dict[str, Any]:

@@ -101,7 +101,7 @@ def next_steps(audit: Audit) -> list[str]:
         steps.append(
             f"Confirm the {listed(result.size for result in assumed)} goal: "
             "add a screenshot of the solved game "
-            "named goal.png, or add --goal standard if that is what it shows."
+            "named goal.png, or state it with --goal, as in --goal standard."
         )
     if audit.counts[Verdict.MALFORMED] or any(result.shows_a_fault for result in audit.sizes):
         steps.append(f"{'Then send' if steps else 'Send'} the bug report to the game's author.")
@@ -146,7 +146,7 @@ def goal_warnings(audit: Audit) -> Iterator[str]:
             and hints.slips
             and any(map(is_typed_once, islice(audit.trials(Verdict.UNSOLVABLE), 20)))
         ):
-            yield f"Every {result.size} board would also fail if {listed(hints.slips, 'or')}."
+            yield f"A slip would explain the {result.size} failures too: {', or '.join(hints.slips)}."
         for position, name in hints.lookalikes:
             yield (
                 f"{audit.readings.sources[position]} looks like the {name} goal. Is it the game's goal? "

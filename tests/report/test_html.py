@@ -88,8 +88,8 @@ def test_a_large_audit_shows_the_first_few_of_each_kind(audit_of):
     html = report_html(
         audit_of([*deals(2000, side=3), *deals(1000, side=3, solvable=False), *["1 1/2 0"] * 500])
     )
-    assert "976 more are in trials.csv" in html
-    assert "3,200 more are in trials.csv" in html
+    assert "994 more are in trials.csv" in html
+    assert "3,400 more are in trials.csv" in html
     assert len(html) < 500_000
 
 
