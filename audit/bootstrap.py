@@ -80,7 +80,7 @@ def _install(for_tests: bool) -> None:
     if not _HAS_VENV.exists():
         commands.append([sys.executable, "-m", "venv", str(VENV)])
     commands.append([str(PYTHON), "-m", "pip", "install", "--quiet", "-e", ".[dev]" if for_tests else "."])
-    print("This will install slide-audit and its Python packages (about 600 MB) into .venv, by running:")
+    print("This will install slide-audit and its Python packages (about 700 MB) into .venv, by running:")
     print("\n".join(f"  {_shown(command)}" for command in commands), flush=True)
     for command in commands:
         if _call(command):

@@ -31,7 +31,7 @@ def tile_faults(
     surplus = {tile: cells for tile, cells in cells_of.items() if tile not in wanted or len(cells) > 1}
 
     faults = [_surplus(tile, len(cells), tile in wanted) for tile, cells in surplus.items()]
-    faults[_MOST_FAULTS_NAMED:] = ["more are wrong"] * (len(faults) > _MOST_FAULTS_NAMED)
+    faults[_MOST_FAULTS_NAMED:] = ["more tiles are wrong"] * (len(faults) > _MOST_FAULTS_NAMED)
     if missing:
         faults.append(f"{listed(map(_name, missing))} {'is' if len(missing) == 1 else 'are'} missing")
     suspects = tuple(sorted(cell for cells in surplus.values() for cell in cells))

@@ -90,19 +90,22 @@ def _grouped(items: Iterable[Item]) -> Iterator[Grouped]:
 
 
 def _unless_mistaken(piece: Piece) -> list[Piece]:
-    """A few long lines that make no grid are a board and a stray line, or one line that was wrapped."""
-    if not 1 < len(piece.parts) <= 3 or piece.width < 9:
+    """Lines that make no grid may be one line that was wrapped, or a board and a stray line."""
+    if len(piece.parts) == 1:
         return [piece]
     rows = [line.tokens for line in piece.lines]
-    if not piece.whole:
-        has_a_board = any(is_whole(row) and "0" in row and isqrt(len(row)) ** 2 == len(row) for row in rows)
-        return (
-            [Piece([replace(part, closes=True)], False) for part in piece.parts] if has_a_board else [piece]
-        )
-    if len(rows[-1]) < len(rows[0]) and piece.first.strip.label.rstrip().endswith(("[", "{", "(")):
+    if _is_a_square_board(joined(rows)) and {len(row) for row in rows[:-1]} == {piece.width} != {
+        len(rows[-1])
+    }:
         strip = replace(piece.first.strip, lines=[Line(joined(rows))])
         return [Piece([replace(piece.first, strip=strip, closes=True)], False)]
+    if len(rows) <= 3 and piece.width >= 9 and not piece.whole and any(map(_is_a_square_board, rows)):
+        return [Piece([replace(part, closes=True)], False) for part in piece.parts]
     return [piece]
+
+
+def _is_a_square_board(tokens: list[str]) -> bool:
+    return isqrt(len(tokens)) ** 2 == len(tokens) and "0" in tokens and is_whole(tokens)
 
 
 def _with_fragments_marked(groups: Iterable[Grouped]) -> Iterator[Grouped]:

@@ -78,7 +78,7 @@ def _walk(value: Any, lines: Iterator[int], shape: dict[str, str], wanted: bool)
         return
     place = str(next(lines))
     if isinstance(value, tuple):
-        yield from _object(value, place, lines, shape)
+        yield from _object(value, place, lines, shape, wanted)
     elif isinstance(value, str) or _is_row(value) or _is_grid(value):
         _pass_inside(value, lines)
         if wanted:
@@ -94,7 +94,7 @@ def _walk(value: Any, lines: Iterator[int], shape: dict[str, str], wanted: bool)
 
 
 def _object(
-    pairs: tuple[tuple[str, Any], ...], place: str, lines: Iterator[int], shape: dict[str, str]
+    pairs: tuple[tuple[str, Any], ...], place: str, lines: Iterator[int], shape: dict[str, str], wanted: bool
 ) -> Iterator[Entry]:
     shape = shape | {key: _cell(value) for key, value in pairs if role_of(key) in SHAPE_ROLES}
     flat = {key: value for key, value in pairs if not _holds_objects(value)}
@@ -103,13 +103,15 @@ def _object(
         _pass_inside(pairs, lines)
         yield from _record(place, shape | {key: _cell(value) for key, value in flat.items()})
         return
-    inside = [key for key, value in pairs if isinstance(value, list | tuple) and role_of(key) != GOAL]
-    roles = {key: role_of(key) or role_of(key.removesuffix("s")) for key, _ in pairs}
-    # Lists under other names, such as the moves, are boards only where nothing better is on offer.
-    named = [key for key in roles if roles[key] == BOARD] or [key for key in inside if key not in flat]
-    named = named or [key for key in inside if not roles[key]]
-    if not inside and not any(role_of(key) in (GOAL, *SHAPE_ROLES) for key in flat):
-        yield from _record(place, {"trial": "?", **{key: _cell(value) for key, value in flat.items()}})
+    roles = {key: role_of(key.removesuffix("s")) or role_of(key) for key, _ in pairs}
+    inside = [key for key, value in pairs if isinstance(value, list | tuple)]
+    # Lists under other names are boards only where none is named so, and never the moves or the size.
+    named = [key for key in roles if roles[key] == BOARD] or [
+        key for key in inside if roles[key] in (None, "trial")
+    ]
+    if wanted and not inside and GOAL not in roles.values():
+        is_a_trial = "trial" in roles.values()
+        yield Fault(place, "this record has no board") if is_a_trial else Row.of(place, ["Record:"])
     for key, value in pairs:
         place = str(next(lines))
         if role_of(key) == GOAL:

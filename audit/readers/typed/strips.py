@@ -14,12 +14,15 @@ from audit.readers.typed.tokens import HOLE, compact_tokens, is_whole, joined, n
 _COMMENT = re.compile(r"(?:^|\s)(?://|#(?!\d+\W)).*")
 # Numbers that are plainly no tiles: a line's own number, a date, a time of day.
 _NOT_TILES = re.compile(
-    r"^[-*>\s]*(?:#?\d+[.):](?![\d.])(?! +\d+\. )|\(\d+\)|\[\d+\](?!\s*\[[^\]]{1,2}\])|#\d+)"
+    r"^[-*>\s]*(?:#?\d+[.):](?![\d.])(?! +\d+\. )|\d+\.(?=\d+ [^.]*$)|#\d+)"
+    r"|^[-*>\s]*\[\d+\](?!\s*\[[^\]]{1,2}\])|^[-*>\s]*\w*\(\d+\)"
     r"|\b(?:trial|no\.|試行) ?\d+(?=\s*[,\t|;])"
     r"|(?<!\d)(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?(?![\d/])|\b\d\d?[/.]\d\d?[/.](?:19|20)\d\d\b"
     r"|\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?\b(?<!x\d:\d\d)(?<!x\d\d:\d\d)(?!,\d)",
     re.IGNORECASE,
 )
+_LONE_BRACKETS = re.compile(r"([\d\s,/]*+)([\[(][^\d\])]{0,7}[\])])([\d\s,/]*)")
+_LONE_HASH = re.compile(r"(\s*\d[\d\s,/]*+)(#)((?:[\s,/][\d\s,/]*)?)")
 _MORE_THAN_TILES = re.compile(r"[^\d\s,;/|_]|\d{4}")
 _CHAIN = re.compile(r"(?<![\w.-])(?:\d{1,3}(?:-\d{1,3}){2,}|\d{1,3}(?:\.\d{1,3}){5,})(?![\w-])")
 _WORD = re.compile(r"""[^\s,;/|\\()\[\]{}<>"'`:=。「」【】“”‘’]+""")
@@ -61,7 +64,7 @@ class Strip:
 
 
 def find_strips(text: str) -> list[Strip]:
-    text = normalise(text)
+    text = _with_blank_plain(normalise(text))
     comment = _COMMENT.search(text) if "\n" not in text else None
     remark = comment[0].strip(" \t#/") if comment else ""
     written = text[: comment.start()] if comment else text
@@ -69,8 +72,6 @@ def find_strips(text: str) -> list[Strip]:
     if _MORE_THAN_TILES.search(text):  # most lines are spared the slower patterns
         text = _NOT_TILES.sub(lambda match: "~" * (len(match[0]) - 1) + ":", text)
         text = _CHAIN.sub(lambda match: re.sub("[-.]", " ", match[0]), text)
-    if "[" in text:
-        text = re.sub(r"""(["']) ?\1""", lambda match: "_".center(len(match[0])), text)
     words = [_Word(match[0], *match.span(), tile_token(match[0])) for match in _WORD.finditer(text)]
 
     strips, label_start = [], 0
@@ -83,6 +84,18 @@ def find_strips(text: str) -> list[Strip]:
     return strips
 
 
+def _with_blank_plain(text: str) -> str:
+    """A blank that is written with marks which otherwise mean something else: "", [ ], (空) or #."""
+    if not _MORE_THAN_TILES.search(text):
+        return text
+    if "[" in text:
+        text = re.sub(r"""(["']) ?\1""", lambda match: "_".center(len(match[0])), text)
+    lone = _LONE_BRACKETS.fullmatch(text) or _LONE_HASH.fullmatch(text)
+    if lone and tile_token(lone[2].strip("[]()# ") or "_") == "0" and not re.search(r"\b0\b", text):
+        return lone[1] + "_".center(len(lone[2])) + lone[3]
+    return text
+
+
 def _strips(words: list[_Word], text: str) -> Iterator[tuple[list[_Word], Strip]]:
     runs = _runs(words, text)
     longest = max((len(run) for run in runs), default=0)
@@ -93,9 +106,9 @@ def _strips(words: list[_Word], text: str) -> Iterator[tuple[list[_Word], Strip]
     for run in runs:
         if not any(word.text[-1].isdigit() or word.token == "?" for word in run) and not alone:
             continue
-        if alone or sum(word.token is not None for word in run) >= max(
-            _FEWEST_AMONG_WORDS, min(longest - 1, 4)
-        ):
+        tiles = sum(word.token is not None for word in run)
+        in_a_sentence = tiles < 5 and run[0] is not words[0] and run[-1] not in words[-2:]
+        if alone or (tiles >= max(_FEWEST_AMONG_WORDS, min(longest - 1, 4)) and not in_a_sentence):
             run = _trimmed(run, words, text)
             yield run, Strip(_lines(run, text))
 
@@ -117,7 +130,7 @@ def _runs(words: list[_Word], text: str) -> list[list[_Word]]:
         if word.token is not None:
             runs[-1] += [slip, word] if slip else [word]
             slip = None
-        elif runs[-1] and (len(word.text) <= 3 or re.search(r"\d", word.text)):
+        elif runs[-1] and (len(word.text) <= 3 or re.search(r"\d", word.text) or text[word.start - 1] == ","):
             slip = word
         else:
             runs.append([])

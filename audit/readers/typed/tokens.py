@@ -7,11 +7,12 @@ from functools import lru_cache
 
 HOLE = ""  # an empty cell between two others
 _BLANKS = re.compile(
-    r"_+|[-−ー―—–]{1,2}|-1|x{1,2}|\.{1,2}|\*{1,2}|[×✕·•]|[■□▪▫◼◻⬛⬜█▓▒░●○〇◯]{1,4}"
+    r"_+|[-−ー―—–]{1,2}|-1|x{1,2}|\.{1,2}|\*{1,2}|[×✕·•]|[▀-◿⬛⬜〇]{1,4}"
     r"|null|none|nil|nan|blank|empty|space|gap|空き?(マス)?|空白|空欄|あき|なし"
 )
 _NUMBER = re.compile(r"\**([0-9]{1,9})(?:\.0*)?\**")
 _DOUBTFUL = re.compile(r"[0-9]{0,5}\?")
+_SIZE = re.compile(r"[2-9][x×*][2-9]|\d\d[x×*]\d\d")
 _HEX = dict(zip("abcdef", range(10, 16), strict=True))
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00\x1a\ufeff\u200b-\u200f\u2060\ufe0f]")
 _NO_VALUE = re.compile(r"#?\b[nN]/[aA]\b|#(?:REF!|VALUE!|DIV/0!|NUM!|NULL!|NAME\?)")  # a spreadsheet's errors
@@ -51,7 +52,7 @@ def compact_tokens(word: str) -> list[str] | None:
     word = word.lower()
     word = word[2:] if word.startswith("0x") and len(word) == 18 else word
     tokens = [tile_token(character) for character in word] if 2 <= len(word) <= 18 else [None]
-    if None in tokens or not re.search("[0-9]|^[a-f]{4}$", word):
+    if None in tokens or not re.search("[0-9]|^[a-f]{4}$", word) or _SIZE.fullmatch(word):
         return None
     return [token for token in tokens if token]
 
