@@ -12,7 +12,7 @@ from audit.puzzle.board import BLANK, Board, Size
 from audit.readers.image.evidence import LIKELY, both_read, firm_number, likeliest, support
 from audit.readers.image.faces import Face
 from audit.readers.image.layout import Layout
-from audit.readers.image.lookalikes import ALIKE, difference
+from audit.readers.image.lookalikes import ALIKE, UNLIKE, difference
 from audit.readers.image.pixels import Array
 from audit.readers.image.recognizer import NUMBERS
 from audit.readers.image.surroundings import Fault, placement_fault
@@ -94,7 +94,7 @@ def _completed(
     fills = {}
     for cell in open_cells:
         fitting = [number for number in missing if supports[cell, number] >= PLAUSIBLE]
-        if fitting:
+        if fitting and not _has_twin(cell, faces, read):
             fills[cell] = max(fitting, key=lambda number: supports[cell, number])
     if len(set(fills.values())) == len(fills) <= max(len(faces) // 6, 2):
         for cell, number in fills.items():
@@ -106,6 +106,14 @@ def _completed(
         ):
             tiles[cell] = BLANK
     return tiles
+
+
+def _has_twin(cell: int, faces: list[Face], read: list[int | None]) -> bool:
+    """Whether another tile reads the same and has much the same shape: then the game may show it twice."""
+    same = [
+        face for other, face in enumerate(faces) if other != cell and read[cell] and read[other] == read[cell]
+    ]
+    return any(difference(faces[cell], face) < UNLIKE for face in same)
 
 
 def _is_no_tile(face: Face, supports: Array, inked: list[Face]) -> bool:

@@ -135,12 +135,18 @@ def both_read(face: Face, number: int) -> bool:
     return number in face.tesseract.values() and likeliest(face) == number
 
 
+def _disputed(face: Face, number: int) -> bool:
+    """Whether Tesseract reads one other number of as many digits, in most forms."""
+    votes = [vote for vote in face.tesseract.values() if vote is not None]
+    return len(votes) > 1 and len(set(votes)) == 1 and votes[0] != number and (votes[0] > 9) == (number > 9)
+
+
 def firm_number(face: Face) -> int | None:
     """The number that this face was read as beyond doubt, which nothing may overrule."""
     number = likeliest(face, LIKELY)
     if number is None:
         return None
-    if _sure_number(face) == number:
+    if _sure_number(face) == number and not _disputed(face, number):
         return number
     contested = np.delete(_readings(face), number, axis=1).max() >= SURE
     return number if both_read(face, number) and not contested else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from audit.readers.image.glyphs import FAINTEST_INK, Tint, channel, strokes
+from audit.readers.image.glyphs import FAINTEST_INK, Tint, channel, strokes, without_rules
 from audit.readers.image.labels import DIGIT_GAP
 from audit.readers.image.pixels import Array, Pixels
 
@@ -51,7 +51,7 @@ def cut_face(window: Pixels, ink: Ink, expected_x: float, widest: float) -> Face
     darkest, lightest, _, _ = cv2.minMaxLoc(_within(plane, usual, 2))
     if lightest - darkest <= FAINTEST_INK:
         return Face(_within(window, usual, MARGIN).copy())
-    contrast = _without_rules(strokes(plane, STROKE, ink.light))
+    contrast = without_rules(strokes(plane, STROKE, ink.light), RULE)
     core = _within(contrast, usual, 0)
     strength = float(np.partition(core.ravel(), -DIGIT)[-DIGIT])
     found = _digit_mask(contrast, strength, expected_x, widest) if strength > FAINTEST_INK else None
@@ -80,12 +80,6 @@ def cut_face(window: Pixels, ink: Ink, expected_x: float, widest: float) -> Face
 def _within(window: Pixels, box: Box, margin: int) -> Pixels:
     left, top, right, bottom = box
     return window[max(top - margin, 0) : bottom + margin, max(left - margin, 0) : right + margin]
-
-
-def _without_rules(contrast: Pixels) -> Pixels:
-    upright = cv2.morphologyEx(contrast, cv2.MORPH_OPEN, np.ones((RULE + 1, 1), np.uint8))
-    level = cv2.morphologyEx(contrast, cv2.MORPH_OPEN, np.ones((1, RULE + 1), np.uint8))
-    return cv2.subtract(contrast, cv2.max(upright, level))
 
 
 def _digit_mask(

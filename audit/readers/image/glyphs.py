@@ -46,7 +46,14 @@ def strokes(plane: Pixels, widest: int, light: bool) -> Pixels:
     return cv2.morphologyEx(plane, cv2.MORPH_TOPHAT if light else cv2.MORPH_BLACKHAT, square)
 
 
-def find_glyphs(plane: Pixels, scale: float, core: float) -> Iterator[Glyphs]:
+def without_rules(contrast: Pixels, length: int) -> Pixels:
+    """Less the straight lines of this length, such as a tile's edge that a digit touches."""
+    upright = cv2.morphologyEx(contrast, cv2.MORPH_OPEN, np.ones((length | 1, 1), np.uint8))
+    level = cv2.morphologyEx(contrast, cv2.MORPH_OPEN, np.ones((1, length | 1), np.uint8))
+    return cv2.subtract(contrast, cv2.max(upright, level))
+
+
+def find_glyphs(plane: Pixels, scale: float, core: float, unruled: bool = False) -> Iterator[Glyphs]:
     """The glyphs of each size, in dark ink and in light.
 
     The finest level searched is `plane` times `scale`. A pixel is ink when it has the share `core`
@@ -59,7 +66,8 @@ def find_glyphs(plane: Pixels, scale: float, core: float) -> Iterator[Glyphs]:
         if shape != level.shape[::-1]:
             level = cv2.resize(level, shape, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA)
         for light in (False, True):
-            boxes, sketches = _marks(strokes(level, WIDEST_STROKE, light), core)
+            contrast = strokes(level, WIDEST_STROKE, light)
+            boxes, sketches = _marks(without_rules(contrast, TALLEST_GLYPH) if unruled else contrast, core)
             yield Glyphs(boxes / scale, sketches, light)
         scale /= 2
 

@@ -70,6 +70,9 @@ def cut_grid(image: Pixels, lattice: Lattice, inks: Sequence[Ink], to_loaded: Ar
         window = _window(source, to_source @ to_image, width, sharp=label is not None)
         ink = inks[int(usual_ink if label is None else label[INK])]
         face = cut_face(window, ink, width / 2 + (off[0] - slide) * pitch[0], max(widest, DIGIT / 2))
+        if label is None and face.digits is not None:
+            left, _, right, _ = face.box
+            slide = max(abs(left + right - width) - abs(widest - (right - left)), 0) / 2 / pitch[0]
         corners = project(to_image, room)
         in_view = corners.min() >= 0 and (corners <= image.shape[1::-1]).all()
         cells[place] = Cell(face, float(max(abs(slide), abs(off[1]))), bool(in_view))

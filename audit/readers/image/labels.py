@@ -1,6 +1,7 @@
 """Join glyphs into labels: the one or two digits that could number a tile."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +17,7 @@ X, Y, WIDTH, HEIGHT, CHANCE, GUESS, CONTRAST, INK = range(COLUMNS)
 # In glyph heights: between the 1s of 11, which stand farthest apart, and across a terminal's space.
 DIGIT_GAP, SPACE_GAP = 0.6, 1.35
 WIDEST_DIGITS = 1.75  # two of them, without their gap
+CLEAR_SPACE = 1.3  # the step from one digit to the next, over the shortest in its row
 UNEVEN = 0.62  # the shorter digit's height over the taller one's, in old-style figures
 LONGEST_ROW = 20  # glyphs: ten tiles whose numbers touch
 # Keeps the work on a page of figures or a noisy photo in bounds. The likeliest are kept.
@@ -89,12 +91,21 @@ def _runs(glyphs: Array, widest_gap: float) -> Iterator[list[int]]:
 
 
 def _pairs(row: list[list[float]], widest_gap: float) -> list[list[list[float]]]:
-    """Split the digits of neighbouring tiles where they stand farthest apart."""
+    """Part the digits of neighbouring tiles: at a clear space, or else two by two."""
     if len(row) == 1:
         return [row]
-    if len(row) == 2 and (box := _joined(row))[WIDTH] < (WIDEST_DIGITS + widest_gap) * box[HEIGHT]:
-        return [row]
-    cut = max(range(1, len(row)), key=lambda index: row[index][X] - row[index - 1][X])
+    if len(row) == 2:
+        box = _joined(row)
+        return [row] if box[WIDTH] < (WIDEST_DIGITS + widest_gap) * box[HEIGHT] else [row[:1], row[1:]]
+    steps = [after[X] - before[X] for before, after in pairwise(row)]
+    if max(steps) > CLEAR_SPACE * min(steps):
+        cut = steps.index(max(steps)) + 1
+    else:
+        # Only two-digit numbers fill a tile, so a digit that is left over stands at one end.
+        first, last = (
+            step - (a[WIDTH] + b[WIDTH]) / 2 for step, (a, b) in ((steps[0], row[:2]), (steps[-1], row[-2:]))
+        )
+        cut = 1 if len(row) % 2 and first > last + 0.2 * row[0][HEIGHT] else 2
     return _pairs(row[:cut], widest_gap) + _pairs(row[cut:], widest_gap)
 
 

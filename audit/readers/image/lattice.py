@@ -42,6 +42,12 @@ class Lattice:
     def digit_height(self) -> float:
         return float(np.median([label[HEIGHT] for label in self.labels.values()]))
 
+    @property
+    def is_full(self) -> bool:
+        """Whether it is large, has few holes, and skips no labels as every other column of a board would."""
+        skipped = ((self.strays > 0) & (self.strays < (self.cols - 1, self.rows - 1))).all(axis=1)
+        return self.merit > FULL_BOARD * max(self.rows * self.cols, 12) and not skipped.any()
+
     def shares_labels(self, other: "Lattice") -> float:
         """The share of this lattice's labels that stand at places where the other has one too."""
         spots = project(np.linalg.inv(other.matrix), np.array(list(self.labels.values()))[:, :2])
@@ -72,7 +78,7 @@ def find_lattices(labels: Array) -> list[Lattice]:
         )
         spent = (apart < (0.6, 0.3, 0.25)).all(axis=2).any(axis=1)
         # And a label that belongs to a full board belongs to no other.
-        taken = 1 if lattice and lattice.merit > max(FULL_BOARD * lattice.rows * lattice.cols, 6) else 3
+        taken = 1 if lattice and lattice.is_full else 3
         fresh = np.flatnonzero(spent[seeds[1:]].sum(axis=1) < taken) + 1
         seeds, steps = seeds[fresh], steps[fresh]
     kept: list[Lattice] = []

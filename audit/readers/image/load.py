@@ -8,6 +8,7 @@ from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
 # Above a 64-megapixel phone photo, and below the size at which Pillow's own guard starts to warn.
 MAX_PIXELS = 80_000_000
+HUGE_PIXELS = 16_000_000
 TOO_LARGE = f"the image is larger than {MAX_PIXELS // 1_000_000} megapixels: crop it or scale it down"
 HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"hevx", b"heim", b"heis", b"mif1", b"msf1")
 # Grey level, of 255. Ink this light would vanish on a white page, so it was drawn for a dark one.
@@ -28,6 +29,15 @@ def load_image(path: Path) -> Image.Image:
     image = _flattened(_eight_bit(image))
     image.info = {}
     return image
+
+
+def is_huge(path: Path) -> bool:
+    """Whether decoding several images like this one at once would take too much memory."""
+    try:
+        with Image.open(path) as image:
+            return image.width * image.height > HUGE_PIXELS
+    except Exception:  # load_image will name the cause, or has a plug-in to register first
+        return True
 
 
 def _decoded(file: BinaryIO) -> Image.Image:

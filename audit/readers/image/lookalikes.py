@@ -17,8 +17,11 @@ from audit.readers.image.workers import in_parallel
 # The greatest difference at any point of two fingerprints, of 255. Different numbers in one
 # font, even 3 and 8 at eight pixels high, differ somewhere by well over this.
 ALIKE = 45
+UNLIKE = 110  # a stroke that one has and the other lacks; noise and blur make less
 # Bounds the work for each face, in a batch of many apps or of photos.
 MOST_LOOKS = 1000
+FEWEST_TILES = 6  # in a grid that is worth reading ahead: smaller ones are mostly stray marks
+FACES_A_TASK = 4
 SAME_CONTRAST = 0.5  # the fainter face's contrast over the stronger one's
 
 
@@ -29,13 +32,19 @@ def difference(first: Face, second: Face) -> int:
 
 
 def read_ahead(grids: Iterable[Grid]) -> None:
-    """Put both readers to work at once on the looks that recur, or every image would start on the same ones."""
+    """Put both readers to work on the looks that recur, or every image would start on the same ones."""
     counts = Counter(
-        grid.cells[place].face for grid in grids if len(grid.labelled) > 5 for place in grid.labelled
+        grid.cells[place].face
+        for grid in grids
+        if len(grid.labelled) >= FEWEST_TILES
+        for place in grid.labelled
     )
     faces = [face for face, count in counts.items() if count > 1]
     tasks = [partial(consult_tesseract_once, faces)]
-    tasks += [partial(recognize, faces[start : start + 4]) for start in range(0, len(faces), 4)]
+    tasks += [
+        partial(recognize, faces[start : start + FACES_A_TASK])
+        for start in range(0, len(faces), FACES_A_TASK)
+    ]
     with contextlib.suppress(TesseractFailed):  # it is asked again, where a failure can be reported
         list(in_parallel(lambda task: task(), tasks))
 

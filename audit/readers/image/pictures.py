@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from audit.puzzle.board import Board, Size
-from audit.readers.image.choice import NO_BOARD, OTHER_GRID
-from audit.readers.image.load import BadImage, load_image
+from audit.readers.image.load import load_image
 from audit.readers.image.search import Crop
-from audit.readers.reading import Doubt, Sighting
+from audit.readers.reading import Sighting
 
 GOAL_NEEDED = (
     "this looks like a picture puzzle, which needs a goal image: "
@@ -15,8 +14,11 @@ GOAL_NEEDED = (
 )
 
 
-def is_boardless(sighting: Sighting) -> bool:
-    return isinstance(sighting.result, Doubt) and sighting.result.reason in (NO_BOARD, OTHER_GRID)
+def needs_goal(shot: Path) -> bool:
+    # Imported late: SciPy takes longer to load than twenty numbered boards take to read.
+    from audit.readers.image.picture.reader import looks_like_picture_puzzle
+
+    return looks_like_picture_puzzle(load_image(shot))
 
 
 def read_as_pictures(
@@ -25,8 +27,7 @@ def read_as_pictures(
     """What there is to say of these boardless shots and goal images, as pictures."""
     if not shots:
         return {}, {}
-    # Imported late: SciPy takes longer to load than twenty numbered boards take to read.
-    from audit.readers.image.picture.reader import looks_like_picture_puzzle, read_pictures
+    from audit.readers.image.picture.reader import read_pictures
 
     of_shots: dict[Path, Sighting] = {}
     of_goals: dict[Path, Sighting] = {}
@@ -37,12 +38,6 @@ def read_as_pictures(
             for shot, sighting in zip(left, read[0], strict=True):
                 if _worth(sighting) > _worth(of_shots.get(shot)):
                     of_shots[shot] = sighting
-    for shot in () if goals else shots:
-        try:
-            if looks_like_picture_puzzle(load_image(shot)):
-                of_shots[shot] = Sighting(Doubt(GOAL_NEEDED))
-        except BadImage as error:
-            of_shots[shot] = Sighting(Doubt(str(error)))
     return of_shots, of_goals
 
 

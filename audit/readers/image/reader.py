@@ -5,6 +5,7 @@ and only the images that this leaves in doubt are searched thoroughly, each by i
 """
 
 import contextlib
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -13,14 +14,14 @@ from pathlib import Path
 
 from audit.errors import AuditError
 from audit.puzzle.board import Board, Size
-from audit.readers.image.choice import Finding, is_board_like
+from audit.readers.image.choice import NO_BOARD, OTHER_GRID, Finding, is_board_like
 from audit.readers.image.decide import TileSets
 from audit.readers.image.evidence import consult_tesseract
 from audit.readers.image.layout import find_layout
-from audit.readers.image.load import BadImage, load_image
+from audit.readers.image.load import BadImage, is_huge, load_image
 from audit.readers.image.lookalikes import Looks, read_ahead
 from audit.readers.image.memory import Memory, Work, content_key
-from audit.readers.image.pictures import is_boardless, read_as_pictures
+from audit.readers.image.pictures import GOAL_NEEDED, needs_goal, read_as_pictures
 from audit.readers.image.recognizer import shared_recognizer
 from audit.readers.image.search import QUICK, THOROUGH, Crop, View, find_grids
 from audit.readers.image.survey import Survey, TooSlow, search_thoroughly
@@ -34,13 +35,18 @@ CHUNK = 64  # images between calls to Tesseract, which bounds memory and keeps p
 Outcome = Finding | Doubt
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class _Job:
     path: Path
     is_goal: bool
     work: Work | None = None
     survey: Survey | None = None
     outcome: Outcome | None = None
+    picture: Sighting | None = None  # what it shows as a picture puzzle, which then stands instead
+
+    @property
+    def is_boardless(self) -> bool:
+        return isinstance(self.outcome, Doubt) and self.outcome.reason in (NO_BOARD, OTHER_GRID)
 
 
 class ImageReader:
@@ -48,6 +54,7 @@ class ImageReader:
         """`crop` is the left, top, width and height of the part to look at, in upright pixels."""
         self._size, self._crop = size, crop
         self._memory = Memory()
+        self._one_at_a_time = threading.Lock()
 
     def read(
         self,
@@ -69,8 +76,11 @@ class ImageReader:
                 if progress:
                     progress(done, len(jobs))
         outcomes = cross_checked([job.outcome for job in jobs if job.outcome], self._size is not None)
-        seen = [each.sighting if isinstance(each, Finding) else Sighting(each) for each in outcomes]
-        return self._with_pictures(shots, seen[len(goals) :], goals, seen[: len(goals)])
+        seen = [
+            job.picture or (outcome.sighting if isinstance(outcome, Finding) else Sighting(outcome))
+            for job, outcome in zip(jobs, outcomes, strict=True)
+        ]
+        return seen[len(goals) :], seen[: len(goals)]
 
     def locate(self, path: Path) -> Crop | None:
         """The box (left, top, width, height) of a numbered board, whether or not it can be read."""
@@ -85,27 +95,45 @@ class ImageReader:
         return None
 
     def _view(self, path: Path) -> View:
-        return View.of(load_image(path), self._crop)
+        with self._one_at_a_time if is_huge(path) else contextlib.nullcontext():
+            return View.of(load_image(path), self._crop)
 
-    def _settle(self, jobs: list[_Job], tile_sets: dict[Size, frozenset[int]]) -> Iterator[None]:
-        """Give every job its outcome, and yield once for each. The goals come first."""
-        looks, typed = Looks(), dict(tile_sets)
+    def _settle(self, jobs: list[_Job], tile_sets: dict[Size, frozenset[int]]) -> Iterator[_Job]:
+        """Give every job its outcome, and yield each once. The goals come first."""
+        looks, typed, goals = Looks(), dict(tile_sets), [job for job in jobs if job.is_goal]
+        waiting = []
         for start in range(0, len(jobs), CHUNK):
             chunk = jobs[start : start + CHUNK]
             self._survey_quickly(chunk, looks)
             for job in _each(partial(self._finish, tile_sets=typed), [job for job in chunk if job.is_goal]):
                 if isinstance(job.outcome, Finding) and isinstance(goal := job.outcome.result, Board):
                     tile_sets.setdefault(goal.size, frozenset(goal.tiles))
-                yield
-            for _ in _each(
-                partial(self._finish, tile_sets=tile_sets), [job for job in chunk if not job.is_goal]
-            ):
-                yield
+                yield job
+            shots = [job for job in chunk if not job.is_goal]
+            # Beside a goal with no numbers, try pictures before looking harder for numbers.
+            if any(goal.is_boardless for goal in goals):
+                waiting += [job for job in shots if job.survey and not job.survey.boards]
+            yield from _each(
+                partial(self._finish, tile_sets=tile_sets), [job for job in shots if job not in waiting]
+            )
+        self._match_pictures(waiting, [goal for goal in goals if goal.is_boardless])
+        yield from _each(partial(self._finish, tile_sets=tile_sets), waiting)
+        if not goals:
+            list(_each(_ask_for_goal, [job for job in jobs if job.is_boardless]))
+
+    def _match_pictures(self, shots: list[_Job], goals: list[_Job]) -> None:
+        paths = [job.path for job in shots], [job.path for job in goals]
+        of_shots, of_goals = read_as_pictures(*paths, self._size, self._crop)
+        for job in goals:
+            job.picture = of_goals.get(job.path)
+        for job in shots:
+            job.picture = of_shots.get(job.path)
+            job.outcome = Doubt(NO_BOARD) if job.picture else None
 
     def _survey_quickly(self, jobs: list[_Job], looks: Looks) -> None:
         # In the batch's order, so that which face stands for a look never depends on timing.
         grids = {
-            id(job): [looks.shared(grid) for grid in job.work.grids]
+            job: [looks.shared(grid) for grid in job.work.grids]
             for job in _each(self._search, jobs)
             if job.work
         }
@@ -114,7 +142,7 @@ class ImageReader:
 
         def survey(job: _Job) -> None:
             job.survey = Survey(self._size, job.is_goal)
-            job.survey.add(grids[id(job)])
+            job.survey.add(grids[job])
 
         surveyed = _each(survey, [job for job in jobs if job.work])
         faces = [face for job in surveyed if job.survey and not job.outcome for face in job.survey.faces]
@@ -148,18 +176,10 @@ class ImageReader:
                 )
             job.outcome = work.outcomes[question]
 
-    def _with_pictures(
-        self, shots: Sequence[Path], of_shots: list[Sighting], goals: Sequence[Path], of_goals: list[Sighting]
-    ) -> tuple[list[Sighting], list[Sighting]]:
-        bare_shots = [path for path, seen in zip(shots, of_shots, strict=True) if is_boardless(seen)]
-        bare_goals = [path for path, seen in zip(goals, of_goals, strict=True) if is_boardless(seen)]
-        if goals and not bare_goals:
-            return of_shots, of_goals
-        pictured, pictured_goals = read_as_pictures(bare_shots, bare_goals, self._size, self._crop)
-        return (
-            [pictured.get(path, seen) for path, seen in zip(shots, of_shots, strict=True)],
-            [pictured_goals.get(path, seen) for path, seen in zip(goals, of_goals, strict=True)],
-        )
+
+def _ask_for_goal(job: _Job) -> None:
+    if needs_goal(job.path):
+        job.outcome = Doubt(GOAL_NEEDED)
 
 
 def _each(step: Callable[[_Job], None], jobs: list[_Job]) -> Iterator[_Job]:

@@ -28,6 +28,7 @@ class Search:
     cores: Sequence[float] = (0.5,)  # see find_glyphs
     least_chance: float = 0.25  # that a glyph is a digit
     widest_gap: float = DIGIT_GAP
+    unruled: bool = False
     zoom: float = 1
     degrees: float = 0
 
@@ -36,7 +37,7 @@ QUICK = Search()
 # For a board on its side, upside down, or tilted by more than a lattice follows.
 TURNS = (90, 270, 180, 35, 325, 55, 305, 135, 225)
 THOROUGH = (
-    Search(cores=(0.35, 0.65), least_chance=0.1),  # hairlines, and digits that touch something
+    Search(cores=(0.35, 0.65), least_chance=0.1, unruled=True),  # hairlines, and digits that touch something
     Search((GREY, *COLOURS)),  # ink that differs from its tile in hue alone, as over a photo
     Search(zoom=2),  # tiny digits
     Search(widest_gap=SPACE_GAP),  # twelve printed as "1 2"
@@ -100,7 +101,7 @@ def find_grids(view: View, search: Search) -> list[Grid]:
         join_glyphs(glyphs, inks.index(Ink(tint, glyphs.light)), search.least_chance, search.widest_gap)
         for tint in search.tints
         for core in search.cores
-        for glyphs in find_glyphs(channel(view.pixels, tint), scale * search.zoom, core)
+        for glyphs in find_glyphs(channel(view.pixels, tint), scale * search.zoom, core, search.unruled)
     ]
     lattices = find_lattices(pooled(found))[:GRIDS_A_SEARCH]
     return [cut_grid(view.pixels, lattice, inks, view.to_loaded) for lattice in lattices]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from audit.puzzle.board import BLANK
 from audit.readers.image.grid import PLAN_CELL
 from audit.readers.image.layout import Layout
 from audit.readers.image.pixels import Pixels
@@ -34,7 +35,7 @@ def placement_fault(
     """Whether the board is cut off, moving, or only part of a grid."""
     if hidden := tuple(index for index, cell in enumerate(layout.cells) if not cell.in_view):
         return CUT_OFF, hidden
-    if moving := _moving(layout, tiles):
+    if moving := _moving(layout, tiles, is_full_set):
         return f"a tile seems to be in mid-slide, at {layout.size.place(moving[0])}", moving
     highest = max(filter(None, tiles), default=0)
     if is_full_set and _is_part_of_more(layout, highest):
@@ -47,7 +48,7 @@ def placement_fault(
     cut = [side for side in _sides(layout) if side.at_image_edge and (side.is_short or side.goes_on)]
     return (
         (CUT_OFF, cut[0].cells)
-        if cut and highest >= layout.size.cells and all(tile is not None for tile in tiles)
+        if cut and highest > layout.size.cells and all(tile is not None for tile in tiles)
         else None
     )
 
@@ -101,15 +102,16 @@ def _ending(side: Pixels) -> tuple[bool, bool]:
     return ends, bool(not ends and edged and len(lines) >= 3)
 
 
-def _moving(layout: Layout, tiles: list[int | None]) -> tuple[int, ...]:
+def _moving(layout: Layout, tiles: list[int | None], is_full_set: bool) -> tuple[int, ...]:
     shifted = tuple(
         index for index, cell in enumerate(layout.cells) if tiles[index] and cell.shift > MOST_SHIFT
     )
-    vacant = {index: np.array(place) for index, place in enumerate(layout.places) if not tiles[index]}
-    if shifted or len(vacant) != 2:
+    if shifted or is_full_set:
         return shifted
-    first, second = vacant.values()
-    between = (np.abs(layout.grid.strays - (first + second) / 2) < 0.1 + 0.25 * np.abs(first - second)).all(
-        axis=1
-    )
-    return tuple(vacant) if np.abs(first - second).sum() == 1 and between.any() else ()
+    # A label on the way between an empty cell and its neighbour.
+    places, strays = np.array(layout.places), layout.grid.strays
+    strays = strays[((strays > places[0] - MOST_SHIFT) & (strays < places[-1] + MOST_SHIFT)).all(axis=1)]
+    apart = np.sort(np.abs(places[:, None] - strays), axis=2)
+    passed = ((apart[..., 0] < MOST_SHIFT / 2) & (apart[..., 1] < 1 - MOST_SHIFT)).any(axis=1)
+    cells = tuple(np.flatnonzero(passed).tolist())
+    return cells if len(cells) == 2 and BLANK in (tiles[cell] for cell in cells) else ()

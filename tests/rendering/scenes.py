@@ -1,0 +1,30 @@
+"""Short ways for a test to draw a board and to read what it drew."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+
+from audit.readers.image.reader import ImageReader
+from tests.rendering.looks import Look
+from tests.rendering.screens import draw_screen
+
+THREE = "8 1 3/4 0 2/7 6 5"
+FOUR = "12 5 9 7/1 6 13 4/15 3 8 10/2 14 11 0"
+# Tiles of 80 pixels in the font that Pillow carries, with the board's corner at (100, 100).
+PLAIN = Look(margins=(100, 100, 100, 100), captions=("Puzzle",))
+
+
+def picture(board: str, moved: dict[int, tuple[float, float]] | None = None, **look: object) -> Image.Image:
+    rows = [[int(tile) for tile in row.split()] for row in board.split("/")]
+    return draw_screen(replace(PLAIN, **look), rows, moved).image
+
+
+def saved(image: Image.Image, path: Path, **options: object) -> Path:
+    image.save(path, **options)
+    return path
+
+
+def read_one(image: Image.Image, folder: Path, **options: object):
+    """The Board or the Doubt."""
+    return ImageReader(**options).read([saved(image, folder / "shot.png")])[0][0].result
