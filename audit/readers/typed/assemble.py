@@ -93,7 +93,7 @@ def _with_blank(lines: Sequence[Line], size: Size | None) -> Rows:
         return [[token or "0" for token in row] for row in rows]
     if len(lines) == 1:
         line, cells = lines[0], len(tokens) + 1
-        if line.in_cells and line.spans and (cells == size.cells if size else isqrt(cells) ** 2 == cells):
+        if line.in_cells and line.spans and (cells == size.cells if size else isqrt(cells) ** 2 == cells > 4):
             before, after = line.spans[0][0] > 0, line.room > line.spans[-1][1]
             return rows if before == after else [["0", *tokens] if before else [*tokens, "0"]]
         return rows

@@ -16,6 +16,7 @@ from audit.readers.typed.grouping import Grouped, Piece, pieces_of
 from audit.readers.typed.items import Words
 from audit.readers.typed.numbering import without_numbering
 from audit.readers.typed.rows import End, Entry, Fault, Repeat
+from audit.readers.typed.suspects import with_suspects_marked
 from audit.readers.typed.table import items_of
 
 Found = Reading | Stack | StatedGoal | Notice
@@ -50,7 +51,8 @@ class BoardReader:
             yield Notice(f"{self._name}: took {lines} (at {listed(self._titles)})")
 
     def _entries(self, entries: Iterable[Entry]) -> Iterator[Found]:
-        for group in pieces_of(without_numbering(items_of(entries), self._size)):
+        items = without_numbering(items_of(entries), self._size)
+        for group in with_suspects_marked(pieces_of(items)):
             for found in self._group(group):
                 if isinstance(found, Reading):
                     self._last = found
@@ -87,8 +89,13 @@ class BoardReader:
         result = assemble(piece.lines, self._size or stated, self._shapes, literal=tiles.literal)
         if isinstance(result, Board) and stated and stated != result.size:
             result = _in_doubt(result, f"it is written as {stated}, and --size says {result.size}")
-        elif isinstance(result, Board) and piece.fragment:
-            result = _in_doubt(result, "these rows may be only part of the damaged grid beside them")
+        elif (
+            isinstance(result, Board)
+            and piece.suspect
+            and not (self._size or stated or result.size in self._shapes.values())
+        ):
+            mend = f"if it is whole, put the line 'size: {result.size}' above it"
+            result = _in_doubt(result, f"this {result.size} board may be part of a damaged one; {mend}")
         if is_goal:
             return StatedGoal(source, result, result.size)
         if isinstance(result, Doubt) and tiles.earlier_doubt and "?" in str(result):
@@ -144,7 +151,11 @@ def _size_in_label(label: str, piece: Piece) -> Size | None:
     # Simon Tatham's game ids, `5x3:1,2,...`, give the width first.
     width_first = match[3] == ":" and len(piece.lines) == 1 and piece.lines[0].in_cells
     size = _size(match[2], match[1]) if width_first else _size(match[1], match[2])
-    return size if size and abs(size.cells - sum(len(line.tokens) for line in piece.lines)) <= 2 else None
+    return (
+        size
+        if size and (width_first or abs(size.cells - sum(len(line.tokens) for line in piece.lines)) <= 2)
+        else None
+    )
 
 
 def _in_doubt(board: Board, reason: str) -> Doubt:

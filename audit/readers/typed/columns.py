@@ -120,7 +120,10 @@ def _numbered(cells: Sequence[str], bare_numbers_too: bool) -> tuple[tuple[int, 
         if not (before or between or after) and not (bare_numbers_too and in_order):
             continue
         rows: defaultdict[int, list[int]] = defaultdict(list)
-        for (number, _), at in sorted(members.items()):
+        firsts = {number for number, _ in members}
+        # A gap in the numbers is a slip in a name, and then the columns' own order is the surer.
+        unbroken = max(firsts) - min(firsts) < len(firsts)
+        for (number, _), at in sorted(members.items()) if unbroken else members.items():
             rows[number if by_row else 0].append(at)
         return tuple(map(tuple, rows.values()))
     return ()

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from audit.readers.typed.items import Item, Tiles, Words
 from audit.readers.typed.rows import Row
-from audit.readers.typed.strips import Strip, find_strips
+from audit.readers.typed.strips import Strip, as_one, find_strips
 from audit.readers.typed.tokens import is_whole, normalise
 
 TOTAL = re.compile(r"\W*(totals?|sum|mean|average|count|合計|計|平均)\b", re.IGNORECASE)
@@ -25,6 +25,8 @@ def free_items(row: Row) -> Iterator[Item]:
         quiet = text.startswith(("#", "//", "```", "~~~")) or not text.strip(" \t,;|\"'[](){}")
         yield Words(row.place, text.strip(" \t,;|\"'"), quiet)
         return
+    if not all(is_whole(strip.tokens) or re.search(r"[^\W\d]", strip.label) for strip in strips[1:]):
+        strips = [as_one(strips)]
     for strip in strips:
         if len(strip.lines) > 1 and all(_is_a_flat_board(line.tokens) for line in strip.lines):
             for line in strip.lines:

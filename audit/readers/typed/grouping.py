@@ -5,7 +5,7 @@ starts another when they have mostly been seen. That holds with or without empty
 line as for grids, and with a typo in either.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from math import isqrt
@@ -25,7 +25,8 @@ class Piece:
     parts: list[Tiles]
     touches_last: bool  # nothing stands between it and the piece above
     seen: set[str] = field(default_factory=set)
-    fragment: bool = False  # it may be only part of a damaged grid
+    gaps: int = 0  # between its own rows
+    suspect: bool = False  # it may be what is left of a damaged board
 
     @property
     def first(self) -> Tiles:
@@ -43,7 +44,7 @@ class Piece:
     def whole(self) -> bool:
         return is_whole(joined(line.tokens for line in self.lines))
 
-    def takes(self, tiles: Tiles, after_a_gap: bool) -> bool:
+    def takes(self, tiles: Tiles, gap: Sequence[Words]) -> bool:
         if self.first.closes or tiles.opens or self.first.strip.compact != tiles.strip.compact:
             return False
         tokens = tiles.strip.lines[0].tokens
@@ -53,8 +54,11 @@ class Piece:
             return False
         difference = abs(len(tokens) - self.width)
         finished = len(self.lines) == self.width and self.whole
-        if after_a_gap:
-            return not (repeated or finished or difference > 1 or self.first.strip.label != tiles.strip.label)
+        if gap:
+            # An empty line stands inside a grid only if one stands under each of its rows.
+            spaced = len(self.parts) == self.gaps + 1 or all(words.text for words in gap)
+            alike = difference <= 1 and self.first.strip.label == tiles.strip.label
+            return spaced and alike and not (repeated or finished)
         if finished and (repeated or difference):
             return False
         return difference <= 1 or not (self.whole or is_whole(tokens))
@@ -64,18 +68,15 @@ Grouped = Piece | Words | StatedGoal | Fault | Repeat | End
 
 
 def pieces_of(items: Iterable[Item]) -> Iterator[Grouped]:
-    return _with_fragments_marked(_grouped(items))
-
-
-def _grouped(items: Iterable[Item]) -> Iterator[Grouped]:
     piece: Piece | None = None
     gap: list[Words] = []
     for item in chain(items, [End()]):
         if piece and isinstance(item, Words) and item.quiet:
             gap.append(item)
             continue
-        if piece and isinstance(item, Tiles) and piece.takes(item, bool(gap)):
+        if piece and isinstance(item, Tiles) and piece.takes(item, gap):
             piece.parts.append(item)
+            piece.gaps += bool(gap)
         else:
             touches = piece is not None and not gap
             if piece:
@@ -106,25 +107,3 @@ def _unless_mistaken(piece: Piece) -> list[Piece]:
 
 def _is_a_square_board(tokens: list[str]) -> bool:
     return isqrt(len(tokens)) ** 2 == len(tokens) and "0" in tokens and is_whole(tokens)
-
-
-def _with_fragments_marked(groups: Iterable[Grouped]) -> Iterator[Grouped]:
-    """The top of a damaged 4x4 can pass for a sound 2x4 or a flat 2x2. What it touches gives it away."""
-    last: Grouped | None = None
-    for group in groups:
-        if isinstance(last, Piece) and isinstance(group, Piece) and group.touches_last:
-            last.fragment |= _is_part_of(last, group)
-            group.fragment |= _is_part_of(group, last)
-        if last is not None:
-            yield last
-        last = group
-    if last is not None:
-        yield last
-
-
-def _is_part_of(piece: Piece, other: Piece) -> bool:
-    height = len(piece.lines)
-    if piece.first.closes or other.first.closes or height == piece.width or height == len(other.lines) == 1:
-        return False
-    alike = abs(piece.width - other.width) <= 1
-    return alike and height + len(other.lines) <= piece.width + 1 and not other.whole

@@ -45,11 +45,11 @@ def _without_side_columns(items: Iterator[Item], size: Size | None) -> Iterator[
         for line in lines:
             serial = tile_number(line.tokens[0])
             # In a numbered list, a line that has lost a tile must not make it up with its number.
-            window = window_of[len(line.tokens)] or (
-                (lead, len(line.tokens)) if serial == next_serial else None
-            )
-            if window and window != (0, len(line.tokens)) and len(line.tokens) > window[0] + 1:
-                line.tokens, line.spans, line.room = line.tokens[slice(*window)], [], 0
+            in_turn = serial == next_serial or (serial == 0 and next_serial == 1)
+            start, stop = window_of[len(line.tokens)] or (lead * in_turn, len(line.tokens))
+            if 1 < stop - start < len(line.tokens):
+                line.spans = [(a - start, b - start) for a, b in line.spans[start:stop]] * line.in_cells
+                line.tokens, line.room = line.tokens[start:stop], line.room - start
                 next_serial = (serial or 0) + 1
         yield from batch
 
@@ -74,7 +74,7 @@ def _window(lines: list[list[str]], size: Size | None) -> Window | None:
     )
     (window, best), (_, second) = votes.most_common(2)
     as_they_stand = sum(is_whole(line) for line in lines)
-    return window if best > max(1, second, as_they_stand, len(lines) / 2) else None
+    return window if best > max(1, second, 2 * as_they_stand, len(lines) / 2) else None
 
 
 def _without_headings(items: Iterable[Item]) -> Iterator[Item]:

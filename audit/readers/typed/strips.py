@@ -84,6 +84,13 @@ def find_strips(text: str) -> list[Strip]:
     return strips
 
 
+def as_one(strips: list[Strip]) -> Strip:
+    """Strips that should have been one, with a tile in doubt for whatever parted them."""
+    if len(strips) == 1:
+        return strips[0]
+    return Strip([Line(joined([*strip.tokens, "?"] for strip in strips)[:-1])], strips[0].label)
+
+
 def _with_blank_plain(text: str) -> str:
     """A blank that is written with marks which otherwise mean something else: "", [ ], (空) or #."""
     if not _MORE_THAN_TILES.search(text):
@@ -103,12 +110,14 @@ def _strips(words: list[_Word], text: str) -> Iterator[tuple[list[_Word], Strip]
     if longest <= 4 and any(len(word.text) > 2 for word in words) and (compact := _compact(words, alone)):
         yield compact
         return
-    for run in runs:
+    for before, run in pairwise([[], *runs]):
         if not any(word.text[-1].isdigit() or word.token == "?" for word in run) and not alone:
             continue
         tiles = sum(word.token is not None for word in run)
         in_a_sentence = tiles < 5 and run[0] is not words[0] and run[-1] not in words[-2:]
-        if alone or (tiles >= max(_FEWEST_AMONG_WORDS, min(longest - 1, 4)) and not in_a_sentence):
+        goes_on = bool(before) and not re.search(r"\w", text[before[-1].end : run[0].start])
+        enough = tiles > _FEWEST_AMONG_WORDS or (tiles == _FEWEST_AMONG_WORDS and (longest <= 4 or goes_on))
+        if alone or (enough and not in_a_sentence):
             run = _trimmed(run, words, text)
             yield run, Strip(_lines(run, text))
 

@@ -16,8 +16,8 @@ from audit.readers.typed.goal_text import stated_goals
 from audit.readers.typed.items import Item, Tiles, Words
 from audit.readers.typed.regions import one_under_another
 from audit.readers.typed.rows import End, Entry, Fault, Row
-from audit.readers.typed.strips import Line, Strip, find_strips
-from audit.readers.typed.tokens import is_whole, joined, normalise, tile_token
+from audit.readers.typed.strips import as_one, find_strips
+from audit.readers.typed.tokens import is_whole, normalise, tile_token
 
 _MANGLED = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?.*|\d\.\d+e\+?\d+", re.IGNORECASE)
 
@@ -54,7 +54,7 @@ class _Table:
         if not any(cell.strip("-:") for cell in cells):
             yield Words(row.place, "", quiet=True)
             return
-        text, in_one_cell = self._board_text(cells)
+        text, in_one_cell = self._board_text(cells, len(row.cells))
         fields = {role: cells[at] for role, at in self.columns.roles.items()}
         tiles = self._tiles(row.place, text, in_one_cell)
         if TOTAL.match(next(filter(None, cells))) and not (tiles and is_whole(tiles.strip.tokens)):
@@ -77,11 +77,12 @@ class _Table:
             yield End()  # words in a table are judged by their column, not by the line above
             yield self._no_board(row, text, fields)
 
-    def _board_text(self, cells: list[str]) -> tuple[str, bool]:
+    def _board_text(self, cells: list[str], written: int) -> tuple[str, bool]:
         """The text of the board. Cells that a board spills over are taken out of `cells`."""
         columns = self.columns
         if columns.tiles:
-            rows = [[cells[at] for at in row] for row in columns.tiles]
+            # A row that stops short has lost a cell, and does not end in a blank.
+            rows = [[cells[at] for at in row if at < written] for row in columns.tiles]
             while rows and not any(rows[-1]):
                 rows.pop()
             if len(rows) == 1:
@@ -109,9 +110,7 @@ class _Table:
             strips = find_strips(text)
         if not strips:
             return None
-        strip = (
-            strips[0] if len(strips) == 1 else Strip([Line(joined([*s.tokens, "?"] for s in strips)[:-1])])
-        )
+        strip = as_one(strips)
         by_itself = in_one_cell or len(strip.lines) > 1
         return Tiles(place, strip, opens=by_itself, closes=by_itself)
 
