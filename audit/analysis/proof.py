@@ -17,7 +17,7 @@ class Proof:
 
 
 @lru_cache(maxsize=32)  # the page writes its report anew at every change
-def prove(board: Board, goal: Board) -> Proof:
+def prove(board: Board, goal: Board, quick: bool = False) -> Proof:
     end = goal if reaches(board, goal) else dead_end(goal)
-    solution = solve(board, end)
+    solution = solve(board, end, quick)
     return Proof(solution.moves, solution.shortest, end)

@@ -56,7 +56,7 @@ def _example(trial: Trial) -> Iterator[str]:
     if trial.goals.known:
         yield "It would be solvable with tiles {} and {} exchanged.".format(*repair(board, goal))
     if small:
-        proof = prove(board, goal)
+        proof = prove(board, goal, quick=True)
         if proof.moves:
             yield (
                 f"To see it, slide these tiles ({count(len(proof.moves), 'move')}): "

@@ -120,7 +120,7 @@ def test_a_wrong_parity_rule_is_an_internal_error(monkeypatch, size):
 
 
 def test_an_illegal_move_is_an_internal_error(monkeypatch):
-    monkeypatch.setattr(solver, "_find", lambda start, goal: Solution((1,), shortest=False))
+    monkeypatch.setattr(solver, "_find", lambda *_: Solution((1,), shortest=False))
     goal = named_goal("standard", Size(3, 3))
     with pytest.raises(RuntimeError, match="illegal move"):
         solve(goal, goal)

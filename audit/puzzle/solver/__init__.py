@@ -7,7 +7,7 @@ from audit.puzzle.board import Board
 from audit.puzzle.moves import replay
 from audit.puzzle.parity import reaches, same_tiles
 from audit.puzzle.solver.lines import place_line
-from audit.puzzle.solver.search import Search
+from audit.puzzle.solver.search import FULL_EFFORT, QUICK_EFFORT, Search
 
 MOST_CELLS = 256  # the search keeps a cell in a byte
 
@@ -18,13 +18,13 @@ class Solution:
     shortest: bool  # true only where that is proved
 
 
-def solve(start: Board, goal: Board) -> Solution:
+def solve(start: Board, goal: Board, quick: bool = False) -> Solution:
     """A replayed solution. A start that cannot reach the goal, or is too large, is an AuditError."""
     if start.size.cells > MOST_CELLS:
         raise AuditError(f"the solver takes boards of up to {MOST_CELLS} cells (16x16), not {start.size}")
     if not same_tiles(start, goal) or not reaches(start, goal):
         raise AuditError(f"no moves lead from {start} to {goal}")
-    solution = _find(start, goal)
+    solution = _find(start, goal, Search(QUICK_EFFORT if quick else FULL_EFFORT))
     try:
         end = replay(start, solution.moves)
     except AuditError as error:
@@ -34,8 +34,7 @@ def solve(start: Board, goal: Board) -> Solution:
     return solution
 
 
-def _find(start: Board, goal: Board) -> Solution:
-    search = Search()
+def _find(start: Board, goal: Board, search: Search) -> Solution:
     placed: list[int] = []
     whole = start.size
     while (route := search.route(start, goal)) is None:

@@ -17,7 +17,8 @@ _MOST_CELLS_PROVED = 9  # a 3x3 has 181,440 positions, and the lower bound rules
 _MOST_CELLS_SEARCHED = 25  # a larger board is searched only when it is nearly solved
 _NEARLY_SOLVED = 40  # moves, by the lower bound
 # Effort is counted in positions, not seconds, so that every machine gives the same answer.
-_EFFORT = 120_000
+FULL_EFFORT = 120_000
+QUICK_EFFORT = 15_000  # for a report, which solves several boards unasked
 _NARROWEST = 50  # positions at each depth; a beam with fewer seldom arrives
 
 
@@ -29,8 +30,8 @@ class Route(NamedTuple):
 class Search:
     """Searches that share one allowance of effort."""
 
-    def __init__(self) -> None:
-        self._effort = _EFFORT
+    def __init__(self, effort: int) -> None:
+        self._effort = effort
 
     def route(self, start: Board, goal: Board) -> Route | None:
         """None if the board is too much to search. Up to 3x3, None means that there is no route."""

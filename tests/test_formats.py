@@ -1,0 +1,36 @@
+"""Files in each released format keep opening, whole."""
+
+import json
+
+from audit import run_audit
+
+VERDICTS = ["unsolvable", "solvable", "unsolvable", "malformed", "misread", "unreadable"]
+
+
+def holds(new, old):
+    """Whether all that an old summary said is still there. Its sentences may be reworded."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], old[key]) for key in old.keys() - {"message", "summary"})
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_a_log_corrections_and_a_protocol_of_format_1(root, tmp_path):
+    stored = root / "tests/formats/1"
+    result = run_audit(stored / "folder", protocol=stored / "protocol.toml")
+    assert result.trials["verdict"].tolist() == VERDICTS
+    assert result.trials["confirmed"].tolist() == [True, False, True, True, False, False]
+    assert "counted as 0" in result.trials["slip"][1]
+    result.write(tmp_path)
+    new, old = (
+        json.loads((folder / "summary.json").read_text(encoding="utf-8")) for folder in (tmp_path, stored)
+    )
+    assert old["set_aside"] == [{"source": "folder/stray.png", "read_as_unsolvable": True}]
+    assert holds(new, old)
+
+
+def test_a_trials_csv_of_format_1(root):
+    result = run_audit(root / "tests/formats/1/trials.csv")
+    assert (result.conclusion, result.trials["verdict"].tolist()) == ("faulty", VERDICTS)
+    assert result.trials["first_reading"][0].startswith("1 ? ? ?/")
