@@ -108,7 +108,7 @@ def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: st
         request.read(typed_sources([boards] if isinstance(boards, str | Board) else boards))
     )
     for result in audit.sizes:
-        if len(result.judged.boards) and not result.goals.known:
+        if result.rests_on_assumed_goal:
             raise AuditError(f"no goal was given for the {result.size} boards")
     if not len(audit):
         raise AssertionError("there are no boards to check")

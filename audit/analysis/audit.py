@@ -43,6 +43,11 @@ def analyse(readings: Readings, protocol: Protocol, strict: bool = False) -> Aud
             judged[size] = _judge_size(readings, size, goals_of(size), {})
 
     sizes = tuple(_size_result(judged[size], doubted) for size in sorted(judged))
+    if any(result.rests_on_assumed_goal for result in sizes):
+        unused = [goal for goal in readings.goals if goal.size and goal.size not in judged]
+        notices += [
+            f"{goal.origin}: this goal is for {goal.size}, and no trial has that size" for goal in unused
+        ]
     counts = dict(zip(VERDICTS, np.bincount(verdicts, minlength=len(VERDICTS)).tolist(), strict=True))
     demands = tuple(_demands(protocol, sizes))
     doubtful = counts[Verdict.MISREAD] + counts[Verdict.UNREADABLE]
@@ -109,7 +114,7 @@ def _conclusion(
     for result in sizes:
         if result.counts[Verdict.MALFORMED] or result.shows_a_fault or (strict and result.is_biased):
             return Conclusion.FAULTY
-    assumed = [result for result in sizes if len(result.judged.boards) and not result.goals.known]
+    assumed = [result for result in sizes if result.rests_on_assumed_goal]
     if any(result.all_fail or strict or needs_known_goal for result in assumed):
         return Conclusion.CHECK_GOAL
     return Conclusion.CONSISTENT if complete else Conclusion.INCONCLUSIVE

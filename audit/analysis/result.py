@@ -105,6 +105,10 @@ class SizeResult:
         return upper_bound(self.counted_failures + more_failures, self.counted_trials + more_failures)
 
     @property
+    def rests_on_assumed_goal(self) -> bool:
+        return len(self.judged.boards) > 0 and not self.goals.known
+
+    @property
     def all_fail(self) -> bool:
         return self.counts[Verdict.UNSOLVABLE] > 0 and not self.counts[Verdict.SOLVABLE]
 

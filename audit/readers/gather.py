@@ -126,10 +126,9 @@ def _as_goal(reading: Reading, limit: Size | None, authority: Authority) -> Stat
 def _add_typed(source: Source, settings: Settings, readings: Readings, progress: Progress | None) -> None:
     reported = len(readings.sources)
     for found in _read(source, settings, readings):
-        is_goal = source.is_goal and isinstance(found, Reading)
-        readings.add(
-            _as_goal(found, None, Authority.INPUT) if is_goal and isinstance(found, Reading) else found
-        )
+        if source.is_goal and isinstance(found, Reading):
+            found = _as_goal(found, None, Authority.INPUT)
+        readings.add(found)
         if progress and len(readings.sources) - reported >= _BOARDS_BETWEEN_REPORTS:
             reported = len(readings.sources)
             progress("Reading boards", reported, None)

@@ -28,16 +28,18 @@ def headline(audit: Audit) -> str:
                 "and this audit demands a known one."
             )
         case Conclusion.INCONCLUSIVE:
-            causes = [
-                f"{_doubtful(audit):,} of {count(len(audit), 'trial')} could not be read soundly"
-            ] * audit.too_many_doubts
+            causes = []
+            if audit.too_many_doubts:
+                causes.append(
+                    f"{_doubtful(audit):,} of {count(len(audit), 'trial')} could not be read soundly"
+                )
             if short := [str(demand) for demand in audit.demands if not demand.met]:
                 causes.append(f"too few trials count ({listed(short)})")
             so_far = f" {sentence(_all_solvable(judged))}" if judged else ""
             return f"No verdict on the game yet: {listed(causes) or 'there is no trial'}.{so_far}"
     if all(result.goals.cover_both_classes for result in audit.sizes):
         return sentence(f"{_all_solvable(judged)}, but with these goals no board could have failed")
-    assumed = any(not result.goals.known for result in audit.sizes if len(result.judged.boards))
+    assumed = any(result.rests_on_assumed_goal for result in audit.sizes)
     return sentence(
         f"no fault found: {_all_solvable(judged)}{' for the standard goal, which is assumed' * assumed}"
     )
@@ -96,7 +98,7 @@ def next_steps(audit: Audit) -> list[str]:
             f"Look again at {listed(trial.source for trial in once)}: typed only once, a board can hide two "
             "exchanged tiles, and that alone makes it unsolvable."
         )
-    assumed = [result for result in audit.sizes if len(result.judged.boards) and not result.goals.known]
+    assumed = [result for result in audit.sizes if result.rests_on_assumed_goal]
     if assumed:
         steps.append(
             f"Confirm the {listed(result.size for result in assumed)} goal: "
@@ -112,13 +114,11 @@ def next_steps(audit: Audit) -> list[str]:
             f"Settle the {count(doubtful, 'trial')} that could not be read soundly; until then, "
             f"{'it counts' if doubtful == 1 else 'they count'} neither for nor against the game."
         )
-    if audit.conclusion is not Conclusion.FAULTY:
-        short = [
-            f"{demand.need - demand.have:,} more ({demand.label})"
-            for demand in audit.demands
-            if not demand.met
-        ]
-        steps += [f"Record new games: {listed(short)}."] * bool(short)
+    short = [
+        f"{demand.need - demand.have:,} more ({demand.label})" for demand in audit.demands if not demand.met
+    ]
+    if short and audit.conclusion is not Conclusion.FAULTY:
+        steps.append(f"Record new games: {listed(short)}.")
     if not steps:
         sure = all((result.upper_bound or 1) < 0.01 for result in audit.sizes)
         more = (
@@ -134,7 +134,7 @@ def goal_warnings(audit: Audit) -> Iterator[str]:
     for result in audit.sizes:
         if result.goals.cover_both_classes:
             yield f"The {result.size} goals cover both parity classes, so no board could have failed."
-        if result.goals.known or not len(result.judged.boards):
+        if not result.rests_on_assumed_goal:
             continue
         hints = result.suggestions
         flags = listed((f"--goal {_flag(name, result, audit)}" for name in hints.other_goals), "or")
@@ -196,12 +196,11 @@ def what_it_proves(result: SizeResult) -> list[str]:
             f"At worst, with the {count(result.doubtful, 'doubtful trial')} taken as unsolvable, "
             f"the bound is {percent(result.worst_case_bound)}."
         )
-    solved, repeated = (
-        int(result.judged.solved.sum()),
-        int((result.judged.repeated & ~result.judged.solved).sum()),
-    )
-    left_out = [f"{count(solved, 'board')} that started solved"] * bool(solved)
-    left_out += [
-        f"{count(repeated, 'repeat')} beyond chance (a copied file, a retry or a restored game)"
-    ] * bool(repeated)
-    return lines + [f"Not counted: {listed(left_out)}."] * bool(left_out)
+    left_out = []
+    if solved := int(result.judged.solved.sum()):
+        left_out.append(f"{count(solved, 'board')} that started solved")
+    if repeated := int((result.judged.repeated & ~result.judged.solved).sum()):
+        left_out.append(
+            f"{count(repeated, 'repeat')} beyond chance (a copied file, a retry or a restored game)"
+        )
+    return [*lines, f"Not counted: {listed(left_out)}."] if left_out else lines

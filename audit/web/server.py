@@ -15,7 +15,7 @@ from audit.phrases import sentence
 from audit.puzzle.goals import GOAL_NAMES
 from audit.readers.reading import Doubt
 from audit.readers.sources import REPORT_NAMES
-from audit.report.html import templates
+from audit.report.templating import templates
 from audit.report.thumbnails import thumbnail
 from audit.report.write import write_reports
 from audit.web.actions import ACTIONS, Answer, upload

@@ -12,8 +12,8 @@ from audit.puzzle.board import Board
 from audit.readers.reading import Authority, Detail, Doubt, StatedGoal
 from audit.readers.typed.goal_text import goal_text
 from audit.report.cards import Cell, grid_of, short
-from audit.report.html import Shown
 from audit.report.story import goal_line, goal_warnings, headline
+from audit.report.templating import Shown
 from audit.report.terminal import tally
 from audit.web.folder import Folder
 

@@ -158,3 +158,8 @@ def test_a_given_goal_makes_an_unreadable_one_a_mere_notice(audit_of):
     audit = audit_of(["goal: 1 2 3/4 5 5/7 8 0", *SMALL], goals=["standard"])
     assert audit.conclusion == "consistent"
     assert "the given goal is used" in audit.notices[0]
+
+
+def test_a_goal_of_another_size_does_not_go_unused_in_silence(audit_of):
+    audit = audit_of(GOOD, goals=["3x3=snail"])
+    assert audit.notices == ("--goal: this goal is for 3x3, and no trial has that size",)

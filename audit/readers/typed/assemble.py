@@ -9,7 +9,7 @@ from audit.phrases import count, quoted
 from audit.puzzle.board import BLANK, MAX_SIDE, MAX_TILE, Board, Size
 from audit.puzzle.tileset import likely_tiles, tile_faults
 from audit.readers.reading import Doubt
-from audit.readers.typed.strips import Line
+from audit.readers.typed.lines import Line
 from audit.readers.typed.tokens import HOLE, is_whole, joined, tile_number
 
 Shapes = Mapping[int, Size]  # by number of cells: how to fold a board that is written on one line

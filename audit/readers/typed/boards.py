@@ -11,7 +11,7 @@ from audit.readers.reading import Doubt, Notice, Reading, Stack, StatedGoal
 from audit.readers.typed.assemble import Shapes, assemble
 from audit.readers.typed.columns import GOAL_WORDS
 from audit.readers.typed.free import TOTAL
-from audit.readers.typed.goal_text import stated_goals
+from audit.readers.typed.goal_text import as_name, stated_goals
 from audit.readers.typed.grouping import Grouped, Piece, pieces_of
 from audit.readers.typed.items import Words
 from audit.readers.typed.numbering import without_numbering
@@ -31,7 +31,7 @@ _GOAL_BY_NAME = re.compile(
 _SIZE_TITLE = re.compile(rf"(?:size|サイズ)?\W*{_SIZE}\W*", re.IGNORECASE)
 _SIZE_LABEL = re.compile(rf"(?<![\w.]){_SIZE}(\W*)$")
 _LOG_PREFIX = r"\d:\d\d|\b(?:INFO|DEBUG|WARN|WARNING|TRACE)\b"
-_HEADING = re.compile(rf":$|{_SIZE}|^(?!\d+$)\w+ ?\d+\w*$|^\d+\D{1, 3}$|{_LOG_PREFIX}|^\W*$")
+_HEADING = re.compile(rf":$|{_SIZE}|^(?!\d+$)\w+ ?\d+\w*$|^\d+\D{{1,3}}$|{_LOG_PREFIX}|^\W*$")
 
 
 class BoardReader:
@@ -76,7 +76,7 @@ class BoardReader:
             case StatedGoal():
                 yield replace(group, origin=self._source(group.origin))
             case End():
-                self._label = None
+                self._label, self._goal_follows = None, False
 
     def _piece(self, piece: Piece) -> Reading | StatedGoal:
         tiles, strip, source = piece.first, piece.first.strip, self._source(piece.first.place)
@@ -87,13 +87,10 @@ class BoardReader:
         self._goal_follows = False
         stated = tiles.size or _size_in_label(strip.label, piece)
         result = assemble(piece.lines, self._size or stated, self._shapes, literal=tiles.literal)
+        vouched_for = (self._size, stated, *self._shapes.values())
         if isinstance(result, Board) and stated and stated != result.size:
             result = _in_doubt(result, f"it is written as {stated}, and --size says {result.size}")
-        elif (
-            isinstance(result, Board)
-            and piece.suspect
-            and not (self._size or stated or result.size in self._shapes.values())
-        ):
+        elif isinstance(result, Board) and piece.suspect and result.size not in vouched_for:
             mend = f"if it is whole, put the line 'size: {result.size}' above it"
             result = _in_doubt(result, f"this {result.size} board may be part of a damaged one; {mend}")
         if is_goal:
@@ -105,8 +102,15 @@ class BoardReader:
 
     def _words(self, words: Words) -> Iterator[Found]:
         text, label = words.text[:500], self._label
-        if _GOAL_TITLE.fullmatch(text):
-            self._goal_follows = True
+        under_goal_title = self._goal_follows
+        # Only empty lines and code fences may stand between the title `Goal` and its board.
+        self._goal_follows = bool(_GOAL_TITLE.fullmatch(text)) or (
+            under_goal_title and text[:3] in ("", "```")
+        )
+        if self._goal_follows:
+            return
+        if under_goal_title and as_name(text):
+            yield from stated_goals(text, self._source(words.place))
         elif words.quiet:
             self._label = label if text else None
         elif named := _GOAL_BY_NAME.fullmatch(text):
@@ -151,11 +155,9 @@ def _size_in_label(label: str, piece: Piece) -> Size | None:
     # Simon Tatham's game ids, `5x3:1,2,...`, give the width first.
     width_first = match[3] == ":" and len(piece.lines) == 1 and piece.lines[0].in_cells
     size = _size(match[2], match[1]) if width_first else _size(match[1], match[2])
-    return (
-        size
-        if size and (width_first or abs(size.cells - sum(len(line.tokens) for line in piece.lines)) <= 2)
-        else None
-    )
+    cells = sum(len(line.tokens) for line in piece.lines)
+    # Elsewhere in a label, a size far from this board's is something else, such as a window's.
+    return size if size and (width_first or abs(size.cells - cells) <= 2) else None
 
 
 def _in_doubt(board: Board, reason: str) -> Doubt:

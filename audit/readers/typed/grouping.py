@@ -8,14 +8,13 @@ line as for grids, and with a typo in either.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from math import isqrt
 
 from audit.puzzle.board import MAX_SIDE
 from audit.readers.reading import StatedGoal
 from audit.readers.typed.items import Item, Tiles, Words
+from audit.readers.typed.lines import Line
 from audit.readers.typed.rows import End, Fault, Repeat
-from audit.readers.typed.strips import Line
-from audit.readers.typed.tokens import HOLE, is_whole, joined
+from audit.readers.typed.tokens import HOLE, is_square, is_whole, joined
 
 
 @dataclass(slots=True)
@@ -106,4 +105,4 @@ def _unless_mistaken(piece: Piece) -> list[Piece]:
 
 
 def _is_a_square_board(tokens: list[str]) -> bool:
-    return isqrt(len(tokens)) ** 2 == len(tokens) and "0" in tokens and is_whole(tokens)
+    return is_square(len(tokens)) and "0" in tokens and is_whole(tokens)

@@ -7,7 +7,8 @@ from math import isqrt
 
 from audit.puzzle.board import MAX_SIDE, Size
 from audit.readers.typed.items import Item, Tiles, Words
-from audit.readers.typed.strips import Line, Strip
+from audit.readers.typed.lines import Line
+from audit.readers.typed.strips import Strip
 from audit.readers.typed.tokens import HOLE, is_whole, tile_number
 
 _LOOK_AHEAD = 1000  # items

@@ -12,8 +12,8 @@ from audit.readers.typed.boards import BoardReader, Found
 from audit.readers.typed.columns import find_columns
 from audit.readers.typed.decode import HEAD_BYTES, decode, refuse_binary
 from audit.readers.typed.json_values import json_rows, looks_like_json
+from audit.readers.typed.lines import Line
 from audit.readers.typed.rows import Entry, Fault, Refused, Row
-from audit.readers.typed.strips import Line
 from audit.readers.typed.text import text_rows
 from audit.readers.typed.workbook import workbook_rows
 

@@ -1,15 +1,12 @@
 """Find the tiles in a line of text, and tell them from the words around them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
 from itertools import pairwise
-from math import isqrt
-from typing import NamedTuple
 
-from audit.readers.typed.tokens import HOLE, compact_tokens, is_whole, joined, normalise, tile_token
+from audit.readers.typed.lines import Line, Word, lines_of
+from audit.readers.typed.tokens import compact_tokens, is_square, is_whole, joined, normalise, tile_token
 
 _COMMENT = re.compile(r"(?:^|\s)(?://|#(?!\d+\W)).*")
 # Numbers that are plainly no tiles: a line's own number, a date, a time of day.
@@ -26,27 +23,10 @@ _LONE_HASH = re.compile(r"(\s*\d[\d\s,/]*+)(#)((?:[\s,/][\d\s,/]*)?)")
 _MORE_THAN_TILES = re.compile(r"[^\d\s,;/|_]|\d{4}")
 _CHAIN = re.compile(r"(?<![\w.-])(?:\d{1,3}(?:-\d{1,3}){2,}|\d{1,3}(?:\.\d{1,3}){5,})(?![\w-])")
 _WORD = re.compile(r"""[^\s,;/|\\()\[\]{}<>"'`:=。「」【】“”‘’]+""")
-_ROW_BREAK = re.compile(r"[\])}].*[\[({]|[/;|\\\n]", re.DOTALL)
-_BOUNDARY = re.compile(r"[:=<>]|^[^\])}]*[\[({]|[\])}][^\[({]*$")
-_CELL_SEPARATORS = "\t|;,"
+# Between two tiles: a colon, an arrow, or a bracket that opens or closes a list and does not part two rows.
+_BOUNDARY = re.compile(r"[:=<>]|^[^\])}\[({]*+[\[({]|[\])}][^\])}\[({]*+$")
+_WORD_BEFORE = re.compile(r"\w[\s,]+$")
 _FEWEST_AMONG_WORDS = 3  # fewer numbers than this in a sentence are part of the sentence
-
-
-class _Word(NamedTuple):
-    text: str
-    start: int
-    end: int
-    token: str | None
-
-
-@dataclass(slots=True)
-class Line:
-    """One row of tiles, with the stretch of the page or the cell that each stands in."""
-
-    tokens: list[str]
-    spans: list[tuple[int, int]] = field(default_factory=list)
-    room: int = 0  # where the row ends, in the same unit
-    in_cells: bool = False
 
 
 @dataclass(slots=True)
@@ -67,12 +47,11 @@ def find_strips(text: str) -> list[Strip]:
     text = _with_blank_plain(normalise(text))
     comment = _COMMENT.search(text) if "\n" not in text else None
     remark = comment[0].strip(" \t#/") if comment else ""
-    written = text[: comment.start()] if comment else text
-    text = written
+    text = written = text[: comment.start()] if comment else text
     if _MORE_THAN_TILES.search(text):  # most lines are spared the slower patterns
         text = _NOT_TILES.sub(lambda match: "~" * (len(match[0]) - 1) + ":", text)
         text = _CHAIN.sub(lambda match: re.sub("[-.]", " ", match[0]), text)
-    words = [_Word(match[0], *match.span(), tile_token(match[0])) for match in _WORD.finditer(text)]
+    words = [Word(match[0], *match.span(), tile_token(match[0])) for match in _WORD.finditer(text)]
 
     strips, label_start = [], 0
     for run, strip in _strips(words, text):
@@ -103,7 +82,7 @@ def _with_blank_plain(text: str) -> str:
     return text
 
 
-def _strips(words: list[_Word], text: str) -> Iterator[tuple[list[_Word], Strip]]:
+def _strips(words: list[Word], text: str) -> Iterator[tuple[list[Word], Strip]]:
     runs = _runs(words, text)
     longest = max((len(run) for run in runs), default=0)
     alone = longest == len(words)
@@ -118,13 +97,13 @@ def _strips(words: list[_Word], text: str) -> Iterator[tuple[list[_Word], Strip]
         goes_on = bool(before) and not re.search(r"\w", text[before[-1].end : run[0].start])
         enough = tiles > _FEWEST_AMONG_WORDS or (tiles == _FEWEST_AMONG_WORDS and (longest <= 4 or goes_on))
         if alone or (enough and not in_a_sentence):
-            run = _trimmed(run, words, text)
-            yield run, Strip(_lines(run, text))
+            run = _trimmed(run, bool(_WORD_BEFORE.search(text[max(run[0].start - 8, 0) : run[0].start])))
+            yield run, Strip(lines_of(run, text))
 
 
-def _runs(words: list[_Word], text: str) -> list[list[_Word]]:
+def _runs(words: list[Word], text: str) -> list[list[Word]]:
     """Stretches of tiles. A slip of the keyboard between two tiles stays inside, as a tile in doubt."""
-    runs: list[list[_Word]] = [[]]
+    runs: list[list[Word]] = [[]]
     slip = None
     for before, word in pairwise([None, *words]):
         assert word
@@ -146,23 +125,18 @@ def _runs(words: list[_Word], text: str) -> list[list[_Word]]:
     return [run for run in runs if run]
 
 
-def _trimmed(run: list[_Word], words: list[_Word], text: str) -> list[_Word]:
+def _trimmed(run: list[Word], after_a_word: bool) -> list[Word]:
     """The run without a bullet, a dash, a remark or the number of its label, if that leaves a whole board."""
-    if len(run) <= 9 or isqrt(len(run)) ** 2 == len(run) or is_whole([word.token or "?" for word in run]):
-        first = run[0].start
-        if not (
-            len(run) == 10 and run[0] is not words[0] and not _BOUNDARY.search(text[:first].rstrip()[-1:])
-        ):
-            return run
-    after_a_word = run[0] is not words[0] and text[: run[0].start].rstrip()[-1:] not in ":[({"
+    if len(run) <= 9 or is_square(len(run)):
+        return run
     lead = 2 if run[1].token is None else int(after_a_word or not run[0].text.isdecimal())
     tail = 2 if run[-2].token is None else int(not run[-1].text.isdecimal())
-    options = {(start, len(run) - end) for start in (0, lead) for end in (0, tail)} - {(0, len(run))}
-    whole = [run[a:b] for a, b in options if is_whole([word.token or "?" for word in run[a:b]])]
-    return whole[0] if len(whole) == 1 and isqrt(len(whole[0])) ** 2 == len(whole[0]) else run
+    options = [run[start : len(run) - end] for start in {0, lead} for end in {0, tail}]
+    whole = [part for part in options if is_square(len(part)) and is_whole([w.token or "?" for w in part])]
+    return whole[0] if len(whole) == 1 else run
 
 
-def _compact(words: list[_Word], alone: bool) -> tuple[list[_Word], Strip] | None:
+def _compact(words: list[Word], alone: bool) -> tuple[list[Word], Strip] | None:
     """Tiles written with no separators: `312456780`, `312/456/780`, or `312` as the row of a grid."""
     spelt = [(word, tokens) for word in words if (tokens := compact_tokens(word.text))]
     for width in sorted({len(tokens) for _, tokens in spelt}, reverse=True):
@@ -178,66 +152,3 @@ def _compact(words: list[_Word], alone: bool) -> tuple[list[_Word], Strip] | Non
         if fits:
             return [word for word, _ in rows], Strip([Line(tokens) for _, tokens in rows], compact=True)
     return None
-
-
-def _lines(run: list[_Word], text: str) -> list[Line]:
-    gaps = [text[before.end : after.start] for before, after in pairwise(run)]
-    breaks = _row_breaks(gaps)
-    inner = [gap for at, gap in enumerate(gaps) if at not in breaks] or [text]
-    separator = next((mark for mark in _CELL_SEPARATORS if all(mark in gap for gap in inner)), None)
-    edges = [0, *(run[at].end + _break_offset(gaps[at], separator) for at in sorted(breaks)), len(text)]
-    starts = [0, *(at + 1 for at in sorted(breaks)), len(run)]
-    return [
-        _line(run[first:last], text, left, right, separator)
-        for (first, last), (left, right) in zip(pairwise(starts), pairwise(edges), strict=True)
-    ]
-
-
-def _row_breaks(gaps: list[str]) -> set[int]:
-    """The gaps that end a row: those of a stronger kind, or of a rarer kind that is evenly spaced."""
-    if len(set(gaps)) < 2:
-        return set()
-    kinds = [_kind(gap) for gap in gaps]
-    tally = Counter(kinds)
-    if len(tally) < 2:
-        return set()
-    strongest = min(tally, key="]\n/\\;|,\t ".index)
-    chosen = strongest if strongest not in ",\t " else tally.most_common()[-1][0]
-    breaks = {at for at, kind in enumerate(kinds) if kind == chosen}
-    cells, rows = len(gaps) + 1, len(breaks) + 1
-    regular = cells % rows == 0 and all((at + 1) % (cells // rows) == 0 for at in breaks)
-    plausible = regular and cells >= 6 and (rows * rows == cells or isqrt(cells) ** 2 != cells)
-    return breaks if strongest not in ",\t " or plausible else set()
-
-
-@lru_cache(maxsize=256)
-def _kind(gap: str) -> str:
-    if (found := _ROW_BREAK.search(gap)) and len(found[0]) > 1:
-        return "]"
-    return next((mark for mark in "\n/\\;|,\t" if mark in gap), " ")
-
-
-def _break_offset(gap: str, separator: str | None) -> int:
-    found = _ROW_BREAK.search(gap.replace(separator, " ") if separator else gap)
-    return found.end() if found else len(gap)
-
-
-def _line(run: list[_Word], text: str, left: int, right: int, separator: str | None) -> Line:
-    tokens = [word.token or word.text for word in run]
-    if separator is None:
-        return Line(tokens, [(word.start - left, word.end - left) for word in run], right - left)
-    # Bars frame a row, and a comma after a bracket parts two rows: neither makes a cell.
-    bracket = max(text.rfind(mark, left, run[0].start) for mark in "[({")
-    left = max(left, bracket + 1)
-    closed = re.compile(r"[\])}]").search(text, run[-1].end, right)
-    right = closed.start() if closed else right
-    framed = separator == "|" and text[left:right].strip().startswith("|")
-    line, cell, counted = Line([], in_cells=True), -framed, left
-    for word, token in zip(run, tokens, strict=True):
-        step = text.count(separator, counted, word.start)
-        holes = range(cell + 1, cell + step) if line.tokens else range(0)
-        cell, counted = cell + step, word.start
-        line.tokens += [*(HOLE for _ in holes), token]
-        line.spans += [(at, at + 1) for at in (*holes, cell)]
-    line.room = cell + 1 + text.count(separator, counted, right) - framed
-    return line

@@ -126,7 +126,7 @@ class _Table:
     def _no_board(self, row: Row, text: str, fields: dict[str, str]) -> Item:
         if fields.get("verdict") in ("unreadable", "misread") and fields.get("reason") and not text:
             return Fault(row.place, fields["reason"])
-        is_a_trial = any(re.fullmatch(r"\D{0,6}\d+\D{0,2}|\?", cell.strip()) for cell in row.cells)
+        is_a_trial = any(re.fullmatch(r"\D{0,6}\d+\D{0,2}", cell.strip()) for cell in row.cells)
         if not is_a_trial and not (text.strip() and self.started):
             return Words(row.place, normalise(row.text).strip(" \t,;|\"'"))
         if not text.strip():

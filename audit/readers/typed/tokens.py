@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from math import isqrt
 
 HOLE = ""  # an empty cell between two others
 _BLANKS = re.compile(
@@ -62,6 +63,10 @@ def is_whole(tokens: Sequence[str]) -> bool:
     numbers = {0 if token == HOLE else tile_number(token) for token in tokens}
     first = 0 if 0 in numbers else 1
     return len(tokens) >= 4 and numbers == set(range(first, first + len(tokens)))
+
+
+def is_square(cells: int) -> bool:
+    return isqrt(cells) ** 2 == cells
 
 
 def joined(rows: Iterable[Iterable[str]]) -> list[str]:

@@ -277,7 +277,14 @@ def test_a_goal_is_told_from_the_trials(text):
 
 
 @pytest.mark.parametrize(
-    "line", ["goal: blank-first", "Goal = Blank first", "goal,blank_first", "ゴール：blank-first"]
+    "line",
+    [
+        "goal: blank-first",
+        "Goal = Blank first",
+        "goal,blank_first",
+        "Goal:\nblank-first",
+        "ゴール：blank-first",
+    ],
 )
 def test_a_goal_line_may_give_a_name(line):
     assert [goal.goal for goal in readings(f"{line}\n{A}").goals] == ["blank-first"]
@@ -322,3 +329,8 @@ def test_lines_taken_as_titles_are_owned_up_to():
     assert readings(f"My boards\n{A}\n\nmore words\n{B}").notices == [
         "in: took 2 lines with no board as titles or remarks (at 1 and 4)"
     ]
+
+
+def test_a_goal_title_with_no_board_does_not_claim_the_first_trial():
+    text = f"## Goal\nThe usual one.\n\n## Game 1\n{A}"
+    assert (readings(text).goals, boards(text)) == ([], [A])
