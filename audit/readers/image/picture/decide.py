@@ -79,7 +79,10 @@ def _blank_fault(pairing: Pairing, blank: int) -> tuple[str, tuple[int, ...]] | 
 
 
 def _could_be_blank(pairing: Pairing, cell: int) -> bool:
-    return cell in pairing.plain or len(pairing.moves) >= PROVING_MOVES
+    """A patterned cell may be the page showing through, but not when the goal's blank is plain."""
+    if cell in pairing.plain:
+        return True
+    return len(pairing.moves) >= PROVING_MOVES and pairing.pieces[cell] not in pairing.plain_pieces
 
 
 def _places(size: Size, cells: Sequence[int]) -> str:

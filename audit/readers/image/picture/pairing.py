@@ -20,6 +20,7 @@ class Pairing:
     strays: tuple[int, ...]  # the cells that don't show that piece: the blank, or something amiss
     twins: tuple[int, ...]  # the cells that could as well be showing another piece
     plain: tuple[int, ...]  # the cells of one colour
+    plain_pieces: tuple[int, ...]
     recognised: tuple[int, ...]  # the cells that show their piece's pattern, and no other's
 
     @property
@@ -70,5 +71,6 @@ def pair(shot: View, goal: View, layout: Layout) -> Pairing:
         tuple(strays),
         tuple(sorted(twins)),
         tuple(plain_cells(shot.pixels, layout.shot)),
+        tuple(plain_cells(goal.pixels, layout.goal)),
         tuple(cell for cell in recognised if cell not in twins),
     )
