@@ -52,11 +52,11 @@ WINDOW = (1280, 900)  # pixels
 LAUNCH_SECONDS = 60
 # Each button's text and id, and each choice in a list. A pointer cursor marks the buttons made of divs.
 LIST_BUTTONS = """() => {
-  const kinds = "button, [role=button], [onclick], input[type=button], input[type=submit], option, canvas";
+  const kinds = "button, .button, .btn, [role=button], [type=button], [type=submit], option, canvas";
   const pointer = (e) => e && getComputedStyle(e).cursor == "pointer";
   const shown = (e) => (e.closest("select") ?? e).getClientRects().length;
   return [...document.querySelectorAll("body *")]
-    .filter((e) => e.matches(kinds) || (pointer(e) && !pointer(e.parentElement)))
+    .filter((e) => e.matches(kinds) || e.onclick || (pointer(e) && !pointer(e.parentElement)))
     .filter((e) => shown(e) && !(e.host && e.host != location.host))
     .map((e) => [(e.innerText || e.value || "").trim(), e.id ? "#" + CSS.escape(e.id)
       : e.localName + [...e.classList].map((name) => "." + CSS.escape(name)).join("")]);

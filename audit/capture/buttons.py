@@ -6,7 +6,7 @@ from collections.abc import Iterable
 MOST_BUTTONS = 12
 LONGEST_TEXT = 30  # characters; more is a panel, not a button
 DEALING_WORDS = re.compile(
-    r"new|shuffle|scramble|start|play|random|mix|reset|again|シャッフル|スタート|新し|はじめ|リセット",
+    r"new|shuffle|scramble|start|play|random|mix|reset|again|retry|シャッフル|スタート|新し|はじめ|リセット",
     re.IGNORECASE,
 )
 # Inside double quotes these mean something to one shell or another.
@@ -20,7 +20,7 @@ def as_flags(buttons: Iterable[tuple[str, str]]) -> list[str]:
         if text.isdigit() and not selector.startswith("option"):
             continue  # a tile
         step = text if 0 < len(text) <= LONGEST_TEXT and not UNQUOTABLE.search(text) else selector
-        flag = "--new-game" if DEALING_WORDS.search(f"{text[:LONGEST_TEXT]} {selector}") else "--setup"
+        flag = "--new-game" if DEALING_WORDS.search(step) else "--setup"
         if not UNQUOTABLE.search(step):
             ordered.append(f'{flag} "{step}"')
     return sorted(dict.fromkeys(ordered), key=lambda flag: flag.startswith("--setup"))[:MOST_BUTTONS]

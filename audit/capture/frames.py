@@ -53,6 +53,7 @@ class Eye:
     scratch: Path
     crop: Box | None = None  # where the user said that the board is
     located: Box | None = None
+    familiar: bool = False  # whether the search for the board is over
     # Something never stops moving within the board, so frames must be read to be compared.
     restless: bool = False
 
@@ -64,6 +65,8 @@ class Eye:
 
     def same_reading(self, first: Frame, second: Frame) -> bool:
         """Whether both are read soundly as one board, in one place."""
+        if not self.located:
+            return False
         before, after = self._read(first), self._read(second)
         if not isinstance(before.result, Board) or before.result != after.result:
             return False

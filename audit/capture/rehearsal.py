@@ -75,10 +75,11 @@ def _first_deals(dealer: Dealer, eye: Eye, plan: Plan) -> list[_Deal]:
     deals = [_watched_deal(dealer, eye, plan)]
     width, height = dealer.browser.window
     if dealer.tab and (needed := min(dealer.tab.height(), TALLEST_WINDOW)) > height:
-        # The board may lie below the window's edge, so this look doesn't count.
+        # The board may lie below the window's edge, so that look doesn't count.
         dealer.browser.window, dealer.tab, eye.located = (width, needed), None, None
-        deals = []
+        deals = [_watched_deal(dealer, eye, plan)]
     while len(deals) < FIRST_DEALS or (len(deals) < SAME_DEALS and eye.located and _all_same(deals, eye)):
+        eye.familiar = eye.located is not None or len(deals) > 1
         deals.append(_watched_deal(dealer, eye, plan))
     return deals
 
@@ -116,7 +117,7 @@ def _goal(preludes: Sequence[Frame], eye: Eye, plan: Plan) -> Frame | None:
 
 def _require_board(deals: Sequence[_Deal], eye: Eye, plan: Plan, goal: Frame | None) -> None:
     last = deals[-1].frame
-    if any(eye.sees_numbers(deal.frame) for deal in deals):
+    if eye.sees_numbers(last) or (eye.located and eye.sees_numbers(deals[0].frame)):
         return
     has_goal = goal is not None or plan.goal_given
     if has_goal and not _all_same(deals, eye):

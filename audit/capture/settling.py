@@ -11,8 +11,7 @@ from audit.errors import AuditError
 
 PATIENCE = 1.5  # seconds of stillness that end a first look; games show their goal for about a third of this
 FRAME_GAP = 0.08  # seconds between the frames of a first look
-RESTLESS_AFTER = 4.0  # seconds; a board whose pixels still change by then is compared by reading it
-FRAMES_READ = 8  # of a first look at such a board, since reading is slow
+FRAMES_READ = 8  # of a first look at a board whose pixels never keep still, since reading is slow
 
 
 class EarlyStop(AuditError):
@@ -36,23 +35,20 @@ def watch(tab: Tab, eye: Eye, plan: Plan) -> list[Rest]:
     patience = max(PATIENCE, plan.settle)
     frames = [Frame.of(tab)]
     while True:
-        # Finding the board takes time, so it is done between bursts, where it hides the least.
-        began = frames[-1].time
-        while frames[-1].time - began < patience:
+        start = frames[-1]
+        while frames[-1].time - start.time < patience:
             tab.wait(frames[-1].time + FRAME_GAP - time.monotonic())
             frames.append(Frame.of(tab))
-        eye.locate(frames[-1])
+        # Finding the board takes time, so it is done between bursts of frames, where it hides the least.
+        if not eye.familiar:
+            eye.locate(frames[-1])
         rests = _rests(frames, eye.same_pixels)
-        waited = frames[-1].time - frames[0].time
         if rests[-1].seconds >= patience:
             return rests
-        if eye.located and (eye.restless or waited > RESTLESS_AFTER):
-            burst = [frame for frame in frames if frame.time >= began]
-            moving = not eye.same_pixels(burst[len(burst) // 2], burst[-1])
-            if moving and eye.same_reading(burst[0], burst[-1]):
-                eye.restless = True
-                return _rests(frames[:: -max(len(frames) // FRAMES_READ, 1)][::-1], eye.same)
-        if waited > plan.timeout + patience:
+        if eye.same_reading(start, frames[-1]):
+            eye.restless = True
+            return _rests(frames[:: -max(len(frames) // FRAMES_READ, 1)][::-1], eye.same)
+        if start.time - frames[0].time > plan.timeout:
             raise _never_settled(plan, frames[-1])
 
 

@@ -76,8 +76,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     from audit.capture.address import parse_address
     from audit.capture.session import capture
+    from audit.pipeline import Request
     from audit.readers.image.reader import ImageReader
-    from audit.readers.sources import Sources
+    from audit.readers.sources import Sources, exists
+    from audit.readers.typed.goal_text import split_size
 
     if args.same_page and args.new_game == RELOAD:
         raise AuditError("--same-page needs --new-game, to name the button that deals")
@@ -85,7 +87,9 @@ def main(args: argparse.Namespace) -> int:
         raise AuditError("--timeout and --settle must be more than 0")
     address, request = parse_address(args.url), request_from(args)
     reader = ImageReader(request.size, request.crop)
-    request.read(Sources(), reader)  # a mistyped goal is better found before the deals than after them
+    # A mistyped goal is better found before the deals than after them. A picture can't be read until then.
+    typed = Request([goal for goal in request.goals if not exists(split_size(goal)[1])], request.size)
+    typed.judge(typed.read(Sources()))
     plan = Plan(
         address,
         args.n,

@@ -1,0 +1,99 @@
+import csv
+import io
+import json
+import random
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from audit.cli import main
+from audit.puzzle.board import Board, Size
+from tests.readers.image.picture_scenes import marble
+
+PAGE = Path(__file__).with_name("trap-game.html")
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        site = self.server
+        site.requests.append(self.path)
+        if self.path == "/picture.png":
+            marble(np.random.default_rng(1)).resize((360, 360)).save(png := io.BytesIO(), "PNG")
+            return self.answer(200, png.getvalue())
+        if not self.path.startswith("/game") or site.loads == site.fails_after:
+            return self.answer(404, b"gone")
+        first = 0 if "fixed" in self.path else site.loads
+        site.loads += 1
+        page = PAGE.read_text(encoding="utf-8").replace("DEALS", json.dumps(site.boards[first:]))
+        return self.answer(200, page.replace("ELSEWHERE", site.elsewhere).encode())
+
+    def do_POST(self):
+        tiles = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.dealt.append(str(Board(Size(3, 3), tuple(tiles))))
+        self.answer(200, b"")
+
+    def answer(self, status, body):
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+class Site(ThreadingHTTPServer):
+    """Serves the game on loopback. `dealt` is what the page itself says that it dealt."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        chance = random.Random(7)
+        self.boards = [chance.sample(range(9), 9) for _ in range(60)]
+        self.dealt, self.requests, self.loads, self.fails_after = [], [], 0, None
+        self.elsewhere = "about:blank"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def url(self, traps=""):
+        return f"http://127.0.0.1:{self.server_port}/game?{'&'.join(traps.split())}"
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+@pytest.fixture
+def site():
+    with Site() as site, Site() as other:
+        site.other, site.elsewhere = other, other.url()
+        yield site
+
+
+class Capture:
+    """Runs the command in this process, which spares loading the readers for every test."""
+
+    def __init__(self, folder, capsys):
+        self.folder, self._capsys = folder, capsys
+
+    def __call__(self, url, *flags):
+        code = main(["capture", url, "--out", str(self.folder), *map(str, flags)])
+        self.errors = self._capsys.readouterr().err
+        return code
+
+    def column(self, name):
+        with (self.folder / "report" / "trials.csv").open(encoding="utf-8-sig") as file:
+            return [row[name] for row in csv.DictReader(file)]
+
+    @property
+    def images(self):
+        return sorted(path.name for path in self.folder.glob("*.png"))
+
+    @property
+    def report(self):
+        return (self.folder / "report" / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def capture(tmp_path, capsys):
+    return Capture(tmp_path / "shots", capsys)

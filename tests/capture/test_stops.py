@@ -1,0 +1,78 @@
+"""Pages that deal nothing, fail or hang, and captures that are cut short."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+
+def test_a_menu_stops_it_early_with_a_screenshot_and_the_buttons_as_flags(site, capture):
+    assert capture(site.url("menu empty"), "-n", 300) == 2
+    assert "the first 3 deals showed no board" in capture.errors
+    assert '--new-game "🔀 New game"' in capture.errors
+    assert '--setup "Easy"' in capture.errors
+    assert capture.images == ["stopped-early.png"]
+
+
+def test_a_board_that_never_changes_stops_it_unless_told_to_keep_going(site, capture):
+    assert capture(site.url("fixed"), "-n", 300) == 2
+    assert "the first 5 deals showed the same board" in capture.errors
+    capture(site.url("fixed"), "-n", 6, "--keep-going")
+    assert capture.column("board") == [site.dealt[0]] * 6
+    assert "stopped-early.png" not in capture.images
+
+
+@pytest.mark.parametrize(
+    ("traps", "flags", "message"),
+    [
+        ("hang", [], "the page did not"),
+        ("endless", [], "still changing after 3 s"),
+        ("", ["--setup", "No such [button"], "'No such [button' cannot be clicked: no such thing is shown"),
+        ("menu", ["--setup", "#new"], "'#new' cannot be clicked: something covers it"),
+    ],
+)
+def test_a_page_that_gets_nowhere_times_out_with_the_cause(site, capture, traps, flags, message):
+    assert capture(site.url(traps), "--timeout", 3, *flags) == 2
+    # On a busy machine the load itself may be what runs out of time.
+    assert message in capture.errors or "did not load within 3 s" in capture.errors
+
+
+def test_a_link_to_another_site_is_not_opened(site, capture):
+    assert capture(site.url(), "--setup", "More games") == 2
+    assert f"a click leads to {site.elsewhere}" in capture.errors
+    assert site.other.requests == []
+
+
+def test_a_server_that_fails_keeps_the_deals_so_far(site, capture):
+    site.fails_after = 4
+    assert capture(site.url(), "-n", 10) == 2
+    assert "the server answered 404 Not Found" in capture.errors
+    assert "keeps its 4 deals" in capture.errors
+    assert capture.images == ["0001.png", "0002.png", "0003.png", "0004.png"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_an_interrupted_capture_goes_on_where_it_stopped(site, capture, root):
+    command = [sys.executable, "-m", "audit", "capture", site.url(), "--out", capture.folder, "-n", "50"]
+    with subprocess.Popen(command, cwd=root, stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and len(capture.images) < 4:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        errors = process.communicate(timeout=120)[1]
+    kept = len(capture.images)
+    assert process.returncode == 2
+    assert f"interrupted\n{capture.folder} keeps its {kept} deals" in errors
+
+    before, site.dealt = site.dealt[:kept], []
+    capture(site.url(), "-n", kept + 4)
+    assert capture.column("board") == before + site.dealt[-4:]
+    assert json.loads((capture.folder / "capture.json").read_text(encoding="utf-8"))["sittings"] == 2
+
+    loads = site.loads
+    assert capture(site.url(), "-n", kept) == 1
+    assert capture(site.url(), "-n", 50, "--new-game", "#new") == 2
+    assert "with another address or other steps" in capture.errors
+    assert site.loads == loads
