@@ -1,6 +1,5 @@
 """Accept a layout as a board, or say why not. Parity and the goal's order play no part."""
 
-import math
 from collections import Counter
 from collections.abc import Collection, Mapping
 from itertools import combinations
@@ -27,7 +26,6 @@ RIVAL = 0.25  # a second number with this share of the first one's support is a 
 CONFIRMED_SHARE = 0.4  # of the tiles, read alike by both readers. Turned or mirrored digits fall short.
 KEYPAD_KEYS = 10
 GHOST = 0.3  # ink with less than this share of the faintest tile's contrast is no tile's
-SAME_COLOUR = 60  # distance in RGB within which ink is taken to be the tiles' own
 
 
 def decide(layout: Layout, tile_sets: TileSets, size_given: bool, is_goal: bool) -> Board | Doubt:
@@ -118,14 +116,8 @@ def _has_twin(cell: int, faces: list[Face], read: list[int | None]) -> bool:
 
 def _is_no_tile(face: Face, supports: Array, inked: list[Face]) -> bool:
     # Stripes and edges read as these.
-    is_bar = int(supports.argmax()) in (1, 7, 11) and not _has_own_ink(face, inked)
+    is_bar = int(supports.argmax()) in (1, 7, 11) and not face.shares_ink(inked)
     return is_bar or bool(supports[1:].max() < PLAUSIBLE)
-
-
-def _has_own_ink(face: Face, inked: list[Face]) -> bool:
-    """Whether its mark is in a colour that the tiles' numbers have."""
-    colours = [other.colour for other in inked if other is not face] if face.colour else []
-    return any(math.dist(face.colour, colour) < SAME_COLOUR for colour in colours)
 
 
 def _looks_blank(face: Face, supports: Array, inked: list[Face], wanted: set[int]) -> bool:
@@ -135,7 +127,7 @@ def _looks_blank(face: Face, supports: Array, inked: list[Face], wanted: set[int
     # Some games leave a ghost of the last number in the blank.
     if others and face.contrast < GHOST * min(other.contrast for other in others):
         return firm_number(face) in (None, BLANK, max(wanted) + 1)
-    return not _has_own_ink(face, inked) and bool(supports.max() < PLAUSIBLE)
+    return not face.shares_ink(inked) and bool(supports.max() < PLAUSIBLE)
 
 
 def _places(size: Size, cells: Collection[int], joint: str = "and") -> str:
@@ -194,8 +186,7 @@ def _reading_fault(size: Size, faces: list[Face], supports: Array, tiles: list[i
         for cell in numbered
         if firm_number(faces[cell]) is None
         and (
-            supports[cell, tiles[cell]] < CLEAR
-            or (faces[cell].colour and not _has_own_ink(faces[cell], inked))
+            supports[cell, tiles[cell]] < CLEAR or (faces[cell].colour and not faces[cell].shares_ink(inked))
         )
     )
     if len(weak) > 1:

@@ -14,7 +14,9 @@ Form = Callable[[Face], Pixels | None]
 
 POSSIBLE = 0.3  # a probability that is enough to say where a board lies, but not what a tile is
 LIKELY = 0.5  # a mean probability that no other number can also reach
-SURE = 0.9  # a probability that, in every form of a face, was never wrong on a whole, uncovered tile
+SURE = 0.9  # a probability that, in both first forms of a face, makes a second look needless
+CONTEST = 0.55  # a probability with which one form alone keeps another number from being firm
+SLENDER = (1, 7)  # in some fonts the recognizer takes one for the other, and is sure of it
 ABSTENTION = 0.75  # the least weight of a form, of 1
 TESSERACT_WEIGHT = 0.4  # under LIKELY: Tesseract alone can cast doubt, but cannot read a tile
 
@@ -58,7 +60,7 @@ def recognize(faces: Iterable[Face]) -> None:
     """Have the recognizer read each face, and look again where it is not sure. Many at once is faster."""
     faces = [face for face in faces if face.probabilities is None]
     _recognize(faces, FIRST_FORMS)
-    _recognize([face for face in faces if _sure_number(face) is None], FURTHER_FORMS)
+    _recognize([face for face in faces if _sure_number(face) in (None, *SLENDER)], FURTHER_FORMS)
 
 
 def _sure_number(face: Face) -> int | None:
@@ -146,7 +148,7 @@ def firm_number(face: Face) -> int | None:
     number = likeliest(face, LIKELY)
     if number is None:
         return None
-    if _sure_number(face) == number and not _disputed(face, number):
-        return number
-    contested = np.delete(_readings(face), number, axis=1).max() >= SURE
-    return number if both_read(face, number) and not contested else None
+    if np.delete(_readings(face), number, axis=1).max() >= CONTEST:
+        return None
+    sure = _sure_number(face) == number and not _disputed(face, number)
+    return number if sure or both_read(face, number) else None

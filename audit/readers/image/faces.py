@@ -1,5 +1,7 @@
 """A tile's face: its number, parted from the tile, in the forms that the readers want."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import cv2
@@ -18,6 +20,8 @@ STROKE = 15  # pixels: wider than the boldest stroke
 RULE = 52  # pixels: a straight line this long is a tile's edge, since no digit is so tall or wide
 # In digit heights.
 SHORTEST, TALLEST = 0.55, 1.5
+QUIET_INK, BUSY_INK = 0.27, 0.45  # shares of the digits' contrast from which a pixel is ink
+SAME_COLOUR = 60  # distance in RGB; thin strokes vary this much with their anti-aliasing
 PRINT_SHAPE = (16, 28)  # rows and columns: coarse enough to forgive aliasing, fine enough to part 6 and 8
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
@@ -41,6 +45,15 @@ class Face:
     recognized: dict[str, Array] = field(default_factory=dict)
     probabilities: Array | None = None
     tesseract: dict[str, int | None] = field(default_factory=dict)
+
+    def shares_ink(self, faces: Iterable["Face"]) -> bool:
+        """Whether its mark is in a colour that another of these faces has."""
+        colours = [face.colour for face in faces if face is not self and face.colour and self.colour]
+        return any(math.dist(self.colour, colour) < SAME_COLOUR for colour in colours)
+
+    def shares_ground(self, faces: Iterable["Face"]) -> bool:
+        own, *others = (np.median(face.scene[::4, ::4], axis=(0, 1)) for face in (self, *faces))
+        return any(math.dist(own, ground) < SAME_COLOUR / 2 for ground in others)
 
 
 def cut_face(window: Pixels, ink: Ink, expected_x: float, widest: float) -> Face:
@@ -85,7 +98,9 @@ def _within(window: Pixels, box: Box, margin: int) -> Pixels:
 def _digit_mask(
     contrast: Pixels, strength: float, expected_x: float, widest: float
 ) -> tuple[Pixels, Box] | None:
-    ink = (contrast > 0.45 * strength).astype(np.uint8)
+    # On a quiet tile the bar is low, which keeps hairlines. On a busy one it rises, which sheds texture.
+    grain = float(np.median(contrast[::2, ::2]))
+    ink = (contrast > min(QUIET_INK * strength + 2 * grain, BUSY_INK * strength)).astype(np.uint8)
     # Bridges the gaps of dotted and segmented digits, and hairlines lost to blur.
     joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((5, 3), np.uint8))
     count, parts, stats, _ = cv2.connectedComponentsWithStats(joined)

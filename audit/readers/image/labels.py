@@ -102,10 +102,7 @@ def _pairs(row: list[list[float]], widest_gap: float) -> list[list[list[float]]]
         cut = steps.index(max(steps)) + 1
     else:
         # Only two-digit numbers fill a tile, so a digit that is left over stands at one end.
-        first, last = (
-            step - (a[WIDTH] + b[WIDTH]) / 2 for step, (a, b) in ((steps[0], row[:2]), (steps[-1], row[-2:]))
-        )
-        cut = 1 if len(row) % 2 and first > last + 0.2 * row[0][HEIGHT] else 2
+        cut = 1 if len(row) % 2 and steps[0] > CLEAR_SPACE**0.5 * steps[-1] else 2
     return _pairs(row[:cut], widest_gap) + _pairs(row[cut:], widest_gap)
 
 

@@ -164,9 +164,13 @@ def _matched(labels: Array, placed: dict[Place, int], matrix: Array) -> tuple[di
     usual = sorted(heights[list(placed.values())])[len(placed) // 2]
     unlike = np.abs(np.log(heights / usual)) / np.log(HEIGHT_RATIO)
     places = np.rint(spots)
-    miss = np.abs(spots - places).max(axis=1) / REACH
+    # Where numbers line up on one side, a wider one's centre stands off by half the difference.
+    widths = labels[:, WIDTH] / np.hypot(*matrix[:2, 0])
+    slack = np.abs(widths - widths[list(placed.values())].mean()) / 3
+    off = np.abs(spots - places)
+    miss = np.maximum(off[:, 0] - np.minimum(slack, off[:, 0] / 2), off[:, 1]) / REACH
     # A whole number is preferred to one of its digits.
-    cost = miss + unlike - labels[:, CHANCE] - 0.3 * labels[:, WIDTH] / labels[:, HEIGHT]
+    cost = miss + unlike - labels[:, CHANCE] - 0.6 * labels[:, WIDTH] / labels[:, HEIGHT]
     fitting = np.flatnonzero((miss < 1) & (unlike < 1))
     worst_first = fitting[np.argsort(-cost[fitting], kind="stable")]
     matched = {

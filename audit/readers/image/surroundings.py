@@ -54,8 +54,12 @@ def placement_fault(
 
 
 def _is_part_of_more(layout: Layout, highest: int) -> bool:
-    size, around = layout.size, layout.around.values()
-    if any(highest < number <= highest + max(size.rows, size.cols) + 1 for number in around):
+    size, around = layout.size, layout.around
+    tiles = [face for face in layout.faces if face.digits is not None]
+    reach = highest + max(size.rows, size.cols) + 1
+    further = [layout.grid.cells[place].face for place, number in around.items() if highest < number <= reach]
+    # A lone number that would come next may be a counter, unless it looks like a tile.
+    if len(further) > 1 or any(face.shares_ink(tiles) and face.shares_ground(tiles) for face in further):
         return True
     centre = np.array([layout.left + (size.cols - 1) / 2, layout.top + (size.rows - 1) / 2])
     between = (np.abs(layout.grid.strays - centre) < (size.cols / 2, size.rows / 2)).all(axis=1)
