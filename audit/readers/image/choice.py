@@ -60,6 +60,10 @@ def choose(findings: Sequence[Finding], others: Sequence[Layout], is_goal: bool)
     for finding in ranked:
         if not any(other.layout.overlaps(finding.layout) for other in apart):
             apart.append(finding)
+    # Beside a real board, three numbers that do not even make a sound one are something else.
+    apart[1:] = [
+        each for each in apart[1:] if each.layout.distinct >= FEWEST_NUMBERS or isinstance(each.result, Board)
+    ]
     if not apart:
         return Doubt(OTHER_GRID if any(other.distinct >= 3 for other in others) else NO_BOARD)
     main, *rest = sorted(apart, key=lambda finding: -finding.layout.area)

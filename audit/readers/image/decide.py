@@ -92,8 +92,9 @@ def _completed(
     fills = {}
     for cell in open_cells:
         fitting = [number for number in missing if supports[cell, number] >= PLAUSIBLE]
-        if fitting and not _has_twin(cell, faces, read):
-            fills[cell] = max(fitting, key=lambda number: supports[cell, number])
+        likeliest_left = max(fitting, key=supports[cell].__getitem__, default=None)
+        if likeliest_left and (supports[cell, likeliest_left] >= CLEAR or not _has_twin(cell, faces, read)):
+            fills[cell] = likeliest_left
     if len(set(fills.values())) == len(fills) <= max(len(faces) // 6, 2):
         for cell, number in fills.items():
             tiles[cell] = number

@@ -81,6 +81,11 @@ def find_lattices(labels: Array) -> list[Lattice]:
         taken = 1 if lattice and lattice.is_full else 3
         fresh = np.flatnonzero(spent[seeds[1:]].sum(axis=1) < taken) + 1
         seeds, steps = seeds[fresh], steps[fresh]
+    return best_apart(lattices)
+
+
+def best_apart(lattices: list[Lattice]) -> list[Lattice]:
+    """Best first, without the poor ones and those that are mostly another's labels."""
     kept: list[Lattice] = []
     for lattice in sorted(lattices, key=lambda lattice: -lattice.merit):
         if lattice.merit >= LEAST_MERIT and all(lattice.shares_labels(better) < 0.5 for better in kept):

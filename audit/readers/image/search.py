@@ -11,7 +11,7 @@ from audit.readers.image.faces import Ink
 from audit.readers.image.glyphs import COLOURS, GREY, Tint, channel, find_glyphs
 from audit.readers.image.grid import Grid, cut_grid
 from audit.readers.image.labels import DIGIT_GAP, SPACE_GAP, join_glyphs, pooled
-from audit.readers.image.lattice import find_lattices, project
+from audit.readers.image.lattice import best_apart, find_lattices, project
 from audit.readers.image.load import BadImage
 from audit.readers.image.pixels import Array, Pixels
 
@@ -97,11 +97,21 @@ def find_grids(view: View, search: Search) -> list[Grid]:
     while view.pixels.shape[0] * view.pixels.shape[1] * scale**2 > USUAL_PIXELS:
         scale /= 2
     inks = [Ink(tint, light) for tint in search.tints for light in (False, True)]
-    found = [
-        join_glyphs(glyphs, inks.index(Ink(tint, glyphs.light)), search.least_chance, search.widest_gap)
+    by_tint = [
+        pooled(
+            [
+                join_glyphs(
+                    glyphs, inks.index(Ink(tint, glyphs.light)), search.least_chance, search.widest_gap
+                )
+                for core in search.cores
+                for glyphs in find_glyphs(
+                    channel(view.pixels, tint), scale * search.zoom, core, search.unruled
+                )
+            ]
+        )
         for tint in search.tints
-        for core in search.cores
-        for glyphs in find_glyphs(channel(view.pixels, tint), scale * search.zoom, core, search.unruled)
     ]
-    lattices = find_lattices(pooled(found))[:GRIDS_A_SEARCH]
+    # One tint may show the numbers free of clutter, or each tile may need a tint of its own.
+    sets = [*by_tint, pooled(by_tint)] if len(by_tint) > 1 else by_tint
+    lattices = best_apart([lattice for labels in sets for lattice in find_lattices(labels)])[:GRIDS_A_SEARCH]
     return [cut_grid(view.pixels, lattice, inks, view.to_loaded) for lattice in lattices]
