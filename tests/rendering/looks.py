@@ -25,7 +25,7 @@ class Look:
     seed: int = 0  # of its textures and its page
     font: str = BUILT_IN
     pitch: tuple[int, int] = (80, 80)  # a cell's width and height in pixels
-    digit: int = 30  # pixels high
+    digit: int = 30  # pixels high; 0 for a picture puzzle
     gap: float = 0.06  # between tiles, in cells
     rounding: float = 0.1
     tile: Colour = (235, 225, 200)

@@ -42,7 +42,7 @@ def draw_screen(
     page[top - 6 : top + height + 6, left - 6 : left + width + 6] = look.frame
     whole = texture(rng, look.surface, np.array(look.tile), width, height)
     hovered = rng.integers(1, cols * len(rows)) if look.hovered else None
-    digit = _fitting_height(look, max(map(max, rows)))
+    digit = look.digit and _fitting_height(look, max(map(max, rows)))
     marks = []
     for cell, tile in sorted(enumerate(tile for row in rows for tile in row), key=lambda pair: pair[1]):
         dx, dy = (moved or {}).get(tile, (0, 0))
@@ -56,7 +56,7 @@ def draw_screen(
             _draw_tile(area, look, surface)
         elif look.blank == "bright":
             _draw_tile(area, look, np.full_like(surface, 250))
-        if tile or len(look.blank) == 1:
+        if digit and (tile or len(look.blank) == 1):
             drawn = _draw_number(area, look, _spelled(look, tile) if tile else look.blank, digit)
             marks += [Mark(mark.text, mark.hull + np.array([x, y]), mark.light) for mark in drawn]
     image = Image.fromarray(page.clip(0, 255).astype(np.uint8))

@@ -56,6 +56,15 @@ def test_a_photo_is_read_whichever_way_up(degrees, tmp_path):
     assert str(read_one(photo, tmp_path)) == FOUR
 
 
+def test_a_blank_in_the_middle_does_not_halve_the_lattice(tmp_path):
+    assert str(read_one(picture(THREE), tmp_path)) == THREE
+
+
+def test_a_font_whose_7_is_like_a_1_is_never_read_wrongly(tmp_path):
+    result = read_one(picture(FOUR, font="pixel-3x5"), tmp_path)
+    assert str(result) == FOUR or result.reason.startswith("1 appears twice and 7 is missing")
+
+
 def test_a_chat_apps_copy_is_read(tmp_path):
     assert str(read_one(recompressed(scaled(picture(FOUR), 0.4), 40), tmp_path)) == FOUR
 
@@ -91,7 +100,7 @@ def test_real_screenshots_that_were_once_misread(shared):
         "cafeunder-15puzzle/shots/04",
         "kazimierczak-15-puzzle/shots/05",
         "15PuzzleTUI",
-        "nyffi-slide-puzzle/shots/01",
+        "nyffi-slide-puzzle/shots/02",
     )
     boards = {
         p: board for p, board in real_boards(shared / "screenshots") if any(h in p.as_posix() for h in hard)
