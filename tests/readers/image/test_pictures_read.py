@@ -100,6 +100,38 @@ def test_part_of_a_board_never_passes_for_a_smaller_one(read, kind, seed):
     assert result is None or isinstance(result[0][0], Doubt) or result == ([board], game.goal)
 
 
+def test_a_blank_that_is_drawn_like_any_other_piece_is_not_guessed(read):
+    """One game slides a nearly empty piece about as its blank, beside a quite empty one that is a tile."""
+    picture = Image.new("RGB", MARBLE.size, "white")
+    figure = [
+        (245, 0),
+        (480, 0),
+        (520, 240),
+        (720, 240),
+        (720, 720),
+        (0, 720),
+        (0, 245),
+        (190, 245),
+        (245, 170),
+    ]
+    ImageDraw.Draw(mask := Image.new("L", MARBLE.size)).polygon(figure, 255)
+    ImageDraw.Draw(mask).rectangle((170, 170, 260, 260), 255)
+    ImageDraw.Draw(mask).rectangle((470, 150, 540, 260), 255)
+    picture.paste(CARTOON, mask=mask)
+    game = replace(GAME, picture=picture, home=2, gap=0.02, paper=(255, 255, 255), page=(720, 700))
+    shot, goal = (game.screenshot(board, filled=True) for board in (DEAL, game.goal))
+    for image in (shot, goal):
+        image.paste(CARTOON.resize((360, 360)).crop((0, 100, 360, 200)), (180, 50))
+    (doubt,), _ = read([shot], goal)
+    assert (doubt.reason, doubt.size) == ("no cell can be told to be the blank", Size(3, 3))
+
+
+def test_a_blank_that_shows_a_shaded_page_is_plain(read):
+    game = replace(GAME, tray=None, wallpaper=Image.linear_gradient("L").convert("RGB"))
+    board = DEAL.swapped(DEAL.blank, 8)
+    assert read([game.screenshot(board)], solved(game)) == ([board], game.goal)
+
+
 def test_a_full_size_preview_is_no_part_of_the_board(read):
     game = replace(GAME, gap=0, preview=1, page=(900, 560))
     assert read([game.screenshot(DEAL)], solved(game)) == ([DEAL], game.goal)

@@ -24,8 +24,7 @@ def blank_home(pairings: Sequence[Pairing], holes: Sequence[int]) -> int | None:
     if holes:
         return holes[0] if len(holes) == 1 and len(lacking) < len(whole) else None
     # A covered tile is lacking too, so one shot alone must show the only plain cell, or lack a corner.
-    size = pairings[0].layout.goal.size
-    in_corner = home in (0, size.cols - 1, size.cells - size.cols, size.cells - 1)
+    in_corner = home in pairings[0].layout.goal.corners
     only_plain = any(pairing.plain == (cell,) for pairing, cell in lacking if pairing.pieces[cell] == home)
     return home if shots > 1 or in_corner or only_plain else None
 

@@ -36,6 +36,11 @@ class Grid:
     def centres(self) -> Floats:
         return self.centre(self.places)
 
+    @property
+    def corners(self) -> tuple[int, ...]:
+        cells = self.rows * self.cols
+        return 0, self.cols - 1, cells - self.cols, cells - 1
+
     def centre(self, places: Ints) -> Floats:
         return np.asarray(self.first + places * self.pitch)
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from audit.readers.image.picture.geometry import Floats, Grid, Pixels
-from audit.readers.image.picture.likeness import sample
-from audit.readers.image.picture.surface import ALONG, BREAK, SAMPLES, plain_cells, step, strips
+from audit.readers.image.picture.likeness import WINDOW, sample
+from audit.readers.image.picture.surface import ALONG, BREAK, PLAIN, SAMPLES, plain_cells, step, strips
 
 BROKEN_BUT_FOR = 0.35  # share of a hole's sides where the picture may happen to have its colour
 STANDS_OUT = 1.5  # a patterned hole's weakest side, over nearly every other side in the picture
@@ -18,7 +18,11 @@ def find_holes(pixels: Pixels, grid: Grid) -> list[int]:
         np.concatenate([across[row, max(col - 1, 0) : col + 1], down[max(row - 1, 0) : row + 1, col]])
         for col, row in grid.places
     ]
-    holes = [cell for cell in plain_cells(pixels, grid) if np.quantile(sides[cell], BROKEN_BUT_FOR) > BREAK]
+    plain = plain_cells(pixels, grid)
+    holes = [cell for cell in plain if np.quantile(sides[cell], BROKEN_BUT_FOR) > BREAK]
+    # A drawing's plain ground breaks off too, wherever a figure comes near. It shows in several cells.
+    colours = np.median(sample(pixels, grid, WINDOW * grid.pitch / SAMPLES, SAMPLES), axis=(1, 2))
+    holes = [cell for cell in holes if np.count_nonzero(step(colours[plain], colours[cell]) < PLAIN) == 1]
     if len(holes) > 1:
         # A plain tile has a border or a gap around it, where the blank runs on to the very edge.
         rims, middles = strips(pixels, grid, 0), strips(pixels, grid, SAMPLES // 4)

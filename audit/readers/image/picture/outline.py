@@ -28,7 +28,7 @@ NEAR_LINE = 0.12  # of the pitch; how far a tile's edge may lie from its cell's
 # straight lines seldom reach 0.2.
 FAINT_EDGE = 0.1
 FIRM_EDGE = 0.3
-LIKE_THE_OTHERS = 0.4  # of the strength of the board's own grid lines
+SAME_LINES = 0.5  # correlation between the edges that cross two rows; lettering beside a board has little
 PAGE_SHARE = 0.6  # of a row of cells, in colours that are flat and that the picture's side lacks
 FLAT_SHARE = 0.08  # of that row; a colour as common as this is flat
 COPY_CORRELATION = 0.9  # between a cell and another showing of the same part of the picture
@@ -68,7 +68,8 @@ def _ends(goal: View, grid: Grid, side: Side) -> bool:
         return True
     if _edge(goal, grid, side) < FIRM_EDGE or _continues(goal, grid, side):
         return False
-    return not _fits(_beyond(grid, side), goal) or _is_page(goal, grid, side) or _is_framed(goal, grid, side)
+    # In a goal with no grid lines, a firm edge can only be its outline.
+    return not _fits(_beyond(grid, side), goal) or _is_page(goal, grid, side) or not _is_ruled(goal, grid)
 
 
 def _continues(goal: View, grid: Grid, side: Side) -> bool:
@@ -78,11 +79,7 @@ def _continues(goal: View, grid: Grid, side: Side) -> bool:
     closed = _edge(goal, beyond, side) > FAINT_EDGE or _at_border(goal, beyond, side)
     if _edge(goal, grid, side) > FIRM_EDGE:
         # Either the picture ends here, or this is one of its grid lines, and the others run on too.
-        across = abs(side[1]), abs(side[0])
-        lines, lines_beyond = (
-            _edge(goal, _without_last(g, across), across, inner=True) for g in (grid, beyond)
-        )
-        return closed and lines > FAINT_EDGE and lines_beyond > max(LIKE_THE_OTHERS * lines, FAINT_EDGE)
+        return closed and _is_ruled(goal, grid) and _lines_run_on(goal, grid, beyond, abs(side[0]))
     inside, outside = _colours(goal, _last(grid, side), side), _colours(goal, beyond, (-side[0], -side[1]))
     # A plain strip is a frame, or a page of the picture's own colour, unless it ends as a row of tiles would.
     return not _is_plain(outside) or bool(closed and np.median(step(inside, outside)) < BREAK)
@@ -114,9 +111,22 @@ def _is_copy(goal: View, grid: Grid, beyond: Grid) -> bool:
     return copies >= len(beyond.centres) / 2
 
 
-def _is_framed(goal: View, grid: Grid, side: Side) -> bool:
-    """Whether a goal with no grid lines has an edge here, which can then only be its outline."""
-    return _edge(goal, _without_last(grid, (1, 0)), (1, 0), inner=True) < FAINT_EDGE
+def _is_ruled(goal: View, grid: Grid) -> bool:
+    """Whether the goal shows gaps or lines between its pieces."""
+    inner = grid.part(0, 0, grid.cols - 1, grid.rows)
+    return _edge(goal, inner, (1, 0), inner=True) > FAINT_EDGE
+
+
+def _lines_run_on(goal: View, grid: Grid, beyond: Grid, axis: int) -> bool:
+    """Whether the lines that cross this axis in the grid lie in the same places beyond it."""
+    start = max(round(grid.first[axis] - grid.pitch[axis] / 2), 0)
+    stop = round(grid.centres[-1, axis] + grid.pitch[axis] / 2)
+    half = WINDOW / 2 * grid.pitch[1 - axis]
+    inside, outside = (
+        seam_profile(goal.pixels, axis, g.first[1 - axis] - half, g.centres[-1, 1 - axis] + half)[start:stop]
+        for g in (grid, beyond)
+    )
+    return bool(inside.std() and outside.std() and np.corrcoef(inside, outside)[0, 1] > SAME_LINES)
 
 
 def _colours(goal: View, cells: Grid, side: Side) -> Floats:
@@ -165,10 +175,6 @@ def _last(grid: Grid, side: Side) -> Grid:
     """The grid's own row or column on one side."""
     left, top = (grid.cols - 1) * (side[0] > 0), (grid.rows - 1) * (side[1] > 0)
     return grid.part(left, top, 1 if side[0] else grid.cols, 1 if side[1] else grid.rows)
-
-
-def _without_last(grid: Grid, side: Side) -> Grid:
-    return grid.part(0, 0, grid.cols - side[0], grid.rows - side[1])
 
 
 def _grown(grid: Grid, side: Side) -> Grid:

@@ -17,7 +17,12 @@ BREAK = 12.0  # grey levels; a smaller step may be the picture's own shading
 
 
 def plain_cells(pixels: Pixels, grid: Grid) -> list[int]:
+    """The cells of one colour, or of one even gradient."""
     cells = sample(pixels, grid, WINDOW * grid.pitch / SAMPLES, SAMPLES)
+    ramp = np.arange(SAMPLES)[:, None]
+    for axis, along in ((1, ramp[:, None]), (2, ramp)):
+        rise = cells.take(range(SAMPLES // 2, SAMPLES), axis) - cells.take(range(SAMPLES // 2), axis)
+        cells = cells - along * np.median(rise, axis=(1, 2), keepdims=True) / (SAMPLES // 2)
     spread = step(cells, np.median(cells, axis=(1, 2), keepdims=True))
     return [int(cell) for cell in np.flatnonzero(np.quantile(spread, PLAIN_SHARE, axis=(1, 2)) < PLAIN)]
 
