@@ -103,20 +103,9 @@ def test_part_of_a_board_never_passes_for_a_smaller_one(read, kind, seed):
 def test_a_blank_that_is_drawn_like_any_other_piece_is_not_guessed(read):
     """One game slides a nearly empty piece about as its blank, beside a quite empty one that is a tile."""
     picture = Image.new("RGB", MARBLE.size, "white")
-    figure = [
-        (245, 0),
-        (480, 0),
-        (520, 240),
-        (720, 240),
-        (720, 720),
-        (0, 720),
-        (0, 245),
-        (190, 245),
-        (245, 170),
-    ]
-    ImageDraw.Draw(mask := Image.new("L", MARBLE.size)).polygon(figure, 255)
-    ImageDraw.Draw(mask).rectangle((170, 170, 260, 260), 255)
-    ImageDraw.Draw(mask).rectangle((470, 150, 540, 260), 255)
+    mask = Image.new("L", MARBLE.size)
+    for part in ((245, 0, 400, 720), (0, 245, 400, 720), (0, 320, 720, 720), (170, 170, 260, 260)):
+        ImageDraw.Draw(mask).rectangle(part, 255)
     picture.paste(CARTOON, mask=mask)
     game = replace(GAME, picture=picture, home=2, gap=0.02, paper=(255, 255, 255), page=(720, 700))
     shot, goal = (game.screenshot(board, filled=True) for board in (DEAL, game.goal))
@@ -130,6 +119,13 @@ def test_a_blank_that_shows_a_shaded_page_is_plain(read):
     game = replace(GAME, tray=None, wallpaper=Image.linear_gradient("L").convert("RGB"))
     board = DEAL.swapped(DEAL.blank, 8)
     assert read([game.screenshot(board)], solved(game)) == ([board], game.goal)
+
+
+def test_a_translucent_blank_is_the_blank_wherever_the_page_shows_through(read):
+    wallpaper = Image.blend(Image.new("RGB", CARTOON.size, "lightgrey"), CARTOON, 0.08)
+    shot = replace(GAME, tray=None, wallpaper=wallpaper).screenshot(DEAL)
+    goal = solved(replace(GAME, tray=None, paper=(205, 205, 205)))
+    assert read([shot], goal) == ([DEAL], GAME.goal)
 
 
 def test_a_full_size_preview_is_no_part_of_the_board(read):

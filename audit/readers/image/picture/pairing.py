@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from audit.readers.image.picture.geometry import Layout
-from audit.readers.image.picture.likeness import compare
+from audit.readers.image.picture.likeness import SAME_COLOUR, compare
 from audit.readers.image.picture.surface import plain_cells
 from audit.readers.image.picture.view import View
 
@@ -65,12 +65,17 @@ def pair(shot: View, goal: View, layout: Layout) -> Pairing:
             if len(other_cells) or len(other_pieces):
                 twins |= {cell, *other_cells.tolist()}
     recognised = [cell for cell, piece in enumerate(pieces) if likeness.patterned[cell, piece]]
+    plain, plain_pieces = plain_cells(shot.pixels, layout.shot), plain_cells(goal.pixels, layout.goal)
+    # A translucent blank shows a faint pattern, which is another in each place.
+    faint = [
+        c for c in strays if pieces[c] in plain_pieces and likeness.difference[c, pieces[c]] < SAME_COLOUR
+    ]
     return Pairing(
         layout,
         tuple(pieces),
         tuple(strays),
         tuple(sorted(twins)),
-        tuple(plain_cells(shot.pixels, layout.shot)),
-        tuple(plain_cells(goal.pixels, layout.goal)),
+        tuple(sorted({*plain, *faint})),
+        tuple(plain_pieces),
         tuple(cell for cell in recognised if cell not in twins),
     )
