@@ -8,7 +8,7 @@ from audit.puzzle.board import Board
 from audit.puzzle.goals import goal_name
 from audit.readers.image.decide import in_rows
 from audit.readers.image.evidence import firm_number
-from audit.readers.image.layout import Layout
+from audit.readers.image.layout import Layout, cells_in_common
 from audit.readers.reading import Doubt, Quad, Sighting
 
 CROP_FLAG = "--crop LEFT,TOP,WIDTH,HEIGHT"
@@ -38,12 +38,6 @@ class Finding:
             return Finding(self.layout, Doubt(reason, self.result.best, self.result.cells))
         words = [f"{tile}{'?' * (cell in cells)}" for cell, tile in enumerate(self.result.tiles)]
         return Finding(self.layout, Doubt(reason, in_rows(words, self.layout.size), cells))
-
-    @property
-    def sighting(self) -> Sighting:
-        corners = self.layout.quads.round(1).tolist()
-        quads: list[Quad] = [(tuple(a), tuple(b), tuple(c), tuple(d)) for a, b, c, d in corners]
-        return Sighting(self.result, quads=tuple(quads))
 
 
 def is_board_like(layout: Layout) -> bool:
@@ -86,10 +80,18 @@ def choose(findings: Sequence[Finding], others: Sequence[Layout], is_goal: bool)
     return main
 
 
+def as_sighting(outcome: Finding | Doubt) -> Sighting:
+    if isinstance(outcome, Doubt):
+        return Sighting(outcome)
+    corners = outcome.layout.quads.round(1).tolist()
+    quads: list[Quad] = [(tuple(a), tuple(b), tuple(c), tuple(d)) for a, b, c, d in corners]
+    return Sighting(outcome.result, quads=tuple(quads))
+
+
 def _overruled(layout: Layout, board: Board, findings: Sequence[Finding]) -> Finding | None:
     """Each search is one more chance for a full set to come up by luck, so none may undo a firm reading."""
     for other in (finding.layout for finding in findings if finding.layout is not layout):
-        for cell, theirs in layout.cells_in_common(other):
+        for cell, theirs in cells_in_common(layout.quads, other.quads):
             tile, number = board.tiles[cell], firm_number(other.faces[theirs])
             # An earlier search may have lost one digit of two, or taken in a tile's edge.
             if tile and number and str(number) not in str(tile) and str(tile) not in str(number):

@@ -54,13 +54,6 @@ class Layout:
         corners = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
         return project(self.grid.matrix, np.array(self.places)[:, None] + corners)
 
-    def cells_in_common(self, other: "Layout") -> list[tuple[int, int]]:
-        """Pairs of a cell of this layout and one of the other that lie in one place, the same way up."""
-        apart = np.abs(self.quads[:, None] - other.quads).max(axis=(2, 3)) / np.sqrt(
-            self.area / self.size.cells
-        )
-        return [(mine, theirs) for mine, theirs in np.argwhere(apart < SAME_PLACE).tolist()]
-
     def overlaps(self, other: "Layout") -> bool:
         return self._holds_centre(other) or other._holds_centre(self)
 
@@ -69,6 +62,13 @@ class Layout:
         return bool(
             -0.5 < col - self.left < self.size.cols - 0.5 and -0.5 < row - self.top < self.size.rows - 0.5
         )
+
+
+def cells_in_common(quads: Array, others: Array) -> list[tuple[int, int]]:
+    """Pairs of a cell of one board and a cell of another that lie in one place, the same way up."""
+    side = np.linalg.norm(quads[:, 2] - quads[:, 0], axis=1).mean() / np.sqrt(2)
+    apart = np.abs(quads[:, None] - others).max(axis=(2, 3))
+    return [(mine, theirs) for mine, theirs in np.argwhere(apart < SAME_PLACE * side).tolist()]
 
 
 def find_layout(grid: Grid, size: Size | None) -> Layout | None:

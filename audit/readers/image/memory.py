@@ -7,9 +7,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from audit.readers.image.choice import Finding
 from audit.readers.image.grid import Grid
-from audit.readers.reading import Doubt
+from audit.readers.reading import Sighting
 
 MOST_CELLS = 30_000  # of about 10 kB each: some 800 screenshots of a 4x4 board
 
@@ -20,7 +19,7 @@ class Work:
 
     grids: list[Grid]
     area: float
-    outcomes: dict[Hashable, Finding | Doubt] = field(default_factory=dict)
+    outcomes: dict[Hashable, Sighting] = field(default_factory=dict)
 
     @property
     def cells(self) -> int:

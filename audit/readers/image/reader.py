@@ -8,13 +8,13 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from audit.errors import AuditError
 from audit.puzzle.board import Board, Size
-from audit.readers.image.choice import NO_BOARD, OTHER_GRID, Finding, is_board_like
+from audit.readers.image.choice import NO_BOARD, OTHER_GRID, as_sighting, is_board_like
 from audit.readers.image.decide import TileSets
 from audit.readers.image.evidence import consult_tesseract
 from audit.readers.image.layout import find_layout
@@ -26,13 +26,11 @@ from audit.readers.image.recognizer import shared_recognizer
 from audit.readers.image.search import QUICK, THOROUGH, Crop, View, find_grids
 from audit.readers.image.survey import Survey, TooSlow, search_thoroughly
 from audit.readers.image.tesseract import TesseractFailed, prepare_tesseract, require_tesseract
-from audit.readers.image.vouching import cross_checked
+from audit.readers.image.vouching import cross_checked, with_blank
 from audit.readers.image.workers import in_parallel, libraries_on_one_thread
 from audit.readers.reading import Doubt, Sighting
 
 CHUNK = 64  # images between calls to Tesseract, which bounds memory and keeps progress moving
-
-Outcome = Finding | Doubt
 
 
 @dataclass(eq=False, slots=True)
@@ -41,12 +39,12 @@ class _Job:
     is_goal: bool
     work: Work | None = None
     survey: Survey | None = None
-    outcome: Outcome | None = None
-    picture: Sighting | None = None  # what it shows as a picture puzzle, which then stands instead
+    outcome: Sighting | None = None
 
     @property
     def is_boardless(self) -> bool:
-        return isinstance(self.outcome, Doubt) and self.outcome.reason in (NO_BOARD, OTHER_GRID)
+        result = self.outcome.result if self.outcome else None
+        return isinstance(result, Doubt) and result.reason in (NO_BOARD, OTHER_GRID)
 
 
 class ImageReader:
@@ -75,12 +73,9 @@ class ImageReader:
             for done, _ in enumerate(self._settle(jobs, dict(tile_sets or {})), start=1):
                 if progress:
                     progress(done, len(jobs))
-        outcomes = cross_checked([job.outcome for job in jobs if job.outcome], self._size is not None)
-        seen = [
-            job.picture or (outcome.sighting if isinstance(outcome, Finding) else Sighting(outcome))
-            for job, outcome in zip(jobs, outcomes, strict=True)
-        ]
-        return seen[len(goals) :], seen[: len(goals)]
+        seen = cross_checked([job.outcome for job in jobs if job.outcome])
+        of_goals, of_shots = seen[: len(goals)], seen[len(goals) :]
+        return of_shots, [with_blank(goal, of_shots) for goal in of_goals]
 
     def locate(self, path: Path) -> Crop | None:
         """The box (left, top, width, height) of a numbered board, whether or not it can be read."""
@@ -106,7 +101,7 @@ class ImageReader:
             chunk = jobs[start : start + CHUNK]
             self._survey_quickly(chunk, looks)
             for job in _each(partial(self._finish, tile_sets=typed), [job for job in chunk if job.is_goal]):
-                if isinstance(job.outcome, Finding) and isinstance(goal := job.outcome.result, Board):
+                if job.outcome and isinstance(goal := job.outcome.result, Board):
                     tile_sets.setdefault(goal.size, frozenset(goal.tiles))
                 yield job
             shots = [job for job in chunk if not job.is_goal]
@@ -125,10 +120,9 @@ class ImageReader:
         paths = [job.path for job in shots], [job.path for job in goals]
         of_shots, of_goals = read_as_pictures(*paths, self._size, self._crop)
         for job in goals:
-            job.picture = of_goals.get(job.path)
+            job.outcome = of_goals.get(job.path, job.outcome)
         for job in shots:
-            job.picture = of_shots.get(job.path)
-            job.outcome = Doubt(NO_BOARD) if job.picture else None
+            job.outcome = of_shots.get(job.path, job.outcome)
 
     def _survey_quickly(self, jobs: list[_Job], looks: Looks) -> None:
         # In the batch's order, so that which face stands for a look never depends on timing.
@@ -166,20 +160,21 @@ class ImageReader:
         if job.outcome or not work or not survey:
             return
         consult_tesseract(survey.faces)
-        job.outcome = survey.outcome(tile_sets)
-        if not survey.is_final(job.outcome, work.area):
-            question = job.is_goal, frozenset(tile_sets.items())
-            if question not in work.outcomes:
-                alone = replace(survey, boards=[], others=[])
-                work.outcomes[question] = search_thoroughly(
-                    self._view(job.path), work.grids, alone, tile_sets
-                )
-            job.outcome = work.outcomes[question]
+        outcome = survey.outcome(tile_sets)
+        if survey.is_final(outcome, work.area):
+            job.outcome = as_sighting(outcome)
+            return
+        question = job.is_goal, frozenset(tile_sets.items())
+        if question not in work.outcomes:
+            alone = Survey(self._size, job.is_goal)
+            outcome = search_thoroughly(self._view(job.path), work.grids, alone, tile_sets)
+            work.outcomes[question] = as_sighting(outcome)
+        job.outcome = work.outcomes[question]
 
 
 def _ask_for_goal(job: _Job) -> None:
     if needs_goal(job.path):
-        job.outcome = Doubt(GOAL_NEEDED)
+        job.outcome = Sighting(Doubt(GOAL_NEEDED))
 
 
 def _each(step: Callable[[_Job], None], jobs: list[_Job]) -> Iterator[_Job]:
@@ -189,11 +184,11 @@ def _each(step: Callable[[_Job], None], jobs: list[_Job]) -> Iterator[_Job]:
         try:
             step(job)
         except (BadImage, TooSlow, TesseractFailed) as error:
-            job.outcome = Doubt(str(error))
+            job.outcome = Sighting(Doubt(str(error)))
         except AuditError:
             raise
         except Exception as error:
-            job.outcome = Doubt(f"the reader failed on this image, which is a bug ({error!r})")
+            job.outcome = Sighting(Doubt(f"the reader failed on this image, which is a bug ({error!r})"))
         return job
 
     return in_parallel(guarded, jobs)

@@ -1,32 +1,59 @@
-"""Let the images of one batch check one another."""
+"""Let the images of one batch vouch for one another, or cast doubt."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from audit.puzzle.board import Board
-from audit.readers.image.choice import Finding
-from audit.readers.reading import Doubt
+import numpy as np
+
+from audit.puzzle.board import BLANK, Board, Size
+from audit.readers.image.decide import FINISHED
+from audit.readers.image.layout import cells_in_common
+from audit.readers.reading import Doubt, Sighting
+
+SAME_WINDOW = 8  # pixels within which boards of one size are taken to lie in one place
 
 
-def cross_checked(outcomes: Sequence[Finding | Doubt], size_given: bool) -> list[Finding | Doubt]:
+def with_blank(goal: Sighting, shots: Sequence[Sighting]) -> Sighting:
+    """A goal that shows all N tiles has its blank where the one that every deal lacks is."""
+    if not isinstance(goal.result, Doubt) or goal.result.reason != FINISHED:
+        return goal
+    rows = [[int(word) for word in row] for row in goal.result.best]
+    size = Size(len(rows), len(rows[0]))
+    boards = [shot.result for shot in shots if isinstance(shot.result, Board) and shot.result.size == size]
+    lacking = {tile for board in boards for tile in range(1, size.cells + 1) if tile not in board.tiles}
+    if len(lacking) != 1:
+        return goal
+    return replace(
+        goal, result=Board.from_rows([[BLANK if t in lacking else t for t in row] for row in rows])
+    )
+
+
+def cross_checked(sightings: Sequence[Sighting]) -> list[Sighting]:
     """Doubt an oblong board that lies cell for cell on a larger one in another image.
 
     A banner or the window's edge can hide a whole row and leave a full set of tiles.
     """
-    sound = [each for each in outcomes if isinstance(each, Finding) and isinstance(each.result, Board)]
-    windows = list(
-        {(each.layout.size, *each.layout.quads[0, 0] // 8): each.layout for each in sound}.values()
-    )
+    windows = {
+        (each.result.size, *(at // SAME_WINDOW for at in each.quads[0][0])): (
+            each.result.size,
+            np.array(each.quads),
+        )
+        for each in sightings
+        if isinstance(each.result, Board) and each.quads
+    }
 
-    def checked(outcome: Finding | Doubt) -> Finding | Doubt:
-        if size_given or isinstance(outcome, Doubt) or isinstance(outcome.result, Doubt):
-            return outcome
-        size = outcome.layout.size
-        for larger in windows if size.rows != size.cols else ():
-            if larger.size.cells > size.cells and len(outcome.layout.cells_in_common(larger)) == size.cells:
-                return outcome.doubted(
-                    f"only {size} cells show where another image has a {larger.size} board: "
+    def checked(seen: Sighting) -> Sighting:
+        board = seen.result
+        if isinstance(board, Doubt) or board.size.rows == board.size.cols or not seen.quads:
+            return seen
+        cells = board.size.cells
+        for size, quads in windows.values():
+            if size.cells > cells and len(cells_in_common(np.array(seen.quads), quads)) == cells:
+                reason = (
+                    f"only {board.size} cells show where another image has a {size} board: "
                     "part of it may be covered or cut off"
                 )
-        return outcome
+                return replace(seen, result=Doubt(reason, tuple(tuple(map(str, row)) for row in board.grid)))
+        return seen
 
-    return [checked(outcome) for outcome in outcomes]
+    return [checked(seen) for seen in sightings]

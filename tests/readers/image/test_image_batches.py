@@ -54,6 +54,16 @@ def test_a_set_with_a_gap_needs_a_goal_to_vouch_for_it(tmp_path):
     assert texts(one.read([shot], tile_sets={Size(3, 3): frozenset(range(10)) - {5}})[0]) == [board]
 
 
+def test_a_goal_that_fills_its_blank_takes_the_blank_from_the_deals(tmp_path):
+    goal, shot = files(tmp_path, "7 8 9/4 5 6/1 2 3", THREE)
+    assert texts(ImageReader().read([shot], [goal])[1]) == ["7 8 0/4 5 6/1 2 3"]
+    assert "no blank" in texts(ImageReader().read([], [goal])[1])[0]
+
+
+def test_a_goal_whose_first_row_is_hidden_does_not_vouch_for_the_rest(tmp_path):
+    assert isinstance(ImageReader().read([], files(tmp_path, "4 5 6/7 8 0"))[1][0].result, Doubt)
+
+
 def test_a_covered_goal_stays_a_doubt(tmp_path):
     goal = picture("1 2 3/4 5 6/7 8 0")
     ImageDraw.Draw(goal).rectangle((180, 190, 260, 250), "gold")
