@@ -17,6 +17,7 @@ SMALL_BOARD = 6  # cells. So few numbers turn up together by chance in other gam
 STRIP = PLAN_CELL // 4  # the depth of the next row that is compared, which stops short of its numbers
 # In grey levels. Strips closer than this are the same, and one that varies more shows tile edges.
 SAME_STRIP, EDGES = 6, 10
+FEWEST_LINES = 3  # of a plan; fewer may be the last row's own edge
 CUT_OFF = "the board is cut off by the edge of the image"
 
 
@@ -90,20 +91,27 @@ def _sides(layout: Layout) -> Iterator[_Side]:
         side, cells = np.rot90(plan, turn)[:, PLAN_CELL:-PLAN_CELL], np.rot90(order, turn)
         at_image_edge = bool(side[PLAN_CELL // 3, :, 3].mean() < 0.5)
         yield _Side(
-            tuple(sorted(cells[0].tolist())), len(cells) < len(cells[0]), at_image_edge, *_ending(side)
+            tuple(sorted(cells[0].tolist())),
+            len(cells) < len(cells[0]),
+            at_image_edge,
+            *_ending(side, at_image_edge),
         )
 
 
-def _ending(side: Pixels) -> tuple[bool, bool]:
+def _ending(side: Pixels, at_image_edge: bool) -> tuple[bool, bool]:
     """Whether the board is seen to end at the top of this plan, and whether more tiles are seen there."""
-    lines = [line for line in range(PLAN_CELL - STRIP, PLAN_CELL) if side[line, :, 3].all()]
+    # Under a number in a corner, the strip is its own tile: only what reaches the image's edge is cut.
+    start = 0 if at_image_edge else PLAN_CELL - STRIP
+    lines = [line for line in range(start, PLAN_CELL) if side[line, :, 3].all()]
     if not lines:
         return False, False
     beyond, within = (side[np.add(lines, shift), :, :3].astype(float) for shift in (0, PLAN_CELL))
-    # The median along a line passes over the blank and a hovered tile.
-    ends = bool(np.median(np.abs(beyond - within).max(axis=2), axis=1).max() > SAME_STRIP)
-    edged = np.ptp(np.median(beyond[0].reshape(-1, PLAN_CELL, 3), axis=0), axis=0).max() > EDGES
-    return ends, bool(not ends and edged and len(lines) >= 3)
+    # The median along a line passes over the numbers, the blank and a hovered tile.
+    differs = np.median(np.abs(beyond - within).max(axis=2), axis=1).max() > SAME_STRIP
+    # Tiles of other colours differ too, but unlike a frame or a page they repeat an edge in every cell.
+    cells = beyond[0].reshape(-1, PLAN_CELL, 3)
+    edged = np.median(np.ptp(cells, axis=1).max(axis=1)) > EDGES
+    return bool(differs and not edged), bool(edged and not differs and len(lines) >= FEWEST_LINES)
 
 
 def _moving(layout: Layout, tiles: list[int | None], is_full_set: bool) -> tuple[int, ...]:

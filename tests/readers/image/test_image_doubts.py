@@ -69,6 +69,11 @@ def test_a_cut_off_board_is_flagged_though_the_rest_is_a_full_set(height, tmp_pa
     assert "cut off" in read_one(picture(FIRST_ROWS_ARE_A_SET).crop((0, 0, 440, height)), tmp_path).reason
 
 
+def test_a_cut_through_tiles_of_other_colours_is_not_taken_for_the_boards_end(tmp_path):
+    image = picture("2 4 0/3 1 5/8 6 7", other_tile=(220, 90, 80)).crop((0, 0, 440, 280))
+    assert "cut off" in read_one(image, tmp_path).reason
+
+
 def test_a_covered_row_is_flagged_though_the_rest_is_a_full_set(tmp_path):
     image = picture(FIRST_ROWS_ARE_A_SET)
     ImageDraw.Draw(image).rectangle((60, 282, 400, 360), "navy")

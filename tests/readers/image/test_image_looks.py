@@ -29,6 +29,7 @@ LOOKS = {
     "pixel font": {"font": "pixel-5x7"},
     "over a photo": {"surface": "photo", "ink": WHITE, "effect": "shadow", "digit": 24},
     "in a corner": {"align": (0, 0), "digit": 14},
+    "in a corner, by the image's edge": {"align": (1, 1), "digit": 14, "margins": (8, 8, 8, 8)},
     "neighbours touch": {"digit": 48, "gap": 0, "rounding": 0, "align": (0, 0.5), "edge": "line"},
     "no borders": {"tile": WHITE, "frame": WHITE, "page": WHITE},
     "bright blank, hovered tile": {"blank": "bright", "hovered": True, "other_tile": (220, 90, 80)},
