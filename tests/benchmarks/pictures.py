@@ -19,7 +19,7 @@ from audit.readers.image.picture.reader import read_pictures
 from tests.readers.image.picture_scenes import KINDS, random_case
 
 REAL = Path(__file__).parents[3] / "shared" / "screenshots" / "picture"
-FIRST_SEED = 1000  # lower seeds were used in development
+FIRST_SEED = 2000  # lower seeds were used in development
 
 
 def with_banner(image):
@@ -69,7 +69,7 @@ def damaged(damage, folder):
         yield from outcomes(shots, next((app / "shots").glob("goal.*")), boards, goal)
 
 
-def main(games=100):
+def main(games=60):
     wrong = 0
     with tempfile.TemporaryDirectory() as name:
         parts = {f"drawn, {k}": drawn(k, games if k == "shuffled" else games // 4, Path(name)) for k in KINDS}

@@ -92,7 +92,8 @@ def test_rows_that_are_still_in_place_belong_to_the_board(read, gap):
 
 # Each of these was once read as a sound board of the wrong size.
 @pytest.mark.parametrize(
-    ("kind", "seed"), [("shuffled", 14), *(("nearly solved", seed) for seed in (110, 114, 120, 134))]
+    ("kind", "seed"),
+    [("shuffled", 14), ("covered", 1013), *(("nearly solved", seed) for seed in (110, 114, 120, 134))],
 )
 def test_part_of_a_board_never_passes_for_a_smaller_one(read, kind, seed):
     game, board, shot, goal = random_case(rng(seed), kind)

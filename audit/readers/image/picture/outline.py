@@ -66,7 +66,8 @@ def _in_place(shot: View, goal: View, layout: Layout, side: Side) -> bool:
 def _ends(goal: View, grid: Grid, side: Side) -> bool:
     if _at_border(goal, grid, side):
         return True
-    if _edge(goal, grid, side) < FIRM_EDGE or _continues(goal, grid, side):
+    # One cell with no edge is enough for doubt: the others may only border on the blank.
+    if _edges(goal, _last(grid, side), side).min() < FIRM_EDGE or _continues(goal, grid, side):
         return False
     # In a goal with no grid lines, a firm edge can only be its outline.
     return not _fits(_beyond(grid, side), goal) or _is_page(goal, grid, side) or not _is_ruled(goal, grid)
@@ -114,7 +115,7 @@ def _is_copy(goal: View, grid: Grid, beyond: Grid) -> bool:
 def _is_ruled(goal: View, grid: Grid) -> bool:
     """Whether the goal shows gaps or lines between its pieces."""
     inner = grid.part(0, 0, grid.cols - 1, grid.rows)
-    return _edge(goal, inner, (1, 0), inner=True) > FAINT_EDGE
+    return bool(np.median(_edges(goal, inner, (1, 0))) > FAINT_EDGE)
 
 
 def _lines_run_on(goal: View, grid: Grid, beyond: Grid, axis: int) -> bool:
@@ -144,14 +145,18 @@ def _at_border(view: View, grid: Grid, side: Side) -> bool:
     return bool(abs(line - view.extent[axis] * (side[axis] > 0)) < NEAR_LINE * grid.pitch[axis])
 
 
-def _edge(goal: View, grid: Grid, side: Side, inner: bool = False) -> float:
-    """How strong an edge runs along that side of the outermost cells, or of all of them."""
-    cells = grid if inner else _last(grid, side)
+def _edge(goal: View, grid: Grid, side: Side) -> float:
+    """How strong an edge runs along one side of the grid."""
+    return float(np.median(_edges(goal, _last(grid, side), side)))
+
+
+def _edges(goal: View, cells: Grid, side: Side) -> Floats:
+    """How strong an edge runs along that side of each patterned cell."""
     axis = abs(side[1])
     strengths = _strengths(goal, cells, axis, side[axis])
     # The blank has an edge where the picture runs on, and none where it opens on the page.
     patterned = np.delete(strengths, plain_cells(goal.pixels, cells))
-    return float(np.median(patterned if len(patterned) else strengths))
+    return patterned if len(patterned) else strengths
 
 
 def _strengths(goal: View, cells: Grid, axis: int, way: int) -> Floats:
