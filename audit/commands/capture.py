@@ -13,8 +13,8 @@ from audit.readers.capture_note import RELOAD
 
 SUMMARY = "Deal a web game's boards in a browser, keep a screenshot of each, and audit them."
 EXAMPLE = """
-slide-audit capture data/practice-game.html --out reports/practice -n 5 --goal standard
-slide-audit capture data/practice-game.html --out reports/faulty -n 5 --setup faulty --new-game "New game"
+slide-audit capture data/practice-game.html --out fair-deals -n 5 --goal standard
+slide-audit capture data/practice-game.html --out faulty-deals -n 5 --setup faulty --new-game "New game"
 """
 DEALS = 20
 LONGEST_WAIT = 3600  # seconds
