@@ -107,3 +107,11 @@ def test_each_help_has_an_example(cli, name):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_benchmarks_that_the_manual_names_still_load():
+    """They are timed and long, so they are not run here."""
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    names = set(re.findall(r"python -m (tests\.[\w.]*\w)", manual))
+    assert names
+    assert all(callable(importlib.import_module(name).main) for name in names)
