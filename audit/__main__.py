@@ -1,6 +1,6 @@
 import sys
 
-from audit.cli import main
+from audit.cli import start
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(start())

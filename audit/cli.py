@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import importlib
 import io
 import os
@@ -23,6 +24,18 @@ example:
 exit codes:
   0 consistent   1 faulty   2 could not run   3 needs a person (inconclusive or check-goal)
 """
+
+
+def start() -> int:
+    """`main` as a process of its own, where start-up and exit are a good part of a short audit."""
+    # Our matrices are small, and each library's idle BLAS threads would spin on the cores that read images.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Loading pandas and the rest makes objects that never die, which the collector would scan many times.
+    gc.set_threshold(200_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
