@@ -24,8 +24,8 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 _HAS_VENV = PYTHON.with_name("activate")  # a failed attempt leaves python behind, but not this
 EXAMPLE = ("run", "data/shots", "data/typed-log.csv", "--out", "reports/practice")
-# The tests draw boards in many fonts, and drive a real browser.
-_FONT_PACKAGES = ("fonts-dejavu-core", "fonts-liberation")
+# The tests draw boards in several fonts, and Playwright's driver needs a library that a bare Debian lacks.
+_TEST_PACKAGES = ("fonts-dejavu-core", "fonts-liberation", "libatomic1")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -61,7 +61,7 @@ def system_commands(for_tests: bool) -> list[list[str]]:
         packages.append(f"python{sys.version_info.major}.{sys.version_info.minor}-venv")
     if for_tests:
         packages += ["chromium"] * (not find_browser()) + ["git"] * (not shutil.which("git"))
-        packages += [package for package in _FONT_PACKAGES if not Path("/usr/share/doc", package).exists()]
+        packages += [package for package in _TEST_PACKAGES if not Path("/usr/share/doc", package).exists()]
     install = ["apt-get", "install", "-y", "--no-install-recommends", *packages]
     return [_as_root(["apt-get", "update"]), _as_root(install)] if packages else []
 

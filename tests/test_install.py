@@ -69,3 +69,9 @@ def test_the_bootstrap_asks_debian_for_just_what_is_missing(monkeypatch):
         ["sudo", "apt-get", "update"],
         ["sudo", "apt-get", "install", "-y", "--no-install-recommends", "tesseract-ocr"],
     ]
+
+
+def test_the_tests_get_the_library_that_playwright_needs(monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: f"/usr/bin/{name}")
+    monkeypatch.setattr(bootstrap.Path, "exists", lambda path: "libatomic1" not in str(path))
+    assert bootstrap.system_commands(for_tests=True)[-1][-1] == "libatomic1"
