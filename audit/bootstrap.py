@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from audit.analysis.verdicts import ExitCode
-from audit.capture.browser import find_browser
+from audit.capture.installed import find_browser
 from audit.errors import AuditError
 from audit.readers.image.tesseract_setup import find_tesseract, install_command
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-from audit.capture.browser import find_browser
+from audit.capture.installed import find_browser
 from audit.puzzle.board import Board, Size
 
 DATA = Path(__file__).resolve().parent

@@ -37,7 +37,7 @@ def root():
 def browser():
     from playwright.sync_api import sync_playwright
 
-    from audit.capture.browser import find_browser
+    from audit.capture.installed import find_browser
 
     path = find_browser()
     assert path, "the tests need Chrome, Chromium or Edge: run python3 -m audit.bootstrap --test"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import signal
 import sys
 import threading
@@ -16,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from audit.capture.installed import SETTING, require_browser
 from audit.errors import AuditError
 from audit.phrases import quoted
 
@@ -23,30 +23,6 @@ if TYPE_CHECKING:
     import playwright.sync_api as playwright
 
     from audit.capture.address import Address
-
-SETTING = "SLIDE_AUDIT_BROWSER"
-COMMANDS = (
-    "google-chrome",
-    "google-chrome-stable",
-    "chromium",
-    "chromium-browser",
-    "microsoft-edge",
-    "microsoft-edge-stable",
-    "chrome",
-    "msedge",
-)
-MAC_APPS = ("Google Chrome", "Chromium", "Microsoft Edge")
-WINDOWS_ROOTS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
-WINDOWS_PROGRAMS = (
-    "Google/Chrome/Application/chrome.exe",
-    "Chromium/Application/chrome.exe",
-    "Microsoft/Edge/Application/msedge.exe",
-)
-INSTALL_BROWSER = {
-    "darwin": "brew install --cask google-chrome",
-    "win32": "winget install Google.Chrome",
-    "linux": "sudo apt-get install chromium",
-}
 
 WINDOW = (1280, 900)  # pixels
 LAUNCH_SECONDS = 60
@@ -63,27 +39,6 @@ LIST_BUTTONS = """() => {
 }"""
 
 
-def find_browser() -> str | None:
-    """The program that SLIDE_AUDIT_BROWSER names, or else the system's Chrome, Chromium or Edge."""
-    if chosen := os.environ.get(SETTING):
-        if found := shutil.which(chosen):
-            return found
-        raise AuditError(f"{SETTING} is '{chosen}', which is not a program: correct it, or unset it")
-    on_path = filter(None, map(shutil.which, COMMANDS))
-    off_path = (str(path) for path in _usual_places() if path.is_file())
-    return next(on_path, None) or next(off_path, None)
-
-
-def _usual_places() -> Iterator[Path]:
-    """Where macOS and Windows install browsers, neither of which puts them on the PATH."""
-    for folder in (Path("/Applications"), Path.home() / "Applications"):
-        for app in MAC_APPS:
-            yield folder / f"{app}.app" / "Contents" / "MacOS" / app
-    for program in WINDOWS_PROGRAMS:
-        for root in filter(None, map(os.environ.get, WINDOWS_ROOTS)):
-            yield Path(root, program)
-
-
 class NothingToClick(AuditError):
     """A step names nothing that can be clicked."""
 
@@ -97,10 +52,7 @@ def open_browser(address: Address, timeout: float) -> Iterator[Browser]:
         raise AuditError(
             f"capture needs Playwright: run `{sys.executable} -m pip install playwright`"
         ) from error
-    program = find_browser()
-    if program is None:
-        command = INSTALL_BROWSER.get(sys.platform, INSTALL_BROWSER["linux"])
-        raise AuditError(f"capture needs Chrome, Chromium or Edge: run `{command}`, or set {SETTING} to one")
+    program = require_browser()
     with _deferring_interrupts() as heed_interrupt, sync_playwright() as driver:
         try:
             chromium = driver.chromium.launch(

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from audit.capture.browser import WINDOW, find_browser
+from audit.capture.browser import WINDOW
+from audit.capture.installed import find_browser
 from audit.capture.plan import SETTLE
 
 GAME = f"{(Path(__file__).parents[2] / 'data' / 'practice-game.html').as_uri()}?size=4"

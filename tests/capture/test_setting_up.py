@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from audit.capture import browser
+from audit.capture import installed
 from audit.capture.address import parse_address
 from audit.capture.buttons import as_flags
 from audit.errors import AuditError
@@ -73,9 +73,9 @@ def test_a_folder_of_other_files_is_left_alone(capture, game):
 
 
 def test_a_missing_extra_or_browser_gets_the_command_that_installs_it(capture, game, monkeypatch):
-    monkeypatch.setattr(browser, "find_browser", lambda: None)
+    monkeypatch.setattr(installed, "find_browser", lambda: None)
     assert capture(game) == 2
-    assert browser.INSTALL_BROWSER[sys.platform] in capture.errors
+    assert installed.INSTALL_BROWSER[sys.platform] in capture.errors
     monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
     assert capture(game) == 2
     assert "-m pip install playwright" in capture.errors
@@ -83,12 +83,12 @@ def test_a_missing_extra_or_browser_gets_the_command_that_installs_it(capture, g
 
 def test_the_setting_names_the_browser(monkeypatch, capture, game):
     monkeypatch.setenv("SLIDE_AUDIT_BROWSER", sys.executable)
-    assert browser.find_browser() == sys.executable
+    assert installed.find_browser() == sys.executable
     assert capture(game) == 2
     assert f"{sys.executable} did not start" in capture.errors
     monkeypatch.setenv("SLIDE_AUDIT_BROWSER", "no-such-browser")
     with pytest.raises(AuditError, match="'no-such-browser', which is not a program"):
-        browser.find_browser()
+        installed.find_browser()
 
 
 def test_a_browser_is_found_where_windows_installs_it(monkeypatch, tmp_path):
@@ -96,11 +96,11 @@ def test_a_browser_is_found_where_windows_installs_it(monkeypatch, tmp_path):
     edge.parent.mkdir(parents=True)
     edge.touch()
     monkeypatch.delenv("SLIDE_AUDIT_BROWSER", raising=False)
-    monkeypatch.setattr(browser, "MAC_APPS", ())
+    monkeypatch.setattr(installed, "MAC_APPS", ())
     monkeypatch.setenv("PATH", "")
-    for name in browser.WINDOWS_ROOTS:
+    for name in installed.WINDOWS_ROOTS:
         monkeypatch.setenv(name, str(tmp_path))
-    assert browser.find_browser() == str(edge)
+    assert installed.find_browser() == str(edge)
 
 
 def test_buttons_become_flags_that_are_safe_to_paste():
