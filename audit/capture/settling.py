@@ -35,7 +35,7 @@ def watch(tab: Tab, eye: Eye, plan: Plan) -> list[Rest]:
     patience = max(PATIENCE, plan.settle)
     frames = [Frame.of(tab)]
     while True:
-        start = frames[-1]
+        start, earlier = frames[-1], len(frames)
         while frames[-1].time - start.time < patience:
             tab.wait(frames[-1].time + FRAME_GAP - time.monotonic())
             frames.append(Frame.of(tab))
@@ -45,11 +45,22 @@ def watch(tab: Tab, eye: Eye, plan: Plan) -> list[Rest]:
         rests = _rests(frames, eye.same_pixels)
         if rests[-1].seconds >= patience:
             return rests
-        if eye.same_reading(start, frames[-1]):
+        if eye.same_reading(start, frames[-1]) and _one_board(frames[earlier:], eye):
             eye.restless = True
-            return _rests(frames[:: -max(len(frames) // FRAMES_READ, 1)][::-1], eye.same)
+            return _rests(_few(frames), eye.same)
         if start.time - frames[0].time > plan.timeout:
             raise _never_settled(plan, frames[-1])
+
+
+def _few(frames: Sequence[Frame]) -> Sequence[Frame]:
+    """Evenly spread, and ending with the last."""
+    return frames[:: -max(len(frames) // FRAMES_READ, 1)][::-1]
+
+
+def _one_board(frames: Sequence[Frame], eye: Eye) -> bool:
+    """Whether no other board shows on the way: an animation that loops may end where it began."""
+    last = eye.board(frames[-1])
+    return all(eye.board(frame) in (None, last) for frame in _few(frames))
 
 
 def _rests(frames: Sequence[Frame], same: Callable[[Frame, Frame], bool]) -> list[Rest]:
