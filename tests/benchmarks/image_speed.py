@@ -3,17 +3,18 @@
     python -m tests.benchmarks.image_speed [FOLDER]
 
 With no FOLDER, the screenshots are rendered: a 4x4 game in a 1280x800 window. Each contender is a
-process of its own, so start-up counts for all. It takes two to three minutes on two idle cores.
+process of its own, so start-up counts for all. It takes about four minutes on two idle cores.
 """
 
 import argparse
+import compileall
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,12 +69,17 @@ def measure(*arguments: object) -> Cost:
     return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, kilobytes / 1024)
 
 
-def audit(shots: list[Path], out: Path, repeats: int) -> tuple[Cost, int]:
-    """The median run, and how many boards it read."""
-    costs = [measure("-m", "audit", "run", *shots, "--out", out) for _ in range(repeats)]
+def median(costs: Sequence[Cost]) -> Cost:
+    return sorted(costs, key=lambda cost: cost.seconds)[(len(costs) - 1) // 2]
+
+
+def audit(shots: list[Path], out: Path) -> Cost:
+    return measure("-m", "audit", "run", *shots, "--out", out)
+
+
+def boards_read(out: Path) -> int:
     counts = json.loads((out / "summary.json").read_text(encoding="utf-8"))["counts"]
-    middle = statistics.median_low(cost.seconds for cost in costs)
-    return next(cost for cost in costs if cost.seconds == middle), counts["solvable"] + counts["unsolvable"]
+    return counts["solvable"] + counts["unsolvable"]
 
 
 def rendered(folder: Path, count: int) -> list[Path]:
@@ -103,17 +109,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", nargs="?", type=Path, help="real screenshots to use for the comparison")
     folder = parser.parse_args().folder
+    # pip compiled the rivals, and a checkout is compiled on every run if Python may not keep its bytecode.
+    compileall.compile_dir(Path(__file__).parents[2] / "audit", quiet=1)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         many = rendered(scratch, 200)
         shots = sorted(folder.glob("[0-9]*.*"))[:20] if folder else many[:20]
-        ours, read = audit(shots, scratch / "out", REPEATS)
-        twenty = audit(many[:20], scratch / "out", REPEATS)[0] if folder else ours
-        large, read_of_many = audit(many, scratch / "out", 3)
+        out = scratch / "out"
+        # In turns, so that a machine whose speed drifts favours neither.
+        turns = [(audit(shots, out), measure("-c", RAPIDOCR, *shots)) for _ in range(REPEATS)]
+        ours, rapidocr = map(median, zip(*turns, strict=True))
+        read = boards_read(out)
+        twenty = median([audit(many[:20], out) for _ in range(REPEATS)]) if folder else ours
+        large, read_of_many = median([audit(many, out) for _ in range(3)]), boards_read(out)
         (scratch / "tiles.json").write_text(json.dumps(tile_boxes(shots)))
         rows = [
             (f"slide-audit run ({read} of {len(shots)} read)", ours, ours),
-            ("RapidOCR on the whole images", measure("-c", RAPIDOCR, *shots), ours),
+            ("RapidOCR on the whole images", rapidocr, ours),
             ("one pytesseract call a tile", measure("-c", TILE_BY_TILE, scratch / "tiles.json"), ours),
             (f"slide-audit run ({read_of_many} of 200 read)", large, twenty),
         ]
