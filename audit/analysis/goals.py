@@ -69,7 +69,7 @@ def check_goals_were_read(stated: Sequence[StatedGoal], sizes: Collection[Size])
             if goal.authority is not Authority.INPUT:
                 raise AuditError(message)
             if not covered:
-                raise AuditError(f"{message}{'' if message.endswith('?') else '.'} Type it with --goal.")
+                raise AuditError(f"{message}{'' if message.endswith('?') else '.'} Give it with --goal.")
             notices.append(f"{message}; the given goal is used")
     return notices
 

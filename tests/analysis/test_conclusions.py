@@ -140,7 +140,7 @@ def test_a_tile_out_of_range_names_its_place_and_the_likely_fix(audit_of):
             "boards.txt:1: the goal could not be read: 5 appears twice",
         ),
         (["goal: 1 2 3/4 5 66/7 8 0", *SMALL], [], "66 is probably 6"),
-        (["goal: 1 2 3/4 5 5/7 8 0", *SMALL], ["4x4=snail"], "Type it with --goal"),
+        (["goal: 1 2 3/4 5 5/7 8 0", *SMALL], ["4x4=snail"], "Give it with --goal"),
         (["goal: snial", *SMALL], [], "did you mean snail"),
         (SMALL, ["snial"], "did you mean snail"),
         (SMALL, ["goal.png"], "no such file"),

@@ -12,9 +12,17 @@ GOAL_NEEDED = (
     "this looks like a picture puzzle, which needs a goal image: "
     "add the solved board or the whole picture, named goal.png"
 )
+OTHER_PICTURE = (
+    "this looks like a picture puzzle, but no pieces of the goal image were found in it: "
+    "check that the goal shows the same picture, or say where the board is with --crop"
+)
+UNMATCHED_GOAL = (
+    "it has no numbered board, and the picture puzzle in the screenshots shows no pieces of it: "
+    "check that it is the same picture, or say where the board is with --crop"
+)
 
 
-def needs_goal(shot: Path) -> bool:
+def shows_picture_puzzle(shot: Path) -> bool:
     # Imported late: SciPy takes longer to load than twenty numbered boards take to read.
     from audit.readers.image.picture.reader import looks_like_picture_puzzle
 

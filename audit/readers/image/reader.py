@@ -21,7 +21,13 @@ from audit.readers.image.layout import find_layout
 from audit.readers.image.load import BadImage, is_huge, load_image
 from audit.readers.image.lookalikes import Looks, read_ahead
 from audit.readers.image.memory import Memory, Work, content_key
-from audit.readers.image.pictures import GOAL_NEEDED, needs_goal, read_as_pictures
+from audit.readers.image.pictures import (
+    GOAL_NEEDED,
+    OTHER_PICTURE,
+    UNMATCHED_GOAL,
+    read_as_pictures,
+    shows_picture_puzzle,
+)
 from audit.readers.image.recognizer import shared_recognizer
 from audit.readers.image.search import QUICK, THOROUGH, Crop, View, find_grids
 from audit.readers.image.survey import Survey, TooSlow, search_thoroughly
@@ -113,8 +119,7 @@ class ImageReader:
             )
         self._match_pictures(waiting, [goal for goal in goals if goal.is_boardless])
         yield from _each(partial(self._finish, tile_sets=tile_sets), waiting)
-        if not goals:
-            list(_each(_ask_for_goal, [job for job in jobs if job.is_boardless]))
+        _explain_pictures([job for job in jobs if job.is_boardless and not job.is_goal], goals)
 
     def _match_pictures(self, shots: list[_Job], goals: list[_Job]) -> None:
         paths = [job.path for job in shots], [job.path for job in goals]
@@ -172,9 +177,18 @@ class ImageReader:
         job.outcome = work.outcomes[question]
 
 
-def _ask_for_goal(job: _Job) -> None:
-    if needs_goal(job.path):
-        job.outcome = Sighting(Doubt(GOAL_NEEDED))
+def _explain_pictures(boardless: list[_Job], goals: list[_Job]) -> None:
+    """Where a picture puzzle went unread, the lack of numbers is not the cause."""
+    unread = Sighting(Doubt(OTHER_PICTURE if goals else GOAL_NEEDED))
+
+    def explain(job: _Job) -> None:
+        if shows_picture_puzzle(job.path):
+            job.outcome = unread
+
+    if unread in [job.outcome for job in _each(explain, boardless)]:
+        for goal in goals:
+            if goal.is_boardless:
+                goal.outcome = Sighting(Doubt(UNMATCHED_GOAL))
 
 
 def _each(step: Callable[[_Job], None], jobs: list[_Job]) -> Iterator[_Job]:

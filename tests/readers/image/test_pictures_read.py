@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageEnhance
 from audit.puzzle.board import Board, Size
 from audit.readers.image.load import load_image
 from audit.readers.image.picture.reader import looks_like_picture_puzzle, read_pictures
+from audit.readers.image.reader import ImageReader
 from audit.readers.reading import Doubt
 from tests.readers.image.picture_scenes import Game, cartoon, landscape, marble, random_case
 
@@ -192,3 +193,11 @@ def test_a_broken_file_or_another_picture_loses_only_its_own_row(tmp_path):
 def test_only_a_cut_up_picture_looks_like_a_picture_puzzle(root):
     images = [GAME.screenshot(DEAL), MARBLE, load_image(root / "data" / "shots" / "01.png")]
     assert list(map(looks_like_picture_puzzle, images)) == [True, False, False]
+
+
+def test_a_goal_that_shows_another_picture_is_given_as_the_cause(tmp_path):
+    GAME.screenshot(DEAL).save(shot := tmp_path / "1.png")
+    CARTOON.save(goal := tmp_path / "goal.png")
+    (sighting,), (of_goal,) = ImageReader().read([shot], [goal])
+    assert "no pieces of the goal image were found" in sighting.result.reason
+    assert "check that it is the same picture" in of_goal.result.reason
