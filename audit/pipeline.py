@@ -12,8 +12,8 @@ from audit.errors import AuditError
 from audit.protocol import Protocol
 from audit.puzzle.board import Size
 from audit.readers.collection import Readings
-from audit.readers.gather import Crop, Progress, Settings, gather
-from audit.readers.reading import Authority
+from audit.readers.gather import Progress, Settings, gather
+from audit.readers.reading import Authority, Crop
 from audit.readers.sources import Sources, find_sources
 
 if TYPE_CHECKING:

@@ -15,9 +15,7 @@ from audit.capture.browser import Tab
 from audit.puzzle.board import Board
 from audit.readers.image.picture.reader import looks_like_picture_puzzle
 from audit.readers.image.reader import ImageReader
-from audit.readers.reading import Sighting
-
-Box = tuple[int, int, int, int]  # left, top, width, height
+from audit.readers.reading import Crop, Sighting
 
 SHRINK = 2  # frames are compared at half size, which is quicker and still shows a tile move by a pixel
 CHANGED = 20  # grey levels; less is dithering, or a slow glow
@@ -51,8 +49,8 @@ class Eye:
 
     reader: ImageReader
     scratch: Path
-    crop: Box | None = None  # where the user said that the board is
-    located: Box | None = None
+    crop: Crop | None = None  # where the user said that the board is
+    located: Crop | None = None
     familiar: bool = False  # whether the search for the board is over
     # Something never stops moving within the board, so frames must be read to be compared.
     restless: bool = False

@@ -1,6 +1,5 @@
 """Fill a folder with deals. Nothing here sees a verdict, so no deal can be dropped or retried for one."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +8,7 @@ from audit.capture.browser import NothingToClick, open_browser
 from audit.capture.buttons import as_flags
 from audit.capture.dealer import Dealer
 from audit.capture.folder import Folder
-from audit.capture.frames import Box, Eye
+from audit.capture.frames import Eye
 from audit.capture.plan import Plan
 from audit.capture.rehearsal import rehearse
 from audit.capture.settling import EarlyStop, settle
@@ -17,12 +16,12 @@ from audit.errors import AuditError
 from audit.files import locked, make_folder
 from audit.phrases import count
 from audit.readers.capture_note import NOTE_NAME
+from audit.readers.gather import Progress
 from audit.readers.image.reader import ImageReader
+from audit.readers.reading import Crop
 
-Progress = Callable[[str, int, int], None]
 
-
-def capture(plan: Plan, out: Path, reader: ImageReader, crop: Box | None, progress: Progress) -> None:
+def capture(plan: Plan, out: Path, reader: ImageReader, crop: Crop | None, progress: Progress) -> None:
     """Deal until the folder holds as many boards as the plan asks for."""
     make_folder(out)
     with locked(out / NOTE_NAME):

@@ -14,7 +14,7 @@ from audit.puzzle.board import Board, Size
 from audit.readers.capture_note import describe_capture
 from audit.readers.collection import Readings
 from audit.readers.decided import Decisions
-from audit.readers.reading import Authority, Doubt, Reading, StatedGoal
+from audit.readers.reading import Authority, Crop, Doubt, Reading, StatedGoal
 from audit.readers.sources import Kind, Source, Sources, exists, file_source
 from audit.readers.typed.boards import Found
 from audit.readers.typed.goal_text import as_name, split_size, stated_goals
@@ -23,7 +23,6 @@ from audit.readers.typed.reader import read_text, read_typed
 if TYPE_CHECKING:
     from audit.readers.image.reader import ImageReader
 
-Crop = tuple[int, int, int, int]  # left, top, width, height
 Progress = Callable[[str, int, int | None], None]  # what is being counted, how many are done, of how many
 _BOARDS_BETWEEN_REPORTS = 5000
 

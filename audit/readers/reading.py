@@ -13,6 +13,7 @@ from audit.puzzle.board import Board, Size, grid_text
 if TYPE_CHECKING:
     from audit.puzzle.arrays import Boards
 
+Crop = tuple[int, int, int, int]  # left, top, width, height
 Point = tuple[float, float]
 Quad = tuple[Point, Point, Point, Point]  # a cell's corners, clockwise from its top left
 

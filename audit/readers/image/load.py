@@ -6,6 +6,8 @@ from typing import BinaryIO, cast
 
 from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
+from audit.readers.reading import Crop
+
 # Above a 64-megapixel phone photo, and below the size at which Pillow's own guard starts to warn.
 MAX_PIXELS = 80_000_000
 HUGE_PIXELS = 16_000_000
@@ -29,6 +31,17 @@ def load_image(path: Path) -> Image.Image:
     image = _flattened(_eight_bit(image))
     image.info = {}
     return image
+
+
+def cropped_box(image: Image.Image, crop: Crop | None) -> tuple[int, int, int, int]:
+    """The left, top, right and bottom of the part of the image that `crop` covers."""
+    left, top, width, height = crop or (0, 0, *image.size)
+    box = max(left, 0), max(top, 0), min(left + width, image.width), min(top + height, image.height)
+    if box[0] >= box[2] or box[1] >= box[3]:
+        raise BadImage(
+            f"the --crop region lies outside the image, which is {image.width}x{image.height} pixels"
+        )
+    return box
 
 
 def is_huge(path: Path) -> bool:

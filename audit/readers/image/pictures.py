@@ -5,8 +5,7 @@ from pathlib import Path
 
 from audit.puzzle.board import Board, Size
 from audit.readers.image.load import load_image
-from audit.readers.image.search import Crop
-from audit.readers.reading import Sighting
+from audit.readers.reading import Crop, Sighting
 
 GOAL_NEEDED = (
     "this looks like a picture puzzle, which needs a goal image: "

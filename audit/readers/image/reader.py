@@ -29,12 +29,12 @@ from audit.readers.image.pictures import (
     shows_picture_puzzle,
 )
 from audit.readers.image.recognizer import shared_recognizer
-from audit.readers.image.search import QUICK, THOROUGH, Crop, View, find_grids
+from audit.readers.image.search import QUICK, THOROUGH, View, find_grids
 from audit.readers.image.survey import Survey, TooSlow, search_thoroughly
 from audit.readers.image.tesseract import TesseractFailed, prepare_tesseract, require_tesseract
 from audit.readers.image.vouching import cross_checked, with_blank
 from audit.readers.image.workers import in_parallel, libraries_on_one_thread
-from audit.readers.reading import Doubt, Sighting
+from audit.readers.reading import Crop, Doubt, Sighting
 
 CHUNK = 64  # images between calls to Tesseract, which bounds memory and keeps progress moving
 

@@ -12,10 +12,9 @@ from audit.readers.image.glyphs import COLOURS, GREY, Tint, channel, find_glyphs
 from audit.readers.image.grid import Grid, cut_grid
 from audit.readers.image.labels import DIGIT_GAP, SPACE_GAP, join_glyphs, pooled
 from audit.readers.image.lattice import best_apart, find_lattices, project
-from audit.readers.image.load import BadImage
+from audit.readers.image.load import cropped_box
 from audit.readers.image.pixels import Array, Pixels
-
-Crop = tuple[int, int, int, int]  # left, top, width, height
+from audit.readers.reading import Crop
 
 MOST_PIXELS = 15_000_000  # searched; a 5K screen stays whole, and a photo's digits are large
 USUAL_PIXELS = 2_500_000  # in the finest level of an ordinary search
@@ -54,12 +53,7 @@ class View:
 
     @classmethod
     def of(cls, image: Image.Image, crop: Crop | None) -> "View":
-        left, top, width, height = crop or (0, 0, *image.size)
-        box = max(left, 0), max(top, 0), min(left + width, image.width), min(top + height, image.height)
-        if box[0] >= box[2] or box[1] >= box[3]:
-            raise BadImage(
-                f"the --crop region lies outside the image, which is {image.width}x{image.height} pixels"
-            )
+        box = cropped_box(image, crop)
         factor = int(np.ceil(np.sqrt((box[2] - box[0]) * (box[3] - box[1]) / MOST_PIXELS)))
         pixels = np.asarray(image.reduce(factor, box) if crop or factor > 1 else image)
         return cls(pixels, np.array([[factor, 0, box[0]], [0, factor, box[1]], [0, 0, 1]], float))

@@ -13,8 +13,8 @@ from audit.readers.image.picture.glance import looks_like_picture_puzzle
 from audit.readers.image.picture.holes import find_holes
 from audit.readers.image.picture.pairing import Pairing, pair
 from audit.readers.image.picture.search import best_of, find_cut, find_pieces, shows_second_board
-from audit.readers.image.picture.view import Crop, View
-from audit.readers.reading import Doubt, Quad, Sighting
+from audit.readers.image.picture.view import View
+from audit.readers.reading import Crop, Doubt, Quad, Sighting
 
 __all__ = ["looks_like_picture_puzzle", "read_pictures"]
 
@@ -75,18 +75,9 @@ def _cut(shots: Sequence[Path], goal: View, size: Size | None, crop: Crop | None
 
 def _open(path: Path, crop: Crop | None) -> View | Doubt:
     try:
-        image = load_image(path)
+        return View(load_image(path), crop)
     except BadImage as error:
         return Doubt(str(error))
-    if crop is None:
-        return View(image)
-    left, top, width, height = crop
-    width, height = min(width, image.width - left), min(height, image.height - top)
-    if min(width, height) <= 0:
-        return Doubt(
-            f"the --crop region lies outside the image, which is {image.width}x{image.height} pixels"
-        )
-    return View(image, (left, top, width, height))
 
 
 @dataclass(slots=True)

@@ -7,10 +7,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from audit.readers.image.load import cropped_box
 from audit.readers.image.picture.geometry import Floats, Grid, Pixels
-from audit.readers.reading import Quad
-
-Crop = tuple[int, int, int, int]  # left, top, width, height
+from audit.readers.reading import Crop, Quad
 
 MOST_PIXELS = 1_400_000  # finding landmarks takes about 250 bytes a pixel
 FEWEST_PIXELS = 300_000  # a smaller image is enlarged, so that its tiles hold whole landmarks
@@ -33,11 +32,12 @@ class Landmarks:
 
 class View:
     def __init__(self, image: Image.Image, crop: Crop | None = None) -> None:
-        left, top, width, height = crop or (0, 0, *image.size)
+        left, top, right, bottom = box = cropped_box(image, crop)
+        width, height = right - left, bottom - top
         area = width * height
         zoom = min((np.clip(area, FEWEST_PIXELS, MOST_PIXELS) / area) ** 0.5, MOST_ENLARGEMENT)
         size = max(round(width * zoom), 1), max(round(height * zoom), 1)
-        part = image.crop((left, top, left + width, top + height))
+        part = image.crop(box)
         self.pixels: Pixels = np.asarray(part.resize(size, Image.Resampling.BICUBIC))
         self.extent = np.array(size)
         self._corner = np.array([left, top])
