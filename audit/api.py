@@ -78,7 +78,7 @@ def is_solvable(board: BoardLike, goal: GoalLike = "standard", *, size: str | No
     """Whether the board reaches the goal. A board that is not sound raises `AuditError`."""
     from audit.analysis.doubts import other_tiles
     from audit.analysis.goals import check_goals_were_read, goals_for
-    from audit.puzzle.parity import reaches, same_tiles
+    from audit.puzzle.parity import same_tiles
     from audit.readers.gather import shapes_of
     from audit.readers.sources import Sources, board_text
     from audit.readers.typed.reader import read_text
@@ -94,7 +94,7 @@ def is_solvable(board: BoardLike, goal: GoalLike = "standard", *, size: str | No
         raise AuditError(f"no goal was given for a {start.size} board")
     if not same_tiles(start, goals.boards[0]):
         raise AuditError(other_tiles(start, goals, shared_by_all=False).reason)
-    return any(reaches(start, each) for each in goals.boards)
+    return goals.reached_by(start)
 
 
 def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: str | None = None) -> None:

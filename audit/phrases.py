@@ -33,6 +33,11 @@ def sentence(clause: str) -> str:
     return clause[:1].upper() + clause[1:] + ("" if clause.endswith((".", "?")) else ".")
 
 
+def short(text: object, most: int = 400) -> str:
+    text = str(text)
+    return text if len(text) <= most else f"{text[:most]}..."
+
+
 def quoted(text: str, most: int = 40) -> str:
     """Users' text inside a message."""
-    return f"'{text if len(text) <= most else text[:most] + '...'}'"
+    return f"'{short(text, most)}'"

@@ -15,7 +15,7 @@ from audit.analysis.slips import find_slip
 from audit.analysis.verdicts import Conclusion, Verdict
 from audit.protocol import EACH, TOTAL, Protocol
 from audit.puzzle.board import Board, Size
-from audit.puzzle.parity import reaches, same_tiles
+from audit.puzzle.parity import same_tiles
 from audit.readers.collection import Readings
 from audit.readers.reading import Doubt, Reading
 
@@ -138,7 +138,7 @@ def _was_unsolvable(reading: Reading, readings: Readings) -> bool:
     with suppress(ValueError):
         boards.append(Board.from_rows([[int(tile) for tile in row.split()] for row in first.split("/")]))
     for board in boards:
-        goals = goals_for(board.size, readings.goals).boards
-        if same_tiles(board, goals[0]) and not any(reaches(board, goal) for goal in goals):
+        goals = goals_for(board.size, readings.goals)
+        if same_tiles(board, goals.boards[0]) and not goals.reached_by(board):
             return True
     return False

@@ -29,6 +29,10 @@ class Goals:
         """Whether every arrangement reaches one of them, so that no board can fail."""
         return not all(reaches(goal, self.boards[0]) for goal in self.boards[1:])
 
+    def reached_by(self, board: Board) -> bool:
+        """The board has the goals' size and tiles."""
+        return any(reaches(board, goal) for goal in self.boards)
+
 
 def goals_for(size: Size, stated: Sequence[StatedGoal]) -> Goals:
     found = [

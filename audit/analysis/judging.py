@@ -6,7 +6,7 @@ import numpy as np
 
 from audit.analysis.goals import Goals
 from audit.analysis.repeats import first_sightings, repeats_beyond_chance
-from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells, inversion_counts, reach_mask
+from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells, equal_mask, inversion_counts, reach_mask
 from audit.puzzle.board import Board, Size
 
 
@@ -49,7 +49,7 @@ def judge(size: Size, goals: Goals, positions: Counts, boards: Boards) -> Judged
     solved = np.zeros(len(boards), dtype=np.bool_)
     for index, goal in reversed(list(enumerate(goals.boards))):
         reached[reach_mask(boards, goal)] = index
-        solved |= (boards == np.array(goal.tiles, dtype=np.uint16)).all(axis=1)
+        solved |= equal_mask(boards, goal)
     first_seen = first_sightings(boards)
     blanks = blank_cells(boards)
     return Judged(

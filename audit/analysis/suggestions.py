@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from audit.analysis.judging import Judged
-from audit.puzzle.arrays import home_cells
+from audit.puzzle.arrays import equal_mask, home_cells
 from audit.puzzle.board import Board
 from audit.puzzle.goals import GOAL_NAMES, named_goal
 from audit.puzzle.parity import reaches
@@ -32,7 +32,7 @@ def suggest(judged: Judged) -> Suggestions:
 
     lookalikes: dict[int, str] = {}
     for name, goal in named.items():
-        same = (judged.boards == np.array(goal.tiles, dtype=np.uint16)).all(axis=1)
+        same = equal_mask(judged.boards, goal)
         if same.any():
             lookalikes.setdefault(int(judged.positions[same.argmax()]), name)
     return Suggestions(tuple(others), _slips(assumed), tuple(sorted(lookalikes.items())[:_MOST_LOOKALIKES]))

@@ -47,9 +47,7 @@ def follow(readings: Sequence[Reading], stated: Sequence[StatedGoal]) -> Trace:
     goals = _reference(boards, stated) if boards else None
     start, *steps = _steps(readings, goals)
     sound = [step.result for step in (start, *steps) if isinstance(step.result, Board)]
-    winnable = (
-        any(reaches(sound[0], goal) for goal in goals.boards) if sound and goals and goals.known else None
-    )
+    winnable = goals.reached_by(sound[0]) if sound and goals and goals.known else None
     kinds = {step.kind for step in (start, *steps)}
     if Kind.PARITY_BREAK in kinds or winnable is False:
         conclusion = Conclusion.FAULTY

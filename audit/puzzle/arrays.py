@@ -16,8 +16,8 @@ Counts = NDArray[np.int64]
 _MOST_CELLS_BY_PAIRS = 400
 
 
-def as_array(boards: Sequence[Board]) -> Boards:
-    return np.array([board.tiles for board in boards], dtype=np.uint16)
+def equal_mask(boards: Boards, board: Board) -> Mask:
+    return np.asarray((boards == np.array(board.tiles, dtype=np.uint16)).all(axis=1))
 
 
 def blank_cells(boards: Boards) -> Counts:

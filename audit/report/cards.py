@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from audit.analysis.result import SetAside, Trial
 from audit.analysis.verdicts import Verdict
-from audit.phrases import sentence
+from audit.phrases import sentence, short
 from audit.puzzle.board import Board
 from audit.puzzle.goals import goal_label, goal_name
 from audit.puzzle.working import rule_for
@@ -14,7 +14,6 @@ from audit.report.drawing import labels
 from audit.report.story import is_typed_once
 
 _MOST_CELLS_DRAWN = 144
-_MOST_CHARACTERS = 400
 
 
 @dataclass(frozen=True)
@@ -29,11 +28,6 @@ class Card:
     grid: Sequence[Sequence[Cell]]
     facts: Sequence[tuple[str, str]]
     image: str = ""
-
-
-def short(text: object) -> str:
-    text = str(text)
-    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}..."
 
 
 def trial_card(trial: Trial) -> Card:

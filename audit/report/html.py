@@ -8,8 +8,9 @@ from typing import Any
 from audit import __version__
 from audit.analysis.result import Audit, SizeResult
 from audit.analysis.verdicts import Verdict
+from audit.phrases import short
 from audit.report.bug_report import bug_report
-from audit.report.cards import Card, goal_card, set_aside_card, short, trial_card
+from audit.report.cards import Card, goal_card, set_aside_card, trial_card
 from audit.report.generator_charts import generator_charts
 from audit.report.story import goal_warnings, headline, next_steps, typed_once, what_it_proves
 from audit.report.templating import Shown, templates

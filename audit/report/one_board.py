@@ -14,6 +14,7 @@ from audit.puzzle.parity import reaches
 from audit.puzzle.repair import repair
 from audit.puzzle.working import counting_the_blank, odd_or_even, rule_for
 from audit.report.drawing import drawn
+from audit.report.story import goal_line
 
 _MOST_CELLS_DRAWN = 900
 _MOST_SHARES_ADDED = 36
@@ -44,7 +45,7 @@ def working_lines(trial: Trial) -> Iterator[str]:
     if not (isinstance(board, Board) and goal and goals and working):
         yield verdict_line(trial)
         return
-    yield f"Goal:        {listed(map(goal_label, goals.boards), 'or')} ({goals.source})"
+    yield f"Goal:        {goal_line(goals)}"
     yield inversions_line(trial)
     yield f"Blank:       row {working.blank_row} from the bottom"
     yield f"Rule:        {rule_for(goal)}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from audit.analysis.bounds import trials_for
+from audit.analysis.goals import Goals
 from audit.analysis.result import Audit, SizeResult, Trial
 from audit.analysis.verdicts import Conclusion, Verdict
 from audit.phrases import count, listed, percent, sentence
@@ -158,8 +159,8 @@ def _flag(name: str, result: SizeResult, audit: Audit) -> str:
     return name if len(audit.sizes) == 1 else f"{result.size}={name}"
 
 
-def goal_line(result: SizeResult) -> str:
-    return f"{listed(map(goal_label, result.goals.boards), 'or')} ({result.goals.source})"
+def goal_line(goals: Goals) -> str:
+    return f"{listed(map(goal_label, goals.boards), 'or')} ({goals.source})"
 
 
 def what_it_proves(result: SizeResult) -> list[str]:

@@ -9,9 +9,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from audit.phrases import count, sentence
+from audit.phrases import count, sentence, short
 from audit.puzzle.goals import GOAL_NAMES
-from audit.report.cards import short
 
 
 @dataclass(frozen=True)

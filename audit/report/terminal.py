@@ -6,12 +6,11 @@ from pathlib import Path
 
 from audit.analysis.result import Audit
 from audit.analysis.verdicts import Verdict
-from audit.phrases import count, percent
+from audit.phrases import count, percent, short
 from audit.report.story import goal_line, goal_warnings, headline, next_steps
 
 _MOST_LISTED = 5  # trials of each kind
 _MOST_SIZES = 12
-_MOST_CHARACTERS = 400  # in a line
 
 
 def audit_summary(audit: Audit, folder: Path) -> str:
@@ -40,8 +39,7 @@ def progress_line(audit: Audit) -> str:
 
 
 def _one_line(text: str) -> str:
-    text = text.replace("\n", "\\n")  # a file's name must not pass for a line of ours
-    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}..."
+    return short(text.replace("\n", "\\n"))  # a file's name must not pass for a line of ours
 
 
 def _trials(audit: Audit) -> Iterator[str]:
@@ -61,7 +59,7 @@ def _trials(audit: Audit) -> Iterator[str]:
 
 def _sizes(audit: Audit) -> Iterator[str]:
     for result in audit.sizes[:_MOST_SIZES]:
-        yield f"{result.size}: {tally(result.counts)}; goal: {goal_line(result)}"
+        yield f"{result.size}: {tally(result.counts)}; goal: {goal_line(result.goals)}"
         if result.upper_bound is not None and not result.counts[Verdict.UNSOLVABLE]:
             trials = count(result.counted_trials, "counted trial")
             yield (

@@ -7,11 +7,11 @@ from typing import Any
 
 from audit.analysis.result import Audit, Trial
 from audit.analysis.verdicts import Verdict
-from audit.phrases import sentence
+from audit.phrases import sentence, short
 from audit.puzzle.board import Board
 from audit.readers.reading import Authority, Detail, Doubt, StatedGoal
 from audit.readers.typed.goal_text import goal_text
-from audit.report.cards import Cell, grid_of, short
+from audit.report.cards import Cell, grid_of
 from audit.report.story import goal_line, goal_warnings, headline
 from audit.report.templating import Shown
 from audit.report.terminal import tally
@@ -62,7 +62,7 @@ def _summary(audit: Audit) -> dict[str, Any]:
         "headline": headline(audit),
         "warnings": list(goal_warnings(audit)),
         "tallies": [
-            f"{result.size}: {tally(result.counts)}, for {goal_line(result)}" for result in audit.sizes
+            f"{result.size}: {tally(result.counts)}, for {goal_line(result.goals)}" for result in audit.sizes
         ],
     }
 

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from audit.analysis.generator.study import study_generator
+from audit.analysis.repeats import first_sightings
 from audit.phrases import percent
 from audit.puzzle import generators
 from audit.puzzle.arrays import blank_cells, reach_mask
@@ -43,10 +44,8 @@ UNFAIR_CASES = [
 
 def study_of(boards, *goals, goal_known=True):
     """The study of an array of boards, as an audit would ask for it."""
-    keys = np.ascontiguousarray(boards).view(f"V{boards.itemsize * boards.shape[1]}").ravel()
-    _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
     solvable = np.any([reach_mask(boards, goal) for goal in goals], axis=0)
-    return study_generator(boards, goals, solvable, firsts[which], goal_known)
+    return study_generator(boards, goals, solvable, first_sightings(boards), goal_known)
 
 
 def blank_at_home(goal, number, chance):

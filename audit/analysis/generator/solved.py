@@ -7,7 +7,7 @@ import numpy as np
 from audit.analysis.generator import chance
 from audit.analysis.generator.deals import Deals, chunks
 from audit.analysis.generator.finding import Finding, expected
-from audit.puzzle.arrays import Mask
+from audit.puzzle.arrays import Mask, equal_mask
 from audit.puzzle.board import Board
 from audit.puzzle.parity import reaches
 
@@ -65,8 +65,7 @@ def with_missing_goals(deals: Deals) -> Deals:
 
 
 def _equal(deals: Deals, goal: Board) -> Mask:
-    tiles = np.array(goal.tiles, dtype=np.uint16)
-    return np.concatenate([np.all(chunk == tiles, axis=1) for chunk in chunks(deals.boards)])
+    return np.concatenate([equal_mask(chunk, goal) for chunk in chunks(deals.boards)])
 
 
 def _by_chance(deals: Deals, goal: Board) -> float:

@@ -53,7 +53,7 @@ def cross_checked(sightings: Sequence[Sighting]) -> list[Sighting]:
                     f"only {board.size} cells show where another image has a {size} board: "
                     "part of it may be covered or cut off"
                 )
-                return replace(seen, result=Doubt(reason, tuple(tuple(map(str, row)) for row in board.grid)))
+                return replace(seen, result=Doubt(reason, board.labels))
         return seen
 
     return [checked(seen) for seen in sightings]
