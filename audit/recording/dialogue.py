@@ -20,7 +20,7 @@ from audit.readers.typed.goal_text import as_name, goal_text
 from audit.readers.typed.tokens import normalise
 from audit.recording.logbook import Entry
 from audit.recording.rows import wants_another_row
-from audit.recording.second_look import TYPOS, needs_second_look, settle
+from audit.recording.second_look import TYPOS, needs_second_look, settle, why_look_again
 from audit.recording.session import Session
 from audit.report.one_board import board_lines, inversions_line, verdict_line
 from audit.report.terminal import progress_line
@@ -135,11 +135,7 @@ class Dialogue:
 
     def _second_look(self, first: Trial) -> Trial:
         typings = [first]
-        message = (
-            "That board looks unsolvable."
-            if first.working
-            else sentence(f"those tiles are impossible: {first.reason}")
-        )
+        message = why_look_again(first)
         while True:
             _clear_screen()
             say(f"{message}\nLook at the game, and type the board again. (Enter leaves it unconfirmed.)")

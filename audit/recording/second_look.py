@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from audit.analysis.audit import analyse
 from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
-from audit.phrases import listed
+from audit.phrases import listed, sentence
 from audit.protocol import Protocol
 from audit.puzzle.board import Size
 from audit.readers.collection import Readings
@@ -40,6 +40,12 @@ def judge_reading(reading: Reading, goals: Sequence[StatedGoal]) -> Trial:
 
 def needs_second_look(trial: Trial) -> bool:
     return trial.verdict in (Verdict.UNSOLVABLE, Verdict.MALFORMED)
+
+
+def why_look_again(trial: Trial) -> str:
+    if trial.working:
+        return "That board looks unsolvable."
+    return sentence(f"those tiles are impossible: {trial.reason}")
 
 
 def settle(earlier: Sequence[Trial], again: Trial, top_right: str) -> Outcome:

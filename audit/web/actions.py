@@ -10,12 +10,19 @@ from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
 from audit.errors import AuditError
 from audit.phrases import sentence
-from audit.readers.corrections import CORRECTIONS_NAME, Decision, editing_corrections
+from audit.readers.corrections import Decision
 from audit.readers.decided import exactly_as_written
 from audit.readers.reading import Authority, Detail, Reading, StatedGoal
 from audit.readers.typed.goal_text import goal_text, stated_goals
 from audit.recording.logbook import Entry, Logbook
-from audit.recording.second_look import TYPOS, judge_reading, judge_typed, needs_second_look, settle
+from audit.recording.second_look import (
+    TYPOS,
+    judge_reading,
+    judge_typed,
+    needs_second_look,
+    settle,
+    why_look_again,
+)
 from audit.report.one_board import verdict_line
 from audit.web.folder import LOG_NAME, Folder
 from audit.web.uploads import save_upload
@@ -45,12 +52,7 @@ def add_board(folder: Folder, form: Form) -> Answer:
     entry = _log(folder).add(str(trial.result))
     if not needs_second_look(trial):
         return {"message": f"Recorded {trial.result}. {verdict_line(trial)}", "entry": asdict(entry)}
-    why = (
-        "That board looks unsolvable."
-        if trial.working
-        else sentence(f"those tiles are impossible: {trial.reason}")
-    )
-    return {"message": why, "entry": asdict(entry), "typings": entry.board}
+    return {"message": why_look_again(trial), "entry": asdict(entry), "typings": entry.board}
 
 
 def confirm_board(folder: Folder, form: Form) -> Answer:
@@ -80,8 +82,7 @@ def set_goal(folder: Folder, form: Form) -> Answer:
     except AuditError as error:
         raise AuditError(str(error).removeprefix("the goal: ")) from error
     sizes = {goal.size for goal in stated}
-    folder.inside(CORRECTIONS_NAME)
-    with editing_corrections(folder.path) as corrections:
+    with folder.editing_corrections() as corrections:
         kept = [
             text
             for text in corrections.goals
@@ -92,8 +93,7 @@ def set_goal(folder: Folder, form: Form) -> Answer:
 
 
 def remove_goal(folder: Folder, form: Form) -> Answer:
-    folder.inside(CORRECTIONS_NAME)
-    with editing_corrections(folder.path) as corrections:
+    with folder.editing_corrections() as corrections:
         corrections.goals = [
             text for text in corrections.goals if goal_text(stated_goals(text, "")[0]) != form["goal"]
         ]
@@ -140,8 +140,7 @@ ACTIONS: dict[str, Callable[[Folder, Form], Answer]] = {
 
 def _decide(folder: Folder, key: str, change: Callable[[Decision], Decision]) -> str:
     image = folder.image(key)
-    folder.inside(CORRECTIONS_NAME)
-    with editing_corrections(folder.path) as corrections:
+    with folder.editing_corrections() as corrections:
         first = Decision(first_reading=image.detail.first_reading or str(image.result))
         decision = change(corrections.images.pop(key, first))
         if decision.board or decision.set_aside:

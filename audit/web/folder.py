@@ -1,6 +1,7 @@
 """The served folder, and its audit, kept up to date with whatever is in it."""
 
 import threading
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from audit.errors import AuditError
 from audit.files import make_folder
 from audit.pipeline import Request
 from audit.readers.collection import Readings
-from audit.readers.corrections import CORRECTIONS_NAME, content_key
+from audit.readers.corrections import CORRECTIONS_NAME, Corrections, content_key, editing_corrections
 from audit.readers.image.reader import ImageReader
 from audit.readers.reading import Reading
 from audit.readers.sources import Sources, find_sources
@@ -69,6 +70,9 @@ class Folder:
         if not path.resolve().is_relative_to(self.path.resolve()):
             raise AuditError(f"{path}: this is a link to somewhere outside the folder")
         return path
+
+    def editing_corrections(self) -> AbstractContextManager[Corrections]:
+        return editing_corrections(self.inside(CORRECTIONS_NAME).parent)
 
     def key_of(self, path: Path) -> str:
         stamp = _stamp(path)
