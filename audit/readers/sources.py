@@ -164,13 +164,10 @@ def _add_folder(folder: Path, name: str, sources: Sources) -> None:
             sources.capture_notes.append(path)
         elif path.is_dir() and not path.is_symlink():
             _add_folder(path, shown, sources)
-        elif is_report(path) and path.name in REPORT_NAMES:
-            continue
-        elif (
-            is_report(path)
-            or _NO_TRIALS.fullmatch(path.name.lower())
-            or (path.exists() and not path.is_file())
-        ):
+        elif is_report(path):
+            if path.name not in REPORT_NAMES:
+                passed_over.append(_readable(path.name))
+        elif _NO_TRIALS.fullmatch(path.name.lower()) or (path.exists() and not path.is_file()):
             passed_over.append(_readable(path.name))
         else:
             sources.found.append(file_source(path, shown))
