@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parent.parent
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 settings.register_profile(
     "seeded",

@@ -31,6 +31,8 @@ REPEATS = 5
 
 RAPIDOCR = """
 import sys
+import os
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 from rapidocr import RapidOCR
 engine = RapidOCR()
 for path in sys.argv[1:]:

@@ -1,6 +1,7 @@
 """Read numbers with RapidOCR's recognizer, run directly so that every number gets a probability."""
 
 import importlib.util
+import os
 import threading
 import unicodedata
 from collections import defaultdict
@@ -38,12 +39,13 @@ class Recognizer:
     """Safe to share between threads. Each run uses one core."""
 
     def __init__(self) -> None:
+        # onnxruntime reports to its makers unless this is set before it loads; its own switch comes too late.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
-        onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(
             _model_path().read_bytes(), options, providers=["CPUExecutionProvider"]
         )
