@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from audit.analysis.generator.study import study_generator
-from audit.analysis.repeats import first_sightings
+from audit.analysis.sample import find_sample
 from audit.phrases import percent
 from audit.puzzle import generators
 from audit.puzzle.arrays import blank_cells, reach_mask
@@ -42,10 +42,15 @@ UNFAIR_CASES = [
 ]
 
 
+def sample_of(boards, *goals):
+    """The sample in an array of boards, as if they were one typed file."""
+    return find_sample(boards, goals, np.zeros(len(boards), bool), np.zeros(len(boards), int))
+
+
 def study_of(boards, *goals, goal_known=True):
     """The study of an array of boards, as an audit would ask for it."""
     solvable = np.any([reach_mask(boards, goal) for goal in goals], axis=0)
-    return study_generator(boards, goals, solvable, first_sightings(boards), goal_known)
+    return study_generator(boards, goals, solvable, sample_of(boards, *goals), goal_known)
 
 
 def blank_at_home(goal, number, chance):

@@ -11,10 +11,12 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from audit.analysis.generator.chance import SLIPS
 from audit.analysis.generator.deals import Deals
 from audit.analysis.generator.tiles import tile_order
-from audit.puzzle.arrays import Counts
+from audit.puzzle.arrays import Boards, Counts
 from audit.puzzle.board import BLANK
+from audit.puzzle.parity import reaches
 
 Pattern = NDArray[np.float64]  # the chance that what starts in each place (a row) ends in each place
 
@@ -22,13 +24,16 @@ _HALVINGS = 10  # which find the strength of a pattern to 1 part in 1,000
 _WANDERINGS = (0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4, 12.8)  # mean squared steps of a tile along one axis
 _CLEAR_LEAD = 5  # in log likelihood: about 150 to 1
 _MOST_UNEXPLAINED = 0.3  # share of the bias; real shuffles differ from the models in details
+_MOST_CELLS_TRACED = 1 << 16  # over the deals whose cycles are counted
 _NOISE = 2  # standard deviations allowed on top of that
 
 
 class Cause(Enum):
     WALK = auto()
     COMPARATOR = auto()
+    NONE_STAYS = auto()
     SATTOLO = auto()
+    SATTOLO_THEN_CHECK = auto()
     NAIVE_SWAP = auto()
     ROUNDED_INDEX = auto()
     FEW_SWAPS = auto()
@@ -46,11 +51,53 @@ def likely_cause(deals: Deals, table: Counts) -> Cause | None:
             best[cause] = score, model
     first, second = sorted(best, key=lambda cause: -best[cause][0])[:2]
     score, model = best[first]
-    if score - best[second][0] < _CLEAR_LEAD or (first is Cause.WALK and not deals.one_class):
+    if score - best[second][0] < _CLEAR_LEAD or (first is Cause.WALK and not _all_reach_a_goal(deals)):
         return None
     bias, _ = _misfit(table, fair)
     left, noise = _misfit(table, model)
-    return first if left <= _MOST_UNEXPLAINED * bias + _NOISE * noise else None
+    if left > _MOST_UNEXPLAINED * bias + _NOISE * noise:
+        return None
+    return _why_none_stays(deals) if first is Cause.NONE_STAYS else first
+
+
+def _all_reach_a_goal(deals: Deals) -> bool:
+    return deals.one_class and any(reaches(goal, deals.goals[0]) == deals.classes[0] for goal in deals.goals)
+
+
+def _why_none_stays(deals: Deals) -> Cause:
+    """Sattolo's shuffle makes one cycle of the whole list, and so one permutation parity.
+
+    The table of tiles by cells cannot tell it from any other shuffle that moves every tile.
+    """
+    boards = deals.boards[: _MOST_CELLS_TRACED // deals.size.cells]
+    if deals.fixed_blank is not None:
+        boards = np.delete(boards[boards[:, deals.fixed_blank] == BLANK], deals.fixed_blank, axis=1)
+    length = boards.shape[1]
+    # Of the shuffles that move every tile and have a cycle's parity, this share are one cycle anyway.
+    anyway = min(2 * np.e / length, 1)
+    for items in _lists(deals):
+        cycles = _cycle_counts(boards, items)
+        same_parity = int((cycles % 2).sum())
+        if not same_parity or (cycles == 1).sum() < same_parity * (1 + anyway) / 2:
+            continue
+        if len(boards) - same_parity <= SLIPS:
+            return Cause.SATTOLO
+        # A parity check that exchanges two tiles, or shuffles again, brings in the other parity.
+        if deals.one_class:
+            return Cause.SATTOLO_THEN_CHECK
+    return Cause.NONE_STAYS
+
+
+def _cycle_counts(boards: Boards, items: tuple[int, ...]) -> Counts:
+    """The cycles of the permutation that turns the list into each board."""
+    places = np.zeros(max(items) + 1, dtype=np.int64)
+    places[list(items)] = np.arange(len(items))
+    onward = places[boards]
+    least = np.broadcast_to(np.arange(len(items)), onward.shape)
+    for _ in range(len(items).bit_length()):
+        least = np.minimum(least, np.take_along_axis(least, onward, axis=1))
+        onward = np.take_along_axis(onward, onward, axis=1)
+    return np.asarray((least == np.arange(len(items))).sum(axis=1))
 
 
 def _strength(table: Counts, shares: Pattern) -> float:
@@ -88,14 +135,18 @@ def _candidates(deals: Deals, table: Counts) -> Iterator[tuple[Cause | None, Pat
         yield Cause.TILES_LEFT_OUT, (stuck | free).astype(np.float64)
 
 
-def _shuffles(deals: Deals) -> Iterator[tuple[Cause | None, Pattern]]:
-    # A game with a fixed blank shuffles only the tiles, and lays them round it.
-    cells = [cell for cell in range(deals.size.cells) if cell != deals.fixed_blank]
-    lists = dict.fromkeys(
+def _lists(deals: Deals) -> list[tuple[int, ...]]:
+    """What the game may have shuffled. With a fixed blank that is only the tiles, which it lays round it."""
+    lists = (
         tuple(tile for tile in layout.tiles if tile != BLANK or deals.fixed_blank is None)
         for layout in deals.layouts
     )
-    starts = [[items.index(tile) for tile in tile_order(deals)] for items in lists]
+    return list(dict.fromkeys(lists))
+
+
+def _shuffles(deals: Deals) -> Iterator[tuple[Cause | None, Pattern]]:
+    cells = [cell for cell in range(deals.size.cells) if cell != deals.fixed_blank]
+    starts = [[items.index(tile) for tile in tile_order(deals)] for items in _lists(deals)]
     for cause, on_list in _list_patterns(len(cells)):
         for rows in starts:
             pattern = np.zeros((len(rows), deals.size.cells))
@@ -108,7 +159,7 @@ def _list_patterns(length: int) -> Iterator[tuple[Cause | None, Pattern]]:
     yield Cause.COMPARATOR, _insertion_sort(length, _by_halving, opening_run=True)
     yield Cause.COMPARATOR, _insertion_sort(length, _by_halving, opening_run=False)
     yield Cause.COMPARATOR, _insertion_sort(length, _by_stepping_back, opening_run=False)
-    yield Cause.SATTOLO, 1 - np.eye(length)
+    yield Cause.NONE_STAYS, 1 - np.eye(length)
     yield Cause.FEW_SWAPS, np.eye(length)
     naive = _exchanges(length, lambda place: np.full(length, 1 / length))
     rounded = _exchanges(length, lambda place: _by_rounding(place, length))

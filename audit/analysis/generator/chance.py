@@ -1,6 +1,10 @@
 """How the tests share their false alarms, and the tail probabilities that they use."""
 
+import math
+
 from scipy import special
+
+from audit.puzzle.board import Size
 
 # Each test's share of false alarms. They add up to under 1%, so that holds however the tests are related.
 ONE_COLOUR = 0.0032  # just enough for ten 3x3 deals to show a walk of fixed length
@@ -15,6 +19,11 @@ STARTS_SOLVED = 0.0002
 WORTH_A_NOTE = 0.01  # for a remark that accuses the generator of nothing
 SLIPS = 2  # boards that a person may have added by mistake, such as a copy or the goal, and so prove nothing
 SEED = 15  # of every simulation, so that the same boards give the same report
+
+
+def arrangements(size: Size) -> float:
+    """The boards that share one blank cell and parity class. Past 30 tiles, it is as good as endless."""
+    return math.factorial(min(size.cells - 1, 30)) / 2
 
 
 def poisson_at_least(seen: int, mean: float) -> float:

@@ -4,16 +4,15 @@ The null hypothesis takes each deal's blank and parity class as given, and says 
 of the tiles which has them is as likely. So neither a fixed blank nor a missing parity check is a bias.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from audit.analysis.generator.chance import SLIPS
+from audit.analysis.generator.chance import SLIPS, arrangements
 from audit.phrases import count
-from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells
+from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells, equal_mask
 from audit.puzzle.board import BLANK, Board, Size
 
 _CELLS_IN_A_CHUNK = 1 << 20  # keeps the working arrays to a few megabytes
@@ -25,7 +24,7 @@ class Deals:
     boards: Boards
     classes: Mask  # whether each board reaches the first goal
     goals: tuple[Board, ...]
-    thinned: bool = False  # whether repeats or solved boards were left out
+    thinned: bool = False  # whether copies, played positions or solved boards were left out
     put_back: int = 0  # solved boards that were added, to make up for a game that never deals one
 
     def __len__(self) -> int:
@@ -43,8 +42,7 @@ class Deals:
 
     @property
     def arrangements(self) -> float:
-        """The boards that share one blank cell and parity class. Past 30 tiles, it is as good as endless."""
-        return math.factorial(min(self.size.cells - 1, 30)) / 2
+        return arrangements(self.size)
 
     @property
     def spread(self) -> int:
@@ -70,13 +68,6 @@ class Deals:
         return cell if self.blank_counts[cell] >= max(len(self) - SLIPS, _MOSTLY * len(self)) else None
 
     @cached_property
-    def were_sorted(self) -> bool:
-        """Whether the boards are in order, as numbers or as text, so that the order of play is lost."""
-        first = self.boards[:, 0]
-        runs = first[np.append(True, first[1:] != first[:-1])][: self.size.cells + 1].tolist()
-        return len(runs) > 2 and runs in (sorted(set(runs)), sorted(set(runs), key=str))
-
-    @cached_property
     def layouts(self) -> tuple[Board, ...]:
         """What a shuffle is likely to start from: a goal, or the tiles in order with the blank at an end."""
         ascending = sorted(self.goals[0].tiles)
@@ -87,6 +78,9 @@ class Deals:
         if kept.all():
             return self
         return replace(self, boards=self.boards[kept], classes=self.classes[kept], thinned=True)
+
+    def without_goals(self) -> "Deals":
+        return self.only(~np.any([equal_mask(self.boards, goal) for goal in self.goals], axis=0))
 
 
 def chunks(boards: Boards) -> Iterator[Boards]:

@@ -16,6 +16,7 @@ from audit.puzzle.board import Size
 _FEWEST = 10  # deals, before any cause is offered
 _RARE = 0.05  # the share of boards that slips in copying might spoil
 _ABOUT_HALF = 0.1  # either way; a biased shuffle with no check need not fail exactly half
+_NEAREST_HALF = 0.2  # either way; further off, a missing check is no longer the nearest explanation
 _PLAUSIBLE = 0.05  # the tail beyond which a count no longer fits "half"
 _CLEAR_PATTERN = np.log(200)  # odds against one rate for all cells; chance reaches k to 1 at most 1 time in k
 _CLEAR_CONTRAST = 0.35  # between two rates of failure; a biased shuffle with no check gives less
@@ -54,22 +55,35 @@ class _Grouping:
         return float((special.betaln(self.failures + 0.5, passes + 0.5) - np.log(np.pi)).sum())
 
 
-def why_unsolvable(deals: Deals, solvable: Mask, goal_known: bool) -> Finding | None:
+def why_unsolvable(deals: Deals, solvable: Mask, goal_known: bool, independent: Mask) -> Finding | None:
+    """`deals` are the counted trials. A pattern must show in the `independent` ones alone too."""
     number, failed = len(deals), int((~solvable).sum())
     if number < _FEWEST or not failed:
         return None
     evidence = f"{failed:,} of {deals.tally} {'is' if failed == 1 else 'are'} unsolvable."
-    if failed < number and (finding := _follows_blank(deals, solvable)):
+    finding = _follows_blank(deals, solvable)
+    if finding and (independent.all() or _follows_blank(deals.only(independent), solvable[independent])):
         return finding
     if number - failed <= _RARE * number:
-        return _all_fail(failed == number, goal_known, evidence)
-    if failed <= _RARE * number:
-        return None if _may_follow_blank(deals, solvable) else _rare(evidence)
-    fits_half = chance.binomial_at_most(min(failed, number - failed), number, 0.5) > _PLAUSIBLE
-    if not fits_half and abs(failed / number - 0.5) > _ABOUT_HALF:
-        return None
-    message = "About half of the deals are unsolvable. That fits a shuffle with no parity check"
-    message += "." if goal_known else ", unless the game has two winning patterns."
+        return _all_fail(deals, solvable, goal_known, evidence)
+    if failed <= _RARE * number and not _may_follow_blank(deals, solvable):
+        return _rare(evidence)
+    off_half = abs(failed / number - 0.5)
+    tail = chance.binomial_at_most(min(failed, number - failed), number, 0.5)
+    if tail > _PLAUSIBLE or off_half <= _ABOUT_HALF:
+        message = "About half of the deals are unsolvable. That fits a shuffle with no parity check."
+        if off_half > _NEAREST_HALF:
+            message = "Some deals are unsolvable. In so few, that still fits a shuffle with no parity check."
+    elif off_half <= _NEAREST_HALF:
+        message = (
+            f"{percent(failed / number)} of the deals are unsolvable. The nearest known pattern is a shuffle "
+            "with no parity check, which fails half the time. A biased shuffle with no check, or a check "
+            "that only sometimes works, would fit too."
+        )
+    else:
+        return _between(failed, number, evidence)
+    if not goal_known:
+        message += " A game with two winning patterns would look the same."
     if deals.fixed_blank is None and number < _ENOUGH_FOR_PATTERNS * deals.size.cells:
         message += " In so few deals, a wrong check could look the same."
     return Finding("no-parity-check", message, evidence, f"Check each deal. {_THE_RULE}")
@@ -86,15 +100,35 @@ def failure_grid(deals: Deals, solvable: Mask, finding: Finding | None) -> Failu
     return FailureGrid(deals.size, tuple(deals.blank_counts.tolist()), tuple(failures.tolist()))
 
 
-def _all_fail(every_one: bool, goal_known: bool, evidence: str) -> Finding:
+def _all_fail(deals: Deals, solvable: Mask, goal_known: bool, evidence: str) -> Finding:
     goal = "a shuffle made for another goal" if goal_known else "a goal other than the one assumed"
-    return Finding(
-        "all-unsolvable",
-        f"{'Every' if every_one else 'Nearly every'} deal is unsolvable. That fits {goal}, "
-        "a parity check with the rule backwards, or a shuffle that always makes an odd number of exchanges.",
-        evidence,
-        f"Confirm the goal first. If it is right, correct the game's check. {_THE_RULE}",
+    message = (
+        f"{'Nearly every' if solvable.any() else 'Every'} deal is unsolvable. That fits {goal}, "
+        "or a parity check with the rule backwards."
     )
+    # With the blank on both colours, unsolvable boards have both permutation parities.
+    if (colours(deals.size)[deals.blanks[~solvable]] == colours(deals.size)[deals.goals[0].blank]).all():
+        message += " So does a shuffle that always makes an odd number of exchanges."
+    fix = f"Confirm the goal first. If it is right, correct the game's check. {_THE_RULE}"
+    return Finding("all-unsolvable", message, evidence, fix)
+
+
+def _between(failed: int, number: int, evidence: str) -> Finding:
+    if 2 * failed > number:
+        message = (
+            "Most deals are unsolvable, too many for a missing parity check, which fails half the time. That "
+            "fits a parity check that is backwards for most boards, or boards from games with different goals."
+        )
+    else:
+        message = (
+            "Some deals are unsolvable, too few for a missing parity check, which fails half the time. That "
+            "fits a parity check that is wrong or skipped for some boards, or boards from two versions of "
+            "the game."
+        )
+    if failed <= chance.SLIPS:
+        message += " So few could also be slips in copying or reading a board."
+    fix = f"Compare those boards with the game again. If they are right, check every deal. {_THE_RULE}"
+    return Finding("some-unsolvable", message, evidence, fix)
 
 
 def _rare(evidence: str) -> Finding:
@@ -116,6 +150,8 @@ def _may_follow_blank(deals: Deals, solvable: Mask) -> bool:
 
 def _follows_blank(deals: Deals, solvable: Mask) -> Finding | None:
     number, failed = len(deals), int((~solvable).sum())
+    if failed in (0, number):
+        return None
     best = max(_groupings(deals, solvable), key=lambda grouping: grouping.support)
     one_rate = special.xlogy(failed, failed / number) + special.xlogy(number - failed, 1 - failed / number)
     if best.support - one_rate < _CLEAR_PATTERN:

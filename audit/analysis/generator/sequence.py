@@ -5,6 +5,7 @@ import numpy as np
 from audit.analysis.generator import chance
 from audit.analysis.generator.deals import Deals
 from audit.analysis.generator.finding import Finding, rarity
+from audit.analysis.order import were_sorted
 from audit.puzzle.arrays import Counts, home_cells
 
 _MOST_CELLS = 1 << 20  # over the deals that are compared; a dependence that so many hide does no harm
@@ -15,7 +16,7 @@ def like_the_last(deals: Deals) -> Finding | None:
     """Compare neighbours with deals a little further apart, which share any other bias that they have."""
     boards = deals.boards[: _MOST_CELLS // deals.size.cells]
     gaps = [gap for gap in _GAPS if 2 * gap < len(boards)]
-    if not gaps or deals.were_sorted:
+    if not gaps or were_sorted(deals.boards, deals.size):
         return None
     cells = home_cells(boards, deals.goals[0]).argsort(axis=1).astype(np.int32)
     rows, cols = np.divmod(cells, deals.size.cols)

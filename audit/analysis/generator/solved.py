@@ -33,6 +33,18 @@ def starts_solved(deals: Deals) -> Finding | None:
     return Finding("solved-board", message, evidence, "Record each board after the shuffle has ended.")
 
 
+def no_deal(boards: int, solved: int) -> Finding:
+    if solved == boards:
+        message = "The boards always start solved."
+    else:
+        message = "Most boards start solved, or a move or two from it."
+    message += (
+        " That fits boards recorded before the shuffle, a demo behind a menu, or a game that never shuffles."
+    )
+    fix = "Start a game, let its shuffle end, and record that board. If it is still solved, make the game shuffle."
+    return Finding("starts-solved", message, f"{solved:,} of {boards:,} boards are the goal itself.", fix)
+
+
 def without_stray_goals(deals: Deals) -> Deals:
     """The deals, less the solved boards if those are too many for chance: one would sway every test."""
     stray = np.zeros(len(deals), dtype=np.bool_)

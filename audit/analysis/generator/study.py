@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from audit.analysis.copies import first_equal
 from audit.analysis.generator.blank import fixed_blank, one_colour, uneven_blank
 from audit.analysis.generator.causes import Cause, likely_cause
 from audit.analysis.generator.deals import Deals
@@ -17,9 +20,9 @@ from audit.analysis.generator.distance import (
 )
 from audit.analysis.generator.failures import FailureGrid, failure_grid, why_unsolvable
 from audit.analysis.generator.finding import USE_FISHER_YATES, Finding
-from audit.analysis.generator.repeats import sort_out_repeats
+from audit.analysis.generator.repeats import copies, played_positions, repeats
 from audit.analysis.generator.sequence import like_the_last
-from audit.analysis.generator.solved import starts_solved, with_missing_goals, without_stray_goals
+from audit.analysis.generator.solved import no_deal, starts_solved, with_missing_goals, without_stray_goals
 from audit.analysis.generator.tiles import (
     MOST_CELLS_TABLED,
     HeatMap,
@@ -28,6 +31,7 @@ from audit.analysis.generator.tiles import (
     tiles_in_place,
     uneven_table,
 )
+from audit.analysis.sample import Sample, find_sample
 from audit.puzzle.arrays import Boards, Counts, Mask, reach_mask
 from audit.puzzle.board import Board
 from audit.puzzle.parity import reaches
@@ -52,12 +56,11 @@ BIASES = frozenset(
     }
 )
 
-# Notes that put repeats and solved boards down to the user. A biased generator may well deal them itself.
-_SLIPS = frozenset({"copies", "solved-board"})
-
 _TILE_CAUSES = {
     Cause.COMPARATOR: "a sort with a random comparator, such as sort(() => Math.random() - 0.5)",
     Cause.SATTOLO: "Sattolo's shuffle: Fisher-Yates with an index that stops one short, so no tile stays put",
+    Cause.SATTOLO_THEN_CHECK: "Sattolo's shuffle, which is Fisher-Yates with an index that stops one short, followed by a parity check",
+    Cause.NONE_STAYS: "a shuffle that keeps tiles from staying where they were",
     Cause.NAIVE_SWAP: "exchanging each cell with any cell, where Fisher-Yates picks only among those left",
     Cause.ROUNDED_INDEX: "an index made with Math.round, which picks each end half as often as Math.floor",
     Cause.FEW_SWAPS: "too few random exchanges, which leave some tiles untouched",
@@ -77,47 +80,75 @@ class GeneratorStudy:
 
 
 def study_generator(
-    boards: Boards, goals: Sequence[Board], solvable: Mask, first_seen: Counts, goal_known: bool
+    boards: Boards, goals: Sequence[Board], solvable: Mask, sample: Sample | Counts, goal_known: bool
 ) -> GeneratorStudy:
-    """Study the soundly read boards of one size, in input order.
-
-    `first_seen[i]` is the index of the first board that equals board i.
-    """
+    """Study the soundly read boards of one size, in input order."""
+    if not isinstance(sample, Sample):
+        sample = find_sample(boards, goals, np.zeros_like(solvable), np.zeros(len(boards), dtype=np.int64))
     one_class = all(reaches(goal, goals[0]) for goal in goals)
     everything = Deals(boards, solvable if one_class else reach_mask(boards, goals[0]), tuple(goals))
-    if len(everything) < FEWEST_DEALS:
+    if len(everything) < FEWEST_DEALS and not sample.no_deal_seen:
         return GeneratorStudy("too-few", _too_few(everything), ())
-    repeats = sort_out_repeats(everything, first_seen)
-    findings = [repeats.finding, starts_solved(everything.only(repeats.dealt))]
-    deals = without_stray_goals(everything.only(repeats.independent))
+    dealt = everything.only(~(sample.copy | sample.played))
+    few_boards = repeats(everything, dealt, sample)
 
-    bars, heat, grid = None, None, None
-    if len(deals) >= _FEWEST_TESTED:
-        passes = deals.classes | (not one_class)
-        failure = why_unsolvable(deals, passes, goal_known)
-        grid = failure_grid(deals, passes, failure)
-        tested = with_missing_goals(deals)
-        distances = measure_distances(tested)
-        table = tile_table(tested) if tested.size.cells <= MOST_CELLS_TABLED else None
-        if repeats.order_kept and (dependence := like_the_last(deals)):
-            biases = [dependence, one_colour(deals)]  # the other tests hold only for independent deals
-        else:
-            biases = _biases(tested, distances, table, varied=len(deals) >= _VARIED * repeats.dealt.sum())
-        findings = [failure, *biases, *findings, fixed_blank(deals)]
-        if len(deals) >= _FEWEST_DRAWN or is_near(distances):
-            bars = distance_bars(tested, distances)
-        heat = None if table is None else heat_map(tested, table)
+    counted, passes = everything.only(sample.counted), solvable[sample.counted]
+    failure, grid = None, None
+    if not passes.all():
+        independent = _firsts(counted) if few_boards else np.ones_like(passes)
+        failure = why_unsolvable(counted, passes, goal_known, independent)
+        grid = failure_grid(counted, passes, failure)
+    if sample.no_deal_seen:
+        found = tuple(filter(None, [failure, no_deal(len(boards), int(sample.solved.sum()))]))
+        return GeneratorStudy("too-few", "No deal was seen, so fairness cannot be judged.", found)
 
-    found = tuple(finding for finding in findings if finding)
-    ids = {finding.id for finding in found}
-    if ids & BIASES:
-        summary = f"These {everything.tally} show a bias: they are not fair, independent draws."
-        found = tuple(finding for finding in found if finding.id not in _SLIPS)
+    solved = starts_solved(dealt)
+    deals = without_stray_goals(dealt)
+    bars, heat, biases, blank = None, None, [], None
+    # A few boards that come again and again would trip every test, whatever shuffle made them.
+    different = deals.only(_firsts(deals)) if few_boards and len(deals) else deals
+    if len(different) >= _FEWEST_TESTED:
+        varied = len(different) >= _VARIED * len(deals)
+        biases, bars, heat = _tests(different, varied, not sample.copy.any())
+        if few_boards and biases:
+            own = dealt if {"near-goal"} & {finding.id for finding in biases} else deals
+            biases, bars, heat = _tests(own, varied, not sample.copy.any())
+        blank = fixed_blank(different)
+
+    notes = [None if few_boards else copies(sample), played_positions(sample)]
+    found = tuple(filter(None, [failure, *biases, few_boards, solved, *notes, blank]))
+    if {finding.id for finding in found} & BIASES:
+        summary = "These deals show a bias: they are not fair, independent draws."
+        found = tuple(finding for finding in found if finding.id != "solved-board")
         return GeneratorStudy("biased", summary, found, bars, heat, grid)
-    counted = deals if ids & _SLIPS else everything
-    if len(counted) < FEWEST_DEALS:
-        return GeneratorStudy("too-few", _too_few(counted), found)
-    return GeneratorStudy("fair", _no_bias(counted), found, bars, heat, grid)
+    if len(deals) < FEWEST_DEALS:
+        return GeneratorStudy("too-few", _too_few(deals), found)
+    summary = _no_bias(deals)
+    if not passes.all():
+        summary = (
+            f"Evenly shuffled is not the same as solvable: {int((~passes).sum()):,} of {counted.tally} "
+            f"cannot be solved. {summary}"
+        )
+    return GeneratorStudy("fair", summary, found, bars, heat, grid)
+
+
+def _firsts(deals: Deals) -> Mask:
+    return np.asarray(first_equal(deals.boards) == np.arange(len(deals)))
+
+
+def _tests(
+    deals: Deals, varied: bool, whole: bool
+) -> tuple[list[Finding], DistanceBars | None, HeatMap | None]:
+    tested = with_missing_goals(deals)
+    distances = measure_distances(tested)
+    table = tile_table(tested) if tested.size.cells <= MOST_CELLS_TABLED else None
+    # Leaving out retries also leaves out chance repeats, which on a tiny board makes neighbours unalike.
+    if (whole or deals.size.cells > 6) and (dependence := like_the_last(deals)):
+        biases = [dependence, one_colour(deals)]  # the other tests hold only for independent deals
+    else:
+        biases = _biases(tested, distances, table, varied)
+    bars = distance_bars(tested, distances) if len(deals) >= _FEWEST_DRAWN or is_near(distances) else None
+    return list(filter(None, biases)), bars, None if table is None else heat_map(tested, table)
 
 
 def _biases(deals: Deals, distances: Distances, table: Counts | None, varied: bool) -> list[Finding | None]:

@@ -165,7 +165,7 @@ def test_a_walk_from_a_goal_that_was_not_given_is_biased_with_no_cause():
 
 def test_a_very_short_walk_is_biased_though_few_of_its_boards_differ():
     goal = standard("3x3")
-    assert outcome(study_of(deal(partial(generators.walk, moves=2), 10, goal), goal))[0] == "biased"
+    assert outcome(study_of(deal(partial(generators.walk, moves=4), 10, goal), goal))[0] == "biased"
 
 
 def test_an_endless_walk_shows_in_the_blank():
@@ -307,7 +307,8 @@ def test_failures_that_follow_the_blank_say_where(size, fails, words):
 
 
 @pytest.mark.parametrize(
-    ("deals", "failures", "ids"), [(100, 1, ["rare-unsolvable"]), (10, 1, []), (400, 100, [])]
+    ("deals", "failures", "ids"),
+    [(100, 1, ["rare-unsolvable"]), (10, 1, ["some-unsolvable"]), (400, 100, ["some-unsolvable"])],
 )
 def test_other_rates_of_failure_are_called_a_slip_only_when_rare(deals, failures, ids):
     boards = failing(deal(generators.unchecked, deals), np.arange(deals) < failures)

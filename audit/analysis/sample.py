@@ -1,0 +1,56 @@
+"""Which of one size's boards are deals: not the goal, not a copy, and not a later position of a game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from audit.puzzle.arrays import Boards, Counts, Mask, equal_mask
+from audit.puzzle.board import Board
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Each array has one entry for each board, in input order. No board is both a copy and played."""
+
+    solved: Mask  # it equals a goal
+    copy: Mask  # the same file twice, a retry, a restored game or a copied stretch
+    played: Mask  # a later position of the same game as the board before
+    same_file: Mask  # the copies that are certain, since their file's bytes equal an earlier file's
+    first_seen: Counts  # the board that a copy repeats, or that a played game began with; else itself
+    no_deal_seen: bool  # most boards are solved or a move or two from it, far beyond chance
+
+    @cached_property
+    def counted(self) -> Mask:
+        return ~(self.solved | self.copy | self.played)
+
+
+def find_sample(boards: Boards, goals: Sequence[Board], same_content: Mask, runs: Counts) -> Sample:
+    """Sort out the sound boards of one size and goal, given in input order.
+
+    `same_content` marks the boards of a file whose bytes equal an earlier file's, and `runs` numbers the
+    file or folder that each board came from.
+    """
+    solved = np.any([equal_mask(boards, goal) for goal in goals], axis=0)
+    each = np.arange(len(boards))
+    copy, played = np.zeros_like(solved), np.zeros_like(solved)
+    if len(boards) < 2:
+        return Sample(solved, copy, played, copy, each, no_deal_seen=False)
+    # These load SciPy, which judging one board should not wait for.
+    from audit.analysis.copies import find_copies, first_equal
+    from audit.analysis.played import find_played, mostly_at_goal
+
+    equal = first_equal(boards)
+    same_file = same_content & (equal != each)
+    rest = np.flatnonzero(~same_file)
+    played[rest] = find_played(boards[rest], goals)
+    starts = np.flatnonzero(~(same_file | played))
+    copy[starts] = find_copies(boards[starts], goals[0].size, equal[starts], runs[starts], solved[starts])
+    copy |= same_file
+
+    first_seen = np.where(copy, equal, each)
+    first_seen[played] = starts[np.searchsorted(starts, each[played]) - 1]
+    # A game that began with a copy began with the original.
+    first_seen[played] = first_seen[first_seen[played]]
+    return Sample(solved, copy, played, same_file, first_seen, mostly_at_goal(boards, goals))
