@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from audit.analysis.audit import analyse
+from audit.analysis.audit import Rules, analyse
 from audit.analysis.result import Audit
 from audit.errors import AuditError
 from audit.protocol import Protocol
@@ -29,16 +29,18 @@ class Request:
     crop: Crop | None = None
     protocol: Protocol = field(default_factory=Protocol)
     strict: bool = False
+    blank: int | None = None
+    exact: bool = False
 
     def read(
         self, sources: Sources, images: ImageReader | None = None, progress: Progress | None = None
     ) -> Readings:
         goals = [(goal, Authority.FLAG) for goal in self.goals]
         goals += [(goal, Authority.PROTOCOL) for goal in self.protocol.goals]
-        return gather(sources, Settings(goals, self.size, self.crop), images, progress)
+        return gather(sources, Settings(goals, self.size, self.crop, self.blank), images, progress)
 
     def judge(self, readings: Readings) -> Audit:
-        return analyse(readings, self.protocol, self.strict)
+        return analyse(readings, Rules(self.protocol, self.strict, self.exact, self.blank is not None))
 
     def audit(
         self, inputs: Iterable[object], images: ImageReader | None = None, progress: Progress | None = None

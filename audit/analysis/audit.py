@@ -1,98 +1,146 @@
 """From readings to an audit: a verdict for each trial, and one conclusion."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from functools import cache
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from audit.analysis.doubts import doubt_verdict, marked, other_tiles
-from audit.analysis.goals import Goals, check_goals_were_read, goals_for, is_a_run
-from audit.analysis.judging import Judged, has_tiles_of, judge
-from audit.analysis.result import VERDICTS, Audit, Demand, SetAside, SizeResult
+from audit.analysis.changes import set_aside
+from audit.analysis.doubts import doubt_verdict, is_impossible, marked, other_tiles
+from audit.analysis.goals import Goals, check_goals_were_read, is_a_run
+from audit.analysis.judging import Judged, groups, has_tiles_of, judge
+from audit.analysis.numbering import pass_with_highest_as_blank
+from audit.analysis.parts import Part, find_parts
+from audit.analysis.result import VERDICTS, Audit, Demand
+from audit.analysis.scopes import assign_goals
+from audit.analysis.size_result import SizeResult
 from audit.analysis.slips import find_slip
 from audit.analysis.verdicts import Conclusion, Verdict
 from audit.protocol import EACH, TOTAL, Protocol
+from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Board, Size
-from audit.puzzle.parity import same_tiles
 from audit.readers.collection import Readings
-from audit.readers.reading import Doubt, Reading
+from audit.readers.reading import Doubt
 
 
-def analyse(readings: Readings, protocol: Protocol, strict: bool = False) -> Audit:
-    notices = [*readings.notices, *check_goals_were_read(readings.goals, readings.sizes)]
-    goals_of = cache(lambda size: goals_for(size, readings.goals))
-    verdicts = np.zeros(len(readings.sources), dtype=np.uint8)
-    doubts = dict(readings.doubts)
+@dataclass(frozen=True)
+class Rules:
+    """How the user wants the readings weighed."""
 
-    judged = {size: _judge_size(readings, size, goals_of(size), doubts) for size in readings.sizes}
-    for boards in judged.values():
+    protocol: Protocol = field(default_factory=Protocol)
+    strict: bool = False
+    exact: bool = False  # a program printed the typed boards, so nothing in them is a typo
+    blank_stated: bool = False
+
+
+Doubts = dict[int, tuple[Doubt, Goals | None]]  # by position
+
+
+def analyse(readings: Readings, rules: Rules) -> Audit:
+    doubts: Doubts = {position: (doubt, None) for position, doubt in readings.doubts.items()}
+    doubted: defaultdict[Size | None, list[int]] = defaultdict(list)
+    for position, doubt in readings.doubts.items():
+        doubted[doubt.size].append(position)
+    names, parts = find_parts(readings)
+    notices = [*readings.notices, *check_goals_were_read(readings.every_goal, readings.sizes)]
+    judged = [
+        _judge_size(readings, size, doubted[size], parts, doubts)
+        for size in sorted({*readings.sizes, *filter(None, doubted)})
+    ]
+
+    verdicts = np.zeros(len(readings), dtype=np.uint8)
+    for boards in judged:
         verdicts[boards.positions[~boards.solvable]] = VERDICTS.index(Verdict.UNSOLVABLE)
-
-    settled: dict[int, tuple[Doubt, Goals | None]] = {}
-    doubted: Counter[tuple[Size | None, Verdict]] = Counter()
-    for position, doubt in doubts.items():
-        size = doubt.size
-        goals = goals_of(size) if size else None
-        verdict = doubt_verdict(doubt, readings.details[position], goals)
+    tally: Counter[tuple[Size | None, Verdict]] = Counter()
+    impossible: defaultdict[Size | None, list[tuple[int, ...]]] = defaultdict(list)
+    for position, (doubt, goals) in doubts.items():
+        detail = readings.details[position]
+        typed = detail.read_by == "typed"
+        verdict = doubt_verdict(doubt, detail.confirmed or (rules.exact and typed), goals)
         verdicts[position] = VERDICTS.index(verdict)
-        settled[position] = (marked(doubt) if verdict is Verdict.MISREAD else doubt, goals)
-        doubted[size, verdict] += 1
-        if size and size not in judged:
-            judged[size] = _judge_size(readings, size, goals_of(size), {})
+        tally[doubt.size, verdict] += 1
+        if typed and goals and is_impossible(doubt, goals):
+            impossible[doubt.size].append(tuple(int(tile) for row in doubt.best for tile in row))
+        doubts[position] = (marked(doubt) if verdict is Verdict.MISREAD else doubt, goals)
 
-    sizes = tuple(_size_result(judged[size], doubted) for size in sorted(judged))
-    if any(result.rests_on_assumed_goal for result in sizes):
-        unused = [goal for goal in readings.goals if goal.size and goal.size not in judged]
-        notices += [
-            f"{goal.origin}: this goal is for {goal.size}, and no trial has that size" for goal in unused
-        ]
-    counts = dict(zip(VERDICTS, np.bincount(verdicts, minlength=len(VERDICTS)).tolist(), strict=True))
-    demands = tuple(_demands(protocol, sizes))
+    sizes = tuple(_size_result(boards, tally, impossible[boards.size], readings, rules) for boards in judged)
+    counts = _counts(verdicts)
+    demands = tuple(_demands(rules.protocol, sizes))
     doubtful = counts[Verdict.MISREAD] + counts[Verdict.UNREADABLE]
-    too_many_doubts = doubtful > round(protocol.allowed_misreads * len(verdicts), 6)
+    too_many_doubts = doubtful > round(rules.protocol.allowed_misreads * len(verdicts), 6)
     complete = counts[Verdict.SOLVABLE] > 0 and not too_many_doubts and all(demand.met for demand in demands)
     return Audit(
-        conclusion=_conclusion(sizes, complete, protocol.require_known_goal, strict),
+        conclusion=_conclusion(sizes, complete, rules),
         too_many_doubts=too_many_doubts,
         counts=counts,
         sizes=sizes,
+        parts=tuple(Part(names[part], _counts(verdicts[indices])) for part, indices in groups(parts)),
         demands=demands,
-        protocol=protocol,
-        strict=strict,
+        protocol=rules.protocol,
+        strict=rules.strict,
         readings=readings,
         verdicts=verdicts,
-        doubts=settled,
-        slips=dict(sorted(slip for boards in judged.values() for slip in _slips(boards, readings))),
-        set_aside=tuple(
-            SetAside(reading, _was_unsolvable(reading, readings)) for reading in readings.set_aside
-        ),
-        notices=tuple(notices),
+        doubts=doubts,
+        slips=dict(sorted(slip for boards in judged for slip in _slips(boards, readings))),
+        set_aside=tuple(set_aside(readings, sizes)),
+        notices=(*notices, *_unused_goals(readings, sizes)),
     )
 
 
-def _judge_size(readings: Readings, size: Size, goals: Goals, doubts: dict[int, Doubt]) -> Judged:
-    """Judge the boards that have the goal's tiles, and add the others to the doubts."""
+def _judge_size(readings: Readings, size: Size, doubted: list[int], parts: Counts, doubts: Doubts) -> Judged:
+    """Judge the boards that have their goal's tiles, and add the others to the doubts."""
     positions, boards = readings.boards(size)
-    fit = has_tiles_of(boards, goals.boards[0])
-    if not fit.all():
-        first = Board(size, tuple(boards[0].tolist()))
-        shared = not fit.any() and bool(has_tiles_of(boards, first).all())
+    trials = np.sort(np.concatenate([positions, np.array(doubted, dtype=np.int64)])) if doubted else positions
+    goal_sets, of_trial = assign_goals(readings, size, trials)
+    for position, index in zip(doubted, of_trial[np.searchsorted(trials, doubted)].tolist(), strict=True):
+        doubts[position] = doubts[position][0], goal_sets[index]
+    ruled_by = of_trial[np.searchsorted(trials, positions)] if doubted else of_trial
+
+    fit = np.ones(len(boards), dtype=np.bool_)
+    for index, indices in groups(ruled_by):
+        goals, own = goal_sets[index], boards[indices]
+        fit[indices] = fits = has_tiles_of(own, goals.boards[0])
+        first = Board(size, tuple(own[0].tolist()))
+        shared = not fits.any() and bool(has_tiles_of(own, first).all())
         # One board alone shares its tiles with nobody: only a run such as 2 to 16 is then likely to be meant.
-        shared = shared and (len(boards) > 1 or is_a_run(first.tiles))
-        for position, tiles in zip(positions[~fit].tolist(), boards[~fit], strict=True):
-            doubts[position] = other_tiles(Board(size, tuple(tiles.tolist())), goals, shared)
-        positions, boards = positions[fit], boards[fit]
-    return judge(size, goals, positions, boards)
+        shared = shared and (len(own) > 1 or is_a_run(first.tiles))
+        for position, tiles in zip(positions[indices[~fits]].tolist(), own[~fits].tolist(), strict=True):
+            doubts[position] = other_tiles(Board(size, tuple(tiles)), goals, shared), goals
+    if not fit.all():
+        positions, boards, ruled_by = positions[fit], boards[fit], ruled_by[fit]
+    copies = np.array([span.is_copy for span in readings.spans])[readings.span_of(positions)]
+    return judge(size, goal_sets, positions, boards, ruled_by, parts[positions], copies)
 
 
-def _size_result(judged: Judged, doubted: Counter[tuple[Size | None, Verdict]]) -> SizeResult:
-    counts = {verdict: doubted[judged.size, verdict] for verdict in VERDICTS}
+def _size_result(
+    judged: Judged,
+    tally: Counter[tuple[Size | None, Verdict]],
+    impossible: Sequence[tuple[int, ...]],
+    readings: Readings,
+    rules: Rules,
+) -> SizeResult:
+    counts = {verdict: tally[judged.size, verdict] for verdict in VERDICTS}
     counts[Verdict.SOLVABLE] = int(judged.solvable.sum())
     counts[Verdict.UNSOLVABLE] = len(judged.boards) - counts[Verdict.SOLVABLE]
-    sizeless = doubted[None, Verdict.MISREAD] + doubted[None, Verdict.UNREADABLE]
-    return SizeResult(judged, counts, counts[Verdict.MISREAD] + sizeless)
+    sizeless = tally[None, Verdict.MISREAD] + tally[None, Verdict.UNREADABLE]
+    ambiguous = np.full(len(readings), not rules.blank_stated)
+    for position in readings.detailed if counts[Verdict.UNSOLVABLE] else ():
+        detail = readings.details[position]
+        ambiguous[position] &= detail.read_by == "typed" and not (detail.confirmed or detail.as_shown)
+    return SizeResult(
+        judged,
+        counts,
+        counts[Verdict.MISREAD] + sizeless,
+        pass_with_highest_as_blank(judged, ambiguous[judged.positions]),
+        impossible,
+        rules.exact,
+        tuple(seen for seen in readings.observations if seen.size == judged.size),
+    )
+
+
+def _counts(verdicts: "np.typing.NDArray[np.uint8]") -> dict[Verdict, int]:
+    return dict(zip(VERDICTS, np.bincount(verdicts, minlength=len(VERDICTS)).tolist(), strict=True))
 
 
 def _demands(protocol: Protocol, sizes: Sequence[SizeResult]) -> Iterator[Demand]:
@@ -108,37 +156,38 @@ def _demands(protocol: Protocol, sizes: Sequence[SizeResult]) -> Iterator[Demand
         yield Demand("all sizes", sum(have.values()), protocol.trials[TOTAL])
 
 
-def _conclusion(
-    sizes: Sequence[SizeResult], complete: bool, needs_known_goal: bool, strict: bool
-) -> Conclusion:
+def _conclusion(sizes: Sequence[SizeResult], complete: bool, rules: Rules) -> Conclusion:
     for result in sizes:
-        if result.counts[Verdict.MALFORMED] or result.shows_a_fault or (strict and result.is_biased):
+        unfair = rules.strict and (result.is_biased or result.takes_illegal_moves)
+        if result.counts[Verdict.MALFORMED] or result.shows_a_fault or unfair:
             return Conclusion.FAULTY
-    assumed = [result for result in sizes if result.rests_on_assumed_goal]
-    if any(result.all_fail or strict or needs_known_goal for result in assumed):
-        return Conclusion.CHECK_GOAL
-    return Conclusion.CONSISTENT if complete else Conclusion.INCONCLUSIVE
+    needs_known_goal = rules.strict or rules.protocol.require_known_goal
+    for result in sizes:
+        if result.counts[Verdict.UNSOLVABLE] or (needs_known_goal and result.rests_on_assumed_goal):
+            return Conclusion.CHECK_GOAL
+    sampled = not any(result.no_deal_seen or result.impossible_tiles for result in sizes)
+    return Conclusion.CONSISTENT if complete and sampled else Conclusion.INCONCLUSIVE
 
 
 def _slips(judged: Judged, readings: Readings) -> Iterator[tuple[int, str]]:
-    details = readings.details
-    for index, position in enumerate(judged.positions.tolist()):
-        if claim := details[position].claim:
-            reached = int(judged.reached[index])
-            if slip := find_slip(
-                claim, judged.board(index), judged.goals.boards[max(reached, 0)], reached >= 0
-            ):
-                yield position, slip
+    claimed = [position for position in readings.detailed if readings.details[position].claim]
+    for index in np.flatnonzero(np.isin(judged.positions, claimed)).tolist():
+        position, solvable = int(judged.positions[index]), bool(judged.reached[index] >= 0)
+        claim = readings.details[position].claim
+        if claim and (slip := find_slip(claim, judged.board(index), judged.goal(index), solvable)):
+            yield position, slip
 
 
-def _was_unsolvable(reading: Reading, readings: Readings) -> bool:
-    """Whether an image that was set aside fails, as the person or as the reader saw it."""
-    first = reading.detail.first_reading
-    boards = [reading.result] if isinstance(reading.result, Board) else []
-    with suppress(ValueError):
-        boards.append(Board.from_rows([[int(tile) for tile in row.split()] for row in first.split("/")]))
-    for board in boards:
-        goals = goals_for(board.size, readings.goals)
-        if same_tiles(board, goals.boards[0]) and not goals.reached_by(board):
-            return True
-    return False
+def _unused_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[str]:
+    """Where some trial has only an assumed goal, a goal that rules nothing was probably meant for it."""
+    if not any(result.rests_on_assumed_goal for result in sizes):
+        return
+    present = {result.size for result in sizes}
+    used = {
+        place.origin for result in sizes for goals in result.judged.goal_sets for _, place in goals.stated
+    }
+    for goal in readings.goals:
+        if goal.size and goal.size not in present:
+            yield f"{goal.origin}: this goal is for {goal.size}, and no trial has that size"
+        elif goal.origin not in used and not isinstance(goal.goal, Doubt):
+            yield f"{goal.origin}: this goal judged no trial; to use it for all, give it with --goal"

@@ -6,7 +6,7 @@ from audit.analysis.goals import Goals, is_a_run
 from audit.analysis.verdicts import Verdict
 from audit.puzzle.board import BLANK, Board
 from audit.puzzle.tileset import tile_faults
-from audit.readers.reading import Detail, Doubt
+from audit.readers.reading import Doubt
 
 
 def other_tiles(board: Board, goals: Goals, shared_by_all: bool) -> Doubt:
@@ -20,12 +20,11 @@ def other_tiles(board: Board, goals: Goals, shared_by_all: bool) -> Doubt:
     return Doubt(reason, board.labels, cells)
 
 
-def doubt_verdict(doubt: Doubt, detail: Detail, goals: Goals | None) -> Verdict:
+def doubt_verdict(doubt: Doubt, is_sure: bool, goals: Goals | None) -> Verdict:
+    """`is_sure`: a person looked twice, or a program printed it."""
     if not doubt.best:
         return Verdict.UNREADABLE
-    return (
-        Verdict.MALFORMED if detail.confirmed and goals and is_impossible(doubt, goals) else Verdict.MISREAD
-    )
+    return Verdict.MALFORMED if is_sure and goals and is_impossible(doubt, goals) else Verdict.MISREAD
 
 
 def is_impossible(doubt: Doubt, goals: Goals) -> bool:

@@ -1,4 +1,4 @@
-"""Settle which goals hold for each size. Nothing falls back to the standard goal in silence."""
+"""Settle the winning patterns among the goals that were stated for the same trials."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -11,18 +11,26 @@ from audit.puzzle.parity import reaches, same_tiles
 from audit.puzzle.tileset import tile_faults
 from audit.readers.reading import Authority, Doubt, StatedGoal
 
+Statement = tuple[Board, StatedGoal]
+
 
 @dataclass(frozen=True)
 class Goals:
-    """The winning patterns of one size."""
+    """The winning patterns of a trial."""
 
     boards: tuple[Board, ...]
     source: GoalSource
-    stated: tuple[tuple[Board, StatedGoal], ...] = ()  # every place that stated one of them
+    stated: tuple[Statement, ...] = ()  # the places that stated one of them
+    overruled: tuple[Statement, ...] = ()  # those that stated another, and gave way
 
     @property
     def known(self) -> bool:
         return self.source is not GoalSource.ASSUMED
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether the game was seen to declare a win at one of them."""
+        return any(place.won for _, place in self.stated)
 
     @property
     def cover_both_classes(self) -> bool:
@@ -35,39 +43,49 @@ class Goals:
 
 
 def goals_for(size: Size, stated: Sequence[StatedGoal]) -> Goals:
+    """The highest authority decides. A win that was seen in play adds its pattern, whoever decides."""
     found = [
         (named_goal(goal.goal, size) if isinstance(goal.goal, str) else goal.goal, goal)
         for goal in stated
-        if goal.size in (None, size) and not isinstance(goal.goal, Doubt) and not _fault(goal)
+        if goal.speaks_for(size) and not isinstance(goal.goal, Doubt) and not goal_fault(goal)
     ]
-    if not found:
-        return Goals((named_goal("standard", size),), GoalSource.ASSUMED)
-    first, decider = min(found, key=lambda pair: pair[1].authority)
-    boards = tuple(dict.fromkeys(board for board, goal in found if goal.authority is decider.authority))
+    said = [(board, goal) for board, goal in found if not goal.won]
+    won = [board for board, goal in found if goal.won]
+    best = min((_rank(goal) for _, goal in said), default=None)
+    deciders = [(board, goal) for board, goal in said if _rank(goal) == best]
+    boards = list(dict.fromkeys(board for board, _ in deciders))
+    if len(boards) > 1 and deciders[0][1].implied:  # hints that differ are not two winning patterns
+        boards, deciders = [], []
+    boards = list(dict.fromkeys([*boards, *won]))
+    others = tuple((board, goal) for board, goal in found if board not in boards)
+    if not boards:
+        return Goals((named_goal("standard", size),), GoalSource.ASSUMED, overruled=others)
+
+    first, decider = (deciders or found)[0]
     for board, goal in found:
-        if board not in boards or not same_tiles(board, first):
+        binding = decider.authority < Authority.PAGE and goal.authority is not Authority.CAPTURE
+        contradicts = binding and not goal.implied if board not in boards else not same_tiles(board, first)
+        if contradicts:
             raise AuditError(
                 f"{goal.origin}: the {size} goal there, {goal_label(board)}, "
                 f"contradicts {goal_label(first)} from "
                 f"{decider.origin}. Remove the wrong one, or give each with --goal if the game has two."
             )
-    source = GoalSource.DETECTED if decider.authority is Authority.INPUT else GoalSource.GIVEN
-    goals = Goals(boards, source, tuple(found))
-    by_row = [goal for _, goal in found if goal.for_one_row]
-    if len(by_row) > 1 and source is GoalSource.DETECTED and goals.cover_both_classes:
-        raise AuditError(
-            f"{by_row[-1].origin}: rows name different {size} goals, and no board could fail them all. "
-            "Audit each goal's rows by themselves, or give each with --goal if the game accepts both."
-        )
-    return goals
+    given = bool(deciders) and decider.authority is not Authority.INPUT
+    agreeing = tuple((board, goal) for board, goal in found if board in boards)
+    return Goals(tuple(boards), GoalSource.GIVEN if given else GoalSource.DETECTED, agreeing, others)
+
+
+def _rank(goal: StatedGoal) -> tuple[Authority, bool]:
+    return goal.authority, goal.implied
 
 
 def check_goals_were_read(stated: Sequence[StatedGoal], sizes: Collection[Size]) -> list[str]:
     """Stop at a goal that could not be read, unless a given goal makes it needless. Then only say so."""
-    given = {goal.size for goal in stated if goal.authority is not Authority.INPUT and not _fault(goal)}
+    given = {goal.size for goal in stated if goal.authority is not Authority.INPUT and not goal_fault(goal)}
     notices = []
     for goal in stated:
-        if fault := _fault(goal):
+        if fault := goal_fault(goal):
             covered = None in given or goal.size in given or (given and given >= set(sizes))
             message = f"{goal.origin}: the goal could not be read: {fault.rstrip('.')}"
             if goal.authority is not Authority.INPUT:
@@ -78,7 +96,7 @@ def check_goals_were_read(stated: Sequence[StatedGoal], sizes: Collection[Size])
     return notices
 
 
-def _fault(stated: StatedGoal) -> str:
+def goal_fault(stated: StatedGoal) -> str:
     goal = stated.goal
     if isinstance(goal, Doubt):
         return goal.reason

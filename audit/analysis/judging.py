@@ -1,13 +1,24 @@
-"""Judge all the sound boards of one size at once."""
+"""Judge all the sound boards of one size at once, each by its own goals."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from audit.analysis.goals import Goals
-from audit.analysis.repeats import first_sightings, repeats_beyond_chance
-from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells, equal_mask, inversion_counts, reach_mask
+from audit.analysis.sample import Sample, find_sample
+from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells, inversion_counts, reach_mask
 from audit.puzzle.board import Board, Size
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The boards with the same winning patterns, which are taken for the deals of one game."""
+
+    goals: tuple[Board, ...]
+    known: bool
+    indices: Counts
+    sample: Sample
 
 
 @dataclass(frozen=True)
@@ -15,26 +26,46 @@ class Judged:
     """Each array has one entry for each board, in input order."""
 
     size: Size
-    goals: Goals
+    goal_sets: Sequence[Goals]
+    pools: Sequence[Pool]
     positions: Counts
     boards: Boards
-    reached: Counts  # which goal the board reaches, or -1
+    ruled_by: Counts  # an index into `goal_sets`
+    parts: Counts  # which input it came from
+    reached: Counts  # which of its goals the board reaches, or -1
     inversions: Counts
     blank_rows: Counts
     solved: Mask  # it starts as a goal
-    first_seen: Counts  # the first of these boards that equals it
-    repeated: Mask  # a repeat that chance does not explain
+    copy: Mask
+    played: Mask  # a later position of a game
+    first_seen: Counts  # the board that a copy repeats, or that a game began with
+    counted: Mask
 
     @property
     def solvable(self) -> Mask:
         return self.reached >= 0
 
     @property
-    def counted(self) -> Mask:
-        return ~(self.solved | self.repeated)
+    def known(self) -> Mask:
+        """Which boards have a goal that is more than assumed."""
+        return np.array([goals.known for goals in self.goal_sets], dtype=np.bool_)[self.ruled_by]
 
     def board(self, index: int) -> Board:
         return Board(self.size, tuple(self.boards[index].tolist()))
+
+    def goals(self, index: int) -> Goals:
+        return self.goal_sets[self.ruled_by[index]]
+
+    def goal(self, index: int) -> Board:
+        """The goal that gave a board its verdict."""
+        return self.goals(index).boards[max(self.reached[index], 0)]
+
+
+def groups(labels: Counts) -> Iterator[tuple[int, Counts]]:
+    """Each label that occurs, with the indices that have it, in order."""
+    order = np.argsort(labels, kind="stable")
+    for indices in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(order) else ():
+        yield int(labels[indices[0]]), indices
 
 
 def has_tiles_of(boards: Boards, goal: Board) -> Mask:
@@ -44,23 +75,37 @@ def has_tiles_of(boards: Boards, goal: Board) -> Mask:
     return np.asarray(is_tile[boards].all(axis=1))
 
 
-def judge(size: Size, goals: Goals, positions: Counts, boards: Boards) -> Judged:
+def goals_reached(boards: Boards, goals: Sequence[Board]) -> Counts:
     reached = np.full(len(boards), -1, dtype=np.int64)
-    solved = np.zeros(len(boards), dtype=np.bool_)
-    for index, goal in reversed(list(enumerate(goals.boards))):
+    for index, goal in reversed(list(enumerate(goals))):
         reached[reach_mask(boards, goal)] = index
-        solved |= equal_mask(boards, goal)
-    first_seen = first_sightings(boards)
-    blanks = blank_cells(boards)
-    return Judged(
-        size,
-        goals,
-        positions,
-        boards,
-        reached,
-        inversion_counts(boards),
-        size.rows - blanks // size.cols,
-        solved,
-        first_seen,
-        repeats_beyond_chance(first_seen, blanks, size),
-    )
+    return reached
+
+
+def judge(
+    size: Size,
+    goal_sets: Sequence[Goals],
+    positions: Counts,
+    boards: Boards,
+    ruled_by: Counts,
+    parts: Counts,
+    same_content: Mask,
+) -> Judged:
+    patterns = list(dict.fromkeys(goals.boards for goals in goal_sets))
+    number = {pattern: index for index, pattern in enumerate(patterns)}
+    pool_of = np.array([number[goals.boards] for goals in goal_sets], dtype=np.int64)[ruled_by]
+    known = np.array([goals.known for goals in goal_sets], dtype=np.bool_)[ruled_by]
+
+    reached, first_seen = np.zeros((2, len(boards)), dtype=np.int64)
+    solved, copy, played, counted = np.zeros((4, len(boards)), dtype=np.bool_)
+    pools = []
+    for pool, indices in groups(pool_of):
+        own = boards if len(indices) == len(boards) else boards[indices]
+        reached[indices] = goals_reached(own, patterns[pool])
+        sample = find_sample(own, patterns[pool], same_content[indices], parts[indices])
+        solved[indices], copy[indices], played[indices] = sample.solved, sample.copy, sample.played
+        first_seen[indices], counted[indices] = indices[sample.first_seen], sample.counted
+        pools.append(Pool(patterns[pool], bool(known[indices].all()), indices, sample))
+    working = inversion_counts(boards), size.rows - blank_cells(boards) // size.cols
+    rows = positions, boards, ruled_by, parts, reached, *working
+    return Judged(size, goal_sets, pools, *rows, solved, copy, played, first_seen, counted)

@@ -2,29 +2,23 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.analysis.bounds import upper_bound
+from audit.analysis.changes import SetAside
 from audit.analysis.goals import Goals
 from audit.analysis.judging import Judged
-from audit.analysis.suggestions import Suggestions, suggest
+from audit.analysis.parts import Part
+from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Conclusion, Verdict
 from audit.protocol import Protocol
-from audit.puzzle.board import Board, Size
+from audit.puzzle.board import Board
 from audit.puzzle.working import Working, judgement
 from audit.readers.collection import Readings
-from audit.readers.reading import Detail, Doubt, Reading
-
-if TYPE_CHECKING:
-    from audit.analysis.generator.study import GeneratorStudy
+from audit.readers.reading import Detail, Doubt
 
 VERDICTS = tuple(Verdict)
-SOLVED_START = "It starts solved, so it does not count as a trial."
-REPEAT = "It repeats trial {}, so it does not count as a trial."
 
 
 @dataclass(frozen=True)
@@ -59,90 +53,11 @@ class Demand:
 
 
 @dataclass(frozen=True)
-class SetAside:
-    reading: Reading
-    read_as_unsolvable: bool
-
-
-@dataclass(frozen=True)
-class SizeResult:
-    judged: Judged
-    counts: Mapping[Verdict, int]
-    doubtful: int  # misreads of this size, and trials whose size is unknown
-
-    @property
-    def size(self) -> Size:
-        return self.judged.size
-
-    @property
-    def goals(self) -> Goals:
-        return self.judged.goals
-
-    @cached_property
-    def counted_trials(self) -> int:
-        return int(self.judged.counted.sum())
-
-    @cached_property
-    def counted_failures(self) -> int:
-        return int((self.judged.counted & ~self.judged.solvable).sum())
-
-    @property
-    def unsolvable_rate(self) -> float | None:
-        return self.counted_failures / self.counted_trials if self.counted_trials else None
-
-    @property
-    def upper_bound(self) -> float | None:
-        return self._bound(0)
-
-    @property
-    def worst_case_bound(self) -> float | None:
-        """The bound if every doubtful trial had been unsolvable."""
-        return self._bound(self.doubtful)
-
-    def _bound(self, more_failures: int) -> float | None:
-        if not self.counted_trials or self.goals.cover_both_classes:
-            return None
-        return upper_bound(self.counted_failures + more_failures, self.counted_trials + more_failures)
-
-    @property
-    def rests_on_assumed_goal(self) -> bool:
-        return len(self.judged.boards) > 0 and not self.goals.known
-
-    @property
-    def all_fail(self) -> bool:
-        return self.counts[Verdict.UNSOLVABLE] > 0 and not self.counts[Verdict.SOLVABLE]
-
-    @property
-    def shows_a_fault(self) -> bool:
-        """Whether its unsolvable boards are the game's doing, and cannot be put down to the goal."""
-        return self.counts[Verdict.UNSOLVABLE] > 0 and (self.goals.known or not self.all_fail)
-
-    @property
-    def is_biased(self) -> bool:
-        return self.generator is not None and self.generator.fairness == "biased"
-
-    @cached_property
-    def suggestions(self) -> Suggestions:
-        return suggest(self.judged)
-
-    @cached_property
-    def generator(self) -> "GeneratorStudy | None":
-        """Made when first asked for, since judging one board has no use for it."""
-        from audit.analysis.generator.study import study_generator
-
-        judged = self.judged
-        if not len(judged.boards):
-            return None
-        return study_generator(
-            judged.boards, self.goals.boards, judged.solvable, judged.first_seen, self.goals.known
-        )
-
-
-@dataclass(frozen=True)
 class Audit:
     conclusion: Conclusion
     counts: Mapping[Verdict, int]
     sizes: tuple[SizeResult, ...]
+    parts: tuple[Part, ...]
     demands: tuple[Demand, ...]
     protocol: Protocol
     strict: bool
@@ -184,17 +99,30 @@ class Audit:
             index = int(np.searchsorted(judged.positions, position))
             if index < len(judged.positions) and judged.positions[index] == position:
                 break
-        goal = judged.goals.boards[max(judged.reached[index], 0)]
+        goal = judged.goal(index)
         working = Working(judged.size, int(judged.inversions[index]), int(judged.blank_rows[index]))
-        reason = judgement(working, goal, verdict is Verdict.SOLVABLE) + "."
-        counted = not (judged.solved[index] or judged.repeated[index])
-        if not counted:
-            reason += " " + (
-                SOLVED_START
-                if judged.solved[index]
-                else REPEAT.format(judged.positions[judged.first_seen[index]] + 1)
-            )
-        slip = self.slips.get(position, "")
+        reason = f"{judgement(working, goal, verdict is Verdict.SOLVABLE)}. {_why_not_counted(judged, index)}"
+        counted, slip = bool(judged.counted[index]), self.slips.get(position, "")
         return Trial(
-            *known, judged.board(index), verdict, reason, judged.goals, goal, working, counted, detail, slip
+            *known,
+            judged.board(index),
+            verdict,
+            reason.strip(),
+            judged.goals(index),
+            goal,
+            working,
+            counted,
+            detail,
+            slip,
         )
+
+
+def _why_not_counted(judged: Judged, index: int) -> str:
+    first = judged.positions[judged.first_seen[index]] + 1
+    if judged.counted[index]:
+        return ""
+    if judged.played[index]:
+        return f"It is a later position of the game in trial {first}, so it does not count as a trial."
+    if judged.solved[index]:
+        return "It starts solved, so it does not count as a trial."
+    return f"It repeats trial {first}, so it does not count as a trial."

@@ -1,14 +1,16 @@
-"""What else could explain the boards when the goal is only assumed. These hints change no verdict."""
+"""What else could explain the boards when the goal is in doubt. These hints change no verdict."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from audit.analysis.goals import Goals
 from audit.analysis.judging import Judged
-from audit.puzzle.arrays import equal_mask, home_cells
+from audit.puzzle.arrays import Boards, equal_mask, home_cells
 from audit.puzzle.board import Board
 from audit.puzzle.goals import GOAL_NAMES, named_goal
-from audit.puzzle.parity import reaches
+from audit.puzzle.parity import reaches, same_tiles
 from audit.puzzle.working import by_columns
 
 _BOARDS_MEASURED = 2000
@@ -22,26 +24,30 @@ class Suggestions:
     lookalikes: tuple[tuple[int, str], ...] = ()  # the position of a trial that is a named goal, and the name
 
 
-def suggest(judged: Judged) -> Suggestions:
-    if judged.goals.known or not len(judged.boards):
+def suggest(judged: Judged, failed: Sequence[Goals]) -> Suggestions:
+    """For the boards whose goal is assumed, or else for those of a known goal that they all fail."""
+    doubted = [*(goals for goals in judged.goal_sets if not goals.known), *failed]
+    if not doubted:
         return Suggestions()
-    assumed = judged.goals.boards[0]
+    own = judged.ruled_by == judged.goal_sets.index(doubted[0])
+    boards, positions, goal = judged.boards[own], judged.positions[own], doubted[0].boards[0]
     named = {name: named_goal(name, judged.size) for name in GOAL_NAMES}
-    others = [name for name, goal in named.items() if not reaches(goal, assumed)]
-    others.sort(key=lambda name: _mean_distance(judged, named[name]))
+    if not len(boards) or not same_tiles(goal, named["standard"]):
+        return Suggestions()
+    others = [name for name, other in named.items() if not reaches(other, goal)]
+    others.sort(key=lambda name: _mean_distance(boards, named[name]))
 
     lookalikes: dict[int, str] = {}
-    for name, goal in named.items():
-        same = equal_mask(judged.boards, goal)
+    for name, other in named.items():
+        same = equal_mask(boards, other)
         if same.any():
-            lookalikes.setdefault(int(judged.positions[same.argmax()]), name)
-    return Suggestions(tuple(others), _slips(assumed), tuple(sorted(lookalikes.items())[:_MOST_LOOKALIKES]))
+            lookalikes.setdefault(int(positions[same.argmax()]), name)
+    return Suggestions(tuple(others), _slips(goal), tuple(sorted(lookalikes.items())[:_MOST_LOOKALIKES]))
 
 
-def _mean_distance(judged: Judged, goal: Board) -> float:
-    home_rows, home_cols = np.divmod(
-        home_cells(judged.boards[:_BOARDS_MEASURED], goal).astype(np.int64), goal.size.cols
-    )
+def _mean_distance(boards: Boards, goal: Board) -> float:
+    homes = home_cells(boards[:_BOARDS_MEASURED], goal).astype(np.int64)
+    home_rows, home_cols = np.divmod(homes, goal.size.cols)
     rows, cols = np.divmod(np.arange(goal.size.cells), goal.size.cols)
     return float((abs(home_rows - rows) + abs(home_cols - cols)).mean())
 

@@ -62,12 +62,13 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _audit_one(text: str, args: argparse.Namespace) -> Audit:
+    from audit.readers.names import Naming
     from audit.readers.sources import exists, find_sources, looks_like_a_path, typed_sources
 
     typed = text != "-" and not exists(text) and not looks_like_a_path(text)
     sources = typed_sources([text]) if typed else find_sources([text])
     if len(sources.found) == 1:  # an image that is named like a goal is still the board to check
-        sources.found = [replace(sources.found[0], is_goal=False)]
+        sources.found = [replace(sources.found[0], naming=Naming.TRIAL)]
     request = request_from(args)
     audit = request.judge(request.read(sources))
     if len(audit) != 1:

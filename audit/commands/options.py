@@ -31,9 +31,15 @@ def add_size(parser: argparse.ArgumentParser) -> None:
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    """--goal, --size and --crop."""
+    """--goal, --size, --blank and --crop."""
     add_goal(parser)
     add_size(parser)
+    parser.add_argument(
+        "--blank",
+        type=int,
+        metavar="N",
+        help="in typed boards, N is the blank; with 15, the tiles are 0 to 14",
+    )
     parser.add_argument(
         "--crop",
         type=_crop,
@@ -79,7 +85,15 @@ def request_from(args: argparse.Namespace) -> Request:
 
     given = vars(args)
     protocol = load_protocol(given.get("protocol")).demanding(given.get("trials", ()))
-    return Request(args.goal, given.get("size"), given.get("crop"), protocol, given.get("strict", False))
+    return Request(
+        args.goal,
+        given.get("size"),
+        given.get("crop"),
+        protocol,
+        given.get("strict", False),
+        given.get("blank"),
+        given.get("exact", False),
+    )
 
 
 def parse_size(text: str) -> Size:

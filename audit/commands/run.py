@@ -27,6 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs", nargs="+", metavar="INPUT", help="an image, a typed file, a folder, or - for standard input"
     )
     add_audit_options(parser)
+    parser.add_argument(
+        "--exact", action="store_true", help="a program printed these boards, so an impossible set is no typo"
+    )
     add_out(parser)
 
 

@@ -70,3 +70,9 @@ def reach_mask(boards: Boards, goal: Board) -> Mask:
     rows, cols = np.divmod(blank_cells(boards), goal.size.cols)
     steps = abs(rows - goal.blank // goal.size.cols) + abs(cols - goal.blank % goal.size.cols)
     return np.asarray(odd == (steps % 2 == 1))
+
+
+def renumbered(boards: Boards, blank: int) -> Boards:
+    """The boards with another number as the blank, so that 0 is the first tile. Those without it stay."""
+    moved = np.where(boards == blank, BLANK, boards + (boards < blank)).astype(np.uint16)
+    return np.where((boards == blank).any(axis=1, keepdims=True), moved, boards)

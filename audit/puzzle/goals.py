@@ -47,3 +47,13 @@ def goal_name(board: Board) -> str | None:
 def goal_label(board: Board) -> str:
     """A goal as `--goal` takes it: by name where it has one."""
     return goal_name(board) or str(board)
+
+
+def is_in_order(board: Board) -> bool:
+    """Whether anyone would take it for a solved board: a named goal, or rising round a blank at rest."""
+    rank = {tile: number for number, tile in enumerate(sorted(board.tiles))}
+    tiles = tuple(rank[tile] for tile in board.tiles)
+    cells, cols = board.size.cells, board.size.cols
+    at_rest = board.blank in (0, cols - 1, cells - cols, cells - 1, (cells - 1) / 2)
+    rising = [tile for tile in tiles if tile != BLANK] == list(range(1, cells))
+    return (rising and at_rest) or goal_name(Board(board.size, tiles)) is not None

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from audit.puzzle.board import Board, Size
 from audit.readers.corrections import CORRECTIONS_NAME, Corrections, Decision, content_key, load_corrections
-from audit.readers.reading import Authority, Detail, Doubt, Reading, Sighting, StatedGoal
+from audit.readers.reading import Authority, Detail, Doubt, Reading, Scope, Sighting, StatedGoal
+from audit.readers.sources import real_folder
 from audit.readers.typed.assemble import assemble
 from audit.readers.typed.goal_text import stated_goals
 from audit.readers.typed.strips import find_strips
@@ -17,12 +18,16 @@ class Decisions:
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._by_folder: dict[Path, Corrections] = {folder: load_corrections(folder) for folder in folders}
+        self._folders = folders
         self._audited = list(self._by_folder.values())
 
     def goals(self, size: Size | None) -> list[StatedGoal]:
-        texts = [text for corrections in self._audited for text in corrections.goals]
-        goals = [goal for text in texts for goal in stated_goals(text, CORRECTIONS_NAME, size)]
-        return [replace(goal, authority=Authority.PAGE) for goal in goals]
+        return [
+            replace(goal, authority=Authority.PAGE, scope=Scope(real_folder(folder)))
+            for folder in self._folders
+            for text in self._by_folder[folder].goals
+            for goal in stated_goals(text, CORRECTIONS_NAME, size)
+        ]
 
     def sets_aside(self, image: Path) -> bool:
         return self._about(image).set_aside

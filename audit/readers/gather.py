@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import hashlib
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audit.errors import AuditError
 from audit.files import cause_of
-from audit.puzzle.board import Board, Size
+from audit.puzzle.board import Size
 from audit.readers.capture_note import describe_capture
-from audit.readers.collection import Readings
+from audit.readers.collection import Readings, Span
 from audit.readers.decided import Decisions
-from audit.readers.reading import Authority, Crop, Doubt, Reading, StatedGoal
-from audit.readers.sources import Kind, Source, Sources, exists, file_source
-from audit.readers.typed.boards import Found
+from audit.readers.goal_files import as_goal, in_the_light_of_its_name
+from audit.readers.reading import Authority, Crop, Doubt, Found, Reading, Scope, Stack, StatedGoal
+from audit.readers.renumbering import with_blank
+from audit.readers.screenshots import read_screenshots
+from audit.readers.sources import Kind, Source, Sources, exists, file_source, real_folder
 from audit.readers.typed.goal_text import as_name, split_size, stated_goals
 from audit.readers.typed.reader import read_text, read_typed
 
@@ -24,7 +29,6 @@ if TYPE_CHECKING:
     from audit.readers.image.reader import ImageReader
 
 Progress = Callable[[str, int, int | None], None]  # what is being counted, how many are done, of how many
-_BOARDS_BETWEEN_REPORTS = 5000
 
 
 @dataclass(frozen=True)
@@ -34,67 +38,97 @@ class Settings:
     goals: Sequence[tuple[str, Authority]] = ()  # each a name, a typed board or a file
     size: Size | None = None
     crop: Crop | None = None
-
-
-@dataclass(frozen=True)
-class _GoalImage:
-    source: Source
-    size: Size | None = None
-    authority: Authority = Authority.INPUT
+    blank: int | None = None
 
 
 def gather(
     sources: Sources, settings: Settings, images: ImageReader | None = None, progress: Progress | None = None
 ) -> Readings:
     readings = Readings(notices=list(sources.passed_over))
-    readings.files += [source.path for source in sources.found if source.kind in (Kind.IMAGE, Kind.TYPED)]
+    readings.files += [source.path for source in sources.found if source.folder]
     readings.provenance += [line for note in sources.capture_notes for line in describe_capture(note)]
-    goal_images = [
-        image for text, who in settings.goals for image in _add_goal(text, who, settings, readings)
-    ]
+    given = [image for text, who in settings.goals for image in _add_goal(text, who, settings, readings)]
     decisions = Decisions(sources.folders)
     readings.goals += decisions.goals(settings.size)
 
-    shots: list[tuple[Source, int | None]] = []  # an image that was set aside has no position
+    contents: dict[Source, list[Found]] = {}
+    goals = list(readings.goals)
     for source in sources.found:
         if source.kind is not Kind.IMAGE:
-            _add_typed(source, settings, readings, progress)
-        elif source.is_goal:
-            goal_images.append(_GoalImage(source))
-        else:
-            shots.append((source, None if decisions.sets_aside(source.path) else readings.reserve()))
-    if not shots and not goal_images:
-        return readings
+            found = in_the_light_of_its_name(source, list(_read(source, settings, goals, progress)))
+            contents[source] = found
+            scope = Scope(source.folder)
+            goals += [replace(goal, scope=scope) for goal in found if isinstance(goal, StatedGoal)]
 
-    if images is None:
-        from audit.readers.image.reader import ImageReader
+    shots = [source for source in sources.found if source.kind is Kind.IMAGE]
+    if shots or given:
+        if images is None:
+            from audit.readers.image.reader import ImageReader
 
-        images = ImageReader(settings.size, settings.crop)
-    dropped = [goal.source for goal in goal_images if decisions.sets_aside(goal.source.path)]
-    shots += [(source, None) for source in dropped]
-    goal_images = [goal for goal in goal_images if goal.source not in dropped]
-    typed_goals = [goal.goal for goal in readings.goals if isinstance(goal.goal, Board)]
-    seen, goals_seen = images.read(
-        [source.path for source, _ in shots],
-        [goal.source.path for goal in goal_images],
-        {goal.size: frozenset(goal.tiles) for goal in typed_goals},
-        (lambda done, total: progress("Reading images", done, total)) if progress else None,
-    )
-    for (source, position), sighting in zip(shots, seen, strict=True):
-        reading = decisions.reading(source.name, source.path, sighting)
-        if position is None:
-            readings.set_aside.append(reading)
-        else:
-            readings.fill(position, reading)
-    for goal, sighting in zip(goal_images, goals_seen, strict=True):
-        reading = decisions.reading(goal.source.name, goal.source.path, sighting)
-        readings.goals.append(_as_goal(reading, goal.size, goal.authority))
+            images = ImageReader(settings.size, settings.crop)
+        seen = read_screenshots(images, shots, [source for source, _, _ in given], goals, decisions, progress)
+        for source, limit, authority in given:
+            reading = decisions.reading(source.name, source.path, seen[source])
+            readings.goals.append(as_goal(reading, limit, authority))
+        for source in shots:
+            reading = decisions.reading(source.name, source.path, seen[source])
+            if decisions.sets_aside(source.path):
+                readings.set_aside.append(reading)
+            else:
+                contents[source] = [*in_the_light_of_its_name(source, [reading]), *_later_frames(source)]
+
+    read = [source for source in sources.found if source in contents]
+    copies = _copies(read, {real_folder(note.parent) for note in sources.capture_notes})
+    for source in read:
+        _add(source, contents.pop(source), source in copies, readings)
     return readings
+
+
+def _add(source: Source, contents: Sequence[Found], is_copy: bool, readings: Readings) -> None:
+    has_trials = any(isinstance(found, Reading | Stack) for found in contents)
+    folder_name = source.name.rpartition("/")[0]
+    span = Span(len(readings), source.name, source.folder, folder_name, source.kind is Kind.IMAGE, is_copy)
+    if source.kind is Kind.BOARD:  # boards that are given one by one make one input
+        span = replace(span, name="")
+    if has_trials and (span.name or readings.spans[-1].name):
+        readings.spans.append(span)
+    for found in contents:
+        if isinstance(found, StatedGoal):
+            within = len(readings.spans) - 1 if has_trials else None
+            scope = Scope(source.folder, within, len(readings), source.named)
+            found = replace(found, scope=scope if has_trials or source.folder else None)
+        readings.add(found)
+
+
+def _copies(sources: Sequence[Source], captured: set[Path]) -> set[Source]:
+    """The files that repeat an earlier one. Each that `capture` took is a deal, however like another."""
+    lengths = {}
+    for source in sources:
+        with suppress(OSError):
+            if source.folder and source.folder not in captured and source.path.is_file():
+                lengths[source] = source.path.stat().st_size
+    times, first = Counter(lengths.values()), dict[bytes, Source]()
+    alike = [source for source, length in lengths.items() if times[length] > 1]
+    for source in alike:
+        with suppress(OSError), source.path.open("rb") as file:
+            first.setdefault(hashlib.file_digest(file, "sha256").digest(), source)
+    return set(alike) - set(first.values())
+
+
+def _later_frames(source: Source) -> Iterator[Reading]:
+    from PIL import Image
+
+    frames = 1
+    with suppress(Exception), Image.open(source.path) as image:
+        frames = 1 if image.format == "MPO" else getattr(image, "n_frames", 1)
+    if frames > 1:
+        cause = f"only the first of its {frames} pages or frames was read: save each as an image of its own"
+        yield Reading(f"{source.name}:2", Doubt(cause))
 
 
 def _add_goal(
     text: str, authority: Authority, settings: Settings, readings: Readings
-) -> Iterator[_GoalImage]:
+) -> Iterator[tuple[Source, Size | None, Authority]]:
     """Add a typed or named goal at once. An image waits, to be read with the other images."""
     limit, rest = split_size(text)
     if as_name(rest) or not exists(rest):
@@ -102,35 +136,17 @@ def _add_goal(
         goals = stated_goals(text, origin, settings.size)
         if Path(rest).suffix[1:].isalpha() and isinstance(goals[0].goal, Doubt):
             raise AuditError(f"{origin}: {rest}: no such file")
-        readings.goals += [replace(goal, authority=authority) for goal in goals]
+        readings.goals += [with_blank(replace(goal, authority=authority), settings.blank) for goal in goals]
         return
     source = file_source(Path(rest))
     readings.files.append(source.path)
     if source.kind is Kind.IMAGE:
-        yield _GoalImage(source, limit, authority)
+        yield source, limit, authority
         return
-    for found in _read(source, replace(settings, size=limit or settings.size), readings):
+    for found in _read(source, replace(settings, size=limit or settings.size), readings.goals):
         if isinstance(found, Reading | StatedGoal):
-            goal = _as_goal(found, limit, authority) if isinstance(found, Reading) else found
-            readings.goals.append(replace(goal, authority=authority))
-
-
-def _as_goal(reading: Reading, limit: Size | None, authority: Authority) -> StatedGoal:
-    result = reading.result
-    if isinstance(result, Board) and limit not in (None, result.size):
-        result = Doubt(f"it is {result.size}, and was given for {limit}")
-    return StatedGoal(reading.source, result, limit or result.size, authority, detail=reading.detail)
-
-
-def _add_typed(source: Source, settings: Settings, readings: Readings, progress: Progress | None) -> None:
-    reported = len(readings.sources)
-    for found in _read(source, settings, readings):
-        if source.is_goal and isinstance(found, Reading):
-            found = _as_goal(found, None, Authority.INPUT)
-        readings.add(found)
-        if progress and len(readings.sources) - reported >= _BOARDS_BETWEEN_REPORTS:
-            reported = len(readings.sources)
-            progress("Reading boards", reported, None)
+            goal = as_goal(found, limit) if isinstance(found, Reading) else found
+            readings.goals.append(replace(goal, authority=authority, implied=False))
 
 
 def shapes_of(goals: Sequence[StatedGoal]) -> dict[int, Size]:
@@ -138,16 +154,26 @@ def shapes_of(goals: Sequence[StatedGoal]) -> dict[int, Size]:
     return {goal.size.cells: goal.size for goal in reversed(goals) if goal.size}
 
 
-def _read(source: Source, settings: Settings, readings: Readings) -> Iterable[Found]:
-    shapes = shapes_of(readings.goals)
+def _read(
+    source: Source, settings: Settings, goals: Sequence[StatedGoal], progress: Progress | None = None
+) -> Iterator[Found]:
+    done = 0
+    for found in _read_typed(source, settings.size, shapes_of(goals)):
+        yield with_blank(found, settings.blank)
+        if progress and isinstance(found, Reading | Stack):
+            done += len(found.boards) if isinstance(found, Stack) else 1
+            progress("Reading boards", done, None)
+
+
+def _read_typed(source: Source, size: Size | None, shapes: dict[int, Size]) -> Iterable[Found]:
     if source.kind is Kind.BOARD:
-        yield read_text(source.text, source.name, settings.size, shapes)
+        yield read_text(source.text, source.name, size, shapes)
     elif source.kind is Kind.STANDARD_INPUT:
         if sys.stdin and sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-            yield from read_typed(sys.stdin.buffer, source.name, settings.size, shapes)
+            yield from read_typed(sys.stdin.buffer, source.name, size, shapes)
     else:
         try:
             with source.path.open("rb") as file:
-                yield from read_typed(file, source.name, settings.size, shapes)
+                yield from read_typed(file, source.name, size, shapes)
         except OSError as error:
             yield Reading(source.name, Doubt(f"the file could not be read: {cause_of(error)}"))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,11 +12,13 @@ from audit.errors import AuditError
 from audit.puzzle.board import Board, Size, grid_text
 
 if TYPE_CHECKING:
-    from audit.puzzle.arrays import Boards
+    from audit.puzzle.arrays import Boards, Counts
 
 Crop = tuple[int, int, int, int]  # left, top, width, height
 Point = tuple[float, float]
 Quad = tuple[Point, Point, Point, Point]  # a cell's corners, clockwise from its top left
+# Each tile's label, by its number from 1, where the tiles do not show those numbers: ("A", "B", ...).
+Labels = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,7 @@ class Sighting:
     read_by: str = "ocr"
     # Where each cell lies, in reading order, in the pixels of the image as `load_image` returns it.
     quads: tuple[Quad, ...] = ()
+    as_shown: Labels = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +77,9 @@ class Detail:
     first_reading: str = ""  # what the reader made of an image before a person decided
     claim: Claim | None = None
     note: str = ""
+    as_shown: Labels = ()
+    frame: bytes = b""  # an encoded image that is no file of its own, such as a frame of a recording
+    key: str = ""  # names that frame in a folder's corrections
 
 
 TYPED = Detail()
@@ -83,24 +90,46 @@ class Reading:
     source: str
     result: Board | Doubt
     detail: Detail = TYPED
+    # The goals in the board's own row. None leaves those of the row above; () says that it has none.
+    goals: tuple[StatedGoal, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Stack:
     """Plain typed boards of one size, which are too many to be worth an object each."""
 
-    sources: list[str]
+    sources: Sequence[str]
     size: Size
     boards: Boards
+    goals: Sequence[tuple[StatedGoal, ...]] = ()  # each as in `Reading.goals`
+    goal_of_row: Counts | None = None  # for each board, an index into `goals`, or -1 for an empty cell
+    details: Sequence[Detail] | None = None
+
+    def readings(self, most: int) -> list[Reading]:
+        return [
+            Reading(self.sources[row], Board(self.size, tuple(tiles)))
+            for row, tiles in enumerate(self.boards[:most].tolist())
+        ]
 
 
 class Authority(IntEnum):
-    """Who stated a goal. The first that speaks for a size decides, and the others must not contradict it."""
+    """Who stated a goal. The first that speaks for a trial decides."""
 
     FLAG = 0
     PROTOCOL = 1
     PAGE = 2
-    INPUT = 3
+    CAPTURE = 3
+    INPUT = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Where a goal was found, which decides the trials that it rules."""
+
+    folder: Path | None
+    span: int | None = None  # the file that it stands in among trials; with none, it rules the folder
+    position: int = 0  # of the trial that follows it there
+    named: bool = False  # its file was named as an input, and not met in a folder
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,8 +140,13 @@ class StatedGoal:
     goal: Board | str | Doubt  # a board, a goal's name, or why it could not be read
     size: Size | None = None  # a name with no size holds for every size
     authority: Authority = Authority.INPUT
-    for_one_row: bool = False  # it stood in a table's goal column, beside a board
     detail: Detail = TYPED
+    implied: bool = False  # a name or a sentence only hints at a goal, and the board is in order
+    won: Path | None = None  # the screen on which the game declared a win at this goal
+    scope: Scope | None = None  # with none, it rules every trial
+
+    def speaks_for(self, size: Size) -> bool:
+        return self.size in (None, size) and not isinstance(self.goal, Doubt)
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,3 +154,31 @@ class Notice:
     """Something about the inputs that the user should know, such as a file that was passed over."""
 
     message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """A sentence on how the trials were made."""
+
+    message: str
+
+
+class Observed(StrEnum):
+    NO_WIN = "no-win"
+    DEAD_END = "dead-end"
+    ILLEGAL_MOVE = "illegal-move"
+    OTHER_SIZES = "other-sizes"
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """What the game itself was seen to do, apart from its deals."""
+
+    kind: Observed
+    size: Size
+    message: str
+    images: tuple[Path, ...] = ()
+    board: Board | None = None
+
+
+Found = Reading | Stack | StatedGoal | Notice | Provenance | Observation

@@ -17,6 +17,7 @@ from audit.phrases import listed
 from audit.puzzle.board import Board
 from audit.readers.capture_note import NOTE_NAME
 from audit.readers.corrections import CORRECTIONS_NAME
+from audit.readers.names import Naming, is_companion, is_document, is_litter, naming_of
 from audit.readers.typed.reader import read_text
 
 REPORT_NAMES = ("trials.csv", "summary.json", "report.html")
@@ -28,10 +29,7 @@ IMAGE_SUFFIXES = frozenset(
 _IMAGE_START = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|....ftyp(hei|mif|avi)", re.DOTALL
 )
-_GOAL_IMAGE = ("goal", "solved", "完成", "ゴール")
-_GOAL_TEXT = ("goal", "完成", "完成形", "ゴール")
-_LITTER = re.compile(r"[.~].*|thumbs\.db|desktop\.ini|__macosx|__pycache__|node_modules")
-_NO_TRIALS = re.compile(r"(readme|licen[cs]e)(\..*)?|.*\.(html?|css|js|py|toml|sh|bat|lnk|url)")
+PLAYED_FOLDER = "played"
 
 
 class Kind(Enum):
@@ -47,7 +45,12 @@ class Source:
     kind: Kind
     path: Path = Path()
     text: str = ""
-    is_goal: bool = False
+    naming: Naming = Naming.TRIAL
+    named: bool = False  # by the user, and not met in a folder
+
+    @property
+    def folder(self) -> Path | None:
+        return real_folder(self.path.parent) if self.kind in (Kind.IMAGE, Kind.TYPED) else None
 
 
 @dataclass
@@ -70,8 +73,12 @@ def find_sources(inputs: Iterable[object]) -> Sources:
             for path in paths:
                 if path.is_dir():
                     _add_folder(path, _readable(path.resolve().name), sources)
+                elif is_companion(path.name, _head(path)):
+                    sources.passed_over.append(
+                        f"{_readable(path.name)}: passed over, as a photo's companion file"
+                    )
                 else:
-                    sources.found.append(file_source(path))
+                    sources.found.append(replace(file_source(path), named=True))
         elif isinstance(given, str) and _looks_typed(given):
             sources.found.append(_typed_source(number, given))
         else:
@@ -116,10 +123,13 @@ def _looks_typed(text: str) -> bool:
 def file_source(path: Path, name: str | None = None) -> Source:
     # A report is sent to others, so it does not show where the user keeps their files.
     name = name or _readable(path.name if path.is_absolute() or ".." in path.parts else path.as_posix())
-    stem = unicodedata.normalize("NFKC", path.stem).lower()
-    if path.suffix.lower() in IMAGE_SUFFIXES or starts_as_image(_head(path)):
-        return Source(name, Kind.IMAGE, path, is_goal=stem.startswith(_GOAL_IMAGE))
-    return Source(name, Kind.TYPED, path, is_goal=stem in _GOAL_TEXT)
+    is_image = path.suffix.lower() in IMAGE_SUFFIXES or starts_as_image(_head(path))
+    return Source(name, Kind.IMAGE if is_image else Kind.TYPED, path, naming=naming_of(path.name))
+
+
+def real_folder(folder: Path) -> Path:
+    """One spelling for each folder, so that it can be told which lies inside which."""
+    return Path(os.path.abspath(folder))  # noqa: PTH100 (`resolve` would ask the disk, for each file)
 
 
 def starts_as_image(data: bytes) -> bool:
@@ -158,16 +168,22 @@ def _add_folder(folder: Path, name: str, sources: Sources) -> None:
     sources.folders.append(folder)
     for path in _listing(folder):
         shown = f"{name}/{_readable(path.name)}".lstrip("/")
-        if _LITTER.fullmatch(path.name.lower()) or path.name == CORRECTIONS_NAME:
+        if is_litter(path.name) or path.name == CORRECTIONS_NAME:
             continue
         if path.name == NOTE_NAME:
             sources.capture_notes.append(path)
+        elif path.name == PLAYED_FOLDER and (folder / NOTE_NAME).exists():
+            continue  # the note says what these screenshots show
         elif path.is_dir() and not path.is_symlink():
             _add_folder(path, shown, sources)
         elif is_report(path):
             if path.name not in REPORT_NAMES:
                 passed_over.append(_readable(path.name))
-        elif _NO_TRIALS.fullmatch(path.name.lower()) or (path.exists() and not path.is_file()):
+        elif (
+            is_document(path.name)
+            or is_companion(path.name, _head(path))
+            or (path.exists() and not path.is_file())
+        ):
             passed_over.append(_readable(path.name))
         else:
             sources.found.append(file_source(path, shown))

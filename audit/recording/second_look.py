@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from audit.analysis.audit import analyse
+from audit.analysis.audit import Rules, analyse
 from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
 from audit.phrases import listed, sentence
-from audit.protocol import Protocol
 from audit.puzzle.board import Size
 from audit.readers.collection import Readings
 from audit.readers.gather import shapes_of
@@ -33,9 +32,9 @@ def judge_typed(text: str, goals: Sequence[StatedGoal], size: Size | None, confi
 
 
 def judge_reading(reading: Reading, goals: Sequence[StatedGoal]) -> Trial:
-    readings = Readings(goals=list(goals))
+    readings = Readings(goals=[replace(goal, scope=None) for goal in goals])
     readings.add(reading)
-    return analyse(readings, Protocol()).trial(0)
+    return analyse(readings, Rules()).trial(0)
 
 
 def needs_second_look(trial: Trial) -> bool:

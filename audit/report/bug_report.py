@@ -18,9 +18,10 @@ _MOST_CELLS_DRAWN = 100
 
 def bug_report(audit: Audit) -> str:
     """The text, or nothing when no board shows a fault of the game's."""
-    faulty = {result.size for result in audit.sizes if result.shows_a_fault}
-    unsolvable = (trial for trial in audit.trials(Verdict.UNSOLVABLE) if trial.result.size in faulty)
-    examples = list(islice(unsolvable, _EXAMPLES)) if faulty else []
+    blamed = [
+        result.judged.positions[result.blamed & result.judged.counted][:_EXAMPLES] for result in audit.sizes
+    ]
+    examples = [audit.trial(int(at)) for at in sorted(at for each in blamed for at in each)[:_EXAMPLES]]
     malformed = list(islice(audit.trials(Verdict.MALFORMED), _EXAMPLES))
     lines = []
     if examples:

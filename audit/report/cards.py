@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from audit.analysis.result import SetAside, Trial
+from audit.analysis.changes import SetAside
+from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
 from audit.phrases import sentence, short
 from audit.puzzle.board import Board

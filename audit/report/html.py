@@ -6,7 +6,8 @@ from itertools import islice
 from typing import Any
 
 from audit import __version__
-from audit.analysis.result import Audit, SizeResult
+from audit.analysis.result import Audit
+from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Verdict
 from audit.phrases import short
 from audit.report.bug_report import bug_report
@@ -65,8 +66,9 @@ def report_html(audit: Audit) -> str:
 
 def _goals(sizes: Sequence[SizeResult]) -> Iterator[tuple[Any, ...]]:
     for result in sizes:
-        for goal in result.goals.boards:
-            yield goal, result.goals.source, [place for board, place in result.goals.stated if board == goal]
+        for goals, _ in result.goal_sets:
+            for goal in goals.boards:
+                yield goal, goals.source, [place for board, place in goals.stated if board == goal]
 
 
 def _set_aside(items: Sequence[Any]) -> Shown:

@@ -5,7 +5,8 @@ from itertools import islice
 
 from audit.analysis.bounds import trials_for
 from audit.analysis.goals import Goals
-from audit.analysis.result import Audit, SizeResult, Trial
+from audit.analysis.result import Audit, Trial
+from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Conclusion, Verdict
 from audit.phrases import count, listed, percent, sentence
 from audit.puzzle.goals import goal_label
@@ -21,15 +22,27 @@ def headline(audit: Audit) -> str:
         case Conclusion.FAULTY:
             return " ".join(_faults(audit))
         case Conclusion.CHECK_GOAL:
-            if failing := [result for result in audit.sizes if result.all_fail]:
-                boards = listed(_boards(result.counts[Verdict.UNSOLVABLE], result) for result in failing)
+            if asked := [result for result in audit.sizes if result.numbered_from_zero.any()]:
+                flags = listed((f"--blank {result.size.cells - 1}" for result in asked), "or")
+                return (
+                    "No verdict on the game yet: some boards fail if 0 is the blank, and all pass if the "
+                    f"highest number is. If the tiles are numbered from 0, add {flags}; if not, add --blank 0."
+                )
+            if failing := [result for result in audit.sizes if result.failures_in_doubt]:
+                boards = listed(_boards(result.failures_in_doubt, result) for result in failing)
                 return f"No verdict on the game yet: the goal is only assumed, and {boards} would fail it."
             return (
                 f"No verdict on the game yet: {_all_solvable(judged)} for an assumed goal, "
                 "and this audit demands a known one."
             )
         case Conclusion.INCONCLUSIVE:
-            causes = []
+            causes = [
+                f"most {result.size} boards are solved or a move or two from it, so no deal was seen"
+                for result in audit.sizes
+                if result.no_deal_seen
+            ]
+            if any(result.impossible_tiles for result in audit.sizes):
+                causes.append("too many boards hold an impossible set of tiles for typos")
             if audit.too_many_doubts:
                 causes.append(
                     f"{_doubtful(audit):,} of {count(len(audit), 'trial')} could not be read soundly"
@@ -38,7 +51,7 @@ def headline(audit: Audit) -> str:
                 causes.append(f"too few trials count ({listed(short)})")
             so_far = f" {sentence(_all_solvable(judged))}" if judged else ""
             return f"No verdict on the game yet: {listed(causes) or 'there is no trial'}.{so_far}"
-    if all(result.goals.cover_both_classes for result in audit.sizes):
+    if all(result.none_could_fail for result in audit.sizes):
         return sentence(f"{_all_solvable(judged)}, but with these goals no board could have failed")
     assumed = any(result.rests_on_assumed_goal for result in audit.sizes)
     return sentence(
@@ -47,6 +60,8 @@ def headline(audit: Audit) -> str:
 
 
 def _boards(number: int, result: SizeResult) -> str:
+    if number < result.counted_trials:
+        return f"{number:,} of the {result.size} boards"
     return f"the one {result.size} board" if number == 1 else f"all {number:,} {result.size} boards"
 
 
@@ -61,7 +76,7 @@ def _doubtful(audit: Audit) -> int:
 def failure_counts(audit: Audit) -> str:
     """`3 of 10 at 3x3 and 4 of 10 at 4x4`, for the sizes whose failures are the game's doing."""
     return listed(
-        f"{result.counts[Verdict.UNSOLVABLE]:,} of {len(result.judged.boards):,} at {result.size}"
+        f"{result.counted_failures:,} of {result.counted_trials:,} at {result.size}"
         for result in audit.sizes
         if result.shows_a_fault
     )
@@ -71,12 +86,16 @@ def _faults(audit: Audit) -> Iterator[str]:
     faulty = [result for result in audit.sizes if result.shows_a_fault]
     if faulty:
         unless = (
-            "" if any(result.goals.known for result in faulty) else ", unless it has two winning patterns"
+            ""
+            if any((result.blamed & result.judged.known).any() for result in faulty)
+            else ", unless it has two winning patterns"
         )
         copied = ", if they were copied rightly" if typed_once(audit) else ""
         yield f"The game deals boards that cannot be solved ({failure_counts(audit)}){copied}{unless}."
+    if failed := [result.size for result in faulty if result.goals_that_all_fail]:
+        yield f"Every {listed(failed)} board fails its goal, so the goal may be the mistake: check it first."
     if malformed := audit.counts[Verdict.MALFORMED]:
-        yield f"The game showed an impossible set of tiles in {count(malformed, 'confirmed trial')}."
+        yield f"The game showed an impossible set of tiles in {count(malformed, 'trial')}."
     if audit.strict and (biased := [result.size for result in audit.sizes if result.is_biased]):
         yield f"The generator is biased at {listed(biased)}, which --strict counts as a fault."
 
@@ -106,6 +125,10 @@ def next_steps(audit: Audit) -> list[str]:
             "add a screenshot of the solved game "
             "named goal.png, or state it with --goal, as in --goal standard."
         )
+    if any(result.judged.played.any() for result in audit.sizes):
+        steps.append(
+            "Some boards are positions of one game, and count as one trial. To check its moves, use `slide-audit trace`."
+        )
     if audit.counts[Verdict.MALFORMED] or any(result.shows_a_fault for result in audit.sizes):
         steps.append(f"{'Then send' if steps else 'Send'} the bug report to the game's author.")
     elif audit.conclusion is Conclusion.FAULTY:
@@ -126,14 +149,20 @@ def next_steps(audit: Audit) -> list[str]:
             "For more certainty, record more new games: "
             f"{trials_for(0.01)} of each size bring the bound under 1%."
         )
-        steps.append("Nothing to fix." if sure else more)
+        steps.append(
+            "See the findings on the generator."
+            if any(result.is_biased for result in audit.sizes)
+            else "Nothing to fix."
+            if sure
+            else more
+        )
     return steps
 
 
 def goal_warnings(audit: Audit) -> Iterator[str]:
     """What a reader must know of the goals before trusting any verdict."""
     for result in audit.sizes:
-        if result.goals.cover_both_classes:
+        if result.none_could_fail:
             yield f"The {result.size} goals cover both parity classes, so no board could have failed."
         if not result.rests_on_assumed_goal:
             continue
@@ -166,7 +195,7 @@ def goal_line(goals: Goals) -> str:
 def what_it_proves(result: SizeResult) -> list[str]:
     trials, failures, bound = result.counted_trials, result.counted_failures, result.upper_bound
     lines = []
-    if result.goals.cover_both_classes:
+    if result.none_could_fail:
         lines.append(
             "Every arrangement reaches one of the goals, so these trials prove nothing, and give no bound."
         )
@@ -200,7 +229,7 @@ def what_it_proves(result: SizeResult) -> list[str]:
     left_out = []
     if solved := int(result.judged.solved.sum()):
         left_out.append(f"{count(solved, 'board')} that started solved")
-    if repeated := int((result.judged.repeated & ~result.judged.solved).sum()):
+    if repeated := int((result.judged.copy & ~result.judged.solved).sum()):
         left_out.append(
             f"{count(repeated, 'repeat')} beyond chance (a copied file, a retry or a restored game)"
         )

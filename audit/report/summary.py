@@ -4,7 +4,8 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from audit.analysis.result import Audit, SizeResult
+from audit.analysis.result import Audit
+from audit.analysis.size_result import SizeResult
 from audit.puzzle.goals import goal_name
 from audit.report.story import headline
 
@@ -41,6 +42,7 @@ def _size(result: SizeResult) -> dict[str, Any]:
         "goals": [str(goal) for goal in result.goals.boards],
         "goal_names": [goal_name(goal) for goal in result.goals.boards],
         "goal_source": result.goals.source,
+        "goal_confirmed": result.goal_confirmed,
         "suggested_goals": result.suggestions.other_goals if result.all_fail else [],
         "counted_trials": result.counted_trials,
         "unsolvable_rate": result.unsolvable_rate,
@@ -49,7 +51,7 @@ def _size(result: SizeResult) -> dict[str, Any]:
         "generator": {
             "fairness": study.fairness if study else "too-few",
             "summary": study.summary if study else "No board of this size was read soundly.",
-            "findings": [asdict(finding) for finding in study.findings] if study else [],
+            "findings": [asdict(finding) for finding in result.findings],
         },
     }
 

@@ -72,6 +72,7 @@ def _columns(
 
 def _first_alike(judged: Judged, indices: Counts) -> Counts:
     keys = judged.inversions[indices] * (judged.size.rows + 1) + judged.blank_rows[indices]
+    keys = keys * len(judged.goal_sets) + judged.ruled_by[indices]
     _, first, which = np.unique(keys, return_index=True, return_inverse=True)
     return judged.positions[indices[first[which]]]
 

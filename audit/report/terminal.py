@@ -65,8 +65,8 @@ def _sizes(audit: Audit) -> Iterator[str]:
             yield (
                 f"     after {trials}, up to {percent(result.upper_bound)} of deals could still be unsolvable"
             )
-        yield from (
-            f"     {finding.message}" for finding in (result.generator.findings if result.generator else ())
-        )
+        yield from (f"     {finding.message}" for finding in result.findings)
+    if len(audit.parts) > 1:
+        yield from (f"{part.name or 'others'}: {tally(part.counts)}" for part in audit.parts[:_MOST_SIZES])
     if audit.demands:
         yield f"Trials demanded: {', '.join(map(str, audit.demands))}"

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from audit.analysis.result import Audit, SizeResult
+from audit.analysis.result import Audit
+from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Verdict
 from audit.report.terminal import tally
 

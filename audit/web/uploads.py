@@ -32,10 +32,10 @@ def save_upload(folder: Folder, name: str, data: bytes, as_goal: bool) -> tuple[
 
     with folder.lock, locked(folder.inside("uploads")):
         stem = _stem(folder, given.stem, suffix, as_goal)
-        is_goal, key = file_source(Path(stem + suffix)).is_goal, content_key(data)
+        naming, key = file_source(Path(stem + suffix)).naming, content_key(data)
         for source in find_sources([folder.path]).found:
             if (
-                source.is_goal == is_goal
+                source.naming == naming
                 and source.kind is not Kind.BOARD
                 and folder.key_of(source.path) == key
             ):

@@ -145,7 +145,6 @@ def test_a_tile_out_of_range_names_its_place_and_the_likely_fix(audit_of):
         (SMALL, ["snial"], "did you mean snail"),
         (SMALL, ["goal.png"], "no such file"),
         (SMALL, ["4x4=1 2 3/4 5 6/7 8 0"], "4x4 was stated"),
-        (["board,goal", f"{GOOD[0]},standard", f"{BAD[0]},blank-first"], [], "rows name different 4x4 goals"),
         (["goal: standard"], [], "no trials"),
     ],
 )

@@ -1,6 +1,7 @@
 import pytest
 
 from audit import AuditError, run_audit
+from audit.readers.names import Naming, naming_of
 from audit.readers.sources import find_sources
 
 BOARD = "3 1 2/4 5 6/7 8 0"
@@ -40,11 +41,29 @@ def test_a_pattern_is_expanded_and_a_file_is_read_once(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "name", ["goal.png", "Goal-4x4.JPG", "solved.webp", "完成図.png", "コ\u3099ール.png", "goal.txt"]
+    ("naming", "names"),
+    [
+        (
+            Naming.GOAL,
+            ["goal.png", "Goal-4x4.JPG", "goal-001.png", "完成図.png", "コ\u3099ール.png", "goal (2).txt"],
+        ),
+        (Naming.SOLVED, ["solved.webp", "solved_4x4.png"]),
+        (Naming.LIKE_A_GOAL, ["solved-it.png", "solved-2.png", "goalpost.png", "not-the-goal.png"]),
+        (Naming.TRIAL, ["01.png", "unsolved.png", "未完成.png"]),
+    ],
 )
-def test_goal_files_are_known_by_name(tmp_path, name):
-    touch(tmp_path, name, "not-the-goal.png", "solved-boards.txt")
-    assert [source.path.name for source in find_sources([tmp_path]).found if source.is_goal] == [name]
+def test_only_a_plain_name_states_a_goal(naming, names):
+    assert {naming_of(name) for name in names} == {naming}
+
+
+def test_a_photos_companions_are_named_and_are_no_trials(tmp_path):
+    touch(tmp_path, "IMG_1.AAE", "IMG_1.jpg:Zone.Identifier".replace(":", "\uf03a"), text="<plist/>")
+    touch(tmp_path, "IMG_1.jpg.supplemental-me.json", text='{"title": "IMG_1.jpg", "imageViews": "1"}')
+    touch(tmp_path, "IMG_2.png.json", text='{"board": [3, 1, 2, 4, 5, 6, 7, 8, 0]}')
+    for inputs in ([tmp_path], sorted(tmp_path.iterdir())):
+        sources = find_sources(inputs)
+        assert [source.path.name for source in sources.found] == ["IMG_2.png.json"]
+        assert " ".join(map(str, sources.passed_over)).count("IMG_1") == 3
 
 
 @pytest.mark.parametrize("name", ["missing.txt", "shots", "2030-01-31", "shots/1/2/3", "*.png"])

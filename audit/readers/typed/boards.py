@@ -7,7 +7,8 @@ from dataclasses import replace
 from audit.errors import AuditError
 from audit.phrases import count, listed, quoted
 from audit.puzzle.board import Board, Size
-from audit.readers.reading import Doubt, Notice, Reading, Stack, StatedGoal
+from audit.puzzle.goals import is_in_order
+from audit.readers.reading import Doubt, Found, Notice, Reading, Stack, StatedGoal
 from audit.readers.typed.assemble import Shapes, assemble
 from audit.readers.typed.columns import GOAL_WORDS
 from audit.readers.typed.free import TOTAL
@@ -18,8 +19,6 @@ from audit.readers.typed.numbering import without_numbering
 from audit.readers.typed.rows import End, Entry, Fault, Repeat
 from audit.readers.typed.suspects import with_suspects_marked
 from audit.readers.typed.table import items_of
-
-Found = Reading | Stack | StatedGoal | Notice
 
 _SIZE = r"(\d{1,3}) ?[x×] ?(\d{1,3})"
 _GOAL = rf"(?:{GOAL_WORDS})(?:[\s(]*{_SIZE}\)?)?"
@@ -66,7 +65,7 @@ class BoardReader:
     def _group(self, group: Grouped) -> Iterator[Found]:
         match group:
             case Piece():
-                yield self._piece(group)
+                yield from self._piece(group)
             case Words():
                 yield from self._words(group)
             case Repeat():
@@ -76,14 +75,16 @@ class BoardReader:
             case StatedGoal():
                 yield replace(group, origin=self._source(group.origin))
             case End():
+                if group.passed_over:
+                    yield Notice(f"{self._name}: {group.passed_over}")
                 self._label, self._goal_follows = None, False
 
-    def _piece(self, piece: Piece) -> Reading | StatedGoal:
+    def _piece(self, piece: Piece) -> Iterator[Found]:
         tiles, strip, source = piece.first, piece.first.strip, self._source(piece.first.place)
         self._label = strip.label if len(piece.lines) == len(strip.lines) else None
-        is_goal = (
-            self._goal_follows or _GOAL_LABEL.search(strip.label[-80:]) or _GOAL_TITLE.fullmatch(strip.note)
-        )
+        label = re.split(_LOG_PREFIX, strip.label[-80:])[-1]
+        is_goal = self._goal_follows or _GOAL_TITLE.fullmatch(label) or _GOAL_TITLE.fullmatch(strip.note)
+        hints_at_goal = _GOAL_LABEL.search(label)
         self._goal_follows = False
         stated = tiles.size or _size_in_label(strip.label, piece)
         result = assemble(piece.lines, self._size or stated, self._shapes, literal=tiles.literal)
@@ -93,12 +94,18 @@ class BoardReader:
         elif isinstance(result, Board) and piece.suspect and result.size not in vouched_for:
             mend = f"if it is whole, put the line 'size: {result.size}' above it"
             result = _in_doubt(result, f"this {result.size} board may be part of a damaged one; {mend}")
-        if is_goal:
-            return StatedGoal(source, result, result.size)
+        if is_goal or (hints_at_goal and isinstance(result, Board) and is_in_order(result)):
+            yield StatedGoal(source, result, result.size, implied=not is_goal)
+            return
+        if hints_at_goal:
+            yield Notice(f"{source}: this mentions a goal, but its board is shuffled, so it is a trial")
         if isinstance(result, Doubt) and tiles.earlier_doubt and "?" in str(result):
             result = replace(result, reason=tiles.earlier_doubt)
         noted = strip.note and not tiles.detail.note
-        return Reading(source, result, replace(tiles.detail, note=strip.note) if noted else tiles.detail)
+        goals = tiles.goals and tuple(replace(goal, origin=self._source(goal.origin)) for goal in tiles.goals)
+        yield Reading(
+            source, result, replace(tiles.detail, note=strip.note) if noted else tiles.detail, goals
+        )
 
     def _words(self, words: Words) -> Iterator[Found]:
         text, label = words.text[:500], self._label

@@ -18,6 +18,7 @@ class Tiles:
     closes: bool = False  # and nothing below belongs to it
     literal: bool = False  # written by an audit, so only 0 is the blank
     earlier_doubt: str = ""  # why an earlier audit called this board a misread
+    goals: tuple[StatedGoal, ...] | None = None  # in its own row
 
 
 @dataclass(slots=True)

@@ -6,9 +6,9 @@ from typing import BinaryIO
 
 from audit.phrases import quoted
 from audit.puzzle.board import Size
-from audit.readers.reading import Doubt, Reading, Stack, StatedGoal
+from audit.readers.reading import Doubt, Found, Reading, Stack, StatedGoal
 from audit.readers.typed.assemble import Shapes, assemble
-from audit.readers.typed.boards import BoardReader, Found
+from audit.readers.typed.boards import BoardReader
 from audit.readers.typed.columns import find_columns
 from audit.readers.typed.decode import HEAD_BYTES, decode, refuse_binary
 from audit.readers.typed.json_values import json_rows, looks_like_json

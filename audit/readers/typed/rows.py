@@ -54,8 +54,11 @@ class Repeat:
         return (Row(str(number), [line], line) for number, line in enumerate(self.lines, self.first_line))
 
 
+@dataclass(frozen=True, slots=True)
 class End:
     """The end of a sheet or of a JSON value: no table or grid goes on past it."""
+
+    passed_over: str = ""  # why what ended here was not read
 
 
 Entry = Row | Fault | Repeat | End

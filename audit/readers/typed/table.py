@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import groupby
 
 from audit.errors import AuditError
@@ -47,7 +46,7 @@ class _Table:
         self.columns = columns
         self.trial = ""
         self.started = False
-        self.goals_met: set[tuple[str, Size | None]] = set()
+        self.goals_met: dict[tuple[str, Size | None], tuple[StatedGoal, ...]] = {}
 
     def items(self, row: Row) -> Iterator[Item]:
         cells = [cell.strip() for cell in row.cells] + [""] * (self.columns.width - len(row.cells))
@@ -64,8 +63,11 @@ class _Table:
         except AuditError as error:
             yield Fault(row.place, str(error))
             return
-        yield from self._goals(row.place, fields, size, tiles)
+        goals = self._goals(row.place, fields, size)
+        if not tiles:
+            yield from goals or ()
         if tiles:
+            tiles.goals = goals
             trial = fields.get("trial", "")
             tiles.opens = tiles.opens or trial not in ("", self.trial)
             self.trial, self.started = trial or self.trial, True
@@ -114,14 +116,14 @@ class _Table:
         by_itself = in_one_cell or len(strip.lines) > 1
         return Tiles(place, strip, opens=by_itself, closes=by_itself)
 
-    def _goals(
-        self, place: str, fields: dict[str, str], size: Size | None, tiles: Tiles | None
-    ) -> Iterator[StatedGoal]:
-        text, source = fields.get(GOAL), fields.get("goal_source")
-        if text and source != "assumed" and (text, size) not in self.goals_met:
-            self.goals_met.add((text, size))
-            for goal in stated_goals(text, place, size):
-                yield replace(goal, for_one_row=tiles is not None and source is None)
+    def _goals(self, place: str, fields: dict[str, str], size: Size | None) -> tuple[StatedGoal, ...] | None:
+        if fields.get("goal_source") == "assumed":
+            return ()
+        if not (text := fields.get(GOAL)):
+            return None
+        if (text, size) not in self.goals_met:
+            self.goals_met[text, size] = tuple(stated_goals(text, place, size))
+        return self.goals_met[text, size]
 
     def _no_board(self, row: Row, text: str, fields: dict[str, str]) -> Item:
         if fields.get("verdict") in ("unreadable", "misread") and fields.get("reason") and not text:

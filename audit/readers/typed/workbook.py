@@ -26,6 +26,9 @@ def _sheets(data: bytes) -> Iterator[Entry]:
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which hold no board
     book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     for sheet in book.worksheets:
+        if sheet.sheet_state != "visible":
+            yield End(f"passed over the hidden sheet '{sheet.title}'; unhide it if it holds trials")
+            continue
         sheet.reset_dimensions()  # some writers state too few rows
         for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
             cells = [_text(value) for value in values]

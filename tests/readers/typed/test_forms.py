@@ -253,7 +253,7 @@ def test_every_sheet_of_a_workbook_is_read():
 
 def test_json_boards_know_their_line():
     text = f'{{\n "title": "a [b]",\n "games": [\n  {{"board": [{CSV_A}]}},\n\n  {{"board": "{B}"}}\n ]\n}}'
-    assert readings(text).sources == ["in:4", "in:6"]
+    assert list(readings(text).sources) == ["in:4", "in:6"]
 
 
 @pytest.mark.parametrize(
@@ -272,7 +272,7 @@ def test_json_boards_know_their_line():
     ],
 )
 def test_a_goal_is_told_from_the_trials(text):
-    assert [str(goal.goal) for goal in readings(text).goals] == [FIRST]
+    assert [str(goal.goal) for goal in readings(text).every_goal] == [FIRST]
     assert boards(text) == [A]
 
 

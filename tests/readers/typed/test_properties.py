@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from audit.analysis.audit import analyse
+from audit.analysis.audit import Rules, analyse
 from audit.errors import AuditError
-from audit.protocol import Protocol
 from tests.reading import boards, readings, workbook
 
 BLANKS = ["0", "_", "x", ".", "-", "-1", "null", "空", "■"]
@@ -123,7 +122,7 @@ def test_a_long_file_reads_as_its_lines_do_one_by_one(pattern, gap, row_gap):
     for broken in (100, 102, 300, 599):
         lines[broken], wanted[broken] = lines[broken].replace("4", "5"), "flagged"
     assert boards("\n".join(lines)) == wanted
-    assert readings("\n".join(lines)).sources == [f"in:{line}" for line in range(1, 601)]
+    assert list(readings("\n".join(lines)).sources) == [f"in:{line}" for line in range(1, 601)]
 
 
 def test_a_long_file_of_unstated_shape_is_flagged_throughout():
@@ -162,6 +161,6 @@ def test_no_bytes_crash_a_reader(start, data):
     found = readings(start + data)
     assert len(found.in_order()) == len(found.sources)
     try:
-        assert sum(analyse(found, Protocol()).counts.values()) == len(found.sources)
+        assert sum(analyse(found, Rules()).counts.values()) == len(found.sources)
     except AuditError as error:
         assert "goal" in str(error)

@@ -1,0 +1,168 @@
+"""What the trials of one size show. Each size stands alone, since a wrong check often fails on one width."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from audit.analysis.bounds import upper_bound
+from audit.analysis.generator.finding import Finding
+from audit.analysis.goals import Goals
+from audit.analysis.judging import Judged, Pool
+from audit.analysis.suggestions import Suggestions, suggest
+from audit.analysis.verdicts import Verdict
+from audit.puzzle.arrays import Mask
+from audit.puzzle.board import Size
+from audit.readers.reading import Observation, Observed
+
+if TYPE_CHECKING:
+    from audit.analysis.generator.study import GeneratorStudy
+
+_MOST_POOLS_STUDIED = 4
+
+
+@dataclass(frozen=True)
+class SizeResult:
+    judged: Judged
+    counts: Mapping[Verdict, int]
+    doubtful: int  # misreads of this size, and trials whose size is unknown
+    numbered_from_zero: Mask  # the judged boards that may be
+    impossible_sets: Sequence[tuple[int, ...]]  # that were typed
+    exact: bool
+    observations: Sequence[Observation]
+
+    @property
+    def size(self) -> Size:
+        return self.judged.size
+
+    @cached_property
+    def goal_sets(self) -> list[tuple[Goals, int]]:
+        """Each set of winning patterns, with the number of boards that it judged, from the most."""
+        judged = self.judged
+        boards = np.bincount(judged.ruled_by, minlength=len(judged.goal_sets)).tolist()
+        return sorted(zip(judged.goal_sets, boards, strict=True), key=lambda pair: -pair[1])
+
+    @property
+    def goals(self) -> Goals:
+        """Those of most boards."""
+        return self.goal_sets[0][0]
+
+    @property
+    def goal_confirmed(self) -> bool:
+        return all(goals.confirmed for goals, _ in self.goal_sets)
+
+    @cached_property
+    def none_could_fail(self) -> bool:
+        return any(goals.cover_both_classes for goals, _ in self.goal_sets)
+
+    @cached_property
+    def counted_trials(self) -> int:
+        return int(self.judged.counted.sum())
+
+    @cached_property
+    def counted_failures(self) -> int:
+        return int((self.judged.counted & ~self.judged.solvable).sum())
+
+    @property
+    def unsolvable_rate(self) -> float | None:
+        return self.counted_failures / self.counted_trials if self.counted_trials else None
+
+    @property
+    def upper_bound(self) -> float | None:
+        return self._bound(0)
+
+    @property
+    def worst_case_bound(self) -> float | None:
+        """The bound if every doubtful trial had been unsolvable."""
+        return self._bound(self.doubtful)
+
+    def _bound(self, more_failures: int) -> float | None:
+        if not self.counted_trials or self.none_could_fail or self.no_deal_seen:
+            return None
+        return upper_bound(self.counted_failures + more_failures, self.counted_trials + more_failures)
+
+    @property
+    def no_deal_seen(self) -> bool:
+        return any(pool.sample.no_deal_seen for pool in self.judged.pools)
+
+    @cached_property
+    def rests_on_assumed_goal(self) -> bool:
+        return not self.judged.known.all()
+
+    @cached_property
+    def blamed(self) -> Mask:
+        """The unsolvable boards that are the game's doing, and cannot be put down to the goal.
+
+        An assumed goal blames only an input with boards in both parity classes: no one goal suits that.
+        """
+        judged, known = self.judged, self.judged.known
+        passing = np.bincount(
+            judged.parts[judged.solvable & ~known], minlength=judged.parts.max(initial=0) + 1
+        )
+        return ~judged.solvable & (known | (passing[judged.parts] > 0)) & ~self.numbered_from_zero
+
+    @cached_property
+    def shows_a_fault(self) -> bool:
+        return bool(self.blamed.any())
+
+    @cached_property
+    def failures_in_doubt(self) -> int:
+        """Counted boards that fail, where the goal or the numbering may be the mistake."""
+        return int((self.judged.counted & ~self.judged.solvable & ~self.blamed).sum())
+
+    @cached_property
+    def all_fail(self) -> bool:
+        """Whether the goal is assumed for some boards, and every one of them fails it."""
+        assumed = ~self.judged.known
+        return bool(assumed.any() and not self.judged.solvable[assumed].any())
+
+    @cached_property
+    def goals_that_all_fail(self) -> list[Goals]:
+        """The known goals that several boards were judged by, and none reaches."""
+        judged, sets = self.judged, len(self.judged.goal_sets)
+        trials = np.bincount(judged.ruled_by[judged.counted], minlength=sets)
+        passing = np.bincount(judged.ruled_by[judged.solvable], minlength=sets)
+        failed = (judged.goal_sets[at] for at in np.flatnonzero((trials > 1) & (passing == 0)))
+        return [goals for goals in failed if goals.known and not goals.confirmed]
+
+    @cached_property
+    def suggestions(self) -> Suggestions:
+        return suggest(self.judged, self.goals_that_all_fail)
+
+    @property
+    def is_biased(self) -> bool:
+        return self.generator is not None and self.generator.fairness == "biased"
+
+    @property
+    def takes_illegal_moves(self) -> bool:
+        return any(seen.kind is Observed.ILLEGAL_MOVE for seen in self.observations)
+
+    @cached_property
+    def impossible_tiles(self) -> Finding | None:
+        if not self.impossible_sets:
+            return None
+        from audit.analysis.generator.impossible import impossible_tiles
+
+        tiles = frozenset(self.goals.boards[0].tiles)
+        return impossible_tiles(self.impossible_sets, len(self.judged.boards), self.size, tiles, self.exact)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        found = [self.impossible_tiles] if self.impossible_tiles else []
+        return [*found, *(self.generator.findings if self.generator else ())]
+
+    @cached_property
+    def generator(self) -> "GeneratorStudy | None":
+        """Of the largest pool of boards, unless another shows a bias. Judging one board has no use for it."""
+        pools = sorted(self.judged.pools, key=lambda pool: -len(pool.indices))[:_MOST_POOLS_STUDIED]
+        studies = [self._study(pool) for pool in pools if not self.numbered_from_zero[pool.indices].any()]
+        return max(studies, key=lambda study: study.fairness == "biased", default=None)
+
+    def _study(self, pool: Pool) -> "GeneratorStudy":
+        from audit.analysis.generator.study import study_generator
+
+        judged, whole = self.judged, len(self.judged.pools) == 1
+        boards = judged.boards if whole else judged.boards[pool.indices]
+        return study_generator(boards, pool.goals, judged.solvable[pool.indices], pool.sample, pool.known)

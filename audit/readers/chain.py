@@ -1,0 +1,50 @@
+"""Sequences joined end to end without copying, so that a million names are made only when they are shown."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import TypeVar, overload
+
+T = TypeVar("T")
+
+
+class Chain(Sequence[T]):
+    def __init__(self) -> None:
+        self._last: list[T] = []
+        self._parts: list[Sequence[T]] = [self._last]
+        self._starts = [0]
+
+    def append(self, item: T) -> None:
+        if self._parts[-1] is not self._last:
+            self._last = []
+            self.attach(self._last)
+        self._last.append(item)
+
+    def attach(self, items: Sequence[T]) -> None:
+        self._starts.append(len(self))
+        self._parts.append(items)
+
+    def __len__(self) -> int:
+        return self._starts[-1] + len(self._parts[-1])
+
+    def __iter__(self) -> Iterator[T]:
+        return chain.from_iterable(self._parts)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    def __getitem__(self, index: int | slice) -> T | list[T]:
+        if isinstance(index, slice):
+            start, stop, _ = index.indices(len(self))
+            parts = range(self._part(start), self._part(stop) + 1)
+            return [
+                item
+                for at in parts
+                for item in self._parts[at][max(start - self._starts[at], 0) : stop - self._starts[at]]
+            ]
+        index = range(len(self))[index]
+        return self._parts[self._part(index)][index - self._starts[self._part(index)]]
+
+    def _part(self, index: int) -> int:
+        return bisect_right(self._starts, index) - 1

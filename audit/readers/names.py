@@ -1,0 +1,58 @@
+"""What a file's name says about it: that it holds the goal, or no trial at all."""
+
+import re
+import unicodedata
+from enum import Enum
+from pathlib import Path
+
+
+class Naming(Enum):
+    TRIAL = "trial"
+    LIKE_A_GOAL = "like a goal"  # solved-it.png: a goal only if its board is in order
+    SOLVED = "solved"  # solved.png: the same, but a picture, which shows no order, is taken at its word
+    GOAL = "goal"
+
+
+_SIZE = r"\d{1,3} ?[x×] ?\d{1,3}"
+_NOUN = r"state|board|layout|image|picture|photo|pattern|screen(?:shot)?|画像|画面|盤面|状態|配置"
+_GOAL = re.compile(
+    rf"(?:{_SIZE} )?(?:goal|完成[形図]?|ゴール)(?: ?(?:{_SIZE}|\d{{1,3}}|{_NOUN}|copy|の?コピー))*"
+)
+_SOLVED = re.compile(rf"(?:{_SIZE} )?solved(?: ?(?:{_SIZE}|{_NOUN}))*")
+_LIKE_A_GOAL = re.compile(r"goal|(?<!un)(?<!not )solved|(?<!未)完成|ゴール")
+
+_LITTER = re.compile(r"[.~].*|thumbs\.db|desktop\.ini|__macosx|__pycache__|node_modules")
+_NO_TRIALS = re.compile(r"(readme|licen[cs]e)(\..*)?|.*\.(html?|css|js|py|toml|sh|bat|lnk|url)")
+_COMPANION = re.compile(r".*(\.(aae|xmp|thm|lrv|dop|pp3)|zone\.identifier|com\.dropbox\.attrs)")
+_PHOTO_JSON = re.compile(r".*\.(png|jpe?g|hei[cf]|webp|gif|mp4|mov)(\.s[\w-]*)?(\(\d+\))?\.json")
+_PHOTO_KEYS = re.compile(rb'"(photoTakenTime|creationTime|imageViews|googlePhotosOrigin|albumData|geoData)"')
+_TILES = re.compile(rb"\d+(?:[\s,/\[\]]+\d+){3}")
+
+
+def naming_of(name: str) -> Naming:
+    words = re.sub(r"[\s_().-]+", " ", unicodedata.normalize("NFKC", Path(name).stem).lower()).strip()
+    if _GOAL.fullmatch(words):
+        return Naming.GOAL
+    if _SOLVED.fullmatch(words):
+        return Naming.SOLVED
+    return Naming.LIKE_A_GOAL if _LIKE_A_GOAL.search(words) else Naming.TRIAL
+
+
+def is_litter(name: str) -> bool:
+    """Whether a system or an editor left it, unseen by the user."""
+    return _LITTER.fullmatch(name.lower()) is not None
+
+
+def is_document(name: str) -> bool:
+    return _NO_TRIALS.fullmatch(name.lower()) is not None
+
+
+def is_companion(name: str, head: bytes) -> bool:
+    """Whether a phone, a browser or a photo service put it beside a photo. `head` is how it begins."""
+    name = name.lower()
+    if not name.endswith(".json"):
+        return _COMPANION.fullmatch(name) is not None
+    album = name == "metadata.json" and b'"title"' in head
+    return bool(
+        _PHOTO_KEYS.search(head) or ((album or _PHOTO_JSON.fullmatch(name)) and not _TILES.search(head))
+    )
