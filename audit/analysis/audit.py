@@ -20,8 +20,8 @@ from audit.analysis.verdicts import Conclusion, Verdict
 from audit.protocol import EACH, TOTAL, Protocol
 from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Board, Size
-from audit.readers.collection import Readings
-from audit.readers.reading import Doubt
+from audit.readings.collection import Readings
+from audit.readings.values import Doubt
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from audit.analysis.goals import goals_for
 from audit.analysis.size_result import SizeResult
 from audit.puzzle.board import Board
 from audit.puzzle.parity import same_tiles
-from audit.readers.collection import Readings
-from audit.readers.reading import Reading
+from audit.readings.collection import Readings
+from audit.readings.values import Reading
 
 
 @dataclass(frozen=True)

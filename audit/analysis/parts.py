@@ -7,7 +7,7 @@ import numpy as np
 
 from audit.analysis.verdicts import Verdict
 from audit.puzzle.arrays import Counts
-from audit.readers.collection import Readings
+from audit.readings.collection import Readings
 
 
 @dataclass(frozen=True)

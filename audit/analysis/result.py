@@ -15,8 +15,8 @@ from audit.analysis.verdicts import Conclusion, Verdict
 from audit.protocol import Protocol
 from audit.puzzle.board import Board
 from audit.puzzle.working import Working, judgement
-from audit.readers.collection import Readings
-from audit.readers.reading import Detail, Doubt
+from audit.readings.collection import Readings
+from audit.readings.values import Detail, Doubt
 
 VERDICTS = tuple(Verdict)
 

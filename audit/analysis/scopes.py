@@ -15,8 +15,8 @@ import numpy as np
 from audit.analysis.goals import Goals, goal_fault, goals_for
 from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Size
-from audit.readers.collection import Readings
-from audit.readers.reading import Authority, StatedGoal
+from audit.readings.collection import Readings
+from audit.readings.values import Authority, StatedGoal
 
 Stated = tuple[StatedGoal, ...]
 _MOST_PLACES_KEPT = 12  # of those that state one goal

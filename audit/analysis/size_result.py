@@ -15,7 +15,7 @@ from audit.analysis.suggestions import Suggestions, suggest
 from audit.analysis.verdicts import Verdict
 from audit.puzzle.arrays import Mask
 from audit.puzzle.board import Size
-from audit.readers.reading import Observation, Observed
+from audit.readings.values import Observation, Observed
 
 if TYPE_CHECKING:
     from audit.analysis.generator.study import GeneratorStudy
