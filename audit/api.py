@@ -78,10 +78,10 @@ def is_solvable(board: BoardLike, goal: GoalLike = "standard", *, size: str | No
     """Whether the board reaches the goal. A board that is not sound raises `AuditError`."""
     from audit.analysis.doubts import other_tiles
     from audit.analysis.goals import check_goals_were_read, goals_for
+    from audit.inputs.gather import shapes_of
+    from audit.inputs.sources import Sources, board_text
     from audit.puzzle.parity import same_tiles
-    from audit.readers.gather import shapes_of
-    from audit.readers.sources import Sources, board_text
-    from audit.readers.typed.reader import read_text
+    from audit.typed.reader import read_text
 
     request = _request(goal, size)
     stated = request.read(Sources()).goals
@@ -101,7 +101,7 @@ def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: st
     """Fail unless there are boards, and every one of them is sound and reaches the goal."""
     __tracebackhide__ = True  # pytest then points at the caller's line
     from audit.analysis.verdicts import Verdict
-    from audit.readers.sources import typed_sources
+    from audit.inputs.sources import typed_sources
 
     request = _request(goal, size)
     audit = request.judge(
@@ -125,7 +125,7 @@ def _request(goal: GoalLike | None, size: str | None) -> Request:
 
 
 def _goal_texts(goal: GoalLike | None) -> list[str]:
-    from audit.readers.sources import board_text
+    from audit.inputs.sources import board_text
 
     if goal is None:
         return []

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from audit.analysis.audit import analyse
 from audit.analysis.result import Audit
 from audit.errors import AuditError
+from audit.inputs.gather import Progress, Settings, gather
+from audit.inputs.sources import Sources, find_sources
 from audit.protocol import Protocol
 from audit.puzzle.board import Size
-from audit.readers.collection import Readings
-from audit.readers.gather import Progress, Settings, gather
-from audit.readers.reading import Authority, Crop
-from audit.readers.sources import Sources, find_sources
+from audit.readings.collection import Readings
+from audit.readings.values import Authority, Crop
 
 if TYPE_CHECKING:
-    from audit.readers.image.reader import ImageReader
+    from audit.vision.reader import ImageReader
 
 
 @dataclass(frozen=True)

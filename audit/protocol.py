@@ -65,7 +65,7 @@ def load_protocol(name_or_file: str | Path | None) -> Protocol:
         ) from None
     except OSError as error:
         raise AuditError(f"{path}: could not be read: {cause_of(error)}") from error
-    from audit.readers.typed.decode import decode
+    from audit.typed.decode import decode
 
     try:
         return _protocol(tomllib.loads(decode(data)), path)

@@ -3,8 +3,8 @@
 import io
 
 from audit.puzzle.board import Board, Size
-from audit.readers.collection import Readings
-from audit.readers.typed.reader import read_typed
+from audit.readings.collection import Readings
+from audit.typed.reader import read_typed
 
 
 def readings(content, size=None):

@@ -8,11 +8,14 @@ import pytest
 PACKAGE = Path(__file__).parent.parent / "audit"
 LEVELS = {
     "puzzle": 0,
-    "readers": 1,
+    "readings": 1,
+    "typed": 1,
+    "vision": 1,
+    "inputs": 1,
     "analysis": 2,
     "report": 3,
     "pipeline": 3,
-    "recording": 4,
+    "logbook": 4,
     "capture": 4,
     "web": 5,
     "commands": 6,
@@ -41,10 +44,10 @@ def test_no_layer_imports_one_above_it(layer):
     upward = [
         (file, name) for file, name in imports(layer) if LEVELS.get(name.split(".")[1], 0) > LEVELS[layer]
     ]
-    assert upward == ([("board.py", "audit.readers.typed.reader.read_text")] if layer == "puzzle" else [])
+    assert upward == ([("board.py", "audit.typed.reader.read_text")] if layer == "puzzle" else [])
 
 
-@pytest.mark.parametrize("layer", ["readers", "capture"])
+@pytest.mark.parametrize("layer", ["readings", "typed", "vision", "inputs", "capture"])
 def test_neither_reading_nor_capture_knows_parity(layer):
     found = list(imports(layer))
     assert found

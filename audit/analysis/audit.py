@@ -16,8 +16,8 @@ from audit.analysis.verdicts import Conclusion, Verdict
 from audit.protocol import EACH, TOTAL, Protocol
 from audit.puzzle.board import Board, Size
 from audit.puzzle.parity import same_tiles
-from audit.readers.collection import Readings
-from audit.readers.reading import Doubt, Reading
+from audit.readings.collection import Readings
+from audit.readings.values import Doubt, Reading
 
 
 def analyse(readings: Readings, protocol: Protocol, strict: bool = False) -> Audit:

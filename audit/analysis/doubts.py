@@ -6,7 +6,7 @@ from audit.analysis.goals import Goals, is_a_run
 from audit.analysis.verdicts import Verdict
 from audit.puzzle.board import BLANK, Board
 from audit.puzzle.tileset import tile_faults
-from audit.readers.reading import Detail, Doubt
+from audit.readings.values import Detail, Doubt
 
 
 def other_tiles(board: Board, goals: Goals, shared_by_all: bool) -> Doubt:

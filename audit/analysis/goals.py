@@ -9,7 +9,7 @@ from audit.puzzle.board import BLANK, Board, Size
 from audit.puzzle.goals import goal_label, named_goal
 from audit.puzzle.parity import reaches, same_tiles
 from audit.puzzle.tileset import tile_faults
-from audit.readers.reading import Authority, Doubt, StatedGoal
+from audit.readings.values import Authority, Doubt, StatedGoal
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ from audit.analysis.verdicts import Conclusion, Verdict
 from audit.protocol import Protocol
 from audit.puzzle.board import Board, Size
 from audit.puzzle.working import Working, judgement
-from audit.readers.collection import Readings
-from audit.readers.reading import Detail, Doubt, Reading
+from audit.readings.collection import Readings
+from audit.readings.values import Detail, Doubt, Reading
 
 if TYPE_CHECKING:
     from audit.analysis.generator.study import GeneratorStudy

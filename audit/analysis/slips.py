@@ -3,7 +3,7 @@
 from audit.puzzle.arrays import inversion_shares
 from audit.puzzle.board import Board
 from audit.puzzle.working import Working, by_columns, working_of
-from audit.readers.reading import Claim
+from audit.readings.values import Claim
 
 _MISCOPIED = "no usual slip explains it, so the count or the board is miscopied"
 _FROM_THE_TOP = "the blank's row was counted from the top"

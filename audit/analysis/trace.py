@@ -13,7 +13,7 @@ from audit.phrases import listed
 from audit.puzzle.board import Board
 from audit.puzzle.moves import slide_line
 from audit.puzzle.parity import reaches, same_tiles
-from audit.readers.reading import Doubt, Reading, StatedGoal
+from audit.readings.values import Doubt, Reading, StatedGoal
 
 
 class Kind(StrEnum):

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from audit.errors import AuditError
-from audit.readers.sources import exists
+from audit.inputs.sources import exists
 
 REMOTE_DELAY = 1.0  # seconds between deals, since each one fetches the whole game from someone's server
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from audit.capture.plan import Plan
 from audit.errors import AuditError
 from audit.files import replacing
-from audit.readers.capture_note import NOTE_NAME, RELOAD, CaptureNote, read_note
+from audit.inputs.capture_note import NOTE_NAME, RELOAD, CaptureNote, read_note
 
 GOAL_NAME = "goal.png"
 SEEN_NAME = "stopped-early.png"

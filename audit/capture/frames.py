@@ -13,9 +13,9 @@ from PIL import Image
 
 from audit.capture.browser import Tab
 from audit.puzzle.board import Board
-from audit.readers.image.picture.reader import looks_like_picture_puzzle
-from audit.readers.image.reader import ImageReader
-from audit.readers.reading import Crop, Sighting
+from audit.readings.values import Crop, Sighting
+from audit.vision.picture.reader import looks_like_picture_puzzle
+from audit.vision.reader import ImageReader
 
 SHRINK = 2  # frames are compared at half size, which is quicker and still shows a tile move by a pixel
 CHANGED = 20  # grey levels; less is dithering, or a slow glow

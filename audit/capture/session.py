@@ -14,11 +14,11 @@ from audit.capture.rehearsal import rehearse
 from audit.capture.settling import EarlyStop, settle
 from audit.errors import AuditError
 from audit.files import locked, make_folder
+from audit.inputs.capture_note import NOTE_NAME
+from audit.inputs.gather import Progress
 from audit.phrases import count
-from audit.readers.capture_note import NOTE_NAME
-from audit.readers.gather import Progress
-from audit.readers.image.reader import ImageReader
-from audit.readers.reading import Crop
+from audit.readings.values import Crop
+from audit.vision.reader import ImageReader
 
 
 def capture(plan: Plan, out: Path, reader: ImageReader, crop: Crop | None, progress: Progress) -> None:

@@ -9,7 +9,7 @@ from audit.commands.options import add_audit_options, request_from
 from audit.commands.run import audit_and_report
 from audit.console import showing_progress
 from audit.errors import AuditError
-from audit.readers.capture_note import RELOAD
+from audit.inputs.capture_note import RELOAD
 
 SUMMARY = "Deal a web game's boards in a browser, keep a screenshot of each, and audit them."
 EXAMPLE = """
@@ -76,10 +76,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     from audit.capture.address import parse_address
     from audit.capture.session import capture
+    from audit.inputs.sources import Sources, exists
     from audit.pipeline import Request
-    from audit.readers.image.reader import ImageReader
-    from audit.readers.sources import Sources, exists
-    from audit.readers.typed.goal_text import split_size
+    from audit.typed.goal_text import split_size
+    from audit.vision.reader import ImageReader
 
     if args.same_page and args.new_game == RELOAD:
         raise AuditError("--same-page needs --new-game, to name the button that deals")

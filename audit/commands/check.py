@@ -62,7 +62,7 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _audit_one(text: str, args: argparse.Namespace) -> Audit:
-    from audit.readers.sources import exists, find_sources, looks_like_a_path, typed_sources
+    from audit.inputs.sources import exists, find_sources, looks_like_a_path, typed_sources
 
     typed = text != "-" and not exists(text) and not looks_like_a_path(text)
     sources = typed_sources([text]) if typed else find_sources([text])

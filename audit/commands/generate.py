@@ -65,8 +65,8 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _goal(texts: list[str], size: Size | None) -> Board:
-    from audit.readers.reading import Doubt
-    from audit.readers.typed.goal_text import stated_goals
+    from audit.readings.values import Doubt
+    from audit.typed.goal_text import stated_goals
 
     stated, *others = [goal for text in texts for goal in stated_goals(text, "--goal", size)]
     if others:

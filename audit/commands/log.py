@@ -29,10 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from audit.readers.typed.decode import decode
-    from audit.recording.dialogue import Dialogue
-    from audit.recording.logbook import Logbook
-    from audit.recording.session import Session
+    from audit.logbook.dialogue import Dialogue
+    from audit.logbook.logbook import Logbook
+    from audit.logbook.session import Session
+    from audit.typed.decode import decode
 
     request = request_from(args)
     session = Session(Logbook(args.file), request)

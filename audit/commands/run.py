@@ -13,7 +13,7 @@ from audit.console import say, showing_progress, warn
 
 if TYPE_CHECKING:
     from audit.pipeline import Request
-    from audit.readers.image.reader import ImageReader
+    from audit.vision.reader import ImageReader
 
 SUMMARY = "Audit screenshots or typed start boards, and write the reports."
 EXAMPLE = """

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     from audit.analysis.trace import after_moves, follow
-    from audit.readers.sources import find_sources
+    from audit.inputs.sources import find_sources
     from audit.report.trace import trace_json, trace_text
 
     with showing_progress() as progress:

@@ -65,7 +65,7 @@ class Board:
     def parse(cls, text: str) -> Board:
         """The board in a text such as `3 1 2/4 5 6/7 8 0`, in any form that `check` takes."""
         # The one place where this package looks outward: the public class must read text as the commands do.
-        from audit.readers.typed.reader import read_text
+        from audit.typed.reader import read_text
 
         result = read_text(text, "").result
         if not isinstance(result, Board):

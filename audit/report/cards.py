@@ -9,7 +9,7 @@ from audit.phrases import sentence, short
 from audit.puzzle.board import Board
 from audit.puzzle.goals import goal_label, goal_name
 from audit.puzzle.working import rule_for
-from audit.readers.reading import TYPED, Detail, Doubt, StatedGoal
+from audit.readings.values import TYPED, Detail, Doubt, StatedGoal
 from audit.report.drawing import labels
 from audit.report.story import is_typed_once
 

@@ -1,7 +1,7 @@
 """A board in plain text."""
 
 from audit.puzzle.board import Board
-from audit.readers.reading import Doubt
+from audit.readings.values import Doubt
 
 
 def labels(result: Board | Doubt) -> list[list[str]]:

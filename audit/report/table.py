@@ -11,7 +11,7 @@ from audit.analysis.judging import Judged
 from audit.analysis.result import Audit
 from audit.puzzle.arrays import Boards, Counts
 from audit.puzzle.board import Size
-from audit.readers.reading import TYPED
+from audit.readings.values import TYPED
 from audit.report.row import COLUMNS, trial_row
 from audit.report.spreadsheet import all_as_text, as_text
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from audit.readers.image.load import BadImage, load_image
-from audit.readers.reading import Quad
+from audit.inputs.images import BadImage, load_image
+from audit.readings.values import Quad
 
 _LONGEST_SIDE = 520  # pixels: a 10x10 board stays legible, and a hundred fit in the report's 5 MB
 _MARGIN = 0.12  # of the board's side, so that the game around it can be recognised

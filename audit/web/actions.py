@@ -9,13 +9,10 @@ from audit.analysis.goals import check_goals_were_read
 from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
 from audit.errors import AuditError
-from audit.phrases import sentence
-from audit.readers.corrections import Decision
-from audit.readers.decided import exactly_as_written
-from audit.readers.reading import Authority, Detail, Reading, StatedGoal
-from audit.readers.typed.goal_text import goal_text, stated_goals
-from audit.recording.logbook import Entry, Logbook
-from audit.recording.second_look import (
+from audit.inputs.corrections import Decision
+from audit.inputs.decided import exactly_as_written
+from audit.logbook.logbook import Entry, Logbook
+from audit.logbook.second_look import (
     TYPOS,
     judge_reading,
     judge_typed,
@@ -23,7 +20,10 @@ from audit.recording.second_look import (
     settle,
     why_look_again,
 )
+from audit.phrases import sentence
+from audit.readings.values import Authority, Detail, Reading, StatedGoal
 from audit.report.one_board import verdict_line
+from audit.typed.goal_text import goal_text, stated_goals
 from audit.web.folder import LOG_NAME, Folder
 from audit.web.uploads import save_upload
 

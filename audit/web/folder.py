@@ -8,13 +8,13 @@ from pathlib import Path
 from audit.analysis.result import Audit
 from audit.errors import AuditError
 from audit.files import make_folder
+from audit.inputs.corrections import CORRECTIONS_NAME, Corrections, content_key, editing_corrections
+from audit.inputs.sources import Sources, find_sources
 from audit.pipeline import Request
-from audit.readers.collection import Readings
-from audit.readers.corrections import CORRECTIONS_NAME, Corrections, content_key, editing_corrections
-from audit.readers.image.reader import ImageReader
-from audit.readers.reading import Reading
-from audit.readers.sources import Sources, find_sources
+from audit.readings.collection import Readings
+from audit.readings.values import Reading
 from audit.report.write import write_reports
+from audit.vision.reader import ImageReader
 
 LOG_NAME = "log.csv"
 REPORT_FOLDER = "report"

@@ -11,10 +11,10 @@ from werkzeug.serving import BaseWSGIServer, make_server
 
 from audit.errors import AuditError
 from audit.files import cause_of
+from audit.inputs.sources import REPORT_NAMES
 from audit.phrases import sentence
 from audit.puzzle.goals import GOAL_NAMES
-from audit.readers.reading import Doubt
-from audit.readers.sources import REPORT_NAMES
+from audit.readings.values import Doubt
 from audit.report.templating import templates
 from audit.report.thumbnails import thumbnail
 from audit.report.write import write_reports

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from audit.errors import AuditError
 from audit.files import locked, replacing
+from audit.inputs.corrections import content_key
+from audit.inputs.sources import IMAGE_SUFFIXES, Kind, file_source, find_sources, starts_as_image
 from audit.phrases import quoted
-from audit.readers.corrections import content_key
-from audit.readers.sources import IMAGE_SUFFIXES, Kind, file_source, find_sources, starts_as_image
 from audit.web.folder import Folder
 
 _TYPED_SUFFIXES = (".txt", ".csv", ".tsv", ".md", ".log", ".xlsx", ".json", ".jsonl")

@@ -9,12 +9,12 @@ from audit.analysis.result import Audit, Trial
 from audit.analysis.verdicts import Verdict
 from audit.phrases import sentence, short
 from audit.puzzle.board import Board
-from audit.readers.reading import Authority, Detail, Doubt, StatedGoal
-from audit.readers.typed.goal_text import goal_text
+from audit.readings.values import Authority, Detail, Doubt, StatedGoal
 from audit.report.cards import Cell, grid_of
 from audit.report.story import goal_line, goal_warnings, headline
 from audit.report.templating import Shown
 from audit.report.terminal import tally
+from audit.typed.goal_text import goal_text
 from audit.web.folder import Folder
 
 _MOST_OF_A_KIND = 400

@@ -18,9 +18,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from audit.inputs.images import load_image
 from audit.puzzle.board import Board
-from audit.readers.image.load import load_image
-from audit.readers.image.reader import ImageReader
+from audit.vision.reader import ImageReader
 from tests.rendering.damage import DAMAGES
 from tests.rendering.samples import sample
 

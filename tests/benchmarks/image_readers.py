@@ -9,10 +9,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from audit.readers.image.evidence import consult_tesseract_once, likeliest
-from audit.readers.image.layout import find_layout
-from audit.readers.image.load import load_image
-from audit.readers.image.search import QUICK, THOROUGH, View, find_grids
+from audit.inputs.images import load_image
+from audit.vision.evidence import consult_tesseract_once, likeliest
+from audit.vision.layout import find_layout
+from audit.vision.search import QUICK, THOROUGH, View, find_grids
 from tests.benchmarks.image_accuracy import real_boards
 
 

@@ -21,7 +21,7 @@ from pathlib import Path
 import numpy as np
 
 from audit.puzzle.board import Size
-from audit.readers.image.reader import ImageReader
+from audit.vision.reader import ImageReader
 from tests.rendering.looks import Look
 from tests.rendering.samples import shuffled
 from tests.rendering.screens import draw_screen

@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 from PIL import ImageDraw, ImageFilter
 
+from audit.inputs.images import load_image
 from audit.puzzle.board import Board
-from audit.readers.image.load import load_image
-from audit.readers.image.picture.reader import read_pictures
-from tests.readers.image.picture_scenes import KINDS, random_case
+from audit.vision.picture.reader import read_pictures
+from tests.vision.picture_scenes import KINDS, random_case
 
 REAL = Path(__file__).parents[3] / "shared" / "screenshots" / "picture"
 FIRST_SEED = 2000  # lower seeds were used in development

@@ -11,7 +11,7 @@ import pytest
 
 from audit.cli import main
 from audit.puzzle.board import Board, Size
-from tests.readers.image.picture_scenes import marble
+from tests.vision.picture_scenes import marble
 
 PAGE = Path(__file__).with_name("trap-game.html")
 

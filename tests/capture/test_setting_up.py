@@ -9,7 +9,7 @@ from audit.capture import installed
 from audit.capture.address import parse_address
 from audit.capture.buttons import as_flags
 from audit.errors import AuditError
-from audit.readers.capture_note import CaptureNote, describe_capture
+from audit.inputs.capture_note import CaptureNote, describe_capture
 
 NOTE = CaptureNote("game.html", "chromium 1.2", "2030-01-31 14:05", "2030-01-31 14:09", ("Easy",), "#new")
 

@@ -7,7 +7,7 @@ import pytest
 from audit.capture import frames, settling
 from audit.capture.address import Address
 from audit.capture.plan import Plan
-from audit.readers.image.reader import ImageReader
+from audit.vision.reader import ImageReader
 
 
 class LoopingTab:

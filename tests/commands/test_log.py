@@ -9,7 +9,7 @@ import pexpect
 import pytest
 
 from audit import AuditError, run_audit
-from audit.recording.logbook import Logbook
+from audit.logbook.logbook import Logbook
 from tests.deals import deals
 
 SMALL, LARGE = deals(10, side=3), deals(10)

@@ -75,7 +75,7 @@ def test_a_goal_can_be_given_as_an_image(cli, tmp_path):
 
 def test_typed_boards_need_no_tesseract_and_images_say_how_to_get_it(root, tmp_path):
     # Hiding the PATH is not enough, since the usual places are searched too.
-    hide = "import audit.readers.image.tesseract_setup as s, audit.cli, sys; s.find_tesseract = lambda: None"
+    hide = "import audit.vision.tesseract_setup as s, audit.cli, sys; s.find_tesseract = lambda: None"
 
     def run(name):
         command = [

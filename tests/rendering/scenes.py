@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from audit.readers.image.reader import ImageReader
+from audit.vision.reader import ImageReader
 from tests.rendering.looks import Look
 from tests.rendering.screens import draw_screen
 

@@ -1,4 +1,4 @@
-"""Train the network of audit/readers/image/spotter.py on rendered boards. It takes about five minutes.
+"""Train the network of audit/vision/spotter.py on rendered boards. It takes about five minutes.
 
 Install the fonts that docs/screenshots.md lists first. No real screenshot is used.
 """
@@ -9,8 +9,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from audit.readers.image import spotter
-from audit.readers.image.glyphs import COLOURS, GREY, Glyphs, channel, find_glyphs
+from audit.vision import spotter
+from audit.vision.glyphs import COLOURS, GREY, Glyphs, channel, find_glyphs
 from tests.rendering.cameras import captured, scaled
 from tests.rendering.looks import random_look
 from tests.rendering.screens import Mark, draw_screen

@@ -1,0 +1,161 @@
+"""A tile's face: its number, parted from the tile, in the forms that the readers want."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from audit.vision.glyphs import FAINTEST_INK, Tint, channel, strokes, without_rules
+from audit.vision.labels import DIGIT_GAP
+from audit.vision.pixels import Array, Pixels
+
+# A window is a cell's pixels, upright, scaled so that its digits are this many pixels high.
+DIGIT = 32
+WINDOW_HEIGHT = 2 * DIGIT
+MARGIN = 7  # pixels around the digits, which the recognizer was trained to expect
+SIDE_MARGIN = 9
+STROKE = 15  # pixels: wider than the boldest stroke
+RULE = 52  # pixels: a straight line this long is a tile's edge, since no digit is so tall or wide
+# In digit heights.
+SHORTEST, TALLEST = 0.55, 1.5
+QUIET_INK, BUSY_INK = 0.27, 0.45  # shares of the digits' contrast from which a pixel is ink
+SAME_COLOUR = 60  # distance in RGB; thin strokes vary this much with their anti-aliasing
+PRINT_SHAPE = (16, 28)  # rows and columns: coarse enough to forgive aliasing, fine enough to part 6 and 8
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom
+
+
+@dataclass(frozen=True, slots=True)
+class Ink:
+    tint: Tint
+    light: bool
+
+
+@dataclass(eq=False, slots=True)
+class Face:
+    scene: Pixels  # the number's surroundings as they are, so nothing that cleaning lost is lost here
+    digits: Pixels | None = None  # the number alone, dark on white; None where no ink was found
+    fingerprint: Array | None = None  # for telling whether two faces look alike
+    box: Box = (0, 0, 0, 0)  # of the digits, in the window
+    colour: tuple[float, ...] = ()  # of the ink
+    contrast: float = 0  # of the ink against its tile, in grey levels
+    # What each reader made of each form of this face, kept so that none is asked twice.
+    recognized: dict[str, Array] = field(default_factory=dict)
+    probabilities: Array | None = None
+    tesseract: dict[str, int | None] = field(default_factory=dict)
+
+    def shares_ink(self, faces: Iterable["Face"]) -> bool:
+        """Whether its mark is in a colour that another of these faces has."""
+        colours = [face.colour for face in faces if face is not self and face.colour and self.colour]
+        return any(math.dist(self.colour, colour) < SAME_COLOUR for colour in colours)
+
+    def shares_ground(self, faces: Iterable["Face"]) -> bool:
+        own, *others = (np.median(face.scene[::4, ::4], axis=(0, 1)) for face in (self, *faces))
+        return any(math.dist(own, ground) < SAME_COLOUR / 2 for ground in others)
+
+
+def cut_face(window: Pixels, ink: Ink, expected_x: float, widest: float) -> Face:
+    """The face in a window whose number should be near `expected_x`, and at most `widest` pixels wide."""
+    middle, reach = window.shape[1] / 2, widest / 2
+    usual = round(middle - reach), DIGIT // 2, round(middle + reach), WINDOW_HEIGHT - DIGIT // 2
+    plane = channel(window, ink.tint)
+    darkest, lightest, _, _ = cv2.minMaxLoc(_within(plane, usual, 2))
+    if lightest - darkest <= FAINTEST_INK:
+        return Face(_within(window, usual, MARGIN).copy())
+    contrast = without_rules(strokes(plane, STROKE, ink.light), RULE)
+    core = _within(contrast, usual, 0)
+    strength = float(np.partition(core.ravel(), -DIGIT)[-DIGIT])
+    found = _digit_mask(contrast, strength, expected_x, widest) if strength > FAINTEST_INK else None
+    if found is None:
+        return Face(_within(window, usual, MARGIN).copy())
+    mask, box = found
+    inked = np.sort(contrast[mask > 0])
+    strength = float(inked[len(inked) * 4 // 5])
+    shade = np.clip(contrast * np.float32(1 / strength), 0, 1)
+    alone = shade * cv2.dilate(mask, np.ones((3, 3), np.uint8))
+    left, top, right, bottom = box
+    scene = min(left, usual[0]), min(top, usual[1] + 2), max(right, usual[2]), max(bottom, usual[3] - 2)
+    padded = cv2.copyMakeBorder(
+        alone[top:bottom, left:right], MARGIN, MARGIN, SIDE_MARGIN, SIDE_MARGIN, cv2.BORDER_CONSTANT
+    )
+    return Face(
+        scene=_within(window, scene, MARGIN).copy(),
+        digits=(255 - 255 * padded).astype(np.uint8),
+        fingerprint=_fingerprint(shade, alone, scene),
+        box=box,
+        colour=cv2.mean(window, (alone > 0.8).astype(np.uint8))[:3],
+        contrast=strength,
+    )
+
+
+def _within(window: Pixels, box: Box, margin: int) -> Pixels:
+    left, top, right, bottom = box
+    return window[max(top - margin, 0) : bottom + margin, max(left - margin, 0) : right + margin]
+
+
+def _digit_mask(
+    contrast: Pixels, strength: float, expected_x: float, widest: float
+) -> tuple[Pixels, Box] | None:
+    # On a quiet tile the bar is low, which keeps hairlines. On a busy one it rises, which sheds texture.
+    grain = float(np.median(contrast[::2, ::2]))
+    ink = (contrast > min(QUIET_INK * strength + 2 * grain, BUSY_INK * strength)).astype(np.uint8)
+    # Bridges the gaps of dotted and segmented digits, and hairlines lost to blur.
+    joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((5, 3), np.uint8))
+    count, parts, stats, _ = cv2.connectedComponentsWithStats(joined)
+    boxes = {part: (x, y, x + w, y + h) for part, (x, y, w, h, _) in enumerate(stats.tolist()) if part}
+    digits = [part for part, box in boxes.items() if _could_be_digit(box, contrast.shape[1])]
+    if not digits:
+        return None
+    kept = [min(digits, key=lambda part: abs(boxes[part][0] + boxes[part][2] - 2 * expected_x))]
+    first = boxes[kept[0]]
+    if not first[0] - DIGIT * 0.8 < expected_x < first[2] + DIGIT * 0.8:
+        return None
+    for part in digits:
+        left, _, right, _ = boxes[part]
+        gap = max(left - first[2], first[0] - right)
+        # Only where the board's labels are so wide is a mark farther off a digit, and not clutter.
+        within_label = max(right, first[2]) - min(left, first[0]) < 1.1 * widest
+        if part not in kept and (gap < DIGIT * DIGIT_GAP or within_label):
+            kept.append(part)
+    left, top, right, bottom = _around([boxes[part] for part in kept])
+    slack = DIGIT // 5  # pieces of a broken digit lie this close to the rest
+    kept += [
+        part
+        for part, box in boxes.items()
+        if box[0] >= left - slack and box[2] <= right + slack and box[1] >= top - 2 and box[3] <= bottom + 2
+    ]
+    chosen = np.zeros(count, np.uint8)
+    chosen[kept] = 1
+    return np.take(chosen, np.asarray(parts, int)) & ink, _around([boxes[part] for part in kept])
+
+
+def _could_be_digit(box: Box, window_width: int) -> bool:
+    left, top, right, bottom = box
+    cut_by_side = (left == 0 or right == window_width) and right - left < 0.35 * DIGIT
+    return (
+        SHORTEST <= (bottom - top) / DIGIT <= TALLEST
+        and right - left <= 2.4 * DIGIT
+        and abs(top + bottom - WINDOW_HEIGHT) < 0.75 * DIGIT
+        and not cut_by_side
+    )
+
+
+def _around(boxes: list[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _fingerprint(shade: Pixels, alone: Pixels, scene: Box) -> Array:
+    """All the ink in the scene, centred and scaled by the digits' moments, which no pixel grid shifts."""
+    moments = cv2.moments(alone)
+    x, y = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
+    rows, cols = PRINT_SHAPE
+    step = 4.4 * np.sqrt(moments["mu02"] / moments["m00"]) / rows
+    seen = np.zeros_like(shade)
+    _within(seen, scene, 1)[:] = _within(shade, scene, 1)
+    to_window = np.array([[step, 0, x - step * (cols - 1) / 2], [0, step, y - step * (rows - 1) / 2]])
+    smooth = cv2.GaussianBlur(seen, (0, 0), 1.5)
+    small = cv2.warpAffine(smooth, to_window, (cols, rows), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    return np.asarray(255 * small.ravel(), np.uint8)

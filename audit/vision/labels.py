@@ -1,0 +1,114 @@
+"""Join glyphs into labels: the one or two digits that could number a tile."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from audit.vision.glyphs import Glyphs
+from audit.vision.pixels import Array
+from audit.vision.spotter import spot
+
+# A label is a row of these: its box, the spotter's chance that it is a number and its guess at
+# which, its contrast in grey levels, and the ink that it was found in.
+COLUMNS = 8
+X, Y, WIDTH, HEIGHT, CHANCE, GUESS, CONTRAST, INK = range(COLUMNS)
+
+# In glyph heights: between the 1s of 11, which stand farthest apart, and across a terminal's space.
+DIGIT_GAP, SPACE_GAP = 0.6, 1.35
+WIDEST_DIGITS = 1.75  # two of them, without their gap
+CLEAR_SPACE = 1.3  # the step from one digit to the next, over the shortest in its row
+UNEVEN = 0.62  # the shorter digit's height over the taller one's, in old-style figures
+LONGEST_ROW = 20  # glyphs: ten tiles whose numbers touch
+# Keeps the work on a page of figures or a noisy photo in bounds. The likeliest are kept.
+MOST_LABELS = 700
+# Boxes whose sides are this close, in heights, are one label seen twice.
+SAME_LABEL = 0.22
+
+
+def join_glyphs(glyphs: Glyphs, ink: int, least_chance: float, widest_gap: float) -> Array:
+    """Labels from the glyphs that have at least this chance of being digits."""
+    if not len(glyphs.boxes):
+        return np.zeros((0, COLUMNS), np.float32)
+    spotted = np.column_stack([glyphs.boxes, *spot(glyphs), glyphs.sketches.max(axis=1)])
+    spotted = _likeliest(spotted[spotted[:, CHANCE] >= least_chance], 2 * MOST_LABELS)
+    spotted = spotted[np.argsort(spotted[:, X], kind="stable")]
+    rows = spotted.tolist()
+    runs = ([rows[index] for index in run] for run in _runs(spotted, widest_gap) if len(run) <= LONGEST_ROW)
+    return np.array(
+        [(*_joined(part), ink) for run in runs for part in _pairs(run, widest_gap)], np.float32
+    ).reshape(-1, COLUMNS)
+
+
+def pooled(found: Sequence[Array]) -> Array:
+    """The labels of several inks and sizes, each once, as it was seen best."""
+    labels = np.concatenate([np.zeros((0, COLUMNS), np.float32), *found])
+    clearness = labels[:, CHANCE] + np.log(labels[:, CONTRAST] + 1) / 3
+    labels = labels[np.argsort(-clearness, kind="stable")[: 3 * MOST_LABELS]]
+    first, second = _level_pairs(labels, SAME_LABEL)
+    apart = np.abs(labels[first, :CHANCE] - labels[second, :CHANCE]).max(axis=1, initial=0)
+    repeats = second[(first < second) & (apart < SAME_LABEL * labels[first, HEIGHT])]
+    return _likeliest(np.delete(labels, repeats, axis=0), MOST_LABELS)
+
+
+def _likeliest(rows: Array, most: int) -> Array:
+    return rows[np.argsort(-rows[:, CHANCE], kind="stable")[:most]]
+
+
+def _level_pairs(boxes: Array, reach: float) -> tuple[Array, Array]:
+    """Each pair in which the second's centre is within `reach` of the first's height above or below it."""
+    order = np.argsort(boxes[:, Y], kind="stable")
+    start = np.searchsorted(boxes[order, Y], boxes[:, Y] - reach * boxes[:, HEIGHT])
+    counts = np.searchsorted(boxes[order, Y], boxes[:, Y] + reach * boxes[:, HEIGHT], "right") - start
+    first = np.repeat(np.arange(len(boxes)), counts)
+    return first, order[np.arange(len(first)) + np.repeat(start - np.cumsum(counts) + counts, counts)]
+
+
+def _runs(glyphs: Array, widest_gap: float) -> Iterator[list[int]]:
+    """Chains of glyphs that follow one another along a line. `glyphs` is sorted from left to right."""
+    if not len(glyphs):
+        return
+    first, second = _level_pairs(glyphs, 0.45)
+    left, right = glyphs[first], glyphs[second]
+    taller = np.maximum(left[:, HEIGHT], right[:, HEIGHT])
+    gap = (right[:, X] - left[:, X] - (left[:, WIDTH] + right[:, WIDTH]) / 2) / taller
+    even = np.minimum(left[:, HEIGHT], right[:, HEIGHT]) >= UNEVEN * taller
+    # Slanted digits overlap a little.
+    close = np.flatnonzero((first < second) & even & (gap < widest_gap) & (gap > -0.35))
+    following: dict[int, int] = {}
+    followers = set()
+    closest_first = close[np.argsort(gap[close], kind="stable")]
+    for leader, follower in zip(first[closest_first].tolist(), second[closest_first].tolist(), strict=True):
+        if leader not in following and follower not in followers:
+            following[leader] = follower
+            followers.add(follower)
+    for start in range(len(glyphs)):
+        if start not in followers:
+            run = [start]
+            while run[-1] in following:
+                run.append(following[run[-1]])
+            yield run
+
+
+def _pairs(row: list[list[float]], widest_gap: float) -> list[list[list[float]]]:
+    """Part the digits of neighbouring tiles: at a clear space, or else two by two."""
+    if len(row) == 1:
+        return [row]
+    if len(row) == 2:
+        box = _joined(row)
+        return [row] if box[WIDTH] < (WIDEST_DIGITS + widest_gap) * box[HEIGHT] else [row[:1], row[1:]]
+    steps = [after[X] - before[X] for before, after in pairwise(row)]
+    if max(steps) > CLEAR_SPACE * min(steps):
+        cut = steps.index(max(steps)) + 1
+    else:
+        # Only two-digit numbers fill a tile, so a digit that is left over stands at one end.
+        cut = 1 if len(row) % 2 and steps[0] > CLEAR_SPACE**0.5 * steps[-1] else 2
+    return _pairs(row[:cut], widest_gap) + _pairs(row[cut:], widest_gap)
+
+
+def _joined(row: list[list[float]]) -> tuple[float, ...]:
+    left, right = min(g[X] - g[WIDTH] / 2 for g in row), max(g[X] + g[WIDTH] / 2 for g in row)
+    top, bottom = min(g[Y] - g[HEIGHT] / 2 for g in row), max(g[Y] + g[HEIGHT] / 2 for g in row)
+    chance = sum(glyph[CHANCE] for glyph in row) / len(row)
+    guess = row[0][GUESS] if len(row) == 1 else 20 + 10 * row[0][GUESS] + row[1][GUESS]
+    return (left + right) / 2, (top + bottom) / 2, right - left, bottom - top, chance, guess, row[0][CONTRAST]

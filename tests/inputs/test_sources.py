@@ -1,0 +1,72 @@
+import pytest
+
+from audit import AuditError, run_audit
+from audit.inputs.sources import find_sources
+
+BOARD = "3 1 2/4 5 6/7 8 0"
+
+
+def touch(folder, *names, text=BOARD):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def test_a_folder_is_read_in_natural_order_without_its_litter(tmp_path):
+    touch(
+        tmp_path / "f",
+        "10.txt",
+        "2.txt",
+        "１.txt",
+        "b/1.txt",
+        ".hidden",
+        "Thumbs.db",
+        "~$book.xlsx",
+        "README.md",
+    )
+    sources = find_sources([tmp_path / "f"])
+    assert [source.name for source in sources.found] == ["f/１.txt", "f/2.txt", "f/10.txt", "f/b/1.txt"]
+    assert "README.md" in sources.passed_over[0]
+
+
+def test_a_pattern_is_expanded_and_a_file_is_read_once(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    touch(tmp_path, "10.txt", "9.txt", "x.csv", "[a].txt")
+    assert [source.name for source in find_sources(["[a].txt", "*.txt", "9.txt"]).found] == [
+        "[a].txt",
+        "9.txt",
+        "10.txt",
+    ]
+
+
+@pytest.mark.parametrize(
+    "name", ["goal.png", "Goal-4x4.JPG", "solved.webp", "完成図.png", "コ\u3099ール.png", "goal.txt"]
+)
+def test_goal_files_are_known_by_name(tmp_path, name):
+    touch(tmp_path, name, "not-the-goal.png", "solved-boards.txt")
+    assert [source.path.name for source in find_sources([tmp_path]).found if source.is_goal] == [name]
+
+
+@pytest.mark.parametrize("name", ["missing.txt", "shots", "2030-01-31", "shots/1/2/3", "*.png"])
+def test_a_missing_input_is_an_error(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(AuditError, match="no such file"):
+        find_sources([name])
+
+
+def test_a_report_in_the_folder_is_never_read_back(tmp_path):
+    touch(tmp_path, "boards.txt")
+    for out in (tmp_path, tmp_path / "report", tmp_path):
+        result = run_audit(tmp_path)
+        assert len(result.trials) == 1
+        result.write(out)
+
+
+def test_a_log_that_happens_to_be_named_trials_csv_is_read_and_kept(tmp_path):
+    touch(tmp_path, "trials.csv", text=f"trial,board\n1,{BOARD}\n")
+    result = run_audit(tmp_path)
+    with pytest.raises(AuditError, match="this is an input"):
+        result.write(tmp_path)
+    with pytest.raises(AuditError, match="not a report of ours"):
+        run_audit(BOARD).write(tmp_path)
+    assert (tmp_path / "trials.csv").read_text() == f"trial,board\n1,{BOARD}\n"
