@@ -1,7 +1,31 @@
-"""Read typed boards. Every source becomes rows of cells, and one chain turns rows into boards.
+"""Text, tables and JSON to boards. Other packages import only the names that are listed here."""
 
-1. text, workbook and json_values give each `Row`: cells, with their place.
-2. table, regions, free, strips and lines find each `Strip`: the tiles in a row.
-3. numbering, grouping and suspects gather each `Piece`: the strips of one board.
-4. boards and assemble make each piece a `Board`, or a `Doubt`.
-"""
+from audit.typed.assemble import Shapes
+from audit.typed.boards import Found
+from audit.typed.decode import decode
+from audit.typed.entry import column_roles, exactly_as_written, split_table, tile_of, tiles_in_row
+from audit.typed.fields import whole_number, yes_or_no
+from audit.typed.goal_text import as_name, goal_text, split_size, stated_goals
+from audit.typed.reader import read_text, read_typed, typed_goal_line
+from audit.typed.tokens import normalise
+
+__all__ = [
+    "Found",
+    "Shapes",
+    "as_name",
+    "column_roles",
+    "decode",
+    "exactly_as_written",
+    "goal_text",
+    "normalise",
+    "read_text",
+    "read_typed",
+    "split_size",
+    "split_table",
+    "stated_goals",
+    "tile_of",
+    "tiles_in_row",
+    "typed_goal_line",
+    "whole_number",
+    "yes_or_no",
+]
