@@ -1,12 +1,19 @@
 """Open an image file the way a viewer shows it."""
 
 import contextlib
+import hashlib
+import io
+import threading
 from pathlib import Path
 from typing import BinaryIO, cast
 
+import numpy as np
 from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
-from audit.readings.values import Crop
+from audit.vision.pixels import Pixels
+from audit.vision.shot import BadImage, Outline, Shot
+
+__all__ = ["BadImage", "count_pages", "load_image", "shot_of", "shot_of_bytes"]
 
 # Above a 64-megapixel phone photo, and below the size at which Pillow's own guard starts to warn.
 MAX_PIXELS = 80_000_000
@@ -16,58 +23,69 @@ HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"hevx", b"heim", b"heis", b"mif1", b"
 # Grey level, of 255. Ink this light would vanish on a white page, so it was drawn for a dark one.
 LIGHT_INK = 200
 
-
-class BadImage(Exception):
-    """The file holds no usable image. The message is the cause, without the file's name."""
+_one_at_a_time = threading.Lock()  # several huge images at once would take too much memory
 
 
-def load_image(path: Path) -> Image.Image:
+def shot_of(path: Path, page: int = 0, outline: Outline | None = None) -> Shot:
+    """One page or frame of an image file, which is decoded only when its pixels are wanted."""
+    digest = _digest(path)
+
+    def pixels() -> Pixels:
+        image = load_image(path, page)
+        if _digest(path) != digest:
+            raise BadImage("the file changed while it was being read")
+        return np.asarray(image)
+
+    return Shot((digest or path, page), pixels, outline)
+
+
+def shot_of_bytes(data: bytes, page: int = 0, outline: Outline | None = None) -> Shot:
+    """The same, for an image that is no file of its own."""
+    key = hashlib.sha256(data).digest(), page
+    return Shot(key, lambda: np.asarray(_as_viewed(io.BytesIO(data), page)), outline)
+
+
+def load_image(path: Path, page: int = 0) -> Image.Image:
     """The image at full size, upright, in RGB, with transparency flattened and no metadata."""
     try:
         with path.open("rb") as file:
-            image = _decoded(file)
+            return _as_viewed(file, page)
     except OSError as error:
         raise BadImage(f"the file could not be opened: {(error.strerror or str(error)).lower()}") from error
-    image = _flattened(_eight_bit(image))
-    image.info = {}
-    return image
 
 
-def cropped_box(image: Image.Image, crop: Crop | None) -> tuple[int, int, int, int]:
-    """The left, top, right and bottom of the part of the image that `crop` covers."""
-    left, top, width, height = crop or (0, 0, *image.size)
-    box = max(left, 0), max(top, 0), min(left + width, image.width), min(top + height, image.height)
-    if box[0] >= box[2] or box[1] >= box[3]:
-        raise BadImage(
-            f"the --crop region lies outside the image, which is {image.width}x{image.height} pixels"
-        )
-    return box
-
-
-def is_huge(path: Path) -> bool:
-    """Whether decoding several images like this one at once would take too much memory."""
+def count_pages(source: Path | bytes) -> int:
+    """How many pages or frames there are. A file that can't be opened has one, whose reading says why."""
     try:
-        with Image.open(path) as image:
-            return image.width * image.height > HUGE_PIXELS
-    except Exception:  # load_image will name the cause, or has a plug-in to register first
-        return True
+        with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
+            image = _opened(file)
+            # A phone's JPEG may carry a preview or a depth map as a second frame.
+            return 1 if image.format == "MPO" else int(getattr(image, "n_frames", 1))
+    except Exception:  # each of Pillow's decoders fails in its own way
+        return 1
 
 
-def _decoded(file: BinaryIO) -> Image.Image:
-    header = file.read(12)
-    if not header:
-        raise BadImage("the file is empty")
-    if header[4:8] == b"ftyp" and header[8:] in HEIC_BRANDS:
-        _enable_heic()
-    file.seek(0)
+def _digest(path: Path) -> bytes | None:
     try:
-        image = Image.open(file)
-        # Pillow would hand PostScript to Ghostscript, which runs it as a program.
-        if image.format == "EPS":
-            raise UnidentifiedImageError
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest()
+    except OSError:
+        return None
+
+
+def _as_viewed(file: BinaryIO, page: int) -> Image.Image:
+    try:
+        image = _opened(file)
+        image.seek(page)
         if image.width * image.height > MAX_PIXELS:
             raise BadImage(TOO_LARGE)
-        image.load()
+        with _one_at_a_time if image.width * image.height > HUGE_PIXELS else contextlib.nullcontext():
+            image.load()
+            # A damaged EXIF block spoils no pixels, and a sideways board is still found.
+            with contextlib.suppress(Exception):
+                ImageOps.exif_transpose(image, in_place=True)
+            # A plain image, with no hold on the file and none of its format's tags.
+            image = _flattened(_eight_bit(image.copy()))
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise BadImage(TOO_LARGE) from error
     except UnidentifiedImageError as error:
@@ -76,11 +94,22 @@ def _decoded(file: BinaryIO) -> Image.Image:
         raise
     except Exception as error:  # each of Pillow's decoders fails in its own way
         raise BadImage("the image is damaged or cut off") from error
-    # A damaged EXIF block spoils no pixels, and a sideways board is still found.
-    with contextlib.suppress(Exception):
-        ImageOps.exif_transpose(image, in_place=True)
-    # A plain image, with no hold on the file and none of its format's tags.
-    return image.copy()
+    image.info = {}
+    return image
+
+
+def _opened(file: BinaryIO) -> Image.Image:
+    header = file.read(12)
+    if not header:
+        raise BadImage("the file is empty")
+    if header[4:8] == b"ftyp" and header[8:] in HEIC_BRANDS:
+        _enable_heic()
+    file.seek(0)
+    image = Image.open(file)
+    # Pillow would hand PostScript to Ghostscript, which runs it as a program.
+    if image.format == "EPS":
+        raise UnidentifiedImageError
+    return image
 
 
 def _enable_heic() -> None:

@@ -1,11 +1,9 @@
 """Remember the work done on an image by its content, so that a growing folder is cheap to read again."""
 
-import hashlib
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from audit.readings.values import Sighting
 from audit.vision.grid import Grid
@@ -30,28 +28,20 @@ class Memory:
     """Forgets the least recently used first. Safe to share between threads."""
 
     def __init__(self) -> None:
-        self._work: OrderedDict[bytes, Work] = OrderedDict()
+        self._work: OrderedDict[Hashable, Work] = OrderedDict()
         self._cells = 0
         self._lock = threading.Lock()
 
-    def recall(self, key: bytes) -> Work | None:
+    def recall(self, key: Hashable) -> Work | None:
         with self._lock:
             if key in self._work:
                 self._work.move_to_end(key)
             return self._work.get(key)
 
-    def keep(self, key: bytes, work: Work) -> None:
+    def keep(self, key: Hashable, work: Work) -> None:
         with self._lock:
             if key not in self._work:
                 self._work[key] = work
                 self._cells += work.cells
             while self._cells > MOST_CELLS:
                 self._cells -= self._work.popitem(last=False)[1].cells
-
-
-def content_key(path: Path) -> bytes | None:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
-    except OSError:
-        return None

@@ -1,11 +1,12 @@
 """Hand the images that show no numbered board to the reader of picture puzzles."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from audit.inputs.images import load_image
+from PIL import Image
+
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Crop, Sighting
+from audit.vision.shot import Shot
 
 GOAL_NEEDED = (
     "this looks like a picture puzzle, which needs a goal image: "
@@ -21,23 +22,23 @@ UNMATCHED_GOAL = (
 )
 
 
-def shows_picture_puzzle(shot: Path) -> bool:
+def shows_picture_puzzle(shot: Shot) -> bool:
     # Imported late: SciPy takes longer to load than twenty numbered boards take to read.
     from audit.vision.picture.reader import looks_like_picture_puzzle
 
-    return looks_like_picture_puzzle(load_image(shot))
+    return looks_like_picture_puzzle(Image.fromarray(shot.pixels()))
 
 
 def read_as_pictures(
-    shots: Sequence[Path], goals: Sequence[Path], size: Size | None, crop: Crop | None
-) -> tuple[dict[Path, Sighting], dict[Path, Sighting]]:
+    shots: Sequence[Shot], goals: Sequence[Shot], size: Size | None, crop: Crop | None
+) -> tuple[dict[Shot, Sighting], dict[Shot, Sighting]]:
     """What there is to say of these boardless shots and goal images, as pictures."""
     if not shots:
         return {}, {}
     from audit.vision.picture.reader import read_pictures
 
-    of_shots: dict[Path, Sighting] = {}
-    of_goals: dict[Path, Sighting] = {}
+    of_shots: dict[Shot, Sighting] = {}
+    of_goals: dict[Shot, Sighting] = {}
     for goal in goals:
         left = [shot for shot in shots if _worth(of_shots.get(shot)) < 2]
         if left and (read := read_pictures(left, goal, size, crop)):

@@ -5,7 +5,6 @@ and only the images that this leaves in doubt are searched thoroughly, each by i
 """
 
 import contextlib
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -13,15 +12,15 @@ from functools import partial
 from pathlib import Path
 
 from audit.errors import AuditError
-from audit.inputs.images import BadImage, is_huge, load_image
+from audit.inputs.images import shot_of
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Crop, Doubt, Sighting
+from audit.readings.values import Crop, Doubt, Quad, Sighting
 from audit.vision.choice import NO_BOARD, OTHER_GRID, as_sighting, is_board_like
 from audit.vision.decide import TileSets
 from audit.vision.evidence import consult_tesseract
 from audit.vision.layout import find_layout
 from audit.vision.lookalikes import Looks, read_ahead
-from audit.vision.memory import Memory, Work, content_key
+from audit.vision.memory import Memory, Work
 from audit.vision.pictures import (
     GOAL_NEEDED,
     OTHER_PICTURE,
@@ -29,8 +28,10 @@ from audit.vision.pictures import (
     read_as_pictures,
     shows_picture_puzzle,
 )
+from audit.vision.pixels import Pixels
 from audit.vision.recognizer import shared_recognizer
 from audit.vision.search import QUICK, THOROUGH, View, find_grids
+from audit.vision.shot import BadImage, Outline, Shot
 from audit.vision.survey import Survey, TooSlow, search_thoroughly
 from audit.vision.tesseract import TesseractFailed, prepare_tesseract, require_tesseract
 from audit.vision.vouching import cross_checked, with_blank
@@ -41,8 +42,9 @@ CHUNK = 64  # images between calls to Tesseract, which bounds memory and keeps p
 
 @dataclass(eq=False, slots=True)
 class _Job:
-    path: Path
+    shot: Shot
     is_goal: bool
+    thorough: bool
     work: Work | None = None
     survey: Survey | None = None
     outcome: Sighting | None = None
@@ -54,21 +56,25 @@ class _Job:
 
 
 class ImageReader:
-    def __init__(self, size: Size | None = None, crop: Crop | None = None) -> None:
+    def __init__(
+        self, size: Size | None = None, crop: Crop | None = None, corners: Quad | None = None
+    ) -> None:
         """`crop` is the left, top, width and height of the part to look at, in upright pixels."""
         self._size, self._crop = size, crop
         self._memory = Memory()
-        self._one_at_a_time = threading.Lock()
+        self._outline = Outline(corners, size) if corners and size else None
 
     def read(
         self,
-        shots: Sequence[Path],
-        goals: Sequence[Path] = (),
+        shots: Sequence[Shot | Path],
+        goals: Sequence[Shot | Path] = (),
         tile_sets: Mapping[Size, frozenset[int]] | None = None,
         progress: Callable[[int, int], None] | None = None,
+        thorough: bool = True,
     ) -> tuple[list[Sighting], list[Sighting]]:
         """A sighting for each shot, and one for each goal image. `tile_sets` come from typed goals."""
-        jobs = [_Job(path, True) for path in goals] + [_Job(path, False) for path in shots]
+        jobs = [_Job(_shot(each), True, thorough) for each in goals]
+        jobs += [_Job(_shot(each), False, thorough) for each in shots]
         if not jobs:
             return [], []
         require_tesseract()
@@ -83,10 +89,10 @@ class ImageReader:
         of_goals, of_shots = seen[: len(goals)], seen[len(goals) :]
         return of_shots, [with_blank(goal, of_shots) for goal in of_goals]
 
-    def locate(self, path: Path) -> Crop | None:
+    def locate(self, pixels: Pixels | Path) -> Crop | None:
         """The box (left, top, width, height) of a numbered board, whether or not it can be read."""
         try:
-            view = self._view(path)
+            view = View.of(_shot(pixels).pixels() if isinstance(pixels, Path) else pixels, self._crop)
         except BadImage:
             return None
         for search in (QUICK, *THOROUGH[:2]):
@@ -94,10 +100,6 @@ class ImageReader:
             if boards := [layout for layout in layouts if layout and is_board_like(layout)]:
                 return view.box_around(max(boards, key=lambda layout: layout.area).quads.reshape(-1, 2))
         return None
-
-    def _view(self, path: Path) -> View:
-        with self._one_at_a_time if is_huge(path) else contextlib.nullcontext():
-            return View.of(load_image(path), self._crop)
 
     def _settle(self, jobs: list[_Job], tile_sets: dict[Size, frozenset[int]]) -> Iterator[_Job]:
         """Give every job its outcome, and yield each once. The goals come first."""
@@ -119,15 +121,17 @@ class ImageReader:
             )
         self._match_pictures(waiting, [goal for goal in goals if goal.is_boardless])
         yield from _each(partial(self._finish, tile_sets=tile_sets), waiting)
-        _explain_pictures([job for job in jobs if job.is_boardless and not job.is_goal], goals)
+        _explain_pictures(
+            [job for job in jobs if job.is_boardless and job.thorough and not job.is_goal], goals
+        )
 
     def _match_pictures(self, shots: list[_Job], goals: list[_Job]) -> None:
-        paths = [job.path for job in shots], [job.path for job in goals]
+        paths = [job.shot for job in shots], [job.shot for job in goals]
         of_shots, of_goals = read_as_pictures(*paths, self._size, self._crop)
         for job in goals:
-            job.outcome = of_goals.get(job.path, job.outcome)
+            job.outcome = of_goals.get(job.shot, job.outcome)
         for job in shots:
-            job.outcome = of_shots.get(job.path, job.outcome)
+            job.outcome = of_shots.get(job.shot, job.outcome)
 
     def _survey_quickly(self, jobs: list[_Job], looks: Looks) -> None:
         # In the batch's order, so that which face stands for a look never depends on timing.
@@ -150,14 +154,11 @@ class ImageReader:
             consult_tesseract(faces)
 
     def _search(self, job: _Job) -> None:
-        key = content_key(job.path)
-        job.work = self._memory.recall(key) if key else None
+        job.work = self._memory.recall(job.shot.key)
         if job.work is None:
-            view = self._view(job.path)
+            view = View.of(job.shot.pixels(), self._crop)
             job.work = Work(find_grids(view, QUICK), view.area)
-            # A file that was still being written is not what its key says.
-            if key and key == content_key(job.path):
-                self._memory.keep(key, job.work)
+            self._memory.keep(job.shot.key, job.work)
 
     def _finish(self, job: _Job, tile_sets: TileSets) -> None:
         work, survey = job.work, job.survey
@@ -166,15 +167,19 @@ class ImageReader:
             return
         consult_tesseract(survey.faces)
         outcome = survey.outcome(tile_sets)
-        if survey.is_final(outcome, work.area):
+        if survey.is_final(outcome, work.area) or not job.thorough:
             job.outcome = as_sighting(outcome)
             return
         question = job.is_goal, frozenset(tile_sets.items())
         if question not in work.outcomes:
             alone = Survey(self._size, job.is_goal)
-            outcome = search_thoroughly(self._view(job.path), work.grids, alone, tile_sets)
+            outcome = search_thoroughly(View.of(job.shot.pixels(), self._crop), work.grids, alone, tile_sets)
             work.outcomes[question] = as_sighting(outcome)
         job.outcome = work.outcomes[question]
+
+
+def _shot(image: Shot | Path) -> Shot:
+    return shot_of(image) if isinstance(image, Path) else image
 
 
 def _explain_pictures(boardless: list[_Job], goals: list[_Job]) -> None:
@@ -182,7 +187,7 @@ def _explain_pictures(boardless: list[_Job], goals: list[_Job]) -> None:
     unread = Sighting(Doubt(OTHER_PICTURE if goals else GOAL_NEEDED))
 
     def explain(job: _Job) -> None:
-        if shows_picture_puzzle(job.path):
+        if shows_picture_puzzle(job.shot):
             job.outcome = unread
 
     if unread in [job.outcome for job in _each(explain, boardless)]:

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from PIL import Image
 
-from audit.inputs.images import cropped_box
 from audit.readings.values import Crop
+from audit.vision.cells.grid import shrunk
 from audit.vision.faces import Ink
 from audit.vision.glyphs import COLOURS, GREY, Tint, channel, find_glyphs
 from audit.vision.grid import Grid, cut_grid
 from audit.vision.labels import DIGIT_GAP, SPACE_GAP, join_glyphs, pooled
 from audit.vision.lattice import best_apart, find_lattices, project
 from audit.vision.pixels import Array, Pixels
+from audit.vision.shot import cropped_box
 
 MOST_PIXELS = 15_000_000  # searched; a 5K screen stays whole, and a photo's digits are large
 USUAL_PIXELS = 2_500_000  # in the finest level of an ordinary search
@@ -52,10 +52,10 @@ class View:
     to_loaded: Array  # maps these pixels to those of the image as it was loaded
 
     @classmethod
-    def of(cls, image: Image.Image, crop: Crop | None) -> "View":
+    def of(cls, image: Pixels, crop: Crop | None) -> "View":
         box = cropped_box(image, crop)
         factor = int(np.ceil(np.sqrt((box[2] - box[0]) * (box[3] - box[1]) / MOST_PIXELS)))
-        pixels = np.asarray(image.reduce(factor, box) if crop or factor > 1 else image)
+        pixels, _ = shrunk(image[box[1] : box[3], box[0] : box[2]], factor)
         return cls(pixels, np.array([[factor, 0, box[0]], [0, factor, box[1]], [0, 0, 1]], float))
 
     @property

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from audit.inputs import images
 from audit.puzzle.board import Size
 from audit.readings.values import Doubt
-from audit.vision import reader, recognizer, survey
+from audit.vision import recognizer, survey
 from audit.vision.reader import ImageReader
 from tests.rendering.samples import shuffled
 from tests.rendering.scenes import FOUR, THREE, picture, read_one, saved
@@ -84,8 +85,8 @@ def test_tiles_that_look_alike_are_read_once(tmp_path, monkeypatch):
 
 
 def test_an_image_is_searched_once_and_again_only_when_its_content_changes(tmp_path, monkeypatch):
-    loads, load = [], reader.load_image
-    monkeypatch.setattr(reader, "load_image", lambda path: loads.append(path) or load(path))
+    loads, load = [], images.load_image
+    monkeypatch.setattr(images, "load_image", lambda path, page: loads.append(path) or load(path))
     first, second = files(tmp_path, THREE, "8 1 3/4 0 2/7 6 6")
     one = ImageReader()
     one.read([second])

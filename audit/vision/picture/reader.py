@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from audit.inputs.images import BadImage, load_image
+from PIL import Image
+
 from audit.puzzle.board import Size
 from audit.readings.values import Crop, Doubt, Quad, Sighting
 from audit.vision.picture.decide import blank_home, decide, goal_board
@@ -15,6 +15,7 @@ from audit.vision.picture.holes import find_holes
 from audit.vision.picture.pairing import Pairing, pair
 from audit.vision.picture.search import best_of, find_cut, find_pieces, shows_second_board
 from audit.vision.picture.view import View
+from audit.vision.shot import BadImage, Shot
 
 __all__ = ["looks_like_picture_puzzle", "read_pictures"]
 
@@ -32,11 +33,11 @@ class _Found:
 
 
 def read_pictures(
-    shots: Sequence[Path], goal: Path, size: Size | None = None, crop: Crop | None = None
+    shots: Sequence[Shot], goal: Shot, size: Size | None = None, crop: Crop | None = None
 ) -> tuple[list[Sighting], Sighting] | None:
     """A sighting for each shot, and one for the goal; or None, if the shots don't rearrange this picture."""
     try:
-        picture = View(load_image(goal))
+        picture = View(Image.fromarray(goal.pixels()))
     except BadImage:
         return None
     cut = _cut(shots, picture, size, crop)
@@ -64,7 +65,7 @@ def _goal_doubt(cut: Pairing) -> Doubt:
     return Doubt(f"no screenshot shows how the picture is cut up; in the best, {doubt.reason}", doubt.best)
 
 
-def _cut(shots: Sequence[Path], goal: View, size: Size | None, crop: Crop | None) -> Pairing | None:
+def _cut(shots: Sequence[Shot], goal: View, size: Size | None, crop: Crop | None) -> Pairing | None:
     """How the goal is cut into pieces, from the first shot that shows it beyond doubt."""
     # The first few of a played game differ least from one another, so the sample is spread out.
     sample = shots[:: max(len(shots) // SHOTS_SEARCHED, 1)][:SHOTS_SEARCHED]
@@ -73,9 +74,9 @@ def _cut(shots: Sequence[Path], goal: View, size: Size | None, crop: Crop | None
     return best_of(filter(None, cuts))
 
 
-def _open(path: Path, crop: Crop | None) -> View | Doubt:
+def _open(path: Shot, crop: Crop | None) -> View | Doubt:
     try:
-        return View(load_image(path), crop)
+        return View(Image.fromarray(path.pixels()), crop)
     except BadImage as error:
         return Doubt(str(error))
 
@@ -89,7 +90,7 @@ class _Finder:
     crop: Crop | None
     layouts: dict[tuple[int, ...], list[Layout]] = field(default_factory=dict)
 
-    def find(self, path: Path) -> _Found | Doubt:
+    def find(self, path: Shot) -> _Found | Doubt:
         view = _open(path, self.crop)
         if isinstance(view, Doubt):
             return view

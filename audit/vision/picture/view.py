@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from audit.inputs.images import cropped_box
 from audit.readings.values import Crop, Quad
 from audit.vision.picture.geometry import Floats, Grid, Pixels
+from audit.vision.shot import cropped_box
 
 MOST_PIXELS = 1_400_000  # finding landmarks takes about 250 bytes a pixel
 FEWEST_PIXELS = 300_000  # a smaller image is enlarged, so that its tiles hold whole landmarks
@@ -32,7 +32,7 @@ class Landmarks:
 
 class View:
     def __init__(self, image: Image.Image, crop: Crop | None = None) -> None:
-        left, top, right, bottom = box = cropped_box(image, crop)
+        left, top, right, bottom = box = cropped_box(np.asarray(image), crop)
         width, height = right - left, bottom - top
         area = width * height
         zoom = min((np.clip(area, FEWEST_PIXELS, MOST_PIXELS) / area) ** 0.5, MOST_ENLARGEMENT)

@@ -1,0 +1,46 @@
+"""An image to read, and what a person has marked on it."""
+
+import hashlib
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from audit.puzzle.board import Size
+from audit.readings.values import Crop, Quad
+from audit.vision.pixels import Pixels
+
+
+class BadImage(Exception):
+    """There is no usable image. The message is the cause, without the file's name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """Where a person says that the board is."""
+
+    corners: Quad  # of the tiles, clockwise from the top left
+    size: Size
+    blank: int | None = None  # the cell that they pointed at in this very image, from 0 in reading order
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Shot:
+    key: Hashable  # equal for equal content, so that nothing is read twice
+    pixels: Callable[[], Pixels]  # gives rows x columns x RGB in uint8, or raises BadImage
+    outline: Outline | None = None
+
+    @classmethod
+    def of(cls, pixels: Pixels, outline: Outline | None = None) -> "Shot":
+        pixels = np.ascontiguousarray(pixels)
+        return cls((pixels.shape, hashlib.sha256(pixels.data).digest()), lambda: pixels, outline)
+
+
+def cropped_box(pixels: Pixels, crop: Crop | None) -> tuple[int, int, int, int]:
+    """The left, top, right and bottom of the part of the image that `crop` covers."""
+    rows, cols = pixels.shape[:2]
+    left, top, width, height = crop or (0, 0, cols, rows)
+    box = max(left, 0), max(top, 0), min(left + width, cols), min(top + height, rows)
+    if box[0] >= box[2] or box[1] >= box[3]:
+        raise BadImage(f"the --crop region lies outside the image, which is {cols}x{rows} pixels")
+    return box
