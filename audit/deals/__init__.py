@@ -1,0 +1,1 @@
+"""Timed frames to settled boards, and those to deals and moves. Pure: no file, clock or browser."""
