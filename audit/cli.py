@@ -14,6 +14,7 @@ from audit import __version__
 from audit.analysis.verdicts import ExitCode
 from audit.console import warn
 from audit.errors import AuditError
+from audit.messages import joined, words
 
 COMMANDS = ("run", "check", "log", "serve", "capture", "generate", "trace")
 
@@ -48,7 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return code
     except AuditError as error:
-        warn(f"slide-audit: {error}")
+        warn(joined(": ", "slide-audit", error.message))
     except KeyboardInterrupt:
         warn("slide-audit: interrupted")
     except BrokenPipeError:
@@ -77,8 +78,8 @@ def _parser() -> argparse.ArgumentParser:
         example = "\n".join(f"  {line.strip()}" for line in module.EXAMPLE.strip().splitlines())
         command = commands.add_parser(
             name,
-            help=module.SUMMARY,
-            description=module.SUMMARY,
+            help=words(module.SUMMARY),
+            description=words(module.SUMMARY),
             epilog=f"example:\n{example}",
             formatter_class=layout,
             allow_abbrev=False,  # a shortened flag would stop working when a later flag shares its start

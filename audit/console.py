@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from audit.messages import Message, words
+
 # Escape codes and direction marks, with which a file's name could redraw the screen.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _QUIET_SECONDS = 1.0  # work that ends sooner needs no progress
@@ -16,25 +18,41 @@ def harmless(text: str) -> str:
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def say(text: str = "") -> None:
-    print(harmless(text))
+def width(text: str) -> int:
+    """The columns that a text takes in a terminal, where a Japanese character takes two."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return wcswidth(harmless(text))
 
 
-def warn(text: str) -> None:
-    print(harmless(text), file=sys.stderr)
+def padded(text: Message | str, columns: int, *, right: bool = False) -> str:
+    """`ljust`, or `rjust`, by columns and not by characters."""
+    text = words(text)
+    spaces = " " * (columns - width(text))
+    return spaces + text if right else text + spaces
+
+
+def say(text: Message | str = "") -> None:
+    print(harmless(words(text)))
+
+
+def warn(text: Message | str) -> None:
+    print(harmless(words(text)), file=sys.stderr)
 
 
 @contextmanager
-def showing_progress() -> Iterator[Callable[[str, int, int | None], None]]:
+def showing_progress() -> Iterator[Callable[[Message | str, int, int | None], None]]:
     """One line that is redrawn in a terminal, or a line now and then in a log."""
     live = sys.stderr.isatty()
     due, drawn = time.monotonic() + _QUIET_SECONDS, False
 
-    def show(what: str, done: int, total: int | None) -> None:
+    def show(what: Message | str, done: int, total: int | None) -> None:
         nonlocal due, drawn
         if time.monotonic() >= due and done != total:
             due, drawn = time.monotonic() + (0.1 if live else 5), live
-            line = f"{what}: {done:,}" + (f" of {total:,}" if total else "")
+            line = f"{words(what)}: {done:,}" + (f" of {total:,}" if total else "")
             print(
                 line.ljust(_WIDTH) if live else line, end="\r" if live else "\n", file=sys.stderr, flush=True
             )

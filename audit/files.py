@@ -1,5 +1,6 @@
 """Write users' files so that a crash or a full disk leaves the earlier version whole."""
 
+import errno
 import os
 import secrets
 from collections.abc import Iterator
@@ -8,8 +9,19 @@ from pathlib import Path
 from typing import BinaryIO
 
 from audit.errors import AuditError
+from audit.messages import Message, verbatim
 
 _LOCK_WAIT_SECONDS = 20
+_CAUSES = {
+    errno.ENOENT: Message("os-no-such-file", "no such file or directory"),
+    errno.EEXIST: Message("os-file-exists", "file exists"),
+    errno.EISDIR: Message("os-is-a-folder", "is a directory"),
+    errno.ENOTDIR: Message("os-not-a-folder", "not a directory"),
+    errno.ENOSPC: Message("os-disk-full", "no space left on device"),
+    errno.EROFS: Message("os-read-only", "read-only file system"),
+    errno.ENAMETOOLONG: Message("os-name-too-long", "file name too long"),
+    errno.EADDRINUSE: Message("os-address-in-use", "address already in use"),
+}
 
 
 @contextmanager
@@ -26,7 +38,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.chmod(path.stat().st_mode)
         draft.replace(path)
     except OSError as error:
-        raise AuditError(f"{path}: could not be written: {cause_of(error)}") from error
+        raise AuditError(not_written(path, error)) from error
     finally:
         if draft.exists():
             draft.unlink()
@@ -41,9 +53,11 @@ def locked(path: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout as error:
-        raise AuditError(f"{path}: another slide-audit is writing it; try again") from error
+        raise AuditError(
+            Message("file-locked", "{path}: another slide-audit is writing it; try again", path=path)
+        ) from error
     except OSError as error:
-        raise AuditError(f"{path}: could not be written: {cause_of(error)}") from error
+        raise AuditError(not_written(path, error)) from error
     try:
         yield
     finally:
@@ -54,10 +68,30 @@ def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise AuditError(f"{folder}: could not be used as a folder: {cause_of(error)}") from error
+        raise AuditError(
+            Message(
+                "folder-not-made",
+                "{path}: could not be used as a folder: {cause}",
+                path=folder,
+                cause=cause_of(error),
+            )
+        ) from error
 
 
-def cause_of(error: OSError) -> str:
+def not_read(path: Path | str, error: OSError) -> Message:
+    return Message("file-not-read", "{path}: could not be read: {cause}", path=path, cause=cause_of(error))
+
+
+def not_written(path: Path | str, error: OSError) -> Message:
+    return Message(
+        "file-not-written", "{path}: could not be written: {cause}", path=path, cause=cause_of(error)
+    )
+
+
+def cause_of(error: OSError) -> Message:
     if isinstance(error, PermissionError):
-        return "permission was denied. If Excel or another program has it open, close it and try again"
-    return (error.strerror or str(error)).lower()
+        return Message(
+            "os-permission",
+            "permission was denied. If Excel or another program has it open, close it and try again",
+        )
+    return _CAUSES.get(error.errno or 0) or verbatim((error.strerror or str(error)).lower())

@@ -29,7 +29,8 @@ def listed(items: Iterable[object], joint: str = "and", most: int = 6) -> str:
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def sentence(clause: str) -> str:
+def sentence(clause: object) -> str:
+    clause = str(clause)
     return clause[:1].upper() + clause[1:] + ("" if clause.endswith((".", "?")) else ".")
 
 

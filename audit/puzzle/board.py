@@ -6,8 +6,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from audit.errors import AuditError
+from audit.messages import Message, listed, quoted
 
 BLANK = 0
 MAX_SIDE = 200
@@ -21,7 +23,14 @@ class Size:
 
     def __post_init__(self) -> None:
         if not (2 <= self.rows <= MAX_SIDE and 2 <= self.cols <= MAX_SIDE):
-            raise AuditError(f"a board is from 2x2 to {MAX_SIDE}x{MAX_SIDE}, not {self}")
+            raise AuditError(
+                Message(
+                    "size-out-of-range",
+                    "a board is from 2x2 to {most}x{most}, not {size}",
+                    most=MAX_SIDE,
+                    size=str(self),
+                )
+            )
 
     @classmethod
     def parse(cls, text: str) -> Size:
@@ -29,16 +38,25 @@ class Size:
             r"\s*([0-9]{1,6})\s*[x×*]\s*([0-9]{1,6})\s*", unicodedata.normalize("NFKC", text).lower()
         )
         if not match:
-            raise AuditError(f"'{text}' is not a size: write rows x columns, such as 4x4")
+            raise AuditError(
+                Message(
+                    "not-a-size", "{text} is not a size: write rows x columns, such as 4x4", text=quoted(text)
+                )
+            )
         return cls(int(match[1]), int(match[2]))
 
     @property
     def cells(self) -> int:
         return self.rows * self.cols
 
-    def place(self, cell: int) -> str:
+    def place(self, cell: int) -> Message:
         """A cell, counted from 0 in reading order, as a person would name it."""
-        return f"row {cell // self.cols + 1}, column {cell % self.cols + 1}"
+        return Message(
+            "place", "row {row}, column {column}", row=cell // self.cols + 1, column=cell % self.cols + 1
+        )
+
+    def places(self, cells: Iterable[int], joint: Literal["and", "or"] = "and", most: int = 3) -> Message:
+        return listed(map(self.place, cells), joint, most)
 
     def distance(self, first: int, second: int) -> int:
         """The steps from one cell to another along rows and columns."""
@@ -57,9 +75,23 @@ class Board:
 
     def __post_init__(self) -> None:
         if len(self.tiles) != self.size.cells:
-            raise AuditError(f"a {self.size} board has {self.size.cells} cells, not {len(self.tiles)}")
+            raise AuditError(
+                Message(
+                    "board-cell-count",
+                    "a {size} board has {cells} cells, not {found}",
+                    size=self.size,
+                    cells=self.size.cells,
+                    found=len(self.tiles),
+                )
+            )
         if len(set(self.tiles)) != len(self.tiles) or min(self.tiles) != BLANK or max(self.tiles) > MAX_TILE:
-            raise AuditError(f"a board has one blank (0), and different tiles from 1 to {MAX_TILE}")
+            raise AuditError(
+                Message(
+                    "board-bad-tiles",
+                    "a board has one blank (0), and different tiles from 1 to {most}",
+                    most=MAX_TILE,
+                )
+            )
 
     @classmethod
     def parse(cls, text: str) -> Board:
@@ -75,7 +107,7 @@ class Board:
     @classmethod
     def from_rows(cls, rows: Sequence[Sequence[int]]) -> Board:
         if len({len(row) for row in rows}) != 1:
-            raise AuditError("the rows of a board all have the same length")
+            raise AuditError(Message("board-ragged", "the rows of a board all have the same length"))
         return cls(Size(len(rows), len(rows[0])), tuple(int(tile) for row in rows for tile in row))
 
     @property

@@ -1,8 +1,11 @@
 """The named goals. Each is a path through the cells that the numbers follow."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
+from audit.messages import Message
 from audit.puzzle.board import BLANK, Board, Size
 
 
@@ -29,6 +32,44 @@ _PATHS: dict[str, Callable[[Size], list[int]]] = {
     "reversed": lambda size: [*range(size.cells - 2, -1, -1), size.cells - 1],
 }
 GOAL_NAMES = tuple(_PATHS)
+
+_TITLES = {
+    "standard": Message("goal-name-standard", "standard"),
+    "blank-first": Message("goal-name-blank-first", "blank-first"),
+    "snail": Message("goal-name-snail", "snail"),
+    "columns": Message("goal-name-columns", "columns"),
+    "snake": Message("goal-name-snake", "snake"),
+    "bottom-up": Message("goal-name-bottom-up", "bottom-up"),
+    "reversed": Message("goal-name-reversed", "reversed"),
+}
+# The first of each is the name that Japanese reports use. Katakana is matched as hiragana, and the reverse.
+_JAPANESE = {
+    "standard": "標準 標準形 標準型 通常 普通 スタンダード 昇順 空き右下 空きマス右下 空白右下 右下空き",
+    "blank-first": "空き左上 空きマス左上 空白左上 左上空き 左上空白 空き先頭 空白先頭",
+    "snail": "うずまき 渦巻き 渦巻 うず巻き らせん 螺旋 スパイラル かたつむり",
+    "columns": "縦並び 縦ならび たてならび たて並び 縦順 列順 縦",
+    "snake": "蛇行 へび 蛇 スネーク ジグザグ つづら折り",
+    "bottom-up": "下から上 下から ボトムアップ",
+    "reversed": "逆順 降順 逆並び リバース",
+}
+_HIRAGANA = {katakana: katakana - 0x60 for katakana in range(ord("ァ"), ord("ヶ") + 1)}
+
+
+def _folded(word: str) -> str:
+    return re.sub(r"[\s_・-]", "", unicodedata.normalize("NFKC", word).lower().translate(_HIRAGANA))
+
+
+_NAME_OF = {_folded(word): name for name in GOAL_NAMES for word in (name, *_JAPANESE[name].split())}
+
+
+def name_from_word(word: str) -> str | None:
+    """The goal name that a typed word stands for, in English or Japanese."""
+    return _NAME_OF.get(_folded(word))
+
+
+def goal_title(name: str) -> Message:
+    """A goal's name for a sentence. In either language it can be typed after `--goal`."""
+    return _TITLES[name]
 
 
 @lru_cache(maxsize=256)

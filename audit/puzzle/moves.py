@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from audit.errors import AuditError
+from audit.messages import Message
 from audit.puzzle.board import BLANK, Board, Size
 
 
@@ -47,8 +48,17 @@ def replay(board: Board, moves: Iterable[int]) -> Board:
     cells = {tile: cell for cell, tile in enumerate(board.tiles)}
     for number, tile in enumerate(moves, start=1):
         if tile == BLANK or tile not in cells:
-            raise AuditError(f"move {number}: there is no tile {tile}")
+            raise AuditError(
+                Message("move-no-such-tile", "move {move}: there is no tile {tile}", move=number, tile=tile)
+            )
         if board.size.distance(cells[tile], cells[BLANK]) != 1:
-            raise AuditError(f"move {number}: tile {tile} is not next to the blank")
+            raise AuditError(
+                Message(
+                    "move-not-next-to-blank",
+                    "move {move}: tile {tile} is not next to the blank",
+                    move=number,
+                    tile=tile,
+                )
+            )
         cells[tile], cells[BLANK] = cells[BLANK], cells[tile]
     return Board(board.size, tuple(sorted(cells, key=cells.__getitem__)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from audit.phrases import count
+from audit.messages import Message, Plural
 from audit.puzzle.arrays import inversion_shares
 from audit.puzzle.board import Board, Size
 
@@ -19,14 +19,29 @@ class Working:
         """The number whose parity no move changes."""
         return self.inversions + (0 if self.size.cols % 2 else self.blank_row)
 
-    def __str__(self) -> str:
-        inversions = count(self.inversions, "inversion")
+    @property
+    def message(self) -> Message:
+        parity = odd_or_even(self.total)
         if self.size.cols % 2:
-            return f"{inversions}: {odd_or_even(self.total)}"
-        return (
-            f"{inversions} + blank in row {self.blank_row} from the bottom "
-            f"= {self.total}: {odd_or_even(self.total)}"
+            return Plural(
+                "working-odd-width",
+                "{n:,} inversion: {parity}",
+                "{n:,} inversions: {parity}",
+                n=self.inversions,
+                parity=parity,
+            )
+        return Plural(
+            "working-even-width",
+            "{n:,} inversion + blank in row {row} from the bottom = {total}: {parity}",
+            "{n:,} inversions + blank in row {row} from the bottom = {total}: {parity}",
+            n=self.inversions,
+            row=self.blank_row,
+            total=self.total,
+            parity=parity,
         )
+
+    def __str__(self) -> str:
+        return str(self.message)
 
 
 @lru_cache(maxsize=64)
@@ -36,29 +51,38 @@ def working_of(board: Board) -> Working:
     )
 
 
-def odd_or_even(number: int) -> str:
-    return "odd" if number % 2 else "even"
+def odd_or_even(number: int) -> Message:
+    return Message("odd", "odd") if number % 2 else Message("even", "even")
 
 
-def rule_for(goal: Board) -> str:
+def rule_for(goal: Board) -> Message:
     needed = odd_or_even(working_of(goal).total)
     if goal.size.cols % 2:
-        return f"the width is odd, so for this goal the inversions must be {needed}"
-    return (
+        return Message(
+            "rule-odd-width",
+            "the width is odd, so for this goal the inversions must be {parity}",
+            parity=needed,
+        )
+    return Message(
+        "rule-even-width",
         "the width is even, so for this goal the inversions plus the "
-        f"blank's row from the bottom must be {needed}"
+        "blank's row from the bottom must be {parity}",
+        parity=needed,
     )
 
 
-def judgement(working: Working, goal: Board, solvable: bool) -> str:
+def judgement(working: Working, goal: Board, solvable: bool) -> Message:
     """One sentence that sets a board's count against the goal's."""
     needed = working_of(goal).total
     if ((working.total - needed) % 2 == 0) != solvable:
         raise RuntimeError(f"the hand count ({working}) and the parity rule disagree for the goal {goal}")
-    return (
-        f"{working}, as the goal needs"
-        if solvable
-        else f"{working}, but the goal needs {odd_or_even(needed)}"
+    if solvable:
+        return Message("working-agrees", "{working}, as the goal needs", working=working.message)
+    return Message(
+        "working-disagrees",
+        "{working}, but the goal needs {parity}",
+        working=working.message,
+        parity=odd_or_even(needed),
     )
 
 

@@ -1,0 +1,28 @@
+"""Messages are values: a code, its English, and what fills the gaps. Words are made last, with `words`.
+
+The Japanese lies in `ja/*.po`, where a message's code is gettext's context and its English the msgid.
+"""
+
+from audit.messages.composing import clauses, joined, listed, quoted, sentence, sentences, verbatim
+from audit.messages.formats import percent, short
+from audit.messages.languages import LANGUAGES, language, set_language, using_language
+from audit.messages.message import Message, Plural, words
+
+__all__ = [
+    "LANGUAGES",
+    "Message",
+    "Plural",
+    "clauses",
+    "joined",
+    "language",
+    "listed",
+    "percent",
+    "quoted",
+    "sentence",
+    "sentences",
+    "set_language",
+    "short",
+    "using_language",
+    "verbatim",
+    "words",
+]

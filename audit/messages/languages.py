@@ -1,0 +1,47 @@
+"""The user's language, and the catalogue of its words."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+ENGLISH = "en"
+LANGUAGES = (ENGLISH, "ja")
+
+_language = ContextVar("language", default=ENGLISH)
+
+
+def language() -> str:
+    return _language.get()
+
+
+def set_language(name: str) -> None:
+    """Choose the language for the rest of this thread. A new thread starts in English."""
+    _language.set(name)
+
+
+@contextmanager
+def using_language(name: str) -> Iterator[None]:
+    before = _language.set(name)
+    try:
+        yield
+    finally:
+        _language.reset(before)
+
+
+def catalogue_files(name: str) -> list[Path]:
+    return sorted((Path(__file__).parent / name).glob("*.po"))
+
+
+@cache
+def catalogue(name: str) -> dict[tuple[str, str], str]:
+    """Translations by code and English. The .po files are read as they are, so nothing needs compiling."""
+    import polib
+
+    return {
+        # Japanese has one form for every number.
+        (entry.msgctxt or "", entry.msgid): entry.msgstr or entry.msgstr_plural[0]
+        for path in catalogue_files(name)
+        for entry in polib.pofile(str(path), encoding="utf-8").translated_entries()
+    }

@@ -1,0 +1,107 @@
+"""A message as a value, and the making of its words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from audit.messages.languages import ENGLISH, catalogue, language
+
+
+class Message:
+    """Something to tell the user. `str` gives it in English, and `words` in the user's language.
+
+    The code and the English are string literals, so that they can be extracted. The English is a template for
+    `str.format`. A value is a message, or something that reads the same in every language; a list or tuple of
+    them reads as "a, b and c".
+    """
+
+    __slots__ = ("_code", "_english", "_values")
+
+    def __init__(self, code: str, english: str, /, **values: object) -> None:
+        self._code, self._english = code, english
+        self._values = {name: tuple(v) if isinstance(v, list) else v for name, v in values.items()}
+
+    @property
+    def code(self) -> str:
+        return self._code
+
+    @property
+    def values(self) -> Mapping[str, Any]:
+        return MappingProxyType(self._values)
+
+    def template(self, language: str) -> str:
+        english = self._english_form()
+        return (
+            english if language == ENGLISH else catalogue(language).get((self._code, self._english), english)
+        )
+
+    def fillings(self, language: str) -> dict[str, object]:
+        """The values, with the messages and lists among them put into words."""
+        return {name: _filling(value, language) for name, value in self._values.items()}
+
+    def in_language(self, language: str) -> str:
+        return self.template(language).format_map(self.fillings(language))
+
+    def _english_form(self) -> str:
+        return self._english
+
+    def __str__(self) -> str:
+        return self.in_language(ENGLISH)
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    def __repr__(self) -> str:
+        return f"<{self._code}: {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and (self._code, self._values) == (other._code, other._values)
+
+    def __hash__(self) -> int:
+        return hash((self._code, frozenset(self._values.items())))
+
+    if not TYPE_CHECKING:  # Until every caller passes messages on as values.
+
+        def __add__(self, other):
+            return str(self) + str(other)
+
+        def __radd__(self, other):
+            return str(other) + str(self)
+
+
+class Plural(Message):
+    """A message whose English depends on whether `n` is one."""
+
+    __slots__ = ("_many",)
+
+    def __init__(self, code: str, one: str, many: str, /, *, n: float, **values: object) -> None:
+        super().__init__(code, one, n=n, **values)
+        self._many = many
+
+    def _english_form(self) -> str:
+        return self._english if self._values["n"] == 1 else self._many
+
+
+def words(message: object) -> str:
+    """A message in the user's language. Anything else, such as a path, as `str` gives it."""
+    return message.in_language(language()) if isinstance(message, Message) else str(message)
+
+
+def list_words(items: tuple[object, ...], language: str, joint: str = "and", most: int = 6) -> str:
+    if len(items) > most + 1:
+        items = (*items[:most], Message("list-more", "{n:,} more", n=len(items) - most))
+    texts = [str(_filling(item, language)) for item in items]
+    if len(texts) < 2:
+        return "".join(texts)
+    inner_commas = any(", " in text for text in texts)
+    comma = Message("list-semicolon", "; ") if inner_commas else Message("list-comma", ", ")
+    last = Message("list-or", " or ") if joint == "or" else Message("list-and", " and ")
+    return comma.in_language(language).join(texts[:-1]) + last.in_language(language) + texts[-1]
+
+
+def _filling(value: object, language: str) -> object:
+    if isinstance(value, Message):
+        return value.in_language(language)
+    return list_words(value, language) if isinstance(value, tuple) else value
