@@ -3,9 +3,8 @@
 The names in `__all__` are the whole public interface. Importing them loads only the standard library.
 """
 
-from audit.api import AuditResult, assert_all_solvable, is_solvable, run_audit
+from audit.api import AuditResult, Board, assert_all_solvable, is_solvable, run_audit
 from audit.errors import AuditError
-from audit.puzzle.board import Board
 
 __version__ = "0.1.0"
 __all__ = ["AuditError", "AuditResult", "Board", "assert_all_solvable", "is_solvable", "run_audit"]

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from audit.errors import AuditError
-from audit.puzzle.board import Board, Size
+from audit.puzzle.board import Board as PlainBoard
+from audit.puzzle.board import Size
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,9 +19,25 @@ if TYPE_CHECKING:
     from audit.analysis.result import Audit
     from audit.pipeline import Request
 
-BoardLike = Board | str | Sequence[Any]  # rows of tiles, or a flat list of them; a NumPy array does too
+BoardLike = PlainBoard | str | Sequence[Any]  # rows of tiles, or a flat list of them; a NumPy array does too
 GoalLike = BoardLike | os.PathLike[str]  # or a list of goals, when the game has several
 _FAILURES_SHOWN = 5
+
+
+class Board(PlainBoard):
+    """Distinct tiles in reading order, with one blank, written as 0."""
+
+    __slots__ = ()
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """The board in a text such as `3 1 2/4 5 6/7 8 0`, in any form that `check` takes."""
+        from audit.typed import read_text
+
+        result = read_text(text, "").result
+        if not isinstance(result, PlainBoard):
+            raise AuditError(result.reason)
+        return cls(result.size, result.tiles)
 
 
 class AuditResult:
@@ -71,7 +88,9 @@ def run_audit(
         [] if trials is None else demands
     )
     request = replace(_request(goal, size), protocol=plan, strict=strict)
-    return AuditResult(request.audit([inputs] if isinstance(inputs, str | os.PathLike | Board) else inputs))
+    return AuditResult(
+        request.audit([inputs] if isinstance(inputs, str | os.PathLike | PlainBoard) else inputs)
+    )
 
 
 def is_solvable(board: BoardLike, goal: GoalLike = "standard", *, size: str | None = None) -> bool:
@@ -81,13 +100,13 @@ def is_solvable(board: BoardLike, goal: GoalLike = "standard", *, size: str | No
     from audit.inputs.gather import shapes_of
     from audit.inputs.sources import Sources, board_text
     from audit.puzzle.parity import same_tiles
-    from audit.typed.reader import read_text
+    from audit.typed import read_text
 
     request = _request(goal, size)
     stated = request.read(Sources()).goals
     check_goals_were_read(stated, ())
     start = read_text(board_text(board), "", request.size, shapes_of(stated)).result
-    if not isinstance(start, Board):
+    if not isinstance(start, PlainBoard):
         raise AuditError(start.reason)
     goals = goals_for(start.size, stated)
     if not goals.known:
@@ -105,7 +124,7 @@ def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: st
 
     request = _request(goal, size)
     audit = request.judge(
-        request.read(typed_sources([boards] if isinstance(boards, str | Board) else boards))
+        request.read(typed_sources([boards] if isinstance(boards, str | PlainBoard) else boards))
     )
     for result in audit.sizes:
         if result.rests_on_assumed_goal:
@@ -139,4 +158,4 @@ def _is_a_goal(item: object) -> bool:
     """Whether an item of a list is a goal by itself, and not a tile or a row of one."""
     if isinstance(item, list | tuple):
         return any(isinstance(inner, list | tuple) for inner in item)
-    return isinstance(item, Board | os.PathLike) or (isinstance(item, str) and len(item) > 3)
+    return isinstance(item, PlainBoard | os.PathLike) or (isinstance(item, str) and len(item) > 3)

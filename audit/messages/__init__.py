@@ -3,9 +3,18 @@
 The Japanese lies in `ja/*.po`, where a message's code is gettext's context and its English the msgid.
 """
 
-from audit.messages.composing import clauses, joined, listed, quoted, sentence, sentences, verbatim
+from audit.messages.composing import (
+    clauses,
+    joined,
+    listed,
+    quoted,
+    sentence,
+    sentences,
+    translated,
+    verbatim,
+)
 from audit.messages.formats import percent, short
-from audit.messages.languages import LANGUAGES, language, set_language, using_language
+from audit.messages.languages import LANGUAGES, language, set_language, system_language, using_language
 from audit.messages.message import Message, Plural, words
 
 __all__ = [
@@ -22,6 +31,8 @@ __all__ = [
     "sentences",
     "set_language",
     "short",
+    "system_language",
+    "translated",
     "using_language",
     "verbatim",
     "words",

@@ -35,6 +35,18 @@ class _Sentences(Message):
         return (" " if stop.isascii() else "").join(ended)
 
 
+class _Translated(Message):
+    __slots__ = ()
+
+    def in_language(self, language: str) -> str:
+        return str(self.values.get(language) or self.values["text"])
+
+
+def translated(text: str, **translations: str | None) -> Message:
+    """A text from a file that brings its own translations, as a protocol may."""
+    return _Translated("translated", "", text=text, **translations)
+
+
 def verbatim(text: object) -> Message:
     """Text that is not ours to translate: the user's own, or the system's."""
     return _Joined("verbatim", "", between="", parts=(str(text),))

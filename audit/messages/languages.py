@@ -1,5 +1,7 @@
 """The user's language, and the catalogue of its words."""
 
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -28,6 +30,19 @@ def using_language(name: str) -> Iterator[None]:
         yield
     finally:
         _language.reset(before)
+
+
+def system_language() -> str:
+    """The first language of ours that the locale names, in gettext's order. Windows seldom sets any."""
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    if sys.platform == "win32" and not locale:
+        import ctypes
+        from locale import windows_locale
+
+        locale = windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    preferred = [] if locale in ("C", "POSIX") else os.environ.get("LANGUAGE", "").split(":")
+    names = (name[:2].lower() for name in (*preferred, locale))
+    return next((name for name in names if name in LANGUAGES), ENGLISH)
 
 
 def catalogue_files(name: str) -> list[Path]:

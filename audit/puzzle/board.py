@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 from audit.errors import AuditError
 from audit.messages import Message, listed, quoted
@@ -66,7 +66,7 @@ class Size:
         return f"{self.rows}x{self.cols}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Board:
     """Distinct tiles in reading order, with one blank, written as 0."""
 
@@ -94,18 +94,16 @@ class Board:
             )
 
     @classmethod
-    def parse(cls, text: str) -> Board:
-        """The board in a text such as `3 1 2/4 5 6/7 8 0`, in any form that `check` takes."""
-        # The one place where this package looks outward: the public class must read text as the commands do.
-        from audit.typed.reader import read_text
-
-        result = read_text(text, "").result
-        if not isinstance(result, Board):
-            raise AuditError(result.reason)
-        return result
+    def parse(cls, text: str) -> Self:
+        """The board that `str` gave: `3 1 2/4 5 6/7 8 0`. `audit.typed` reads what people type."""
+        if not re.fullmatch(r"[0-9]{1,5}(?:[ /][0-9]{1,5})*", text):
+            raise AuditError(
+                Message("board-not-in-plain-form", "{text} is not a board such as 1 2/3 0", text=quoted(text))
+            )
+        return cls.from_rows([[*map(int, row.split())] for row in text.split("/")])
 
     @classmethod
-    def from_rows(cls, rows: Sequence[Sequence[int]]) -> Board:
+    def from_rows(cls, rows: Sequence[Sequence[int]]) -> Self:
         if len({len(row) for row in rows}) != 1:
             raise AuditError(Message("board-ragged", "the rows of a board all have the same length"))
         return cls(Size(len(rows), len(rows[0])), tuple(int(tile) for row in rows for tile in row))
@@ -129,6 +127,13 @@ class Board:
         tiles = list(self.tiles)
         tiles[first], tiles[second] = tiles[second], tiles[first]
         return Board(self.size, tuple(tiles))
+
+    def __eq__(self, other: object) -> bool:
+        """Also true between this class and the public one, which only reads more forms of text."""
+        return isinstance(other, Board) and self.tiles == other.tiles and self.size == other.size
+
+    def __hash__(self) -> int:
+        return hash((self.size, self.tiles))
 
     def __str__(self) -> str:
         return grid_text(self.grid)

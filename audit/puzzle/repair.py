@@ -1,6 +1,7 @@
 """What can be done with a board that cannot reach its goal."""
 
 from audit.errors import AuditError
+from audit.messages import Message
 from audit.puzzle.board import Board
 from audit.puzzle.moves import neighbours
 from audit.puzzle.parity import reaches
@@ -12,7 +13,7 @@ def repair(board: Board, goal: Board) -> tuple[int, int]:
     Any two tiles would do, so these are the two that it brings nearest to their homes.
     """
     if reaches(board, goal):
-        raise AuditError("this board reaches its goal, and needs no repair")
+        raise AuditError(Message("needs-no-repair", "this board reaches its goal, and needs no repair"))
     home = {tile: cell for cell, tile in enumerate(goal.tiles)}
     blank, distance = board.blank, board.size.distance
 

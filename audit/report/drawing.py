@@ -1,16 +1,27 @@
 """A board in plain text."""
 
-from audit.puzzle.board import Board
+from collections.abc import Sequence
+
+from audit.console import padded, width
+from audit.puzzle.board import BLANK, Board
 from audit.readings.values import Doubt
 
 
-def labels(result: Board | Doubt) -> list[list[str]]:
+def tile_label(tile: int, as_shown: Sequence[str] = ()) -> str:
+    """What a person sees on a tile. `as_shown` holds the labels of tiles 1, 2, ... where those differ."""
+    if tile == BLANK:
+        return ""
+    return as_shown[tile - 1] if tile <= len(as_shown) else str(tile)
+
+
+def labels(result: Board | Doubt, as_shown: Sequence[str] = ()) -> list[list[str]]:
     """Each cell as it is shown, with nothing for the blank."""
-    rows = result.grid if isinstance(result, Board) else result.best
-    return [["" if str(tile) == "0" else str(tile) for tile in row] for row in rows]
+    if isinstance(result, Board):
+        return [[tile_label(tile, as_shown) for tile in row] for row in result.grid]
+    return [["" if label == str(BLANK) else label for label in row] for row in result.best]
 
 
-def drawn(result: Board | Doubt) -> list[str]:
-    rows = labels(result)
-    width = max((len(label) for row in rows for label in row), default=1)
-    return ["  ".join((label or "_").rjust(width) for label in row) for row in rows]
+def drawn(result: Board | Doubt, as_shown: Sequence[str] = ()) -> list[str]:
+    rows = labels(result, as_shown)
+    columns = max((width(label) for row in rows for label in row), default=1)
+    return ["  ".join(padded(label or "_", columns, right=True) for label in row) for row in rows]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from audit.errors import AuditError
+from audit.messages import Message
 from audit.puzzle.board import Board
 from audit.puzzle.moves import replay
 from audit.puzzle.parity import reaches, same_tiles
@@ -21,9 +22,18 @@ class Solution:
 def solve(start: Board, goal: Board, quick: bool = False) -> Solution:
     """A replayed solution. A start that cannot reach the goal, or is too large, is an AuditError."""
     if start.size.cells > MOST_CELLS:
-        raise AuditError(f"the solver takes boards of up to {MOST_CELLS} cells (16x16), not {start.size}")
+        raise AuditError(
+            Message(
+                "solver-too-large",
+                "the solver takes boards of up to {most} cells (16x16), not {size}",
+                most=MOST_CELLS,
+                size=start.size,
+            )
+        )
     if not same_tiles(start, goal) or not reaches(start, goal):
-        raise AuditError(f"no moves lead from {start} to {goal}")
+        raise AuditError(
+            Message("solver-no-route", "no moves lead from {start} to {goal}", start=start, goal=goal)
+        )
     solution = _find(start, goal, Search(QUICK_EFFORT if quick else FULL_EFFORT))
     try:
         end = replay(start, solution.moves)
