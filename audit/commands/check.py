@@ -5,18 +5,20 @@ from __future__ import annotations
 import argparse
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from audit.commands.options import add_reading_options, request_from
 from audit.console import say, warn
 from audit.errors import AuditError
+from audit.messages import Message, words
 
 if TYPE_CHECKING:
     from audit.analysis.proof import Proof
     from audit.analysis.result import Audit, Trial
 
-SUMMARY = "Judge one typed board or image, and show the working."
+SUMMARY = Message("check-summary", "Judge one typed board or image, and show the working.")
 EXAMPLE = """
 slide-audit check "3 1 2/4 5 6/7 8 0"
 slide-audit check "1 2 3/4 5 6/8 7 0" --goal standard --solve --explain
@@ -29,16 +31,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "board",
         nargs="+",
         metavar="BOARD|IMAGE",
-        help="a typed board, a file that holds one, or - for standard input",
+        help=words(
+            Message("check-help-board", "a typed board, a file that holds one, or - for standard input")
+        ),
     )
     add_reading_options(parser)
     parser.add_argument(
-        "--solve", action="store_true", help="give the tiles to slide, to the goal or to its dead end"
+        "--solve",
+        action="store_true",
+        help=words(Message("check-help-solve", "give the tiles to slide, to the goal or to its dead end")),
     )
     parser.add_argument(
-        "--explain", action="store_true", help="show each tile's inversions, and both hand methods"
+        "--explain",
+        action="store_true",
+        help=words(Message("check-help-explain", "show each tile's inversions, and both hand methods")),
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument(
+        "--json", action="store_true", help=words(Message("check-help-json", "print one JSON object"))
+    )
 
 
 def main(args: argparse.Namespace) -> int:
@@ -47,7 +57,7 @@ def main(args: argparse.Namespace) -> int:
 
     audit = _audit_one(" ".join(args.board), args)
     for notice in audit.notices:
-        warn(f"note: {notice}")
+        warn(Message("check-note", "note: {notice}", notice=notice))
     trial = audit.trial(0)
     proof = (
         prove(trial.result, trial.goal)
@@ -57,7 +67,7 @@ def main(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(_as_json(trial, proof)))
     else:
-        say("\n\n".join("\n".join(block) for block in _as_text(trial, proof, args) if block))
+        say("\n\n".join("\n".join(map(words, block)) for block in _as_text(trial, proof, args) if block))
     return audit.conclusion.exit_code
 
 
@@ -73,7 +83,12 @@ def _audit_one(text: str, args: argparse.Namespace) -> Audit:
     audit = request.judge(request.read(sources))
     if len(audit) != 1:
         raise AuditError(
-            f"{text}: this holds {len(audit):,} boards, and check takes one. Use slide-audit run."
+            Message(
+                "check-not-one-board",
+                "{name}: this holds {n:,} boards, and check takes one. Use slide-audit run.",
+                name=text,
+                n=len(audit),
+            )
         )
     return audit
 
@@ -90,10 +105,10 @@ def _as_json(trial: Trial, proof: Proof | None) -> dict[str, object]:
     return answer
 
 
-def _as_text(trial: Trial, proof: Proof | None, args: argparse.Namespace) -> list[list[str]]:
+def _as_text(trial: Trial, proof: Proof | None, args: argparse.Namespace) -> list[Sequence[Message | str]]:
     from audit.report.one_board import board_lines, explanation_lines, proof_lines, working_lines
 
-    blocks = [board_lines(trial), list(working_lines(trial))]
+    blocks: list[Sequence[Message | str]] = [board_lines(trial), list(working_lines(trial))]
     if trial.working and args.explain:
         blocks.append(list(explanation_lines(trial)))
     if proof:
@@ -104,7 +119,13 @@ def _as_text(trial: Trial, proof: Proof | None, args: argparse.Namespace) -> lis
         )
         command = " ".join(["slide-audit check", *map(_argument, [str(trial.result), *flags])])
         blocks.append(
-            ["Correct this best reading, leaving no question mark, and run it again:", f"    {command}"]
+            [
+                Message(
+                    "check-correct-it",
+                    "Correct this best reading, leaving no question mark, and run it again:",
+                ),
+                f"    {command}",
+            ]
         )
     return blocks
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
-from audit.messages import Message
+from audit.messages import Message, verbatim
 from audit.puzzle.board import BLANK, Board, Size
 
 
@@ -70,6 +70,12 @@ def name_from_word(word: str) -> str | None:
 def goal_title(name: str) -> Message:
     """A goal's name for a sentence. In either language it can be typed after `--goal`."""
     return _TITLES[name]
+
+
+def goal_words(board: Board) -> Message:
+    """A goal for a sentence: by its name where it has one."""
+    name = goal_name(board)
+    return goal_title(name) if name else verbatim(board)
 
 
 @lru_cache(maxsize=256)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from audit.analysis.proof import Proof
 from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
-from audit.phrases import count, listed, sentence
+from audit.console import padded
+from audit.messages import Message, Plural, joined, listed, words
 from audit.puzzle.arrays import inversion_shares
 from audit.puzzle.board import BLANK, Board
-from audit.puzzle.goals import GOAL_NAMES, goal_label, named_goal
+from audit.puzzle.goals import GOAL_NAMES, goal_title, goal_words, named_goal
 from audit.puzzle.moves import neighbours
 from audit.puzzle.parity import reaches
 from audit.puzzle.repair import repair
@@ -18,17 +19,28 @@ from audit.report.story import goal_line
 
 _MOST_CELLS_DRAWN = 900
 _MOST_SHARES_ADDED = 36
-_COLOURS = ("white", "black")  # the top left cell is white
+_MOST_CELLS_LISTED = 100  # beyond it, the smaller tiles after each one would fill the screen
+_LABEL_COLUMNS = 13
+_COLOURS = (Message("colour-white", "white"), Message("colour-black", "black"))  # the top left cell is white
+_HEADINGS = {
+    Verdict.SOLVABLE: Message("heading-solvable", "SOLVABLE"),
+    Verdict.UNSOLVABLE: Message("heading-unsolvable", "UNSOLVABLE"),
+    Verdict.MISREAD: Message("heading-misread", "MISREAD"),
+    Verdict.UNREADABLE: Message("heading-unreadable", "UNREADABLE"),
+    Verdict.MALFORMED: Message("heading-malformed", "MALFORMED"),
+}
 
 
 def board_lines(trial: Trial) -> list[str]:
     size = trial.result.size
-    return [f"    {line}" for line in drawn(trial.result)] if size and size.cells <= _MOST_CELLS_DRAWN else []
+    return [*map(_indented, drawn(trial.result))] if size and size.cells <= _MOST_CELLS_DRAWN else []
 
 
-def verdict_line(trial: Trial) -> str:
-    assumed = trial.working and trial.goals and not trial.goals.known
-    return f"{trial.verdict.upper()}{' for the assumed goal' if assumed else ''}: {trial.reason}"
+def verdict_line(trial: Trial) -> Message:
+    verdict = _HEADINGS[trial.verdict]
+    if trial.working and trial.goals and not trial.goals.known:
+        verdict = Message("heading-for-assumed-goal", "{verdict} for the assumed goal", verdict=verdict)
+    return joined(": ", verdict, trial.reason)
 
 
 def inversions_line(trial: Trial) -> str:
@@ -37,33 +49,53 @@ def inversions_line(trial: Trial) -> str:
     tiles = trial.result.tiles
     shares = [share for share, tile in zip(inversion_shares(tiles), tiles, strict=True) if tile != BLANK]
     added = f"{'+'.join(map(str, shares))} = " if len(shares) < _MOST_SHARES_ADDED else ""
-    return f"Inversions:  {added}{sum(shares)} (for each tile in turn, the smaller tiles after it)"
+    return _labelled(
+        Message("check-label-inversions", "Inversions:"),
+        Message(
+            "check-inversions",
+            "{sum} (for each tile in turn, the smaller tiles after it)",
+            sum=f"{added}{sum(shares)}",
+        ),
+    )
 
 
-def working_lines(trial: Trial) -> Iterator[str]:
+def working_lines(trial: Trial) -> Iterator[Message | str]:
     board, goal, goals, working = trial.result, trial.goal, trial.goals, trial.working
     if not (isinstance(board, Board) and goal and goals and working):
         yield verdict_line(trial)
         return
-    yield f"Goal:        {goal_line(goals)}"
+    yield _labelled(Message("check-label-goal", "Goal:"), goal_line(goals))
     yield inversions_line(trial)
-    yield f"Blank:       row {working.blank_row} from the bottom"
-    yield f"Rule:        {rule_for(goal)}"
+    yield _labelled(
+        Message("check-label-blank", "Blank:"),
+        Message("check-blank-row", "row {row} from the bottom", row=working.blank_row),
+    )
+    yield _labelled(Message("check-label-rule", "Rule:"), rule_for(goal))
     yield verdict_line(trial)
     if len(goals.boards) > 1:
-        reached = [goal_label(each) for each in goals.boards if reaches(board, each)]
-        yield f"It reaches {listed(reached) or 'none of the goals'}."
-        yield from [
-            "These goals cover both parity classes, so no board could fail."
-        ] * goals.cover_both_classes
+        if reached := [goal_words(each) for each in goals.boards if reaches(board, each)]:
+            yield Message("check-reaches", "It reaches {goals}.", goals=reached)
+        else:
+            yield Message("check-reaches-none", "It reaches none of the goals.")
+        if goals.cover_both_classes:
+            yield Message(
+                "check-both-classes", "These goals cover both parity classes, so no board could fail."
+            )
     if not goals.known:
-        names = [name for name in GOAL_NAMES if reaches(board, named_goal(name, board.size))]
-        yield (
-            f"The named goals that it reaches: {listed(names, most=9) or 'none'}. "
-            "State the game's with --goal."
+        names = [goal_title(name) for name in GOAL_NAMES if reaches(board, named_goal(name, board.size))]
+        yield Message(
+            "check-named-goals",
+            "The named goals that it reaches: {names}. State the game's with --goal.",
+            names=listed(names, most=len(names)) if names else Message("check-no-named-goal", "none"),
         )
     if tiles := repair_of(trial):
-        yield f"To repair a physical puzzle, exchange the adjacent tiles {tiles[0]} and {tiles[1]}."
+        first, second = tiles
+        yield Message(
+            "check-repair",
+            "To repair a physical puzzle, exchange the adjacent tiles {first} and {second}.",
+            first=first,
+            second=second,
+        )
 
 
 def repair_of(trial: Trial) -> tuple[int, int] | None:
@@ -74,47 +106,113 @@ def repair_of(trial: Trial) -> tuple[int, int] | None:
     return None
 
 
-def explanation_lines(trial: Trial) -> Iterator[str]:
+def explanation_lines(trial: Trial) -> Iterator[Message | str]:
     board, goal = trial.result, trial.goal
     assert isinstance(board, Board) and goal
-    yield "Method 1: read row by row and skip the blank. Count the smaller tiles after each tile."
+    yield Message(
+        "explain-method-1",
+        "Method 1: read row by row and skip the blank. Count the smaller tiles after each tile.",
+    )
     for cell, (tile, share) in enumerate(zip(board.tiles, inversion_shares(board.tiles), strict=True)):
         if tile != BLANK:
             smaller = (later for later in board.tiles[cell + 1 :] if BLANK < later < tile)
-            which = f"  ({' '.join(map(str, smaller))})" if share and board.size.cells <= 100 else ""
-            yield f"    tile {tile:>3}: {share:>3}{which}"
-    yield f"    {trial.reason}"
+            which = (
+                f"  ({' '.join(map(str, smaller))})"
+                if share and board.size.cells <= _MOST_CELLS_LISTED
+                else ""
+            )
+            yield _indented(
+                Message(
+                    "explain-tile", "tile {tile:>3}: {share:>3}{which}", tile=tile, share=share, which=which
+                )
+            )
+    yield _indented(trial.reason)
     yield ""
-    yield "Method 2: count the blank as tile 0, and colour the cells as a chessboard, white at top left."
+    yield Message(
+        "explain-method-2",
+        "Method 2: count the blank as tile 0, and colour the cells as a chessboard, white at top left.",
+    )
+    yield from map(_indented, _chessboard_method(board, goal, trial.verdict))
+
+
+def _chessboard_method(board: Board, goal: Board, verdict: Verdict) -> Iterator[Message]:
+    def compared(difference: int) -> Message:
+        return Message("explain-differ", "differ") if difference % 2 else Message("explain-agree", "agree")
+
     (inversions, colour), (goal_inversions, goal_colour) = counting_the_blank(board), counting_the_blank(goal)
-    yield f"    This board: {_counted(board)}."
-    yield f"    The goal:   {_counted(goal)}."
-    yield "    Every move changes the count by an odd number, and changes the colour:"
+    yield Message("explain-this-board", "This board: {count}.", count=_counted(board))
+    yield Message("explain-the-goal", "The goal:   {count}.", count=_counted(goal))
+    yield Message(
+        "explain-every-move", "Every move changes the count by an odd number, and changes the colour:"
+    )
     for cell in neighbours(board.size)[board.blank]:
-        yield f"      after sliding {board.tiles[cell]}: {_counted(board.swapped(cell, board.blank))}"
-    counts = "agree" if (inversions - goal_inversions) % 2 == 0 else "differ"
-    colours = "agree" if colour == goal_colour else "differ"
-    yield (
-        "    So both must agree with the goal's, or both differ. The counts' parities "
-        f"{counts} and the colours {colours}: {trial.verdict}."
+        after = _counted(board.swapped(cell, board.blank))
+        yield Message(
+            "explain-after-sliding", "  after sliding {tile}: {count}", tile=board.tiles[cell], count=after
+        )
+    yield Message(
+        "explain-outcome",
+        "So both must agree with the goal's, or both differ. "
+        "The counts' parities {counts} and the colours {colours}: {verdict}.",
+        counts=compared(inversions - goal_inversions),
+        colours=compared(colour - goal_colour),
+        verdict=Message("explain-solvable", "solvable")
+        if verdict is Verdict.SOLVABLE
+        else Message("explain-unsolvable", "unsolvable"),
     )
 
 
-def _counted(board: Board) -> str:
+def _counted(board: Board) -> Message:
     inversions, colour = counting_the_blank(board)
-    return f"{count(inversions, 'inversion')} ({odd_or_even(inversions)}), blank on {_COLOURS[colour]}"
+    return Plural(
+        "explain-count",
+        "{n:,} inversion ({parity}), blank on {colour}",
+        "{n:,} inversions ({parity}), blank on {colour}",
+        n=inversions,
+        parity=odd_or_even(inversions),
+        colour=_COLOURS[colour],
+    )
 
 
-def proof_lines(proof: Proof, solvable: bool) -> Iterator[str]:
-    length = "the fewest possible" if proof.shortest else "not proved shortest"
+def proof_lines(proof: Proof, solvable: bool) -> Iterator[Message | str]:
     if proof.moves:
-        yield f"Slide these tiles ({count(len(proof.moves), 'move')}, {length}):"
-        yield f"    {' '.join(map(str, proof.moves))}"
-    if solvable:
-        yield "That reaches the goal." if proof.moves else "It is already solved."
-    else:
-        where = "that reaches" if proof.moves else "it already stands at"
-        yield sentence(
-            f"{where} the dead end, the goal with its last two tiles exchanged, which no moves can mend"
+        length = (
+            Message("solve-shortest", "the fewest possible")
+            if proof.shortest
+            else Message("solve-not-shortest", "not proved shortest")
         )
-        yield from (f"    {line}" for line in drawn(proof.end))
+        yield Plural(
+            "solve-moves",
+            "Slide these tiles ({n:,} move, {length}):",
+            "Slide these tiles ({n:,} moves, {length}):",
+            n=len(proof.moves),
+            length=length,
+        )
+        yield _indented(" ".join(map(str, proof.moves)))
+    if solvable:
+        yield (
+            Message("solve-reaches-goal", "That reaches the goal.")
+            if proof.moves
+            else Message("solve-already-solved", "It is already solved.")
+        )
+        return
+    if proof.moves:
+        yield Message(
+            "solve-reaches-dead-end",
+            "That reaches the dead end, the goal with its last two tiles exchanged, which no moves can mend.",
+        )
+    else:
+        yield Message(
+            "solve-at-dead-end",
+            "It already stands at the dead end, the goal with its last two tiles exchanged, "
+            "which no moves can mend.",
+        )
+    yield from map(_indented, drawn(proof.end))
+
+
+def _labelled(label: Message, text: Message | str) -> str:
+    return padded(label, _LABEL_COLUMNS) + words(text)
+
+
+def _indented(line: Message | str) -> str:
+    return f"    {words(line)}"

@@ -98,7 +98,7 @@ def test_the_hand_count_agrees_with_the_rule_for_any_shape_and_goal(rows, cols, 
     )
     solvable = reaches(board, goal)
     assert reach_mask(array, goal)[0] == solvable
-    assert ("as the goal needs" in judgement(working_of(board), goal, solvable)) == solvable
+    assert ("as the goal needs" in str(judgement(working_of(board), goal, solvable))) == solvable
     with pytest.raises(RuntimeError):
         judgement(working_of(board), goal, not solvable)
 
