@@ -2,15 +2,19 @@
 
     python3 -m audit.bootstrap [--test] [--no-run]
 
-This runs before anything is installed, so it uses only the standard library.
+This runs before anything is installed, so it uses only the standard library, and has no catalogue to
+translate with. On too old a Python, `audit/__init__.py` stops before this file is read.
 """
 
 import argparse
 import importlib.util
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,9 +27,18 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 _HAS_VENV = PYTHON.with_name("activate")  # a failed attempt leaves python behind, but not this
-EXAMPLE = ("run", "data/shots", "data/typed-log.csv", "--out", "reports/practice")
+# Without a wheel, pip would start a compiler, and fail much later and far less clearly.
+_PIP_INSTALL = (str(PYTHON), "-m", "pip", "install", "--quiet", "--only-binary", ":all:")
+# What may be left out, least first. Typed boards, the log and the page need none of it.
+_DISPENSABLE = ((), ("onnxruntime", "rapidocr"), ("onnxruntime", "rapidocr", "opencv-python-headless"))
 # The tests draw boards in several fonts, and Playwright's driver needs a library that a bare Debian lacks.
 _TEST_PACKAGES = ("fonts-dejavu-core", "fonts-liberation", "libatomic1")
+_EXAMPLE = ("run", "data/shots", "data/typed-log.csv", "--out", "reports/practice")
+_TYPED_EXAMPLE = ("run", "data/typed-log.csv", "--goal", "standard", "--out", "reports/practice")
+
+
+class SetUpError(Exception):
+    pass
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -34,36 +47,89 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--no-run", action="store_true", help="only install")
     args = parser.parse_args(arguments)
     try:
-        _install(args.test)
+        if missing := _install(args.test):
+            print(f"\nImages cannot be read here, without {', '.join(missing)}: see docs/install.md.")
+            print("Typed boards, `log` and the page of `serve` work.")
         if args.no_run:
             return 0
-        return (
-            _call([PYTHON, "-m", "pytest", "-q", "-n", "auto", "--dist", "loadfile"])
-            if args.test
-            else _example()
-        )
-    except AuditError as error:
+        if args.test:
+            return _call([str(PYTHON), "-m", "pytest", "-q", "-n", "auto", "--dist", "loadfile"])
+        return _example(_TYPED_EXAMPLE if missing else _EXAMPLE)
+    except (SetUpError, AuditError) as error:
         print(f"bootstrap: {error}", file=sys.stderr)
         return ExitCode.COULD_NOT_RUN
+
+
+def _install(for_tests: bool) -> list[str]:
+    """Install all that this system can have, and give the names of what it cannot."""
+    if not (ROOT / "pyproject.toml").exists():
+        raise SetUpError("run this in a checkout of slide-audit")
+    _make_venv()
+    print("Checking that every Python package has a wheel for this system.", flush=True)
+    wanted, left_out = installable(requirements(for_tests), _DISPENSABLE[:1] if for_tests else _DISPENSABLE)
+    try:
+        _run_all(system_commands(for_tests))
+    except SetUpError as error:
+        if for_tests:
+            raise
+        print(f"bootstrap: {error}", file=sys.stderr)  # it was only Tesseract
+    print(f"Installing slide-audit and its Python packages (up to 700 MB) into {VENV.name}.", flush=True)
+    if _call([*_PIP_INSTALL, *wanted]) or _call([*_PIP_INSTALL, "--no-deps", "-e", "."]):
+        raise SetUpError("pip could not install the packages")
+    return [*left_out] + ["Tesseract"] * (not find_tesseract())
+
+
+def _make_venv() -> None:
+    if _HAS_VENV.exists():
+        return
+    if shutil.which("apt-get") and not importlib.util.find_spec("ensurepip"):
+        _run_all(_apt_install([f"python{sys.version_info.major}.{sys.version_info.minor}-venv"]))
+    _run_all([[sys.executable, "-m", "venv", str(VENV)]])
+
+
+def requirements(for_tests: bool) -> dict[str, str]:
+    """By package. The `ocr` extra comes last, so that pip, and not a marker, says whether it can be had."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    lines = project["dependencies"] + [
+        line for name in (extras if for_tests else ["ocr"]) for line in extras[name]
+    ]
+    by_name = {re.split(r"[^\w.-]", line)[0]: line for line in lines}
+    return {name: line for name, line in by_name.items() if name != project["name"]}
+
+
+def installable(wanted: dict[str, str], choices: Sequence[Sequence[str]]) -> tuple[list[str], Sequence[str]]:
+    """The requirements that pip can meet with wheels, and the first choice of names to leave out for that."""
+    for left_out in choices:
+        rest = [line for name, line in wanted.items() if name not in left_out]
+        trial = subprocess.run(
+            [*_PIP_INSTALL, "--dry-run", *rest], capture_output=True, text=True, errors="replace", check=False
+        )
+        if trial.returncode == 0:
+            return rest, left_out
+    raise SetUpError(
+        f"no package was installed. Either one has no wheel for Python {platform.python_version()} on "
+        f"{platform.system()} {platform.machine()}, or pip is offline. If it is online, delete "
+        f"{VENV.name} and run this with an older Python, from 3.11 on. pip said:\n"
+        + "\n".join(trial.stderr.splitlines()[-8:])
+    )
 
 
 def system_commands(for_tests: bool) -> list[list[str]]:
     """What must be run, with the system's own package manager, for the programs that pip cannot install."""
     if not shutil.which("apt-get"):
         command = None if find_tesseract() else install_command()
-        if not find_tesseract() and not command:
-            raise AuditError(
-                "no package manager was found. Install Tesseract 4 or newer, and run this again."
-            )
         return [_as_root(command)] if command else []
     packages = ["tesseract-ocr"] * (not find_tesseract())
-    if not _HAS_VENV.exists() and not importlib.util.find_spec("ensurepip"):
-        packages.append(f"python{sys.version_info.major}.{sys.version_info.minor}-venv")
     if for_tests:
         packages += ["chromium"] * (not find_browser()) + ["git"] * (not shutil.which("git"))
         packages += [package for package in _TEST_PACKAGES if not Path("/usr/share/doc", package).exists()]
+    return _apt_install(packages) if packages else []
+
+
+def _apt_install(packages: Sequence[str]) -> list[list[str]]:
     install = ["apt-get", "install", "-y", "--no-install-recommends", *packages]
-    return [_as_root(["apt-get", "update"]), _as_root(install)] if packages else []
+    return [_as_root(["apt-get", "update"]), _as_root(install)]
 
 
 def _as_root(command: list[str]) -> list[str]:
@@ -71,40 +137,31 @@ def _as_root(command: list[str]) -> list[str]:
     return ["sudo", *command] if needs_root else command
 
 
-def _install(for_tests: bool) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        raise AuditError("slide-audit needs Python 3.11 or newer")
-    if not (ROOT / "pyproject.toml").exists():
-        raise AuditError("run this in a checkout of slide-audit")
-    commands: list[list[str]] = system_commands(for_tests)
-    if not _HAS_VENV.exists():
-        commands.append([sys.executable, "-m", "venv", str(VENV)])
-    commands.append([str(PYTHON), "-m", "pip", "install", "--quiet", "-e", ".[dev]" if for_tests else "."])
-    print("This will install slide-audit and its Python packages (about 700 MB) into .venv, by running:")
-    print("\n".join(f"  {_shown(command)}" for command in commands), flush=True)
-    for command in commands:
-        if _call(command):
-            raise AuditError(f"this failed: {_shown(command)}")
-
-
-def _example() -> int:
-    print(f"\nThe example: slide-audit {' '.join(EXAMPLE)}\n", flush=True)
-    if _call([PYTHON, "-m", "audit", *EXAMPLE]) != ExitCode.FAULTY:
-        raise AuditError("the example audit should have found the practice game faulty")
+def _example(arguments: Sequence[str]) -> int:
+    print(f"\nThe example: slide-audit {' '.join(arguments)}\n", flush=True)
+    if _call([str(PYTHON), "-m", "audit", *arguments]) != ExitCode.FAULTY:
+        raise SetUpError("the example audit should have found the practice game faulty")
     activate = r".venv\Scripts\activate" if os.name == "nt" else ". .venv/bin/activate"
     print(f"\nIt works: the example game is meant to be faulty. To use slide-audit yourself: {activate}")
     return 0
 
 
-def _shown(command: Sequence[object]) -> str:
-    return " ".join(str(word).removeprefix(f"{ROOT}{os.sep}") for word in command)
+def _run_all(commands: Sequence[Sequence[str]]) -> None:
+    for command in commands:
+        print(f"Running: {_shown(command)}", flush=True)
+        if _call(command):
+            raise SetUpError(f"this failed: {_shown(command)}")
 
 
-def _call(command: Sequence[str | Path]) -> int:
+def _shown(command: Sequence[str]) -> str:
+    return " ".join(word.removeprefix(f"{ROOT}{os.sep}") for word in command)
+
+
+def _call(command: Sequence[str]) -> int:
     try:
         return subprocess.call(command, cwd=ROOT, env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"})
     except OSError as error:
-        raise AuditError(f"{_shown(command)}: {error.strerror}") from error
+        raise SetUpError(f"{_shown(command)}: {error.strerror}") from error
 
 
 if __name__ == "__main__":

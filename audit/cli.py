@@ -17,6 +17,7 @@ from audit.arguments import HelpLayout, add_language, translated_argparse, wrapp
 from audit.console import warn
 from audit.errors import AuditError
 from audit.files import cause_of
+from audit.image_libraries import needing_image_libraries
 from audit.messages import LANGUAGES, Message, joined, language, system_language, using_language, words
 
 COMMANDS = ("run", "check", "log", "serve", "capture", "generate", "trace")
@@ -53,7 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with translated_argparse():
             args = _parser(arguments).parse_args(arguments)
         try:
-            code = int(args.command(args))
+            with needing_image_libraries():
+                code = int(args.command(args))
             sys.stdout.flush()
             return code
         except BrokenPipeError:

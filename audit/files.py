@@ -2,9 +2,9 @@
 
 import errno
 import os
-import secrets
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +12,7 @@ from audit.errors import AuditError
 from audit.messages import Message, verbatim
 
 _LOCK_WAIT_SECONDS = 20
+_REPLACE_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0)  # seconds
 _CAUSES = {
     errno.ENOENT: Message("os-no-such-file", "no such file or directory"),
     errno.EEXIST: Message("os-file-exists", "file exists"),
@@ -28,7 +29,7 @@ _CAUSES = {
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is complete and on disk."""
     path = path.resolve() if path.is_symlink() else path
-    draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             yield file
@@ -36,12 +37,22 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         if path.exists():
             draft.chmod(path.stat().st_mode)
-        draft.replace(path)
+        _replace(draft, path)
     except OSError as error:
         raise AuditError(not_written(path, error)) from error
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while another program has the file open, as a virus scanner does for a moment."""
+    for pause in _REPLACE_PAUSES:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    draft.replace(path)
 
 
 @contextmanager

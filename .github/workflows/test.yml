@@ -1,0 +1,30 @@
+# The README's two commands, on each system. This workflow has been checked with actionlint, and has not run yet.
+name: test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+        python: ["3.11", "3.14"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - name: Install Tesseract, which winget would stop to ask about
+        if: runner.os == 'Windows'
+        run: choco install -y --no-progress tesseract
+      - run: python -m audit.bootstrap
+      - run: python -m audit.bootstrap --test
