@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from audit.readings.values import Sighting
-from audit.vision.grid import Grid
+from audit.vision.tiles.cutout import Grid
 
 MOST_CELLS = 30_000  # of about 10 kB each: some 800 screenshots of a 4x4 board
 

@@ -15,11 +15,10 @@ from audit.errors import AuditError
 from audit.inputs.images import shot_of
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Crop, Doubt, Quad, Sighting
-from audit.vision.choice import NO_BOARD, OTHER_GRID, as_sighting, is_board_like
-from audit.vision.decide import TileSets
-from audit.vision.evidence import consult_tesseract
-from audit.vision.layout import find_layout
-from audit.vision.lookalikes import Looks, read_ahead
+from audit.vision.cells.search import QUICK, THOROUGH, View, find_grids
+from audit.vision.checks.batch import cross_checked, with_blank
+from audit.vision.checks.board import TileSets
+from audit.vision.checks.choice import NO_BOARD, OTHER_GRID, as_sighting, is_board_like
 from audit.vision.memory import Memory, Work
 from audit.vision.pictures import (
     GOAL_NEEDED,
@@ -29,12 +28,13 @@ from audit.vision.pictures import (
     shows_picture_puzzle,
 )
 from audit.vision.pixels import Pixels
-from audit.vision.recognizer import shared_recognizer
-from audit.vision.search import QUICK, THOROUGH, View, find_grids
 from audit.vision.shot import BadImage, Outline, Shot
 from audit.vision.survey import Survey, TooSlow, search_thoroughly
-from audit.vision.tesseract import TesseractFailed, prepare_tesseract, require_tesseract
-from audit.vision.vouching import cross_checked, with_blank
+from audit.vision.tiles.candidates import find_layout
+from audit.vision.tiles.crop_cache import Looks, read_ahead
+from audit.vision.tiles.evidence import consult_tesseract
+from audit.vision.tiles.recognizer import shared_recognizer
+from audit.vision.tiles.tesseract import TesseractFailed, prepare_tesseract, require_tesseract
 from audit.vision.workers import in_parallel, libraries_on_one_thread
 
 CHUNK = 64  # images between calls to Tesseract, which bounds memory and keeps progress moving

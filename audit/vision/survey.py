@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Doubt
-from audit.vision.choice import Finding, choose, is_board_like
-from audit.vision.decide import CONFIRMED_SHARE, TileSets, decide
-from audit.vision.evidence import both_read, consult_tesseract, firm_number, likeliest
-from audit.vision.faces import Face
-from audit.vision.grid import Grid
-from audit.vision.layout import Layout, find_layout
-from audit.vision.lookalikes import Looks
-from audit.vision.search import QUICK, THOROUGH, TURNS, Search, View, find_grids
+from audit.vision.cells.search import QUICK, THOROUGH, TURNS, Search, View, find_grids
+from audit.vision.checks.board import CONFIRMED_SHARE, TileSets, decide
+from audit.vision.checks.choice import Finding, choose, is_board_like
+from audit.vision.tiles.candidates import Layout, find_layout
+from audit.vision.tiles.crop_cache import Looks
+from audit.vision.tiles.crops import Face
+from audit.vision.tiles.cutout import Grid
+from audit.vision.tiles.evidence import both_read, consult_tesseract, firm_number, likeliest
 
 TIME_LIMIT = 60  # seconds for one image; the hardest take about five
 # A board in goal order that takes up less of the image than this may be a preview beside the real one.

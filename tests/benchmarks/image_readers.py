@@ -10,9 +10,9 @@ from collections import Counter
 from pathlib import Path
 
 from audit.inputs.images import load_image
-from audit.vision.evidence import consult_tesseract_once, likeliest
-from audit.vision.layout import find_layout
-from audit.vision.search import QUICK, THOROUGH, View, find_grids
+from audit.vision.cells.search import QUICK, THOROUGH, View, find_grids
+from audit.vision.tiles.candidates import find_layout
+from audit.vision.tiles.evidence import consult_tesseract_once, likeliest
 from tests.benchmarks.image_accuracy import real_boards
 
 

@@ -9,8 +9,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from audit.vision import spotter
-from audit.vision.glyphs import COLOURS, GREY, Glyphs, channel, find_glyphs
+from audit.vision.cells import spotter
+from audit.vision.cells.glyphs import COLOURS, GREY, Glyphs, channel, find_glyphs
 from tests.rendering.cameras import captured, scaled
 from tests.rendering.looks import random_look
 from tests.rendering.screens import Mark, draw_screen

@@ -9,8 +9,9 @@ from PIL import Image, ImageDraw
 from audit.inputs import images
 from audit.puzzle.board import Size
 from audit.readings.values import Doubt
-from audit.vision import recognizer, survey
+from audit.vision import survey
 from audit.vision.reader import ImageReader
+from audit.vision.tiles import recognizer
 from tests.rendering.samples import shuffled
 from tests.rendering.scenes import FOUR, THREE, picture, read_one, saved
 

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from audit.errors import AuditError
-from audit.vision import tesseract, tesseract_setup
+from audit.vision import tesseract_setup
 from audit.vision.reader import ImageReader
-from audit.vision.recognizer import NO_TEXT, number_probabilities, shared_recognizer
+from audit.vision.tiles import tesseract
+from audit.vision.tiles.recognizer import NO_TEXT, number_probabilities, shared_recognizer
 from tests.rendering.fonts import BUILT_IN, digit_masks
 from tests.rendering.scenes import THREE, picture, read_one
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from audit.vision.glyphs import FAINTEST_INK, Tint, channel, strokes, without_rules
-from audit.vision.labels import DIGIT_GAP
+from audit.vision.cells.glyphs import FAINTEST_INK, Tint, channel, strokes, without_rules
+from audit.vision.cells.labels import DIGIT_GAP
 from audit.vision.pixels import Array, Pixels
 
 # A window is a cell's pixels, upright, scaled so that its digits are this many pixels high.

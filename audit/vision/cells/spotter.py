@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from audit.vision.glyphs import Glyphs
+from audit.vision.cells.glyphs import Glyphs
 from audit.vision.pixels import Array
 
 WEIGHTS = Path(__file__).with_name("spotter.npz")

@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 
 from audit.readings.values import Crop
+from audit.vision.cells.glyphs import COLOURS, GREY, Tint, channel, find_glyphs
 from audit.vision.cells.grid import shrunk
-from audit.vision.faces import Ink
-from audit.vision.glyphs import COLOURS, GREY, Tint, channel, find_glyphs
-from audit.vision.grid import Grid, cut_grid
-from audit.vision.labels import DIGIT_GAP, SPACE_GAP, join_glyphs, pooled
-from audit.vision.lattice import best_apart, find_lattices, project
+from audit.vision.cells.labels import DIGIT_GAP, SPACE_GAP, join_glyphs, pooled
+from audit.vision.cells.lattice import best_apart, find_lattices, project
 from audit.vision.pixels import Array, Pixels
 from audit.vision.shot import cropped_box
+from audit.vision.tiles.crops import Ink
+from audit.vision.tiles.cutout import Grid, cut_grid
 
 MOST_PIXELS = 15_000_000  # searched; a 5K screen stays whole, and a photo's digits are large
 USUAL_PIXELS = 2_500_000  # in the finest level of an ordinary search

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from audit.vision.labels import CHANCE, GUESS, HEIGHT, INK, WIDTH, X, Y
+from audit.vision.cells.grid import Grid, Place, project
+from audit.vision.cells.labels import CHANCE, GUESS, HEIGHT, INK, WIDTH, X, Y
 from audit.vision.pixels import Array
-
-Place = tuple[int, int]  # column, row
 
 HEIGHT_RATIO = 1.55  # the most that two labels of one board differ by: old-style digits, or perspective
 NEIGHBOURS = 20  # labels looked at around each, enough for its eight neighbours among some clutter
@@ -39,6 +38,10 @@ class Lattice:
         return project(self.matrix, places)
 
     @property
+    def grid(self) -> Grid:
+        return Grid(self.matrix, self.rows, self.cols)
+
+    @property
     def digit_height(self) -> float:
         return float(np.median([label[HEIGHT] for label in self.labels.values()]))
 
@@ -53,11 +56,6 @@ class Lattice:
         spots = project(np.linalg.inv(other.matrix), np.array(list(self.labels.values()))[:, :2])
         on_place = np.abs(spots - np.rint(spots)).max(axis=1) < REACH
         return sum((c, r) in other.labels for c, r in np.rint(spots[on_place]).tolist()) / len(self.labels)
-
-
-def project(matrix: Array, points: Array) -> Array:
-    mapped = points @ matrix[:, :2].T + matrix[:, 2]
-    return np.asarray(mapped[..., :2] / mapped[..., 2:])
 
 
 def find_lattices(labels: Array) -> list[Lattice]:

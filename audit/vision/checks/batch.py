@@ -7,8 +7,8 @@ import numpy as np
 
 from audit.puzzle.board import BLANK, Board, Size
 from audit.readings.values import Doubt, Sighting
-from audit.vision.decide import FINISHED
-from audit.vision.layout import cells_in_common
+from audit.vision.checks.board import FINISHED
+from audit.vision.tiles.candidates import cells_in_common
 
 SAME_WINDOW = 8  # pixels within which boards of one size are taken to lie in one place
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from audit.vision.faces import DIGIT, WINDOW_HEIGHT, Face, Ink, cut_face
-from audit.vision.labels import INK, WIDTH
-from audit.vision.lattice import Lattice, Place, project
+from audit.vision.cells.labels import INK, WIDTH
+from audit.vision.cells.lattice import Lattice, Place, project
 from audit.vision.pixels import Array, Pixels
+from audit.vision.tiles.crops import DIGIT, WINDOW_HEIGHT, Face, Ink, cut_face
 
 WIDEST_WINDOW = 3.6  # digit heights: two wide digits with a space between them
 # Boxes count from a pixel's corner, and OpenCV from its centre.

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from audit.vision.glyphs import Glyphs
+from audit.vision.cells.glyphs import Glyphs
+from audit.vision.cells.spotter import spot
 from audit.vision.pixels import Array
-from audit.vision.spotter import spot
 
 # A label is a row of these: its box, the spotter's chance that it is a number and its guess at
 # which, its contrast in grey levels, and the ink that it was found in.

@@ -9,13 +9,13 @@ import numpy as np
 from audit.phrases import listed
 from audit.puzzle.board import BLANK, Board, Size
 from audit.readings.values import Doubt
-from audit.vision.elimination import CLEAR, completed, expected_tiles
-from audit.vision.evidence import LIKELY, both_read, firm_number, likeliest, support
-from audit.vision.faces import Face
-from audit.vision.layout import Layout
-from audit.vision.lookalikes import ALIKE, difference
+from audit.vision.checks.surroundings import Fault, placement_fault
 from audit.vision.pixels import Array
-from audit.vision.surroundings import Fault, placement_fault
+from audit.vision.tiles.candidates import Layout
+from audit.vision.tiles.crop_cache import ALIKE, difference
+from audit.vision.tiles.crops import Face
+from audit.vision.tiles.elimination import CLEAR, completed, expected_tiles
+from audit.vision.tiles.evidence import LIKELY, both_read, firm_number, likeliest, support
 
 TileSets = Mapping[Size, frozenset[int]]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from audit.puzzle.board import BLANK
-from audit.vision.grid import PLAN_CELL
-from audit.vision.layout import Layout
 from audit.vision.pixels import Pixels
+from audit.vision.tiles.candidates import Layout
+from audit.vision.tiles.cutout import PLAN_CELL
 
 Fault = tuple[str, tuple[int, ...]]  # a reason, and the cells to look at
 

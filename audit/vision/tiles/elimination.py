@@ -3,11 +3,11 @@
 from collections import Counter
 
 from audit.puzzle.board import BLANK
-from audit.vision.evidence import LIKELY, both_read, firm_number
-from audit.vision.faces import Face
-from audit.vision.lookalikes import UNLIKE, difference
 from audit.vision.pixels import Array
-from audit.vision.recognizer import NUMBERS
+from audit.vision.tiles.crop_cache import UNLIKE, difference
+from audit.vision.tiles.crops import Face
+from audit.vision.tiles.evidence import LIKELY, both_read, firm_number
+from audit.vision.tiles.recognizer import NUMBERS
 
 # Support (see evidence.py) that a face must give a number that is left over before it is filled in.
 PLAUSIBLE = 0.15

@@ -8,10 +8,10 @@ from functools import partial
 
 import numpy as np
 
-from audit.vision.evidence import consult_tesseract_once, recognize
-from audit.vision.faces import PRINT_SHAPE, Face
-from audit.vision.grid import Grid
-from audit.vision.tesseract import TesseractFailed
+from audit.vision.tiles.crops import PRINT_SHAPE, Face
+from audit.vision.tiles.cutout import Grid
+from audit.vision.tiles.evidence import consult_tesseract_once, recognize
+from audit.vision.tiles.tesseract import TesseractFailed
 from audit.vision.workers import in_parallel
 
 # The greatest difference at any point of two fingerprints, of 255. Different numbers in one

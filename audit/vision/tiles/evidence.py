@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 import cv2
 import numpy as np
 
-from audit.vision.faces import Face
 from audit.vision.pixels import Array, Pixels
-from audit.vision.recognizer import NO_TEXT, NUMBERS, shared_recognizer
-from audit.vision.tesseract import read_numbers
+from audit.vision.tiles.crops import Face
+from audit.vision.tiles.recognizer import NO_TEXT, NUMBERS, shared_recognizer
+from audit.vision.tiles.tesseract import read_numbers
 
 Form = Callable[[Face], Pixels | None]
 

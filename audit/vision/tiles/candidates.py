@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from audit.puzzle.board import Size
-from audit.vision.evidence import glanced, likeliest, recognize
-from audit.vision.faces import Face
-from audit.vision.grid import Cell, Grid
-from audit.vision.lattice import Place, project
+from audit.vision.cells.lattice import Place, project
 from audit.vision.pixels import Array
+from audit.vision.tiles.crops import Face
+from audit.vision.tiles.cutout import Cell, Grid
+from audit.vision.tiles.evidence import glanced, likeliest, recognize
 
 PROBES = 5  # cells read before the rest of a grid is thought worth reading
 SAME_PLACE = 0.25  # in cells: the most that two sights of one cell differ by, at any corner

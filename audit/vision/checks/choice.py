@@ -7,9 +7,9 @@ from itertools import pairwise
 from audit.puzzle.board import Board
 from audit.puzzle.goals import goal_name
 from audit.readings.values import Doubt, Quad, Sighting
-from audit.vision.decide import in_rows
-from audit.vision.evidence import firm_number
-from audit.vision.layout import Layout, cells_in_common
+from audit.vision.checks.board import in_rows
+from audit.vision.tiles.candidates import Layout, cells_in_common
+from audit.vision.tiles.evidence import firm_number
 
 CROP_FLAG = "--crop LEFT,TOP,WIDTH,HEIGHT"
 HINT = f"if there is one, give its size with --size RxC or its place with {CROP_FLAG}"
