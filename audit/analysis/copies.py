@@ -11,7 +11,7 @@ import numpy as np
 
 from audit.analysis.generator import chance
 from audit.analysis.order import were_sorted
-from audit.analysis.positions import parity_classes
+from audit.analysis.positions import board_hashes, parity_classes
 from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells
 from audit.puzzle.board import BLANK, Size
 
@@ -39,19 +39,14 @@ class RepeatCounts:
 
 def first_equal(boards: Boards) -> Counts:
     """For each board, the index of the first that equals it."""
-    bits = int(boards.max()).bit_length()
-    if bits * boards.shape[1] <= 64:  # whole numbers sort several times faster than bytes
-        keys = np.zeros(len(boards), dtype=np.uint64)
-        for cell in np.ascontiguousarray(boards.T):
-            keys <<= np.uint64(bits)
-            keys |= cell
-        if np.diff(np.sort(keys)).all():
-            return np.arange(len(boards))
-    else:
-        packed = np.ascontiguousarray(boards if bits > 8 else boards.astype(np.uint8))
-        keys = packed.view(f"V{packed.shape[1] * packed.itemsize}").ravel()
-    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
-    return first[which].astype(np.int64)
+    hashes, each = board_hashes(boards), np.arange(len(boards))
+    if np.diff(np.sort(hashes)).all():
+        return each
+    order = hashes.argsort()
+    starts = np.flatnonzero(np.append(True, np.diff(hashes[order]) != 0))
+    equal = np.empty_like(each)
+    equal[order] = np.repeat(np.minimum.reduceat(order, starts), np.diff(starts, append=len(order)))
+    return np.where((boards[equal] == boards).all(axis=1), equal, each)
 
 
 def find_copies(boards: Boards, size: Size, ids: Counts, runs: Counts, solved: Mask) -> Mask:
@@ -162,10 +157,8 @@ def _dealt_again(boards: Boards, size: Size, ids: Counts, groups: Counts, runs: 
         return False
     if repeats.too_many_for_copies:
         return True
-    # Boards that resemble one another, as after a short walk, meet far more often than fair ones.
-    boost = (size.cells - 1) * math.log(max(_likeness(boards[_appearance(ids) == 0]), 1))
     fair = math.log(max(_equal_pairs(groups), 1) * 2) - math.lgamma(size.cells)
-    mean = math.exp(min(fair + boost, math.log(len(ids))))
+    mean = math.exp(min(fair + _log_likeness(boards[_appearance(ids) == 0]), math.log(len(ids))))
     return chance.poisson_at_least(repeats.seen, mean) > chance.WORTH_A_NOTE
 
 
@@ -177,8 +170,16 @@ def _only_across_runs(ids: Counts, runs: Counts) -> bool:
     return len(np.unique(ids * len(ids) + runs)) == len(ids)
 
 
-def _likeness(boards: Boards) -> float:
-    """How many tiles two of these different boards have in the same cell. For fair deals it is about 1."""
-    columns = boards[:: 1 + boards.size // _MOST_CELLS_COMPARED].T.astype(np.int64)
-    agreements = sum(_equal_pairs(column[column != BLANK]) for column in columns if column.any())
-    return agreements / max(math.comb(columns.shape[1], 2), 1)
+def _log_likeness(boards: Boards) -> float:
+    """The log of how much more often than fair deals these different boards should meet.
+
+    Boards that resemble one another, as after a short walk, meet far more often. A fair deal has one tile
+    in the same cell as another, on average. One that has k is about k times as likely for each tile.
+    """
+    boards = boards[:: 1 + boards.size // _MOST_CELLS_COMPARED]
+    cells = boards.shape[1]
+    placed = boards.astype(np.int64) * cells + np.arange(cells)
+    _, which, times = np.unique(placed.ravel(), return_inverse=True, return_counts=True)
+    shared = ((times[which] - 1).reshape(boards.shape) * (boards != BLANK)).sum(axis=1)
+    logs = (cells - 1) * np.log(np.maximum(shared / max(len(boards) - 1, 1), 1))
+    return float(np.logaddexp.reduce(logs)) - math.log(len(boards))

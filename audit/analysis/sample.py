@@ -39,18 +39,25 @@ def find_sample(boards: Boards, goals: Sequence[Board], same_content: Mask, runs
         return Sample(solved, copy, played, copy, each, no_deal_seen=False)
     # These load SciPy, which judging one board should not wait for.
     from audit.analysis.copies import find_copies, first_equal
-    from audit.analysis.played import find_played, mostly_at_goal
+    from audit.analysis.idle import mostly_at_goal
+    from audit.analysis.played import game_starts
 
     equal = first_equal(boards)
     same_file = same_content & (equal != each)
     rest = np.flatnonzero(~same_file)
-    played[rest] = find_played(boards[rest], goals)
+    first_seen = each.copy()
+    first_seen[rest] = rest[game_starts(_chosen(boards, rest), goals, equal[rest])]
+    played = first_seen != each
     starts = np.flatnonzero(~(same_file | played))
-    copy[starts] = find_copies(boards[starts], goals[0].size, equal[starts], runs[starts], solved[starts])
+    copy[starts] = find_copies(_chosen(boards, starts), goals[0].size, equal[starts], runs[starts], solved[starts])
     copy |= same_file
 
-    first_seen = np.where(copy, equal, each)
-    first_seen[played] = starts[np.searchsorted(starts, each[played]) - 1]
+    first_seen[copy] = equal[copy]
     # A game that began with a copy began with the original.
     first_seen[played] = first_seen[first_seen[played]]
     return Sample(solved, copy, played, same_file, first_seen, mostly_at_goal(boards, goals))
+
+
+def _chosen(boards: Boards, indices: Counts) -> Boards:
+    """`boards[indices]`, without copying a million boards when all are chosen."""
+    return boards if len(indices) == len(boards) else boards[indices]
