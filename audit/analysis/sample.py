@@ -49,7 +49,9 @@ def find_sample(boards: Boards, goals: Sequence[Board], same_content: Mask, runs
     first_seen[rest] = rest[game_starts(_chosen(boards, rest), goals, equal[rest])]
     played = first_seen != each
     starts = np.flatnonzero(~(same_file | played))
-    copy[starts] = find_copies(_chosen(boards, starts), goals[0].size, equal[starts], runs[starts], solved[starts])
+    copy[starts] = find_copies(
+        _chosen(boards, starts), goals[0].size, equal[starts], runs[starts], solved[starts]
+    )
     copy |= same_file
 
     first_seen[copy] = equal[copy]
