@@ -112,7 +112,7 @@ def _as_text(trial: Trial, proof: Proof | None, args: argparse.Namespace) -> lis
     if trial.working and args.explain:
         blocks.append(list(explanation_lines(trial)))
     if proof:
-        blocks.append(list(proof_lines(proof, trial.verdict == "solvable")))
+        blocks.append(list(proof_lines(proof, trial)))
     if trial.verdict == "misread":
         flags = [word for goal in args.goal for word in ("--goal", goal)] + ["--size", str(args.size)] * bool(
             args.size

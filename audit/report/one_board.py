@@ -1,6 +1,7 @@
 """One board's verdict with its working, as a person would do it by hand."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from audit.analysis.proof import Proof
 from audit.analysis.result import Trial
@@ -14,7 +15,7 @@ from audit.puzzle.moves import neighbours
 from audit.puzzle.parity import reaches
 from audit.puzzle.repair import repair
 from audit.puzzle.working import counting_the_blank, odd_or_even, rule_for
-from audit.report.drawing import drawn
+from audit.report.drawing import drawn, tile_label
 from audit.report.story import goal_line
 
 _MOST_CELLS_DRAWN = 900
@@ -33,7 +34,9 @@ _HEADINGS = {
 
 def board_lines(trial: Trial) -> list[str]:
     size = trial.result.size
-    return [*map(_indented, drawn(trial.result))] if size and size.cells <= _MOST_CELLS_DRAWN else []
+    if not size or size.cells > _MOST_CELLS_DRAWN:
+        return []
+    return [*map(_indented, drawn(trial.result, trial.detail.as_shown))]
 
 
 def verdict_line(trial: Trial) -> Message:
@@ -89,7 +92,7 @@ def working_lines(trial: Trial) -> Iterator[Message | str]:
             names=listed(names, most=len(names)) if names else Message("check-no-named-goal", "none"),
         )
     if tiles := repair_of(trial):
-        first, second = tiles
+        first, second = (tile_label(tile, trial.detail.as_shown) for tile in tiles)
         yield Message(
             "check-repair",
             "To repair a physical puzzle, exchange the adjacent tiles {first} and {second}.",
@@ -108,6 +111,7 @@ def repair_of(trial: Trial) -> tuple[int, int] | None:
 
 def explanation_lines(trial: Trial) -> Iterator[Message | str]:
     board, goal = trial.result, trial.goal
+    label = partial(tile_label, as_shown=trial.detail.as_shown)
     assert isinstance(board, Board) and goal
     yield Message(
         "explain-method-1",
@@ -117,13 +121,17 @@ def explanation_lines(trial: Trial) -> Iterator[Message | str]:
         if tile != BLANK:
             smaller = (later for later in board.tiles[cell + 1 :] if BLANK < later < tile)
             which = (
-                f"  ({' '.join(map(str, smaller))})"
+                f"  ({' '.join(map(label, smaller))})"
                 if share and board.size.cells <= _MOST_CELLS_LISTED
                 else ""
             )
             yield _indented(
                 Message(
-                    "explain-tile", "tile {tile:>3}: {share:>3}{which}", tile=tile, share=share, which=which
+                    "explain-tile",
+                    "tile {tile}: {share:>3}{which}",
+                    tile=padded(label(tile), 3, right=True),
+                    share=share,
+                    which=which,
                 )
             )
     yield _indented(trial.reason)
@@ -132,10 +140,10 @@ def explanation_lines(trial: Trial) -> Iterator[Message | str]:
         "explain-method-2",
         "Method 2: count the blank as tile 0, and colour the cells as a chessboard, white at top left.",
     )
-    yield from map(_indented, _chessboard_method(board, goal, trial.verdict))
+    yield from map(_indented, _chessboard_method(board, goal, trial))
 
 
-def _chessboard_method(board: Board, goal: Board, verdict: Verdict) -> Iterator[Message]:
+def _chessboard_method(board: Board, goal: Board, trial: Trial) -> Iterator[Message]:
     def compared(difference: int) -> Message:
         return Message("explain-differ", "differ") if difference % 2 else Message("explain-agree", "agree")
 
@@ -148,7 +156,10 @@ def _chessboard_method(board: Board, goal: Board, verdict: Verdict) -> Iterator[
     for cell in neighbours(board.size)[board.blank]:
         after = _counted(board.swapped(cell, board.blank))
         yield Message(
-            "explain-after-sliding", "  after sliding {tile}: {count}", tile=board.tiles[cell], count=after
+            "explain-after-sliding",
+            "  after sliding {tile}: {count}",
+            tile=tile_label(board.tiles[cell], trial.detail.as_shown),
+            count=after,
         )
     yield Message(
         "explain-outcome",
@@ -157,7 +168,7 @@ def _chessboard_method(board: Board, goal: Board, verdict: Verdict) -> Iterator[
         counts=compared(inversions - goal_inversions),
         colours=compared(colour - goal_colour),
         verdict=Message("explain-solvable", "solvable")
-        if verdict is Verdict.SOLVABLE
+        if trial.verdict is Verdict.SOLVABLE
         else Message("explain-unsolvable", "unsolvable"),
     )
 
@@ -174,7 +185,7 @@ def _counted(board: Board) -> Message:
     )
 
 
-def proof_lines(proof: Proof, solvable: bool) -> Iterator[Message | str]:
+def proof_lines(proof: Proof, trial: Trial) -> Iterator[Message | str]:
     if proof.moves:
         length = (
             Message("solve-shortest", "the fewest possible")
@@ -188,8 +199,8 @@ def proof_lines(proof: Proof, solvable: bool) -> Iterator[Message | str]:
             n=len(proof.moves),
             length=length,
         )
-        yield _indented(" ".join(map(str, proof.moves)))
-    if solvable:
+        yield _indented(" ".join(tile_label(tile, trial.detail.as_shown) for tile in proof.moves))
+    if trial.verdict is Verdict.SOLVABLE:
         yield (
             Message("solve-reaches-goal", "That reaches the goal.")
             if proof.moves
@@ -207,7 +218,7 @@ def proof_lines(proof: Proof, solvable: bool) -> Iterator[Message | str]:
             "It already stands at the dead end, the goal with its last two tiles exchanged, "
             "which no moves can mend.",
         )
-    yield from map(_indented, drawn(proof.end))
+    yield from map(_indented, drawn(proof.end, trial.detail.as_shown))
 
 
 def _labelled(label: Message, text: Message | str) -> str:
