@@ -12,11 +12,11 @@ from urllib.request import urlopen
 
 import pytest
 
-from audit.cli import COMMANDS
+from audit.cli import COMMANDS, main
 from tests.deals import deals
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(language, page):
@@ -49,13 +49,14 @@ def checkout(tmp_path):
         (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / "bin" / name).chmod(0o755)
     environment = {
-        "PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}",
+        "PATH": os.pathsep.join([str(tmp_path / "bin"), os.environ["PATH"]]),
         "PYTHONPATH": str(ROOT),
         "BROWSER": "true",
     }
     return {"cwd": tmp_path, "env": os.environ | environment, "text": True}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the manual's commands are run by sh")
 @pytest.mark.parametrize("lines", list(commands()))
 def test_each_command_runs(checkout, lines):
     for line in lines:
@@ -99,8 +100,10 @@ def test_the_example_protocol_loads(tmp_path):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_each_help_has_an_example(cli, name):
-    assert f"slide-audit {name} " in cli(name, "--help").stdout.partition("example:")[2]
+def test_each_help_has_an_example(capsys, name):
+    with pytest.raises(SystemExit):
+        main([name, "--help"])
+    assert f"slide-audit {name} " in capsys.readouterr().out.partition("example:")[2]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,54 +1,86 @@
-"""Data flows one way, and no reader can know which reading would be solvable."""
+"""Data flows one way, and nothing that reads a board can know which reading would be solvable."""
 
 import ast
+from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 PACKAGE = Path(__file__).parent.parent / "audit"
-LEVELS = {
-    "puzzle": 0,
-    "readings": 1,
-    "typed": 1,
-    "vision": 1,
-    "inputs": 1,
-    "analysis": 2,
-    "report": 3,
-    "pipeline": 3,
-    "logbook": 4,
-    "capture": 4,
-    "web": 5,
-    "commands": 6,
-}
+# From the bottom up. Each may import only what stands before it.
+LAYERS = """
+    phrases
+    messages errors puzzle files console arguments image_libraries readings typed vision deals protocol inputs
+    analysis report pipeline logbook capture web commands api_arguments api __init__ cli __main__ bootstrap
+""".split()  # noqa: SIM905
+READING = ("readings", "typed", "vision", "deals", "inputs", "capture")
+PLAYING = "audit.capture.play"  # moves a board to its goal, after the deals were read
 KNOWS_PARITY = (
+    "audit.analysis",
+    "audit.pipeline",
     "audit.puzzle.parity",
     "audit.puzzle.working",
+    "audit.puzzle.repair",
+    "audit.puzzle.generators",
     "audit.puzzle.solver",
     "audit.puzzle.arrays.reach_mask",
     "audit.puzzle.arrays.inversion",
 )
+MODULES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in sorted(PACKAGE.rglob("*.py"))
+}
 
 
-def imports(layer):
-    for path in (PACKAGE / layer).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = (
-                    ".".join(filter(None, [getattr(node, "module", ""), alias.name])) for alias in node.names
-                )
-                yield from ((path.name, name) for name in names if name.startswith("audit."))
+def layer_of(module):
+    return (*module.split("."), "__init__")[1]
 
 
-@pytest.mark.parametrize("layer", [layer for layer in LEVELS if (PACKAGE / layer).is_dir()])
+def module_of(name):
+    return name if name in MODULES else name.rpartition(".")[0]
+
+
+def statements(node):
+    """All but those that only a type checker follows."""
+    for child in ast.iter_child_nodes(node):
+        if not (isinstance(child, ast.If) and ast.unparse(child.test) == "TYPE_CHECKING"):
+            yield child
+            yield from statements(child)
+
+
+@cache
+def imports(module, walk=ast.walk):
+    """The full names that a module takes from the package, inside functions too."""
+    names = set()
+    for node in walk(ast.parse(MODULES[module].read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), f"{module} has a relative import"
+            names |= {
+                ".".join(filter(None, [getattr(node, "module", ""), alias.name])) for alias in node.names
+            }
+    return {name for name in names if name.startswith("audit.") and name != "audit.__version__"}
+
+
+def test_every_module_has_a_layer():
+    assert {layer_of(module) for module in MODULES} == set(LAYERS)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
 def test_no_layer_imports_one_above_it(layer):
-    upward = [
-        (file, name) for file, name in imports(layer) if LEVELS.get(name.split(".")[1], 0) > LEVELS[layer]
-    ]
-    assert upward == ([("board.py", "audit.typed.reader.read_text")] if layer == "puzzle" else [])
+    allowed = LAYERS[: LAYERS.index(layer) + 1]
+    found = [(module, name) for module in MODULES if layer_of(module) == layer for name in imports(module)]
+    assert [(module, name) for module, name in found if layer_of(module_of(name)) not in allowed] == []
 
 
-@pytest.mark.parametrize("layer", ["readings", "typed", "vision", "inputs", "capture"])
-def test_neither_reading_nor_capture_knows_parity(layer):
-    found = list(imports(layer))
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module: {*map(module_of, imports(module, statements))} - {module} for module in MODULES}
+    assert len([*TopologicalSorter(graph).static_order()]) == len(MODULES)
+
+
+@pytest.mark.parametrize("layer", READING)
+def test_nothing_that_reads_or_deals_knows_parity(layer):
+    modules = [module for module in MODULES if layer_of(module) == layer and not module.startswith(PLAYING)]
+    found = [(module, name) for module in modules for name in imports(module)]
     assert found
-    assert [(file, name) for file, name in found if name.startswith(KNOWS_PARITY)] == []
+    assert [(module, name) for module, name in found if name.startswith(KNOWS_PARITY)] == []

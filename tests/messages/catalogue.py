@@ -1,6 +1,6 @@
 """Extract the messages from the source, and bring a catalogue up to date with them.
 
-    python -m tests.catalogue AREA
+    python -m tests.messages.catalogue AREA
 
 drops stale entries from every catalogue, and adds the messages that have no Japanese to
 audit/messages/ja/AREA.po, to be filled in.
@@ -17,7 +17,7 @@ import polib
 
 from audit.messages.languages import catalogue_files
 
-PACKAGE = Path(__file__).parent.parent / "audit"
+PACKAGE = Path(__file__).parents[2] / "audit"
 LITERALS = {"Message": 2, "Plural": 3, "t": 2, "tn": 3}  # how many of a call's arguments are literals
 HEADER = {
     "Language": "ja",
