@@ -4,20 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audit.analysis.audit import Rules, analyse
 from audit.analysis.result import Audit
+from audit.analysis.unread_goals import what_to_do
 from audit.errors import AuditError
-from audit.inputs.gather import Progress, Settings, gather
+from audit.inputs.cache import ReadCache
+from audit.inputs.context import Progress, Settings
+from audit.inputs.gather import gather
 from audit.inputs.sources import Sources, find_sources
+from audit.messages import Message, clauses
 from audit.protocol import Protocol
 from audit.puzzle.board import Size
 from audit.readings.collection import Readings
-from audit.readings.values import Authority, Crop
+from audit.readings.values import Authority, Crop, Quad
 
 if TYPE_CHECKING:
     from audit.vision.reader import ImageReader
+
+
+class UnreadGoal(AuditError):
+    """A goal that some trials need could not be read. `audit` lists them, and draws no conclusion."""
+
+    def __init__(self, audit: Audit) -> None:
+        super().__init__(what_to_do(audit.unread_goals[0]))
+        self.audit = audit
 
 
 @dataclass(frozen=True)
@@ -31,26 +44,49 @@ class Request:
     strict: bool = False
     blank: int | None = None
     exact: bool = False
+    corners: Quad | None = None
+    debug: Path | None = None
+    goal_on_load: bool = False
+    every_position: bool = False
 
-    def read(
-        self, sources: Sources, images: ImageReader | None = None, progress: Progress | None = None
-    ) -> Readings:
+    @property
+    def _settings(self) -> Settings:
         goals = [(goal, Authority.FLAG) for goal in self.goals]
         goals += [(goal, Authority.PROTOCOL) for goal in self.protocol.goals]
-        return gather(sources, Settings(goals, self.size, self.crop, self.blank), images, progress)
+        images = self.corners, self.debug, self.goal_on_load, self.every_position
+        return Settings(goals, self.size, self.crop, self.blank, *images)
+
+    def reader(self) -> ImageReader:
+        """For a caller that reads again and again, since it remembers what it has seen."""
+        return self._settings.new_reader()
+
+    def read(
+        self,
+        sources: Sources,
+        images: ImageReader | None = None,
+        progress: Progress | None = None,
+        cache: ReadCache | None = None,
+    ) -> Readings:
+        return gather(sources, self._settings, images, progress, cache)
 
     def judge(self, readings: Readings) -> Audit:
-        return analyse(readings, Rules(self.protocol, self.strict, self.exact, self.blank is not None))
+        audit = analyse(readings, Rules(self.protocol, self.strict, self.exact, self.blank is not None))
+        if audit.unread_goals:
+            raise UnreadGoal(audit)
+        return audit
 
     def audit(
         self, inputs: Iterable[object], images: ImageReader | None = None, progress: Progress | None = None
     ) -> Audit:
-        readings = self.read(find_sources(inputs), images, progress)
-        audit = self.judge(readings)
+        audit = self.judge(self.read(find_sources(inputs), images, progress))
         if not len(audit):
-            found = ["only a goal"] * any(goal.authority is Authority.INPUT for goal in readings.goals)
-            found += ["only images that were set aside"] * bool(readings.set_aside)
-            raise AuditError(
-                "; ".join([f"no trials: the inputs hold {' and '.join(found) or 'no board'}", *audit.notices])
-            )
+            raise AuditError(clauses(_why_no_trials(audit.readings), *audit.notices))
         return audit
+
+
+def _why_no_trials(readings: Readings) -> Message:
+    if readings.set_aside:
+        return Message("only-set-aside", "no trials: the inputs hold only boards that were set aside")
+    if any(goal.authority is Authority.INPUT for goal in readings.goals):
+        return Message("only-a-goal", "no trials: the inputs hold only a goal")
+    return Message("no-trials", "no trials: the inputs hold no board")

@@ -8,6 +8,9 @@ from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parent.parent
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# The tests expect English, whatever the machine's language.
+os.environ.pop("LC_ALL", None)
+os.environ |= {"LANGUAGE": "en", "LANG": "C.UTF-8"}
 
 settings.register_profile(
     "seeded",

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from audit.analysis.changes import set_aside
 from audit.analysis.doubts import doubt_verdict, is_impossible, marked, other_tiles
-from audit.analysis.goals import Goals, check_goals_were_read, is_a_run
+from audit.analysis.goals import Goals, is_a_run
 from audit.analysis.judging import Judged, groups, has_tiles_of, judge
 from audit.analysis.numbering import pass_with_highest_as_blank
 from audit.analysis.parts import Part, find_parts
@@ -16,7 +17,9 @@ from audit.analysis.result import VERDICTS, Audit, Demand
 from audit.analysis.scopes import assign_goals
 from audit.analysis.size_result import SizeResult
 from audit.analysis.slips import find_slip
+from audit.analysis.unread_goals import sort_unread_goals
 from audit.analysis.verdicts import Conclusion, Verdict
+from audit.messages import Message, verbatim
 from audit.protocol import EACH, TOTAL, Protocol
 from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Board, Size
@@ -43,7 +46,6 @@ def analyse(readings: Readings, rules: Rules) -> Audit:
     for position, doubt in readings.doubts.items():
         doubted[doubt.size].append(position)
     names, parts = find_parts(readings)
-    notices = [*readings.notices, *check_goals_were_read(readings.every_goal, readings.sizes)]
     judged = [
         _judge_size(readings, size, doubted[size], parts, doubts)
         for size in sorted({*readings.sizes, *filter(None, doubted)})
@@ -70,8 +72,9 @@ def analyse(readings: Readings, rules: Rules) -> Audit:
     doubtful = counts[Verdict.MISREAD] + counts[Verdict.UNREADABLE]
     too_many_doubts = doubtful > round(rules.protocol.allowed_misreads * len(verdicts), 6)
     complete = counts[Verdict.SOLVABLE] > 0 and not too_many_doubts and all(demand.met for demand in demands)
+    unread_goals, needless = sort_unread_goals(readings, judged)
     return Audit(
-        conclusion=_conclusion(sizes, complete, rules),
+        conclusion=Conclusion.CHECK_GOAL if unread_goals else _conclusion(sizes, complete, rules),
         too_many_doubts=too_many_doubts,
         counts=counts,
         sizes=sizes,
@@ -84,7 +87,8 @@ def analyse(readings: Readings, rules: Rules) -> Audit:
         doubts=doubts,
         slips=dict(sorted(slip for boards in judged for slip in _slips(boards, readings))),
         set_aside=tuple(set_aside(readings, sizes)),
-        notices=(*notices, *_unused_goals(readings, sizes)),
+        notices=(*readings.notices, *needless, *_unused_goals(readings, sizes)),
+        unread_goals=tuple(unread_goals),
     )
 
 
@@ -135,11 +139,11 @@ def _size_result(
         pass_with_highest_as_blank(judged, ambiguous[judged.positions]),
         impossible,
         rules.exact,
-        tuple(seen for seen in readings.observations if seen.size == judged.size),
+        tuple(seen for seen in readings.observations if seen.size in (None, judged.size)),
     )
 
 
-def _counts(verdicts: "np.typing.NDArray[np.uint8]") -> dict[Verdict, int]:
+def _counts(verdicts: NDArray[np.uint8]) -> dict[Verdict, int]:
     return dict(zip(VERDICTS, np.bincount(verdicts, minlength=len(VERDICTS)).tolist(), strict=True))
 
 
@@ -149,11 +153,11 @@ def _demands(protocol: Protocol, sizes: Sequence[SizeResult]) -> Iterator[Demand
     if EACH in protocol.trials:
         need = dict.fromkeys(have, protocol.trials[EACH]) | need
         if not need:
-            yield Demand("each size", 0, protocol.trials[EACH])
+            yield Demand(Message("each-size", "each size"), 0, protocol.trials[EACH])
     for size in sorted(need):
-        yield Demand(str(size), have.get(size, 0), need[size])
+        yield Demand(verbatim(size), have.get(size, 0), need[size])
     if TOTAL in protocol.trials:
-        yield Demand("all sizes", sum(have.values()), protocol.trials[TOTAL])
+        yield Demand(Message("all-sizes", "all sizes"), sum(have.values()), protocol.trials[TOTAL])
 
 
 def _conclusion(sizes: Sequence[SizeResult], complete: bool, rules: Rules) -> Conclusion:
@@ -169,7 +173,7 @@ def _conclusion(sizes: Sequence[SizeResult], complete: bool, rules: Rules) -> Co
     return Conclusion.CONSISTENT if complete and sampled else Conclusion.INCONCLUSIVE
 
 
-def _slips(judged: Judged, readings: Readings) -> Iterator[tuple[int, str]]:
+def _slips(judged: Judged, readings: Readings) -> Iterator[tuple[int, Message]]:
     claimed = [position for position in readings.detailed if readings.details[position].claim]
     for index in np.flatnonzero(np.isin(judged.positions, claimed)).tolist():
         position, solvable = int(judged.positions[index]), bool(judged.reached[index] >= 0)
@@ -178,7 +182,7 @@ def _slips(judged: Judged, readings: Readings) -> Iterator[tuple[int, str]]:
             yield position, slip
 
 
-def _unused_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[str]:
+def _unused_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Message]:
     """Where some trial has only an assumed goal, a goal that rules nothing was probably meant for it."""
     if not any(result.rests_on_assumed_goal for result in sizes):
         return
@@ -188,6 +192,15 @@ def _unused_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[s
     }
     for goal in readings.goals:
         if goal.size and goal.size not in present:
-            yield f"{goal.origin}: this goal is for {goal.size}, and no trial has that size"
+            yield Message(
+                "goal-for-no-size",
+                "{place}: this goal is for {size}, and no trial has that size",
+                place=goal.origin,
+                size=goal.size,
+            )
         elif goal.origin not in used and not isinstance(goal.goal, Doubt):
-            yield f"{goal.origin}: this goal judged no trial; to use it for all, give it with --goal"
+            yield Message(
+                "goal-unused",
+                "{place}: this goal judged no trial; to use it for all, give it with --goal",
+                place=goal.origin,
+            )

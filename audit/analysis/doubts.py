@@ -4,20 +4,36 @@ from dataclasses import replace
 
 from audit.analysis.goals import Goals, is_a_run
 from audit.analysis.verdicts import Verdict
+from audit.messages import Message
 from audit.puzzle.board import BLANK, Board
-from audit.puzzle.tileset import tile_faults
+from audit.puzzle.tileset import explain_tiles
 from audit.readings.values import Doubt
 
 
 def other_tiles(board: Board, goals: Goals, shared_by_all: bool) -> Doubt:
     """The doubt about a board whose tiles are not the goal's."""
-    reason, cells = tile_faults(board.tiles, set(goals.boards[0].tiles) - {BLANK}, board.size)
-    if shared_by_all:
-        numbers = sorted(board.tiles)[1:]
-        which = f"the tiles {numbers[0]} to {numbers[-1]}" if is_a_run(numbers) else "this same set of tiles"
-        ask = "check the goal" if goals.known else "if that is right, give the goal with --goal"
-        reason = f"every {board.size} board shows {which}, and the {goals.source} goal does not; {ask}"
-    return Doubt(reason, board.labels, cells)
+    reason, cells = explain_tiles(board.tiles, set(goals.boards[0].tiles) - {BLANK}, board.size)
+    return Doubt(_shared_tiles(board, goals) if shared_by_all else reason, board.labels, cells)
+
+
+def _shared_tiles(board: Board, goals: Goals) -> Message:
+    numbers = sorted(board.tiles)[1:]
+    tiles = Message("this-set-of-tiles", "this same set of tiles")
+    if is_a_run(numbers):
+        tiles = Message("tiles-from-to", "the tiles {first} to {last}", first=numbers[0], last=numbers[-1])
+    if goals.known:
+        return Message(
+            "other-tiles-than-goal",
+            "every {size} board shows {tiles}, and the goal does not; check the goal",
+            size=board.size,
+            tiles=tiles,
+        )
+    return Message(
+        "other-tiles-than-assumed",
+        "every {size} board shows {tiles}, and the assumed goal does not; if that is right, give the goal with --goal",
+        size=board.size,
+        tiles=tiles,
+    )
 
 
 def doubt_verdict(doubt: Doubt, is_sure: bool, goals: Goals | None) -> Verdict:

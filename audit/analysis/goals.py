@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from audit.analysis.verdicts import GoalSource
 from audit.errors import AuditError
+from audit.messages import Message
 from audit.puzzle.board import BLANK, Board, Size
-from audit.puzzle.goals import goal_label, named_goal
+from audit.puzzle.goals import goal_words, named_goal
 from audit.puzzle.parity import reaches, same_tiles
-from audit.puzzle.tileset import tile_faults
+from audit.puzzle.tileset import explain_tiles
 from audit.readings.values import Authority, Doubt, StatedGoal
 
 Statement = tuple[Board, StatedGoal]
@@ -67,11 +68,18 @@ def goals_for(size: Size, stated: Sequence[StatedGoal]) -> Goals:
         contradicts = binding and not goal.implied if board not in boards else not same_tiles(board, first)
         if contradicts:
             raise AuditError(
-                f"{goal.origin}: the {size} goal there, {goal_label(board)}, "
-                f"contradicts {goal_label(first)} from "
-                f"{decider.origin}. Remove the wrong one, or give each with --goal if the game has two."
+                Message(
+                    "goals-contradict",
+                    "{place}: the {size} goal there, {goal}, contradicts {first} from {first_place}. "
+                    "Remove the wrong one, or give each with --goal if the game has two.",
+                    place=goal.origin,
+                    size=size,
+                    goal=goal_words(board),
+                    first=goal_words(first),
+                    first_place=decider.origin,
+                )
             )
-    given = bool(deciders) and decider.authority is not Authority.INPUT
+    given = bool(deciders) and (decider.authority is not Authority.INPUT or was_altered(decider))
     agreeing = tuple((board, goal) for board, goal in found if board in boards)
     return Goals(tuple(boards), GoalSource.GIVEN if given else GoalSource.DETECTED, agreeing, others)
 
@@ -80,32 +88,34 @@ def _rank(goal: StatedGoal) -> tuple[Authority, bool]:
     return goal.authority, goal.implied
 
 
-def check_goals_were_read(stated: Sequence[StatedGoal], sizes: Collection[Size]) -> list[str]:
-    """Stop at a goal that could not be read, unless a given goal makes it needless. Then only say so."""
-    given = {goal.size for goal in stated if goal.authority is not Authority.INPUT and not goal_fault(goal)}
-    notices = []
+def was_altered(stated: StatedGoal) -> bool:
+    """Whether a person changed it from what was read."""
+    return stated.detail.first_reading not in ("", str(stated.goal))
+
+
+def check_goals_were_read(stated: Sequence[StatedGoal], sizes: Collection[Size] = ()) -> list[Message]:
+    """Stop at the first goal that could not be read."""
     for goal in stated:
-        if fault := goal_fault(goal):
-            covered = None in given or goal.size in given or (given and given >= set(sizes))
-            message = f"{goal.origin}: the goal could not be read: {fault.rstrip('.')}"
-            if goal.authority is not Authority.INPUT:
-                raise AuditError(message)
-            if not covered:
-                raise AuditError(f"{message}{'' if message.endswith('?') else '.'} Give it with --goal.")
-            notices.append(f"{message}; the given goal is used")
-    return notices
+        if goal_fault(goal):
+            raise AuditError(unread(goal))
+    return []
 
 
-def goal_fault(stated: StatedGoal) -> str:
+def unread(goal: StatedGoal) -> Message:
+    cause = goal_fault(goal)
+    return Message(
+        "goal-unread", "{place}: the goal could not be read: {cause}", place=goal.origin, cause=cause
+    )
+
+
+def goal_fault(stated: StatedGoal) -> Message | None:
     goal = stated.goal
     if isinstance(goal, Doubt):
         return goal.reason
-    if isinstance(goal, str) or is_a_run(goal.tiles):
-        return ""
     # A game may skip a number, for the cell that its blank starts in. A number beyond the board is a typo.
-    if max(goal.tiles) <= goal.size.cells:
-        return ""
-    return tile_faults(goal.tiles, range(1, goal.size.cells), goal.size)[0]
+    if isinstance(goal, str) or max(goal.tiles) <= goal.size.cells or is_a_run(goal.tiles):
+        return None
+    return explain_tiles(goal.tiles, range(1, goal.size.cells), goal.size)[0]
 
 
 def is_a_run(tiles: Collection[int]) -> bool:

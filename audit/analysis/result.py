@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.analysis.changes import SetAside
+from audit.analysis.changes import Change, SetAside, human_changes
 from audit.analysis.goals import Goals
 from audit.analysis.judging import Judged
 from audit.analysis.parts import Part
 from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Conclusion, Verdict
+from audit.messages import Message, sentences
 from audit.protocol import Protocol
 from audit.puzzle.board import Board
 from audit.puzzle.working import Working, judgement
 from audit.readings.collection import Readings
-from audit.readings.values import Detail, Doubt
+from audit.readings.values import Detail, Doubt, StatedGoal
 
 VERDICTS = tuple(Verdict)
 
@@ -27,20 +29,21 @@ class Trial:
     source: str
     result: Board | Doubt
     verdict: Verdict
-    reason: str
+    reason: Message
+    detail: Detail
     goals: Goals | None
     goal: Board | None  # the one that judged it
-    working: Working | None
-    counted: bool
-    detail: Detail
-    slip: str
+    working: Working | None = None
+    counted: bool = False
+    why_not_counted: Message | None = None  # though it was read soundly
+    slip: Message | None = None
 
 
 @dataclass(frozen=True)
 class Demand:
     """A number of trials that the protocol or `--trials` asks for."""
 
-    label: str
+    label: Message
     have: int
     need: int
 
@@ -48,8 +51,14 @@ class Demand:
     def met(self) -> bool:
         return self.have >= self.need
 
+    @property
+    def message(self) -> Message:
+        return Message(
+            "demand", "{label}: {have:,} of {need:,}", label=self.label, have=self.have, need=self.need
+        )
+
     def __str__(self) -> str:
-        return f"{self.label}: {self.have:,} of {self.need:,}"
+        return str(self.message)
 
 
 @dataclass(frozen=True)
@@ -65,9 +74,15 @@ class Audit:
     readings: Readings
     verdicts: NDArray[np.uint8]  # for each trial, its place in VERDICTS
     doubts: Mapping[int, tuple[Doubt, Goals | None]]  # by position
-    slips: Mapping[int, str]
+    slips: Mapping[int, Message]
     set_aside: tuple[SetAside, ...]
-    notices: tuple[str, ...]
+    notices: tuple[Message, ...]
+    unread_goals: tuple[StatedGoal, ...]  # that leave some trials with no goal to go by
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """What people changed that helps the game, or alters a goal."""
+        return list(human_changes(self.readings, self.sizes, self.set_aside))
 
     def __len__(self) -> int:
         return len(self.verdicts)
@@ -78,51 +93,55 @@ class Audit:
         return (self.trial(int(position)) for position in np.flatnonzero(np.isin(self.verdicts, wanted)))
 
     def trial(self, position: int) -> Trial:
-        known = (position + 1, self.readings.sources[position])
+        number, source = position + 1, self.readings.sources[position]
         verdict, detail = VERDICTS[self.verdicts[position]], self.readings.details[position]
         if position in self.doubts:
             doubt, goals = self.doubts[position]
             return Trial(
-                *known,
+                number,
+                source,
                 doubt,
                 verdict,
                 doubt.reason,
+                detail,
                 goals,
                 goals.boards[0] if goals else None,
-                None,
-                False,
-                detail,
-                "",
             )
         for result in self.sizes:
             judged = result.judged
             index = int(np.searchsorted(judged.positions, position))
             if index < len(judged.positions) and judged.positions[index] == position:
                 break
-        goal = judged.goal(index)
+        goal, left_out = judged.goal(index), _why_not_counted(judged, index)
         working = Working(judged.size, int(judged.inversions[index]), int(judged.blank_rows[index]))
-        reason = f"{judgement(working, goal, verdict is Verdict.SOLVABLE)}. {_why_not_counted(judged, index)}"
-        counted, slip = bool(judged.counted[index]), self.slips.get(position, "")
         return Trial(
-            *known,
+            number,
+            source,
             judged.board(index),
             verdict,
-            reason.strip(),
+            sentences(judgement(working, goal, verdict is Verdict.SOLVABLE), left_out),
+            detail,
             judged.goals(index),
             goal,
             working,
-            counted,
-            detail,
-            slip,
+            counted=left_out is None,
+            why_not_counted=left_out,
+            slip=self.slips.get(position),
         )
 
 
-def _why_not_counted(judged: Judged, index: int) -> str:
-    first = judged.positions[judged.first_seen[index]] + 1
+def _why_not_counted(judged: Judged, index: int) -> Message | None:
     if judged.counted[index]:
-        return ""
-    if judged.played[index]:
-        return f"It is a later position of the game in trial {first}, so it does not count as a trial."
+        return None
     if judged.solved[index]:
-        return "It starts solved, so it does not count as a trial."
-    return f"It repeats trial {first}, so it does not count as a trial."
+        return Message("uncounted-solved", "It starts solved, so it does not count as a trial.")
+    first = int(judged.positions[judged.first_seen[index]]) + 1
+    if judged.played[index]:
+        return Message(
+            "uncounted-played",
+            "It is a later position of the game in trial {first}, so it does not count as a trial.",
+            first=first,
+        )
+    return Message(
+        "uncounted-copy", "It repeats trial {first}, so it does not count as a trial.", first=first
+    )

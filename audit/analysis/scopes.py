@@ -4,7 +4,7 @@ Goals from different places never add up, so that one game's goal cannot excuse 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
@@ -16,7 +16,7 @@ from audit.analysis.goals import Goals, goal_fault, goals_for
 from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Size
 from audit.readings.collection import Readings
-from audit.readings.values import Authority, StatedGoal
+from audit.readings.values import Authority, StatedGoal, upward
 
 Stated = tuple[StatedGoal, ...]
 _MOST_PLACES_KEPT = 12  # of those that state one goal
@@ -58,7 +58,7 @@ class _Scopes:
         self._for_images: defaultdict[Path | None, list[StatedGoal]] = defaultdict(list)
         self._won: defaultdict[Path | None, list[StatedGoal]] = defaultdict(list)
         above_trials = {
-            each for folder in {span.folder for span in readings.spans} for each in _upward(folder)
+            each for folder in {span.folder for span in readings.spans} for each in upward(folder)
         }
         self._loose: list[StatedGoal] = []  # in a file that the user named, with no trial beside it
         for goal in filter(self._speaks, readings.goals):
@@ -81,7 +81,7 @@ class _Scopes:
         """The goals for a file that states none. An image cannot, so a log beside it speaks for it."""
         beside = self._for_images.get(folder, []) if is_image else []
         places = [self._in_folder.get(folder), _of_one_place(beside)]
-        places += [*map(self._in_folder.get, _upward(folder)), _of_one_place(self._loose)]
+        places += [*map(self._in_folder.get, upward(folder)), _of_one_place(self._loose)]
         found = [tuple(goals) for goals in places if goals]
         stated = (goals for goals in found if not all(goal.implied for goal in goals))
         return next(stated, found[0] if found else ())
@@ -136,10 +136,6 @@ def _of_one_place(goals: Sequence[StatedGoal]) -> Stated:
         if goal.scope
     }
     return tuple(goals if len(places) <= 1 else (replace(goal, implied=True) for goal in goals))
-
-
-def _upward(folder: Path | None) -> Iterator[Path]:
-    return iter([folder, *folder.parents] if folder else [])
 
 
 def _merged(size: Size, places: Sequence[Stated], place_of: Counts) -> tuple[list[Goals], Counts]:

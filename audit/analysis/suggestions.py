@@ -7,6 +7,7 @@ import numpy as np
 
 from audit.analysis.goals import Goals
 from audit.analysis.judging import Judged
+from audit.messages import Message
 from audit.puzzle.arrays import Boards, equal_mask, home_cells
 from audit.puzzle.board import Board
 from audit.puzzle.goals import GOAL_NAMES, named_goal
@@ -20,7 +21,7 @@ _MOST_LOOKALIKES = 5
 @dataclass(frozen=True)
 class Suggestions:
     other_goals: tuple[str, ...] = ()  # named goals that reverse every verdict, nearest to the boards first
-    slips: tuple[str, ...] = ()  # habits of copying that do the same
+    slips: tuple[Message, ...] = ()  # habits of copying that do the same
     lookalikes: tuple[tuple[int, str], ...] = ()  # the position of a trial that is a named goal, and the name
 
 
@@ -52,12 +53,21 @@ def _mean_distance(boards: Boards, goal: Board) -> float:
     return float((abs(home_rows - rows) + abs(home_cols - cols)).mean())
 
 
-def _slips(goal: Board) -> tuple[str, ...]:
+def _slips(goal: Board) -> tuple[Message, ...]:
     # Each of these moves every board to the other class or none, so trying it on the goal settles it.
     copies = {
-        "the rows were copied from the bottom up": Board.from_rows(goal.grid[::-1]),
-        "each row was copied from right to left": Board.from_rows([row[::-1] for row in goal.grid]),
+        Message("copied-bottom-up", "the rows were copied from the bottom up"): Board.from_rows(
+            goal.grid[::-1]
+        ),
+        Message("copied-right-to-left", "each row was copied from right to left"): Board.from_rows(
+            [row[::-1] for row in goal.grid]
+        ),
     }
     if goal.size.rows == goal.size.cols:
-        copies = {"the boards were read by columns": Board(goal.size, by_columns(goal)), **copies}
+        copies = {
+            Message("copied-by-columns", "the boards were read by columns"): Board(
+                goal.size, by_columns(goal)
+            ),
+            **copies,
+        }
     return tuple(slip for slip, copy in copies.items() if not reaches(copy, goal))

@@ -2,6 +2,8 @@
 
 from enum import IntEnum, StrEnum
 
+from audit.messages import Message
+
 
 class Verdict(StrEnum):
     SOLVABLE = "solvable"
@@ -9,6 +11,10 @@ class Verdict(StrEnum):
     MISREAD = "misread"
     UNREADABLE = "unreadable"
     MALFORMED = "malformed"
+
+    @property
+    def message(self) -> Message:
+        return _NAMES[self]
 
 
 class ExitCode(IntEnum):
@@ -25,6 +31,10 @@ class Conclusion(StrEnum):
     CONSISTENT = "consistent"
 
     @property
+    def message(self) -> Message:
+        return _NAMES[self]
+
+    @property
     def exit_code(self) -> ExitCode:
         return ExitCode.__members__.get(self.name, ExitCode.NEEDS_A_PERSON)
 
@@ -33,3 +43,23 @@ class GoalSource(StrEnum):
     GIVEN = "given"
     DETECTED = "detected"
     ASSUMED = "assumed"
+
+    @property
+    def message(self) -> Message:
+        return _NAMES[self]
+
+
+_NAMES: dict[StrEnum, Message] = {
+    Verdict.SOLVABLE: Message("verdict-word-solvable", "solvable"),
+    Verdict.UNSOLVABLE: Message("verdict-word-unsolvable", "unsolvable"),
+    Verdict.MISREAD: Message("verdict-word-misread", "misread"),
+    Verdict.UNREADABLE: Message("verdict-word-unreadable", "unreadable"),
+    Verdict.MALFORMED: Message("verdict-word-malformed", "malformed"),
+    Conclusion.FAULTY: Message("conclusion-word-faulty", "faulty"),
+    Conclusion.CHECK_GOAL: Message("conclusion-word-check-goal", "check-goal"),
+    Conclusion.INCONCLUSIVE: Message("conclusion-word-inconclusive", "inconclusive"),
+    Conclusion.CONSISTENT: Message("conclusion-word-consistent", "consistent"),
+    GoalSource.GIVEN: Message("goal-source-word-given", "given"),
+    GoalSource.DETECTED: Message("goal-source-word-detected", "detected"),
+    GoalSource.ASSUMED: Message("goal-source-word-assumed", "assumed"),
+}

@@ -8,75 +8,78 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audit.errors import AuditError
+from audit.messages import Message, joined, words
 from audit.protocol import load_protocol, protocol_names
 from audit.puzzle.board import Size
-from audit.puzzle.goals import GOAL_NAMES
+from audit.puzzle.goals import GOAL_NAMES, goal_title
 
 if TYPE_CHECKING:
     from audit.pipeline import Request
+    from audit.readings.values import Crop, Quad
+
+_GOAL = Message(
+    "help-goal",
+    "a name ({names}), a typed board or an image; 3x3=snail limits it to one size; "
+    "repeat it for a game with several",
+    names=joined(Message("list-comma", ", "), *map(goal_title, GOAL_NAMES)),
+)
+_SIZE = Message("help-size", "rows x columns of every board")
+_BLANK = Message("help-blank", "in typed boards, N is the blank; with --blank 15, a 4x4's tiles are 0 to 14")
+_CROP = Message("help-crop", "look only at this part of each image, in pixels")
+_CORNERS = Message(
+    "help-corners",
+    "the board's four corners in pixels, clockwise from the top left, with --size, if it is not found",
+)
+_DEBUG = Message(
+    "help-debug", "write each image there with its cells, their readings and the check that failed"
+)
+_GOAL_ON_LOAD = Message("help-recording-goal", "a recording's first board or picture is the goal")
+_TRIALS = Message("help-trials", "demand N trials, in all or of one size")
+_STRICT = Message("help-strict", "also fail a biased generator or an illegal move, and demand a known goal")
+_OUT = Message("help-out", "where the reports go (default: reports/NAME, after the first input)")
 
 
 def add_goal(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--goal",
-        action="append",
-        default=[],
-        help=f"a name ({', '.join(GOAL_NAMES)}), a typed board or an image; 3x3=snail limits it to one "
-        "size; repeat it for a game with several",
-    )
+    parser.add_argument("--goal", action="append", default=[], help=words(_GOAL))
 
 
 def add_size(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--size", type=parse_size, metavar="RxC", help="rows x columns of every board")
+    parser.add_argument("--size", type=parse_size, metavar="RxC", help=words(_SIZE))
+
+
+def add_blank(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--blank", type=int, metavar="N", help=words(_BLANK))
+
+
+def add_goal_on_load(parser: argparse.ArgumentParser) -> None:
+    """For the commands that take recordings."""
+    parser.add_argument("--goal-on-load", action="store_true", help=words(_GOAL_ON_LOAD))
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    """--goal, --size, --blank and --crop."""
+    """--goal, --size, --blank, and those for images."""
     add_goal(parser)
     add_size(parser)
-    parser.add_argument(
-        "--blank",
-        type=int,
-        metavar="N",
-        help="in typed boards, N is the blank; with 15, the tiles are 0 to 14",
-    )
-    parser.add_argument(
-        "--crop",
-        type=_crop,
-        metavar="LEFT,TOP,WIDTH,HEIGHT",
-        help="look only at this part of each image, in pixels",
-    )
+    add_blank(parser)
+    parser.add_argument("--crop", type=_crop, metavar="LEFT,TOP,WIDTH,HEIGHT", help=words(_CROP))
+    parser.add_argument("--corners", type=_corners, metavar="X,Y,...", help=words(_CORNERS))
+    parser.add_argument("--debug", type=Path, metavar="DIR", help=words(_DEBUG))
 
 
 def add_protocol(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--protocol", metavar="NAME|FILE", help=f"{', '.join(protocol_names())}, or a TOML file"
-    )
-    parser.add_argument(
-        "--trials",
-        action="append",
-        default=[],
-        metavar="[RxC=]N",
-        help="demand N trials, in all or of one size",
-    )
+    shipped = Message("help-protocol", "{names}, or a TOML file", names=", ".join(protocol_names()))
+    parser.add_argument("--protocol", metavar="NAME|FILE", help=words(shipped))
+    parser.add_argument("--trials", action="append", default=[], metavar="[RxC=]N", help=words(_TRIALS))
 
 
 def add_audit_options(parser: argparse.ArgumentParser) -> None:
-    """Every flag that `request_from` reads."""
     add_reading_options(parser)
     add_protocol(parser)
-    parser.add_argument(
-        "--strict", action="store_true", help="also fail a biased generator, and demand a known goal"
-    )
+    parser.add_argument("--strict", action="store_true", help=words(_STRICT))
 
 
 def add_out(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--out",
-        type=Path,
-        metavar="DIR",
-        help="where the reports go (default: reports/NAME, after the first input)",
-    )
+    parser.add_argument("--out", type=Path, metavar="DIR", help=words(_OUT))
 
 
 def request_from(args: argparse.Namespace) -> Request:
@@ -84,27 +87,41 @@ def request_from(args: argparse.Namespace) -> Request:
     from audit.pipeline import Request
 
     given = vars(args)
+    if given.get("corners") and not given.get("size"):
+        raise AuditError(Message("corners-need-size", "--corners needs --size too, such as --size 4x4"))
+    shared = ("size", "crop", "strict", "blank", "exact", "corners", "debug", "goal_on_load")
     protocol = load_protocol(given.get("protocol")).demanding(given.get("trials", ()))
-    return Request(
-        args.goal,
-        given.get("size"),
-        given.get("crop"),
-        protocol,
-        given.get("strict", False),
-        given.get("blank"),
-        given.get("exact", False),
-    )
+    return Request(args.goal, protocol=protocol, **{name: given[name] for name in shared if name in given})
 
 
 def parse_size(text: str) -> Size:
     try:
         return Size.parse(text)
     except AuditError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
+        raise argparse.ArgumentTypeError(words(error.message)) from error
 
 
-def _crop(text: str) -> tuple[int, int, int, int]:
+def _crop(text: str) -> Crop:
     match = re.fullmatch(r"\s*(\d+)\s*,\s*(\d+)\s*,\s*([1-9]\d*)\s*,\s*([1-9]\d*)\s*", text)
     if not match:
-        raise argparse.ArgumentTypeError("write four whole numbers of pixels, such as 100,50,400,400")
+        wanted = Message("bad-crop", "write four whole numbers of pixels, such as 100,50,400,400")
+        raise argparse.ArgumentTypeError(words(wanted))
     return int(match[1]), int(match[2]), int(match[3]), int(match[4])
+
+
+def _corners(text: str) -> Quad:
+    numbers = [float(number) for number in re.findall(r"-?\d{1,6}(?:\.\d+)?", text)]
+    if len(numbers) == 8 and re.fullmatch(r"[-\d.,;()\s]+", text):
+        a, b, c, d = corners = list(zip(numbers[::2], numbers[1::2], strict=True))
+        if all(_turns_clockwise(*(corners[at - back] for back in (2, 1, 0))) for at in range(4)):
+            return a, b, c, d
+    wanted = Message(
+        "bad-corners",
+        "write X,Y for four corners, clockwise from the top left, such as 10,10,400,12,398,405,8,400",
+    )
+    raise argparse.ArgumentTypeError(words(wanted))
+
+
+def _turns_clockwise(*points: tuple[float, float]) -> bool:
+    (ax, ay), (bx, by), (cx, cy) = points
+    return (bx - ax) * (cy - by) > (by - ay) * (cx - bx)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from audit.commands.options import add_audit_options, add_out, request_from
+from audit.commands.options import add_audit_options, add_goal_on_load, add_out, request_from
 from audit.console import say, showing_progress, warn
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--exact", action="store_true", help="a program printed these boards, so an impossible set is no typo"
     )
+    add_goal_on_load(parser)
     add_out(parser)
 
 

@@ -1,65 +1,199 @@
-"""Let a person's decisions overrule the image reader, with the first reading kept on record."""
+"""Let a person's decisions overrule the readers, with the first reading kept on record."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from audit.inputs.corrections import CORRECTIONS_NAME, Corrections, Decision, content_key, load_corrections
-from audit.inputs.sources import real_folder
+from audit.inputs.cache import content_key
+from audit.inputs.corrections import CORRECTIONS_NAME, GOAL, TRIAL, UNDECIDED, Decision, load_corrections
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Authority, Detail, Doubt, Reading, Scope, Sighting, StatedGoal
-from audit.typed.assemble import assemble
-from audit.typed.goal_text import stated_goals
-from audit.typed.strips import find_strips
+from audit.readings.values import Authority, Found, Reading, Stack, StatedGoal
+from audit.typed import exactly_as_written, stated_goals
+
+if TYPE_CHECKING:
+    from audit.inputs.sources import Source, Sources
+    from audit.vision.shot import Outline
+
+_NOTHING = Decision()
 
 
 class Decisions:
-    """The corrections in the audited folders, and those that lie beside an image named by itself."""
+    """The corrections in the audited folders, and those that lie beside a file named by itself."""
 
-    def __init__(self, folders: Sequence[Path]) -> None:
-        self._by_folder: dict[Path, Corrections] = {folder: load_corrections(folder) for folder in folders}
-        self._folders = folders
-        self._audited = list(self._by_folder.values())
+    def __init__(self, sources: Sources) -> None:
+        files = [source for source in sources.found if source.folder]
+        self._audited = [Path(os.path.abspath(folder)) for folder in sources.folders]  # noqa: PTH100
+        folders = {*self._audited, *(source.folder for source in files if source.folder)}
+        self._stores = {folder: load_corrections(folder) for folder in sorted(folders)}
+        self._about: defaultdict[Source, list[Decision]] = defaultdict(list)
+        self._by_content: dict[str, Decision] = {}  # a copy of a corrected image shows the same board
+        for folder, store in self._stores.items():
+            if store.decisions:
+                self._bind(folder, store.decisions, names_in(folder, files))
 
-    def goals(self, size: Size | None) -> list[StatedGoal]:
+    def _bind(self, folder: Path, decisions: Sequence[Decision], files: Mapping[str, Source]) -> None:
+        @cache
+        def by_content() -> dict[str, list[str]]:
+            names = defaultdict(list)
+            for name, source in files.items():
+                names[content_key(source.path)].append(name)
+            return names
+
+        for decision in decisions:
+            name: str | None = decision.file
+            if not decision.sha256 or content_key(folder / decision.file) != decision.sha256:
+                renamed = _successor(by_content().get(decision.sha256, []), decision.copies)
+                name = renamed or (decision.file if decision.part else None)  # or else edited
+            if name in files:
+                self._about[files[name]].append(decision)
+            if decision.board and not decision.part:
+                self._by_content[decision.sha256] = decision
+
+    def goals(self, size: Size | None) -> list[tuple[Path, StatedGoal]]:
+        """The goals that format 1 kept, each with its folder."""
         return [
-            replace(goal, authority=Authority.PAGE, scope=Scope(real_folder(folder)))
-            for folder in self._folders
-            for text in self._by_folder[folder].goals
+            (folder, replace(goal, authority=Authority.PAGE))
+            for folder in self._audited
+            for text in self._stores[folder].goals
             for goal in stated_goals(text, CORRECTIONS_NAME, size)
         ]
 
-    def sets_aside(self, image: Path) -> bool:
-        return self._about(image).set_aside
+    def about_file(self, source: Source) -> Decision:
+        return next((each for each in reversed(self._about.get(source, [])) if not each.part), _NOTHING)
 
-    def reading(self, name: str, image: Path, sighting: Sighting) -> Reading:
-        decision = self._about(image)
-        detail = Detail(sighting.read_by, image, sighting.quads, note=decision.note)
-        if not decision.board:
-            return Reading(name, sighting.result, detail)
-        result = exactly_as_written(decision.board)
-        quads = sighting.quads if result.size == sighting.result.size else ()
-        first = decision.first_reading or str(sighting.result) or "?"
-        return Reading(
-            name,
-            result,
-            replace(detail, read_by="corrected", quads=quads, confirmed=True, first_reading=first),
+    def about_parts(self, source: Source, keys: Callable[[], Mapping[str, str]]) -> dict[str, Decision]:
+        """The decisions about single boards of a file, by part. `keys` gives each part's `part_key`."""
+        decisions = [decision for decision in self._about.get(source, []) if decision.part]
+        now, found = keys() if decisions else {}, {}
+        for decision in decisions:
+            part: str | None = decision.part
+            if decision.sha256 != content_key(source.path) and now.get(decision.part) != decision.part_key:
+                alike = [other for other, key in now.items() if key == decision.part_key]
+                part = _successor(alike, decision.part_copies)
+            if part:
+                found[part] = decision
+        return found
+
+    def is_goal(self, source: Source) -> bool | None:
+        """Whether an image is to be read as a goal, or None to go by its name."""
+        decision = self.about_file(source)
+        if decision.set_aside or decision.role in (TRIAL, UNDECIDED):
+            return False
+        return True if decision.role == GOAL else None
+
+    def outline(self, source: Source) -> Outline | None:
+        """Where a person marked the board: on this image, or else last in its folder or one above."""
+        above = [source.folder, *source.folder.parents] if source.folder else []
+        marks = next(
+            (store.outlines for each in above if (store := self._stores.get(each)) and store.outlines), []
+        )
+        if not marks:
+            return None
+        from audit.vision.shot import Outline
+
+        own = next((mark for mark in marks if mark.sha256 == content_key(source.path)), None)
+        mark = own or marks[-1]
+        first, second, third, fourth = zip(mark.corners[::2], mark.corners[1::2], strict=True)
+        blank = own.blank - 1 if own and own.blank else None
+        return Outline((first, second, third, fourth), Size.parse(mark.size), blank)
+
+    def apply(self, source: Source, contents: list[Found]) -> list[Found]:
+        """All that a file gave, as a person has corrected, recast or removed it."""
+        whole = self.about_file(source)
+        if self._by_content and not whole.board and source.folder:
+            twin = self._by_content.get(content_key(source.path), _NOTHING)
+            whole = replace(whole, board=twin.board, first_reading=twin.first_reading)
+        if source not in self._about and not whole.board:
+            return contents
+        contents = [each for found in contents for each in _one_by_one(found)]
+        boards = [found for found in contents if isinstance(found, Reading | StatedGoal)]
+        parts = self.about_parts(source, lambda: {part_of(source, each): part_key(each) for each in boards})
+        decided: list[Found] = []
+        for found in contents:
+            if isinstance(found, Reading | StatedGoal):
+                part = part_of(source, found)
+                decision = parts.get(part, _NOTHING) if part else whole
+                if whole.set_aside:
+                    decision = replace(decision, set_aside=True, note=decision.note or whole.note)
+                found = _decided(found, decision) if decision.says_something else found
+            decided.append(found)
+        return decided
+
+
+def names_in(folder: Path, sources: Sequence[Source]) -> dict[str, Source]:
+    """The files in and below a folder, by their paths from it."""
+
+    @cache
+    def prefix(below: Path) -> str | None:
+        return (
+            "".join(f"{name}/" for name in below.relative_to(folder).parts)
+            if below.is_relative_to(folder)
+            else None
         )
 
-    def _about(self, image: Path) -> Decision:
-        if image.parent not in self._by_folder:
-            self._by_folder[image.parent] = load_corrections(image.parent)
-        stores = [store.images for store in (self._by_folder[image.parent], *self._audited) if store.images]
-        try:
-            key = content_key(image.read_bytes()) if stores else ""
-        except OSError:
-            return Decision()  # the image reader says why
-        return next((store[key] for store in stores if key in store), Decision())
+    inside = ((prefix(source.folder), source) for source in sources if source.folder)
+    return {start + source.path.name: source for start, source in inside if start is not None}
 
 
-def exactly_as_written(board: str) -> Board | Doubt:
-    """A corrected board. Only 0 is the blank: an image that shows none must not gain one."""
-    strips = find_strips(board)
-    if len(strips) != 1:
-        return Doubt("the correction is not a board")
-    return assemble(strips[0].lines, None, {}, literal=True)
+def place_of(found: Reading | StatedGoal) -> str:
+    return found.source if isinstance(found, Reading) else str(found.origin)
+
+
+def part_of(source: Source, found: Reading | StatedGoal) -> str:
+    return place_of(found).removeprefix(source.name)
+
+
+def part_key(found: Reading | StatedGoal) -> str:
+    """What tells a board from the others in its file, before and after it is corrected."""
+    return found.detail.key or str(found.result if isinstance(found, Reading) else found.goal) or "?"
+
+
+def _successor(alike: Sequence[str], copies: Sequence[str]) -> str | None:
+    """Which of several like things took the place of one that has gone. It is never one of its copies."""
+    new = [name for name in alike if name not in copies]
+    return new[-1] if len(alike) > len(copies) else None
+
+
+def _one_by_one(found: Found) -> Iterator[Found]:
+    if not isinstance(found, Stack):
+        yield found
+        return
+    for row, reading in enumerate(found.readings()):
+        own = -1 if found.goal_of_row is None else int(found.goal_of_row[row])
+        detail = found.details[row] if found.details else reading.detail
+        yield replace(reading, detail=detail, goals=found.goals[own] if own >= 0 else None)
+
+
+def _decided(found: Reading | StatedGoal, decision: Decision) -> Reading | StatedGoal:
+    was_goal = isinstance(found, StatedGoal)
+    result = found.goal if isinstance(found, StatedGoal) else found.result
+    is_goal = decision.role == GOAL or (was_goal and (not decision.role or isinstance(result, str)))
+    detail = replace(
+        found.detail,
+        key=part_key(found) if decision.part else found.detail.key,
+        note=decision.note or found.detail.note,
+        set_aside=found.detail.set_aside or decision.set_aside or decision.role == UNDECIDED,
+        recast=is_goal != was_goal and decision.role != UNDECIDED,
+    )
+    if decision.board:
+        corrected, seen = exactly_as_written(decision.board), bool(detail.image or detail.frame)
+        fits = corrected.size is not None and corrected.size.cells == len(detail.quads)
+        detail = replace(
+            detail,
+            read_by="corrected" if seen else detail.read_by,
+            confirmed=seen or decision.confirmed,
+            quads=detail.quads if fits else (),
+            first_reading=decision.first_reading or str(result) or "?",
+        )
+        result = corrected
+    if not is_goal and not isinstance(result, str):
+        return Reading(place_of(found), result, detail, found.goals if isinstance(found, Reading) else None)
+    goal = found if isinstance(found, StatedGoal) else StatedGoal(found.source, result)
+    size = result.size if isinstance(result, Board) else goal.size
+    return replace(goal, goal=result, size=size, detail=detail, implied=goal.implied and not decision.role)

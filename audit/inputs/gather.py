@@ -1,179 +1,115 @@
-"""Read every source with the reader that suits it, and keep the input order."""
+"""Read every source as its kind, apply what people decided, and keep the input order."""
 
 from __future__ import annotations
 
-import hashlib
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from audit.errors import AuditError
-from audit.files import cause_of
+from audit.inputs.cache import ReadCache, content_key, stamp
 from audit.inputs.capture_note import describe_capture
+from audit.inputs.context import Context, Progress, Settings
 from audit.inputs.decided import Decisions
-from audit.inputs.goal_files import as_goal, in_the_light_of_its_name
-from audit.inputs.renumbering import with_blank
-from audit.inputs.screenshots import read_screenshots
-from audit.inputs.sources import Kind, Source, Sources, exists, file_source, real_folder
-from audit.puzzle.board import Size
+from audit.inputs.given_goals import GivenImage, given_goals
+from audit.inputs.kinds import KINDS
+from audit.inputs.source import Source, real_folder
+from audit.inputs.sources import Sources
+from audit.inputs.texts import shapes_of
+from audit.messages import verbatim
 from audit.readings.collection import Readings, Span
-from audit.readings.values import Authority, Crop, Doubt, Found, Reading, Scope, Stack, StatedGoal
-from audit.typed.goal_text import as_name, split_size, stated_goals
-from audit.typed.reader import read_text, read_typed
+from audit.readings.values import Authority, Found, Provenance, Reading, Scope, Stack, StatedGoal
 
 if TYPE_CHECKING:
     from audit.vision.reader import ImageReader
 
-Progress = Callable[[str, int, int | None], None]  # what is being counted, how many are done, of how many
-
-
-@dataclass(frozen=True)
-class Settings:
-    """What the user said about the inputs."""
-
-    goals: Sequence[tuple[str, Authority]] = ()  # each a name, a typed board or a file
-    size: Size | None = None
-    crop: Crop | None = None
-    blank: int | None = None
+__all__ = ["Progress", "Settings", "gather", "shapes_of"]
 
 
 def gather(
-    sources: Sources, settings: Settings, images: ImageReader | None = None, progress: Progress | None = None
+    sources: Sources,
+    settings: Settings,
+    images: ImageReader | None = None,
+    progress: Progress | None = None,
+    cache: ReadCache | None = None,
 ) -> Readings:
-    readings = Readings(notices=list(sources.passed_over))
-    readings.files += [source.path for source in sources.found if source.folder]
-    readings.provenance += [line for note in sources.capture_notes for line in describe_capture(note)]
-    given = [image for text, who in settings.goals for image in _add_goal(text, who, settings, readings)]
-    decisions = Decisions(sources.folders)
-    readings.goals += decisions.goals(settings.size)
+    readings = Readings(notices=list(sources.passed_over), files=sources.files)
+    given = list(given_goals(settings, readings.files))
+    given_images = {goal.source: goal for goal in given if isinstance(goal, GivenImage)}
+    decisions = Decisions(replace(sources, found=[*sources.found, *given_images]))
+    for found in (
+        *(goal for goal in given if isinstance(goal, StatedGoal)),
+        *_stored(sources, decisions, settings),
+    ):
+        readings.add(found)
 
+    context = Context(
+        settings, sources.found, decisions, progress, cache, images, list(readings.goals), list(given_images)
+    )
     contents: dict[Source, list[Found]] = {}
-    goals = list(readings.goals)
-    for source in sources.found:
-        if source.kind is not Kind.IMAGE:
-            found = in_the_light_of_its_name(source, list(_read(source, settings, goals, progress)))
-            contents[source] = found
+    for name, kind in KINDS.items():
+        of_kind = [source for source in (*given_images, *sources.found) if source.kind == name]
+        for source, found_in in kind.read(of_kind, context) if of_kind else ():
+            contents[source] = decided = list(decisions.apply(source, found_in))
             scope = Scope(source.folder)
-            goals += [replace(goal, scope=scope) for goal in found if isinstance(goal, StatedGoal)]
+            context.goals += [replace(goal, scope=scope) for goal in decided if isinstance(goal, StatedGoal)]
 
-    shots = [source for source in sources.found if source.kind is Kind.IMAGE]
-    if shots or given:
-        if images is None:
-            from audit.vision.reader import ImageReader
-
-            images = ImageReader(settings.size, settings.crop)
-        seen = read_screenshots(images, shots, [source for source, _, _ in given], goals, decisions, progress)
-        for source, limit, authority in given:
-            reading = decisions.reading(source.name, source.path, seen[source])
-            readings.goals.append(as_goal(reading, limit, authority))
-        for source in shots:
-            reading = decisions.reading(source.name, source.path, seen[source])
-            if decisions.sets_aside(source.path):
-                readings.set_aside.append(reading)
-            else:
-                contents[source] = [*in_the_light_of_its_name(source, [reading]), *_later_frames(source)]
-
-    read = [source for source in sources.found if source in contents]
-    copies = _copies(read, {real_folder(note.parent) for note in sources.capture_notes})
-    for source in read:
+    for source, image in given_images.items():
+        readings.goals += image.goals(contents[source])
+    copies = _copies(sources, contents)
+    for source in sources.found:
         _add(source, contents.pop(source), source in copies, readings)
     return readings
 
 
+def _stored(sources: Sources, decisions: Decisions, settings: Settings) -> Iterable[Found]:
+    """What the page and `capture` have noted about whole folders."""
+    noted: list[tuple[Path, Found]] = [*decisions.goals(settings.size)]
+    noted += [
+        (note.parent, Provenance(verbatim(line)))
+        for note in sources.capture_notes
+        for line in describe_capture(note)
+    ]
+    return (
+        replace(found, scope=Scope(real_folder(folder))) if isinstance(found, StatedGoal) else found
+        for folder, found in noted
+    )
+
+
 def _add(source: Source, contents: Sequence[Found], is_copy: bool, readings: Readings) -> None:
     has_trials = any(isinstance(found, Reading | Stack) for found in contents)
-    folder_name = source.name.rpartition("/")[0]
-    span = Span(len(readings), source.name, source.folder, folder_name, source.kind is Kind.IMAGE, is_copy)
-    if source.kind is Kind.BOARD:  # boards that are given one by one make one input
-        span = replace(span, name="")
-    if has_trials and (span.name or readings.spans[-1].name):
-        readings.spans.append(span)
+    # Boards that are given as arguments make one input, with no name.
+    name = source.name if source.text is None else ""
+    if has_trials and (name or readings.spans[-1].name):
+        folder = source.name.rpartition("/")[0]
+        readings.spans.append(
+            Span(len(readings), name, source.folder, folder, source.kind != "typed", is_copy)
+        )
     for found in contents:
         if isinstance(found, StatedGoal):
-            within = len(readings.spans) - 1 if has_trials else None
-            scope = Scope(source.folder, within, len(readings), source.named)
-            found = replace(found, scope=scope if has_trials or source.folder else None)
+            among_trials = has_trials and found.authority is not Authority.PAGE
+            scope = Scope(
+                source.folder, len(readings.spans) - 1 if among_trials else None, len(readings), source.named
+            )
+            found = replace(found, scope=scope if among_trials or source.folder else None)
         readings.add(found)
 
 
-def _copies(sources: Sequence[Source], captured: set[Path]) -> set[Source]:
+def _copies(sources: Sources, contents: dict[Source, list[Found]]) -> set[Source]:
     """The files that repeat an earlier one. Each that `capture` took is a deal, however like another."""
-    lengths = {}
-    for source in sources:
-        with suppress(OSError):
-            if source.folder and source.folder not in captured and source.path.is_file():
-                lengths[source] = source.path.stat().st_size
-    times, first = Counter(lengths.values()), dict[bytes, Source]()
+    captured = {real_folder(note.parent) for note in sources.capture_notes}
+    lengths = {
+        source: stamp(source.path)[-1]
+        for source in sources.found
+        if source.folder and source.folder not in captured and any(map(_is_a_trial, contents[source]))
+    }
+    times, first = Counter(lengths.values()), dict[object, Source]()
     alike = [source for source, length in lengths.items() if times[length] > 1]
     for source in alike:
-        with suppress(OSError), source.path.open("rb") as file:
-            first.setdefault(hashlib.file_digest(file, "sha256").digest(), source)
+        first.setdefault(content_key(source.path) or source, source)
     return set(alike) - set(first.values())
 
 
-def _later_frames(source: Source) -> Iterator[Reading]:
-    from PIL import Image
-
-    frames = 1
-    with suppress(Exception), Image.open(source.path) as image:
-        frames = 1 if image.format == "MPO" else getattr(image, "n_frames", 1)
-    if frames > 1:
-        cause = f"only the first of its {frames} pages or frames was read: save each as an image of its own"
-        yield Reading(f"{source.name}:2", Doubt(cause))
-
-
-def _add_goal(
-    text: str, authority: Authority, settings: Settings, readings: Readings
-) -> Iterator[tuple[Source, Size | None, Authority]]:
-    """Add a typed or named goal at once. An image waits, to be read with the other images."""
-    limit, rest = split_size(text)
-    if as_name(rest) or not exists(rest):
-        origin = "--goal" if authority is Authority.FLAG else "the protocol"
-        goals = stated_goals(text, origin, settings.size)
-        if Path(rest).suffix[1:].isalpha() and isinstance(goals[0].goal, Doubt):
-            raise AuditError(f"{origin}: {rest}: no such file")
-        readings.goals += [with_blank(replace(goal, authority=authority), settings.blank) for goal in goals]
-        return
-    source = file_source(Path(rest))
-    readings.files.append(source.path)
-    if source.kind is Kind.IMAGE:
-        yield source, limit, authority
-        return
-    for found in _read(source, replace(settings, size=limit or settings.size), readings.goals):
-        if isinstance(found, Reading | StatedGoal):
-            goal = as_goal(found, limit) if isinstance(found, Reading) else found
-            readings.goals.append(replace(goal, authority=authority, implied=False))
-
-
-def shapes_of(goals: Sequence[StatedGoal]) -> dict[int, Size]:
-    """A goal's shape is also that of the boards typed on one line with as many cells."""
-    return {goal.size.cells: goal.size for goal in reversed(goals) if goal.size}
-
-
-def _read(
-    source: Source, settings: Settings, goals: Sequence[StatedGoal], progress: Progress | None = None
-) -> Iterator[Found]:
-    done = 0
-    for found in _read_typed(source, settings.size, shapes_of(goals)):
-        yield with_blank(found, settings.blank)
-        if progress and isinstance(found, Reading | Stack):
-            done += len(found.boards) if isinstance(found, Stack) else 1
-            progress("Reading boards", done, None)
-
-
-def _read_typed(source: Source, size: Size | None, shapes: dict[int, Size]) -> Iterable[Found]:
-    if source.kind is Kind.BOARD:
-        yield read_text(source.text, source.name, size, shapes)
-    elif source.kind is Kind.STANDARD_INPUT:
-        if sys.stdin and sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-            yield from read_typed(sys.stdin.buffer, source.name, size, shapes)
-    else:
-        try:
-            with source.path.open("rb") as file:
-                yield from read_typed(file, source.name, size, shapes)
-        except OSError as error:
-            yield Reading(source.name, Doubt(f"the file could not be read: {cause_of(error)}"))
+def _is_a_trial(found: Found) -> bool:
+    return isinstance(found, Stack) or (isinstance(found, Reading) and not found.detail.set_aside)

@@ -1,8 +1,9 @@
-"""What a file's name says about it: that it holds the goal, or no trial at all."""
+"""What a file's name says about it: its place in the order, and whether it holds the goal or nothing."""
 
 import re
 import unicodedata
 from enum import Enum
+from functools import lru_cache
 from pathlib import Path
 
 
@@ -26,6 +27,8 @@ _NO_TRIALS = re.compile(r"(readme|licen[cs]e)(\..*)?|.*\.(html?|css|js|py|toml|s
 _COMPANION = re.compile(r".*(\.(aae|xmp|thm|lrv|dop|pp3)|zone\.identifier|com\.dropbox\.attrs)")
 _PHOTO_JSON = re.compile(r".*\.(png|jpe?g|hei[cf]|webp|gif|mp4|mov)(\.s[\w-]*)?(\(\d+\))?\.json")
 _PHOTO_KEYS = re.compile(rb'"(photoTakenTime|creationTime|imageViews|googlePhotosOrigin|albumData|geoData)"')
+# As macOS names a screenshot: "at 1.05.09 PM", or in Japanese "午後1.05.09".
+_CLOCK = re.compile(r"(午[前後])? ?(?<![\d.])(\d\d?)(\.\d\d\.\d\d)(?!\d) ?([ap]\.?m\b)?")
 _TILES = re.compile(rb"\d+(?:[\s,/\[\]]+\d+){3}")
 
 
@@ -56,3 +59,18 @@ def is_companion(name: str, head: bytes) -> bool:
     return bool(
         _PHOTO_KEYS.search(head) or ((album or _PHOTO_JSON.fullmatch(name)) and not _TILES.search(head))
     )
+
+
+@lru_cache(maxsize=2**15)
+def natural_order(name: str) -> tuple[tuple[str | int, ...], str]:
+    """A key under which 2 comes before 10, and 11 AM before 1 PM."""
+    stem = re.sub(r"\.[a-z]\w*$", "", unicodedata.normalize("NFKC", name).casefold())
+    parts = re.split(r"([0-9]+)", _CLOCK.sub(_in_24_hours, stem))
+    return tuple(int(part) if index % 2 else part for index, part in enumerate(parts)), name
+
+
+def _in_24_hours(time: re.Match[str]) -> str:
+    half = time[1] or time[4]
+    if not half:
+        return time[0]
+    return f" {int(time[2]) % 12 + 12 * half.startswith(('p', '午後'))}{time[3]}"

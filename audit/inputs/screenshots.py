@@ -1,81 +1,115 @@
-"""Read the images among the inputs, each beside the goals that rule its folder and no others."""
+"""Images as inputs. Each is read beside the goals that rule its folder, and no others."""
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from audit.inputs.decided import Decisions
-from audit.inputs.names import Naming
-from audit.inputs.sources import Source
+from audit.inputs.cache import stamp
+from audit.inputs.context import Context
+from audit.inputs.goal_files import in_the_light_of_its_name
+from audit.inputs.source import Source
+from audit.messages import Message
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Sighting, StatedGoal
+from audit.readings.values import Detail, Doubt, Found, Reading, Sighting
 
-if TYPE_CHECKING:
-    from audit.vision.reader import ImageReader
+IMAGE_SUFFIXES = frozenset(
+    [".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".avif"]
+)
+MOST_PAGES = 1000
+_IMAGE_START = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|....ftyp(hei|mif|avi)", re.DOTALL
+)
+_ONE_PAGE = (".png", ".jpg", ".jpeg", ".bmp")  # or a recording, which is not read here
+_READING = Message("progress-images", "Reading images")
 
 # What a batch is read against: goal images, and the tiles of the typed goals.
-References = tuple[tuple[Source, ...], frozenset[tuple[Size, frozenset[int]]]]
+_References = tuple[tuple[Source, ...], frozenset[tuple[Size, frozenset[int]]]]
+_Pages = list[list[Sighting]]  # of each file
 
 
-def read_screenshots(
-    reader: ImageReader,
-    images: Sequence[Source],
-    given_goals: Sequence[Source],
-    typed_goals: Sequence[StatedGoal],
-    decisions: Decisions,
-    progress: Callable[[str, int, int | None], None] | None,
-) -> dict[Source, Sighting]:
-    goals = [
-        image
-        for image in images
-        if image.naming in (Naming.GOAL, Naming.SOLVED) and not decisions.sets_aside(image.path)
-    ]
-    shots = [image for image in images if image not in goals]
-    above_shots = {folder for own in {shot.folder for shot in shots} for folder in _upward(own)}
-    loose = [goal for goal in goals if goal.named and goal.folder not in above_shots]
+def starts_as_image(data: bytes) -> bool:
+    return _IMAGE_START.match(data) is not None
 
-    @cache
-    def references(folder: Path | None) -> References:
-        upward = _upward(folder)
-        near = [goal for each in upward for goal in goals if goal.folder == each] or loose
-        boards = [
-            goal.goal
-            for each in (*reversed(upward), None)
-            for goal in typed_goals
-            if isinstance(goal.goal, Board) and (goal.scope and goal.scope.folder) == each
-        ]
-        return (*given_goals, *near), frozenset(
-            {board.size: frozenset(board.tiles) for board in boards}.items()
-        )
 
-    batches: defaultdict[References, list[Source]] = defaultdict(list)
-    for shot in shots:
-        batches[references(shot.folder)].append(shot)
+def accepts(path: Path, head: bytes) -> bool:
+    return path.suffix.lower() in IMAGE_SUFFIXES or starts_as_image(head)
+
+
+def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, list[Found]]]:
+    goals = [*context.given_images, *context.found_images]
+    batches: defaultdict[_References, list[Source]] = defaultdict(list)
+    of_folder: dict[Path | None, _References] = {}
+    for source in sources:
+        if source not in goals:
+            if source.folder not in of_folder:
+                of_folder[source.folder] = _references(source, context)
+            batches[of_folder[source.folder]].append(source)
     used = {goal for of_batch, _ in batches for goal in of_batch}
-    if unused := tuple(goal for goal in (*given_goals, *goals) if goal not in used):
+    if unused := tuple(goal for goal in goals if goal not in used):
         batches[unused, frozenset()] = []
 
-    seen: dict[Source, Sighting] = {}
-    total = len(images) + len(given_goals)
-
-    def report(done: int, _: int) -> None:
-        if progress:
-            progress("Reading images", min(len(seen) + done, total), total)
-
+    seen: dict[Source, list[Sighting]] = {}
     for (of_batch, tile_sets), batch in batches.items():
-        of_shots, of_goals = reader.read(
-            [shot.path for shot in batch], [goal.path for goal in of_batch], dict(tile_sets), report
+        files = [*of_batch, *batch]
+        versions = [(stamp(file.path), context.decisions.outline(file)) for file in files]
+        pages = partial(_read_batch, batch, of_batch, dict(tile_sets), context, len(seen), len(sources))
+        for file, found in zip(files, context.recall((len(batch), tile_sets, *versions), pages), strict=True):
+            # A goal that serves several folders keeps the reading that one of them could make.
+            if file not in seen or not isinstance(seen[file][0].result, Board):
+                seen[file] = found
+    for source in sources:
+        yield source, in_the_light_of_its_name(source, _readings(source, seen[source]))
+
+
+def _references(source: Source, context: Context) -> _References:
+    boards = [goal.goal for goal in context.goals_near(source) if isinstance(goal.goal, Board)]
+    tile_sets = {board.size: frozenset(board.tiles) for board in reversed(boards)}
+    return tuple(context.goal_images(source)), frozenset(tile_sets.items())
+
+
+def _read_batch(
+    batch: Sequence[Source],
+    goals: Sequence[Source],
+    tile_sets: dict[Size, frozenset[int]],
+    context: Context,
+    done_before: int,
+    total: int,
+) -> _Pages:
+    """The goals' pages, then those of the batch."""
+    from audit.inputs.images import count_pages, shot_of
+
+    files = [*goals, *batch]
+    counts = [1 if file.path.suffix.lower() in _ONE_PAGE else count_pages(file.path) for file in files]
+    shots = [
+        shot_of(file.path, page, context.decisions.outline(file))
+        for file, count in zip(files, counts, strict=True)
+        for page in range(count if count <= MOST_PAGES else 0)
+    ]
+    first = sum(count for count in counts[: len(goals)] if count <= MOST_PAGES)
+
+    def report(done: int, here: int) -> None:
+        if context.progress:
+            context.progress(_READING, done_before + done, max(total, done_before + here))
+
+    of_shots, of_goals = context.reader.read(shots[first:], shots[:first], tile_sets, report)
+    sightings = iter([*of_goals, *of_shots])
+    too_many = Message("too-many-pages", "it has more than the limit of {limit:,} pages", limit=MOST_PAGES)
+    return [
+        [next(sightings) for _ in range(count)] if count <= MOST_PAGES else [Sighting(Doubt(too_many))]
+        for count in counts
+    ]
+
+
+def _readings(source: Source, pages: Sequence[Sighting]) -> list[Found]:
+    return [
+        Reading(
+            f"{source.name}:{page + 1}" if len(pages) > 1 else source.name,
+            seen.result,
+            Detail(seen.read_by, source.path, seen.quads, as_shown=seen.as_shown, page=page),
         )
-        seen |= zip(batch, of_shots, strict=True)
-        for goal, sighting in zip(of_batch, of_goals, strict=True):
-            if goal not in seen or not isinstance(seen[goal].result, Board):
-                seen[goal] = sighting
-    return seen
-
-
-def _upward(folder: Path | None) -> list[Path]:
-    return [folder, *folder.parents] if folder else []
+        for page, seen in enumerate(pages)
+    ]

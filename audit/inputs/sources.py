@@ -4,53 +4,34 @@ import glob
 import json
 import os
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from enum import Enum
+from functools import lru_cache
 from pathlib import Path
 
 from audit.errors import AuditError
 from audit.files import cause_of
 from audit.inputs.capture_note import NOTE_NAME
 from audit.inputs.corrections import CORRECTIONS_NAME
-from audit.inputs.names import Naming, is_companion, is_document, is_litter, naming_of
-from audit.phrases import listed
+from audit.inputs.kinds import kind_of
+from audit.inputs.names import is_companion, is_document, is_litter, naming_of, natural_order
+from audit.inputs.own_reports import TABLE_NAME, head_of, is_report, is_table
+from audit.inputs.screenshots import IMAGE_SUFFIXES, starts_as_image
+from audit.inputs.source import STANDARD_INPUT, Source, real_folder
+from audit.messages import Message, Plural
 from audit.puzzle.board import Board
-from audit.typed.reader import read_text
+from audit.typed import read_text
 
+PLAYED_FOLDER = "played"  # beside a capture's note, which says what its screenshots show
+
+# Temporary, until their users have moved.
 REPORT_NAMES = ("trials.csv", "summary.json", "report.html")
-REPORT_HEADER = b"trial,source,rows,cols,board,goal,goal_source,"
-
-IMAGE_SUFFIXES = frozenset(
-    [".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".avif"]
-)
-_IMAGE_START = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|....ftyp(hei|mif|avi)", re.DOTALL
-)
-PLAYED_FOLDER = "played"
+__all__ = ["IMAGE_SUFFIXES", "is_report", "starts_as_image"]
 
 
-class Kind(Enum):
-    IMAGE = "image"
-    TYPED = "typed"
-    STANDARD_INPUT = "standard input"
-    BOARD = "board"
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    name: str  # as the reports show it
-    kind: Kind
-    path: Path = Path()
-    text: str = ""
-    naming: Naming = Naming.TRIAL
-    named: bool = False  # by the user, and not met in a folder
-
-    @property
-    def folder(self) -> Path | None:
-        return real_folder(self.path.parent) if self.kind in (Kind.IMAGE, Kind.TYPED) else None
+class Kind:
+    IMAGE, TYPED, BOARD = "image", "typed", "board"
 
 
 @dataclass
@@ -58,32 +39,34 @@ class Sources:
     found: list[Source] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
     capture_notes: list[Path] = field(default_factory=list)
-    passed_over: list[str] = field(default_factory=list)
+    passed_over: list[Message] = field(default_factory=list)
+    archives: list[Path] = field(default_factory=list)
+
+    @property
+    def files(self) -> list[Path]:
+        return [*(source.path for source in self.found if source.folder), *self.archives]
 
 
 def find_sources(inputs: Iterable[object]) -> Sources:
     """Paths, patterns, `-`, and boards given as text, lists or `Board`s."""
-    sources = Sources()
+    sources, paths_named = Sources(), 0
     for number, given in enumerate(inputs, start=1):
         if not isinstance(given, str | os.PathLike):
             sources.found.append(_typed_source(number, given))
         elif given == "-":
-            sources.found.append(Source("stdin", Kind.STANDARD_INPUT))
+            sources.found.append(Source(STANDARD_INPUT, "typed"))
         elif paths := _paths(os.fspath(given)):
+            paths_named += len(paths)
             for path in paths:
-                if path.is_dir():
-                    _add_folder(path, _readable(path.resolve().name), sources)
-                elif is_companion(path.name, _head(path)):
-                    sources.passed_over.append(
-                        f"{_readable(path.name)}: passed over, as a photo's companion file"
-                    )
-                else:
-                    sources.found.append(replace(file_source(path), named=True))
+                _add_named(path, sources)
         elif isinstance(given, str) and _looks_typed(given):
             sources.found.append(_typed_source(number, given))
         else:
-            raise AuditError(f"{os.fspath(given)}: no such file or folder")
-    sources.found = _each_once(sources.found)
+            raise AuditError(
+                Message("no-such-input", "{path}: no such file or folder", path=os.fspath(given))
+            )
+    if paths_named != 1:  # one folder names each of its files once
+        sources.found = _each_once(sources.found)
     return sources
 
 
@@ -93,7 +76,7 @@ def typed_sources(boards: Iterable[object]) -> Sources:
 
 
 def _typed_source(number: int, board: object) -> Source:
-    return Source(f"board {number}", Kind.BOARD, text=board_text(board))
+    return Source(f"board {number}", "typed", text=board_text(board))
 
 
 def board_text(board: object) -> str:
@@ -120,30 +103,9 @@ def _looks_typed(text: str) -> bool:
     return not looks_like_a_path(text) and bool(tiles or isinstance(read_text(text, "").result, Board))
 
 
-def file_source(path: Path, name: str | None = None) -> Source:
-    # A report is sent to others, so it does not show where the user keeps their files.
-    name = name or _readable(path.name if path.is_absolute() or ".." in path.parts else path.as_posix())
-    is_image = path.suffix.lower() in IMAGE_SUFFIXES or starts_as_image(_head(path))
-    return Source(name, Kind.IMAGE if is_image else Kind.TYPED, path, naming=naming_of(path.name))
-
-
-def real_folder(folder: Path) -> Path:
-    """One spelling for each folder, so that it can be told which lies inside which."""
-    return Path(os.path.abspath(folder))  # noqa: PTH100 (`resolve` would ask the disk, for each file)
-
-
-def starts_as_image(data: bytes) -> bool:
-    return _IMAGE_START.match(data) is not None
-
-
-def is_report(path: Path) -> bool:
-    """Whether an audit wrote this file."""
-    head = _head(path).removeprefix(b"\xef\xbb\xbf")
-    if path.suffix == ".json":
-        return bool(re.match(rb'\{\s*"format_version": \d+,\s*"conclusion"', head))
-    if path.suffix == ".html":
-        return b'<meta name="generator" content="slide-audit">' in head
-    return re.sub(rb"[;\t]", b",", head.replace(b'"', b"")).startswith(REPORT_HEADER)
+def file_source(path: Path, name: str | None = None, head: bytes | None = None) -> Source:
+    kind = kind_of(path, head_of(path) if head is None else head)
+    return Source(name or _shown(path), kind, path, real_folder(path.parent), naming=naming_of(path.name))
 
 
 def exists(text: str) -> bool:
@@ -159,58 +121,94 @@ def _paths(text: str) -> list[Path]:
     if "*" not in text and "?" not in text:
         return []
     # Windows shells leave `*.png` to the program.
-    matches = [Path(match) for match in glob.glob(text, recursive=True)]  # noqa: PTH207
-    return sorted((path for path in matches if not is_report(path)), key=lambda path: _natural(str(path)))
+    matches = sorted(glob.glob(text, recursive=True), key=natural_order)  # noqa: PTH207
+    return [path for path in map(Path, matches) if not is_report(path)]
+
+
+def _add_named(path: Path, sources: Sources) -> None:
+    if path.is_dir():
+        _add_folder(path, _readable(path.resolve().name), sources)
+    elif path.name == NOTE_NAME:
+        sources.capture_notes.append(path)
+    elif path.name == CORRECTIONS_NAME or is_companion(path.name, head_of(path)):
+        sources.passed_over.append(_passed_over(_shown(path.parent), [_readable(path.name)]))
+    else:
+        sources.found.append(replace(file_source(path), named=True))
 
 
 def _add_folder(folder: Path, name: str, sources: Sources) -> None:
-    passed_over = []
     sources.folders.append(folder)
-    for path in _listing(folder):
-        shown = f"{name}/{_readable(path.name)}".lstrip("/")
-        if is_litter(path.name) or path.name == CORRECTIONS_NAME:
-            continue
-        if path.name == NOTE_NAME:
-            sources.capture_notes.append(path)
-        elif path.name == PLAYED_FOLDER and (folder / NOTE_NAME).exists():
-            continue  # the note says what these screenshots show
-        elif path.is_dir() and not path.is_symlink():
-            _add_folder(path, shown, sources)
-        elif is_report(path):
-            if path.name not in REPORT_NAMES:
-                passed_over.append(_readable(path.name))
-        elif (
-            is_document(path.name)
-            or is_companion(path.name, _head(path))
-            or (path.exists() and not path.is_file())
+    passed_over, entries = [], _listing(folder)
+    captured = any(entry.name == NOTE_NAME for entry in entries)
+    for entry in entries:
+        if (
+            is_litter(entry.name)
+            or entry.name == CORRECTIONS_NAME
+            or (captured and entry.name == PLAYED_FOLDER)
         ):
-            passed_over.append(_readable(path.name))
-        else:
-            sources.found.append(file_source(path, shown))
+            continue
+        shown = f"{name}/{_readable(entry.name)}".lstrip("/")
+        if entry.name == NOTE_NAME:
+            sources.capture_notes.append(folder / entry.name)
+        elif entry.is_dir(follow_symlinks=False):
+            _add_folder(folder / entry.name, shown, sources)
+        elif isinstance(met := _met(entry.path, shown, _version(entry)), Source):
+            sources.found.append(met)
+        elif met:
+            passed_over.append(met)
     if passed_over:
-        sources.passed_over.append(f"{name}: passed over {listed(passed_over)}, which hold no new trials")
+        sources.passed_over.append(_passed_over(name, passed_over))
 
 
-def _listing(folder: Path) -> list[Path]:
+@lru_cache(maxsize=2**15)  # the page lists its folder again at every look
+def _met(file: str, shown: str, version: object) -> Source | str | None:
+    """A file in a folder: a source, or a name to pass over, or nothing for the reports of an earlier run."""
+    path = Path(file)
+    head = head_of(path)
+    if is_report(path, head):
+        return _readable(path.name) if is_table(head) and path.name != TABLE_NAME else None
+    if is_document(path.name) or is_companion(path.name, head) or (path.exists() and not path.is_file()):
+        return _readable(path.name)
+    return file_source(path, shown, head)
+
+
+def _version(entry: "os.DirEntry[str]") -> object:
     try:
-        return sorted(folder.iterdir(), key=lambda path: (_natural(path.stem), path.name))
-    except OSError as error:
-        raise AuditError(f"{folder}: could not be opened: {cause_of(error)}") from error
-
-
-def _natural(name: str) -> list[str | int]:
-    parts = re.split(r"([0-9]+)", unicodedata.normalize("NFKC", name).casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
-
-
-def _head(path: Path) -> bytes:
-    try:
-        if not path.is_file():  # reading a pipe would use it up
-            return b""
-        with path.open("rb") as file:
-            return file.read(512)
+        stat = entry.stat()
     except OSError:
-        return b""
+        return None
+    return os.getcwd(), stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size  # noqa: PTH109
+
+
+def _passed_over(folder: str, names: list[str]) -> Message:
+    return Plural(
+        "passed-over",
+        "{folder}: passed over {names}, which holds no new trials",
+        "{folder}: passed over {names}, which hold no new trials",
+        n=len(names),
+        folder=folder,
+        names=names,
+    )
+
+
+def _listing(folder: Path) -> list["os.DirEntry[str]"]:
+    try:
+        with os.scandir(folder) as entries:
+            return sorted(entries, key=lambda entry: natural_order(entry.name))
+    except OSError as error:
+        raise AuditError(
+            Message(
+                "folder-not-opened",
+                "{path}: could not be opened: {cause}",
+                path=folder,
+                cause=cause_of(error),
+            )
+        ) from error
+
+
+def _shown(path: Path) -> str:
+    """A report is sent to others, so it does not show where the user keeps their files."""
+    return _readable(path.name if path.is_absolute() or ".." in path.parts else path.as_posix())
 
 
 def _readable(name: str) -> str:
@@ -219,20 +217,11 @@ def _readable(name: str) -> str:
 
 def _each_once(found: list[Source]) -> list[Source]:
     """A file that is named twice is read once, and two files never share a name."""
-    distinct = list(_distinct(found))
-    names = Counter(source.name for source in distinct)
+    first: dict[str, Source] = {}
+    for source in found:
+        first.setdefault(os.path.realpath(source.path) if source.folder else source.name, source)
+    names = Counter(source.name for source in first.values())
     return [
         replace(source, name=_readable(source.path.as_posix())) if names[source.name] > 1 else source
-        for source in distinct
+        for source in first.values()
     ]
-
-
-def _distinct(found: list[Source]) -> Iterator[Source]:
-    seen: set[str] = set()
-    for source in found:
-        key = (
-            source.name if source.kind in (Kind.BOARD, Kind.STANDARD_INPUT) else os.path.realpath(source.path)
-        )
-        if key not in seen:
-            seen.add(key)
-            yield source

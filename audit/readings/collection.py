@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from audit.messages import Message
 from audit.puzzle.arrays import Boards, Counts
 from audit.puzzle.board import Board, Size
 from audit.readings.chain import Chain
@@ -32,7 +33,7 @@ class Span:
     name: str = ""
     folder: Path | None = None
     folder_name: str = ""
-    is_image: bool = False
+    is_image: bool = False  # or a recording
     is_copy: bool = False  # an earlier file has the same bytes
 
 
@@ -48,8 +49,9 @@ class Readings:
     goals: list[StatedGoal] = field(default_factory=list)  # all but those in a board's own row
     row_goals: list[tuple[StatedGoal, ...]] = field(default_factory=list)
     set_aside: list[Reading] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-    provenance: list[str] = field(default_factory=list)
+    set_aside_goals: list[StatedGoal] = field(default_factory=list)
+    notices: list[Message] = field(default_factory=list)
+    provenance: list[Message] = field(default_factory=list)
     observations: list[Observation] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     _row_goal_index: dict[object, int] = field(default_factory=dict)
@@ -67,6 +69,10 @@ class Readings:
 
     def add(self, found: Found) -> None:
         match found:
+            case Reading() if found.detail.set_aside:
+                self.set_aside.append(found)
+            case StatedGoal() if found.detail.set_aside:
+                self.set_aside_goals.append(found)
             case Reading():
                 self._add_reading(found)
             case Stack():

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audit.errors import AuditError
+from audit.messages import Message
 from audit.puzzle.board import Board, Size, grid_text
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ class Doubt:
     """Why no board can be trusted. With a best reading it is a misread; with none, unreadable."""
 
     # A plain clause with no file name, capital or full stop: "row 2, column 3 is 6 or 9".
-    reason: str
+    reason: Message
     # The best reading, row by row: "7" a sound tile, "0" the blank, "6?" doubtful, "?" unread.
     best: tuple[tuple[str, ...], ...] = ()
     # The cells to look at, counted from 0 in reading order.
@@ -78,8 +79,11 @@ class Detail:
     claim: Claim | None = None
     note: str = ""
     as_shown: Labels = ()
+    page: int = 0  # of the image, from 0
     frame: bytes = b""  # an encoded image that is no file of its own, such as a frame of a recording
     key: str = ""  # names that frame in a folder's corrections
+    set_aside: bool = False  # a person marked it as no trial, or as no goal
+    recast: bool = False  # a person made this goal a trial, or this trial a goal
 
 
 TYPED = Detail()
@@ -105,10 +109,14 @@ class Stack:
     goal_of_row: Counts | None = None  # for each board, an index into `goals`, or -1 for an empty cell
     details: Sequence[Detail] | None = None
 
-    def readings(self, most: int) -> list[Reading]:
+    def readings(self) -> list[Reading]:
         return [
-            Reading(self.sources[row], Board(self.size, tuple(tiles)))
-            for row, tiles in enumerate(self.boards[:most].tolist())
+            Reading(
+                self.sources[row],
+                Board(self.size, tuple(tiles)),
+                self.details[row] if self.details else TYPED,
+            )
+            for row, tiles in enumerate(self.boards.tolist())
         ]
 
 
@@ -132,11 +140,16 @@ class Scope:
     named: bool = False  # its file was named as an input, and not met in a folder
 
 
+def upward(folder: Path | None) -> list[Path]:
+    """The folders whose goals may rule this one, from the nearest."""
+    return [folder, *folder.parents] if folder else []
+
+
 @dataclass(frozen=True, slots=True)
 class StatedGoal:
     """A goal that the user gave, or that was found among the inputs."""
 
-    origin: str
+    origin: str | Message
     goal: Board | str | Doubt  # a board, a goal's name, or why it could not be read
     size: Size | None = None  # a name with no size holds for every size
     authority: Authority = Authority.INPUT
@@ -153,14 +166,14 @@ class StatedGoal:
 class Notice:
     """Something about the inputs that the user should know, such as a file that was passed over."""
 
-    message: str
+    message: Message
 
 
 @dataclass(frozen=True, slots=True)
 class Provenance:
     """A sentence on how the trials were made."""
 
-    message: str
+    message: Message
 
 
 class Observed(StrEnum):
@@ -175,8 +188,8 @@ class Observation:
     """What the game itself was seen to do, apart from its deals."""
 
     kind: Observed
-    size: Size
-    message: str
+    size: Size | None
+    message: Message
     images: tuple[Path, ...] = ()
     board: Board | None = None
 

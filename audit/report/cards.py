@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from audit.analysis.changes import SetAside
 from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
-from audit.phrases import sentence, short
+from audit.messages import sentence
+from audit.phrases import short
 from audit.puzzle.board import Board
 from audit.puzzle.goals import goal_label, goal_name
 from audit.puzzle.working import rule_for
@@ -47,7 +48,7 @@ def trial_card(trial: Trial) -> Card:
 
 
 def goal_card(goal: Board, source: str, stated: Sequence[StatedGoal]) -> Card:
-    origins = ", ".join(dict.fromkeys(place.origin for place in stated))
+    origins = ", ".join(dict.fromkeys(str(place.origin) for place in stated))
     detail = next((place.detail for place in stated if place.detail.image), TYPED)
     facts = [
         ("Source", f"{source.capitalize()}: {origins or 'no goal was given or found'}"),

@@ -176,7 +176,7 @@ def goal_warnings(audit: Audit) -> Iterator[str]:
             and hints.slips
             and any(map(is_typed_once, islice(audit.trials(Verdict.UNSOLVABLE), 20)))
         ):
-            yield f"A slip would explain the {result.size} failures too: {', or '.join(hints.slips)}."
+            yield f"A slip would explain the {result.size} failures too: {', or '.join(map(str, hints.slips))}."
         for position, name in hints.lookalikes:
             yield (
                 f"{audit.readings.sources[position]} looks like the {name} goal. Is it the game's goal? "

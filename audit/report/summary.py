@@ -1,7 +1,6 @@
 """`summary.json`: the audit for programs to read."""
 
 import json
-from dataclasses import asdict
 from typing import Any
 
 from audit.analysis.result import Audit
@@ -20,7 +19,7 @@ def summary_json(audit: Audit) -> str:
         "counts": audit.counts,
         "protocol": audit.protocol.name or None,
         "demands": [
-            {"of": demand.label, "have": demand.have, "need": demand.need} for demand in audit.demands
+            {"of": str(demand.label), "have": demand.have, "need": demand.need} for demand in audit.demands
         ],
         "sizes": [_size(result) for result in audit.sizes],
         "slips": len(audit.slips),
@@ -28,7 +27,7 @@ def summary_json(audit: Audit) -> str:
             {"source": item.reading.source, "read_as_unsolvable": item.read_as_unsolvable}
             for item in audit.set_aside
         ],
-        "notices": audit.notices,
+        "notices": [str(notice) for notice in audit.notices],
     }
     return json.dumps(summary, indent=2, ensure_ascii=False) + "\n"
 
@@ -50,8 +49,11 @@ def _size(result: SizeResult) -> dict[str, Any]:
         "worst_case_upper_95": _three_figures(result.worst_case_bound),
         "generator": {
             "fairness": study.fairness if study else "too-few",
-            "summary": study.summary if study else "No board of this size was read soundly.",
-            "findings": [asdict(finding) for finding in result.findings],
+            "summary": str(study.summary) if study else "No board of this size was read soundly.",
+            "findings": [
+                {name: str(getattr(finding, name) or "") for name in ("id", "message", "evidence", "fix")}
+                for finding in result.findings
+            ],
         },
     }
 

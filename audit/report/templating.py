@@ -9,7 +9,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from audit.phrases import count, sentence, short
+from audit.messages import sentence
+from audit.phrases import count, short
 from audit.puzzle.goals import GOAL_NAMES
 
 

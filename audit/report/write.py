@@ -8,7 +8,8 @@ from pathlib import Path
 from audit.analysis.result import Audit
 from audit.errors import AuditError
 from audit.files import make_folder, replacing
-from audit.inputs.sources import REPORT_NAMES, is_report
+from audit.inputs.own_reports import is_report
+from audit.inputs.sources import REPORT_NAMES
 from audit.report.html import report_html
 from audit.report.summary import summary_json
 

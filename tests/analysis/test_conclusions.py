@@ -71,8 +71,8 @@ def test_solved_starts_and_copies_keep_their_row_and_do_not_count(audit_of):
         10,
         "inconclusive",
     )
-    assert "repeats trial 3" in audit.trial(10).reason
-    assert "starts solved" in audit.trial(11).reason
+    assert "repeats trial 3" in str(audit.trial(10).reason)
+    assert "starts solved" in str(audit.trial(11).reason)
 
 
 def test_repeats_that_chance_explains_still_count(audit_of):
@@ -117,12 +117,12 @@ def test_a_few_boards_typed_once_need_a_second_look_first(audit_of):
 def test_a_shared_unusual_tile_set_asks_for_the_goal(audit_of):
     audit = audit_of(TAQUIN)
     assert audit.counts["misread"] == 2
-    assert "every 4x4 board shows the tiles 2 to 16" in audit.trial(0).reason
-    assert "--goal" in audit.trial(0).reason
+    assert "every 4x4 board shows the tiles 2 to 16" in str(audit.trial(0).reason)
+    assert "--goal" in str(audit.trial(0).reason)
 
 
 def test_a_tile_out_of_range_names_its_place_and_the_likely_fix(audit_of):
-    reason = audit_of(["1 2 3 4 5 6 7 8 9 10 11 12 31 14 15 0"]).trial(0).reason
+    reason = str(audit_of(["1 2 3 4 5 6 7 8 9 10 11 12 31 14 15 0"]).trial(0).reason)
     assert reason == "31 is not a tile of this board and 13 is missing (row 4, column 1); 31 is probably 13"
 
 
@@ -156,9 +156,9 @@ def test_a_bad_goal_stops_the_audit(audit_of, lines, goals, words):
 def test_a_given_goal_makes_an_unreadable_one_a_mere_notice(audit_of):
     audit = audit_of(["goal: 1 2 3/4 5 5/7 8 0", *SMALL], goals=["standard"])
     assert audit.conclusion == "consistent"
-    assert "the given goal is used" in audit.notices[0]
+    assert "the other goal is used" in str(audit.notices[0])
 
 
 def test_a_goal_of_another_size_does_not_go_unused_in_silence(audit_of):
     audit = audit_of(GOOD, goals=["3x3=snail"])
-    assert audit.notices == ("--goal: this goal is for 3x3, and no trial has that size",)
+    assert list(map(str, audit.notices)) == ["--goal: this goal is for 3x3, and no trial has that size"]

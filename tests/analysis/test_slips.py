@@ -19,7 +19,7 @@ INVERSIONS = 3
 )
 def test_a_slip_is_named_and_changes_no_verdict(audit_of, own, words):
     audit = audit_of(["board,inversions,blank row,verdict", ",".join(map(str, [BOARD, *own]))])
-    assert words in audit.slips[0]
+    assert words in str(audit.slip)s[0]
     assert (audit.trial(0).verdict, audit.conclusion) == ("solvable", "consistent")
 
 

@@ -27,7 +27,7 @@ def test_a_folder_is_read_in_natural_order_without_its_litter(tmp_path):
     )
     sources = find_sources([tmp_path / "f"])
     assert [source.name for source in sources.found] == ["f/１.txt", "f/2.txt", "f/10.txt", "f/b/1.txt"]
-    assert "README.md" in sources.passed_over[0]
+    assert "README.md" in str(sources.passed_over[0])
 
 
 def test_a_pattern_is_expanded_and_a_file_is_read_once(tmp_path, monkeypatch):

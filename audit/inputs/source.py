@@ -1,0 +1,25 @@
+"""One input to read: a file, standard input, or a board that was given as an argument."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from audit.inputs.names import Naming
+
+STANDARD_INPUT = "stdin"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Source:
+    name: str  # as the reports show it
+    kind: str  # a key of `kinds.KINDS`
+    path: Path = Path()
+    folder: Path | None = None  # as `real_folder` spells it; only a file has one
+    text: str | None = None  # the board, if it was an argument
+    naming: Naming = Naming.TRIAL
+    named: bool = False  # by the user, and not met in a folder
+
+
+def real_folder(folder: Path) -> Path:
+    """One spelling for each folder, so that it can be told which lies inside which."""
+    return Path(os.path.abspath(folder))  # noqa: PTH100 (`resolve` would follow links out of the folder)
