@@ -1,6 +1,8 @@
 """One trial as a row of `trials.csv`."""
 
 from audit.analysis.result import Trial
+from audit.puzzle.board import grid_text
+from audit.report.drawing import labels
 
 COLUMNS = (
     "trial",
@@ -20,6 +22,7 @@ COLUMNS = (
     "first_reading",
     "slip",
     "note",
+    "as_shown",
 )
 
 
@@ -36,12 +39,15 @@ def trial_row(trial: Trial) -> dict[str, int | str | bool | None]:
         working.inversions if working else None,
         working.blank_row if working else None,
         trial.verdict.value,
-        trial.reason,
+        str(trial.reason),
         detail.read_by,
         trial.counted,
         detail.confirmed,
         detail.first_reading,
-        trial.slip,
+        str(trial.slip or ""),
         detail.note,
+        grid_text([label or "_" for label in row] for row in labels(trial.result, detail.as_shown))
+        if detail.as_shown
+        else "",
     )
     return dict(zip(COLUMNS, values, strict=True))

@@ -19,7 +19,7 @@ INVERSIONS = 3
 )
 def test_a_slip_is_named_and_changes_no_verdict(audit_of, own, words):
     audit = audit_of(["board,inversions,blank row,verdict", ",".join(map(str, [BOARD, *own]))])
-    assert words in str(audit.slip)s[0]
+    assert words in str(audit.slips[0])
     assert (audit.trial(0).verdict, audit.conclusion) == ("solvable", "consistent")
 
 
@@ -28,4 +28,6 @@ def test_a_right_working_has_no_slip(audit_of):
 
 
 def test_a_wrong_verdict_that_no_slip_explains_is_called_miscopied(audit_of):
-    assert "miscopied" in audit_of(["board,inversions,verdict", "3 1 2/4 5 6/7 8 0,2,unsolvable"]).slips[0]
+    assert "miscopied" in str(
+        audit_of(["board,inversions,verdict", "3 1 2/4 5 6/7 8 0,2,unsolvable"]).slips[0]
+    )
