@@ -1,0 +1,58 @@
+"""Recognise the tiles of a board that was read, in a frame that could not be."""
+
+import cv2
+import numpy as np
+
+from audit.deals.frames import Pixels
+from audit.puzzle.board import BLANK, Board
+from audit.readings.values import Quad
+from audit.vision.cells.grid import Grid
+
+Cells = tuple[int | None, ...]  # the tile in each cell, in reading order, where it is known
+
+CELL = 40  # pixels a cell
+INSET = 7  # pixels left off each side of a tile: its border, and the slack for a grid that is a little off
+FLAT = 3.0  # grey levels of deviation; a tile with less has nothing to be recognised by
+ALIKE = 0.88  # correlation; one tile in two frames gives 0.95 or more, and a 6 and an 8 about 0.8
+TWIN = 0.01  # correlation; two cells that match one tile this equally both show it
+
+
+class KnownTiles:
+    def __init__(self, pixels: Pixels, board: Board, quads: tuple[Quad, ...]) -> None:
+        self.pixels, self.board, self.quads = pixels, board, quads
+
+    def find(self, pixels: Pixels) -> Cells:
+        """Which tile shows in each cell of another frame of the same screen."""
+        size = self.board.size
+        if pixels.shape != self.pixels.shape:
+            return (None,) * size.cells
+        grid = Grid.from_quads(self.quads, size)
+        known, other = (_cells(grid, each) for each in (self.pixels, pixels))
+        faces = {
+            tile: face
+            for tile, cell in zip(self.board.tiles, known, strict=True)
+            if tile != BLANK and (face := _inner(cell)).std() > FLAT
+        }
+        found = [_best(cell, faces) for cell in other]
+        # A half-covered tile can resemble another, which then shows better in its own cell.
+        best = {tile: score for score, tile in sorted(found)}
+        return tuple(tile if ALIKE <= score >= best[tile] - TWIN else None for score, tile in found)
+
+
+def _cells(grid: Grid, pixels: Pixels) -> list[Pixels]:
+    grey = cv2.GaussianBlur(cv2.cvtColor(grid.straightened(pixels, CELL), cv2.COLOR_RGB2GRAY), (3, 3), 0)
+    return [cell for row in np.vsplit(grey, grid.rows) for cell in np.hsplit(row, grid.cols)]
+
+
+def _inner(cell: Pixels) -> Pixels:
+    return cell[INSET:-INSET, INSET:-INSET]
+
+
+def _best(cell: Pixels, faces: dict[int, Pixels]) -> tuple[float, int]:
+    if not faces or _inner(cell).std() <= FLAT:
+        return 0.0, BLANK
+    # Correlation ignores a dimmed screen, and its sign a tile that changes colour with its place.
+    return max(
+        (float(np.abs(cv2.matchTemplate(cell, face, cv2.TM_CCOEFF_NORMED)).max()), tile)
+        for tile, face in faces.items()
+    )

@@ -1,0 +1,178 @@
+"""Tell deals from everything else that a game shows. Nothing here knows whether a board is solvable."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import accumulate, pairwise
+
+from audit.deals.slides import FEWEST_CELLS, played_to
+from audit.deals.views import View, compare
+from audit.puzzle.board import BLANK, Board, Size
+from audit.puzzle.goals import goal_name, named_goal
+
+BRIEF = 0.35  # seconds; a board on show for less is a deal only where the others are about as quick
+SHUFFLE_STEP = 0.8  # seconds; the slowest step of a shuffle that walks away from the goal
+LONG_ENOUGH = 2.0  # seconds; a longer rest says no more about the pace of a recording
+FEWEST_PRELUDES = 3
+MOSTLY = 0.8
+MISTAKEN = 0.125  # share of the tiles of a covered board that may be recognised wrongly
+
+KnownGoals = Callable[[Size], Collection[Board]]
+
+
+class Role(Enum):
+    DEAL = auto()
+    PLAY = auto()  # a few slides from the board before it, or back to an earlier one of the same game
+    AGAIN = auto()  # the board before it once more, after something else was on show
+    COVERED = auto()  # part of the board before it or after it
+    GOAL = auto()
+    PRELUDE = auto()  # one and the same board before each deal, and no named goal
+    SHUFFLE = auto()
+    NO_BOARD = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Sorted:
+    roles: list[tuple[View, Role]]
+    goals: list[View]  # the first view of each goal that the game showed, for sizes that had none
+
+    def having(self, role: Role) -> list[View]:
+        return [view for view, its in self.roles if its is role]
+
+
+def sort_out(views: Sequence[View], known: KnownGoals, goal_on_load: bool = False) -> Sorted:
+    """The role of each view. A later view can change the role of an earlier one."""
+    first_views: dict[Size, View] = {}
+    for view in views:
+        if view.board:
+            first_views.setdefault(view.board.size, view)
+    shown = {
+        size: view
+        for at, (size, view) in enumerate(first_views.items())
+        if (goal_on_load and at == 0) or (not known(size) and _is_named_goal(view))
+    }
+
+    def roles_with(preludes: Sequence[View]) -> Sorted:
+        goals = {view.board for view in shown.values() if view.board}
+        for size in first_views:
+            goals.update(known(size) or ([] if size in shown else [named_goal("standard", size)]))
+        sorter = _Sorter(views, goals, {view.board for view in preludes if view.board})
+        return Sorted([(view, sorter.role_of(at)) for at, view in enumerate(views)], list(shown.values()))
+
+    plain = roles_with(())
+    boards = [view for view, role in plain.roles if role in (Role.DEAL, Role.GOAL)]
+    preludes = [view for size in first_views if (view := _prelude([b for b in boards if b.size == size]))]
+    for view in preludes:
+        if view.size and not known(view.size) and _is_named_goal(view):
+            shown.setdefault(view.size, view)
+    return roles_with(preludes) if preludes else plain
+
+
+def _is_named_goal(view: View) -> bool:
+    name = goal_name(view.board) if view.board else None
+    return name == "standard" or (name is not None and len(view.cells) >= FEWEST_CELLS)
+
+
+def _prelude(views: Sequence[View]) -> View | None:
+    """The board that comes before nearly every other, where those others differ."""
+    for board, times in Counter(view.board for view in views if view.board).most_common(1):
+        others = [view for view in views[1:] if view.board != board]
+        following = {after.cells for before, after in pairwise(views) if before.board == board}
+        if times >= FEWEST_PRELUDES and len(following) >= max(MOSTLY * len(others), 2):
+            return next(view for view in views if view.board == board)
+    return None
+
+
+@dataclass
+class _Sorter:
+    """Gives each view its role, in order."""
+
+    views: Sequence[View]
+    goals: set[Board]
+    preludes: set[Board]
+    position: View | None = None  # the latest of the current game
+    game: set[Board] = field(default_factory=set)
+    walk: View | None = None  # the goal, or the latest step away from it, while a deal is due
+
+    def __post_init__(self) -> None:
+        # The rest that is on show at the median moment, so that many short ones don't outvote the long.
+        rests = sorted(min(view.end - view.start, LONG_ENOUGH) for view in self.views if view.board)
+        half = sum(rests) / 2
+        usual = next((rest for rest, upto in zip(rests, accumulate(rests), strict=True) if upto >= half), 0)
+        self.brief = min(BRIEF, usual / 3)
+
+    def role_of(self, at: int) -> Role:
+        view = self.views[at]
+        if view.size is None:
+            return Role.NO_BOARD
+        role = self._of_board(at, view.board) if view.board else self._of_unread(at)
+        if role is Role.DEAL:
+            self.game = set()
+        if role in (Role.DEAL, Role.PLAY, Role.AGAIN):
+            self.position, self.walk = view, None
+            self.game.update([view.board] if view.board else [])
+        if view.board in self.goals or (role is Role.SHUFFLE and self.walk):
+            self.walk = view
+        return role
+
+    def _of_board(self, at: int, board: Board) -> Role:
+        view = self.views[at]
+        if board in self.goals:
+            return Role.PLAY if not self.walk and self._follows(self.position, at) else Role.GOAL
+        if board in self.preludes:
+            return Role.PRELUDE
+        if self.position and board == self.position.board:
+            return Role.AGAIN
+        if board in self.game or (not self.walk and self._follows(self.position, at)):
+            return Role.PLAY
+        seconds, following = view.end - view.start, self._next_board(at)
+        if following is None:
+            return Role.DEAL
+        walks_on = seconds < SHUFFLE_STEP and self._follows(self.walk, at) and self._follows(view, following)
+        return Role.SHUFFLE if walks_on or seconds < self.brief else Role.DEAL
+
+    def _of_unread(self, at: int) -> Role:
+        view, following = self.views[at], self._next_board(at)
+        # A clear sight that follows is the better witness, so it may overrule a tile or so.
+        if _shows(view, self.position, 0) or (following and _shows(view, self.views[following], MISTAKEN)):
+            return Role.COVERED
+        if self._follows(self.position, at) and not self.walk:
+            return Role.PLAY
+        goals = [goal.tiles for goal in self.goals | self.preludes if goal.size == view.size]
+        if any(not compare(view.cells, goal)[1] for goal in goals):
+            return Role.GOAL
+        # Numbers that count up from cell to cell are a keypad, a calendar or a list of levels.
+        if len({tile - cell for cell, tile in enumerate(view.cells) if tile}) == 1:
+            return Role.NO_BOARD
+        return Role.SHUFFLE if following and view.end - view.start < self.brief else Role.DEAL
+
+    def _follows(self, earlier: View | None, at: int) -> bool:
+        """Whether play leads from an earlier view to this one."""
+        view = self.views[at]
+        if earlier is None or earlier.size != view.size:
+            return False
+        if earlier.board and view.board:
+            return played_to(earlier.board, view.board, view.start - self._last_still(at))
+        shared, differing = compare(earlier.cells, view.cells)
+        return shared > 0 and 4 * differing <= shared
+
+    def _last_still(self, at: int) -> float:
+        """When the screen last rested before a view. Play may go on under a toast, but not in a menu."""
+        while at > 1 and self.views[at - 1].size and not self.views[at - 1].board:
+            at -= 1
+        return self.views[at - 1].end
+
+    def _next_board(self, at: int) -> int | None:
+        return next((later for later in range(at + 1, len(self.views)) if self.views[later].board), None)
+
+
+def _shows(part: View, whole: View | None, mistaken: float) -> bool:
+    if whole is None or part.size != whole.size:
+        return False
+    shared, differing = compare(part.cells, whole.cells)
+    return shared > 0 and differing <= mistaken * shared and not _slid(part, whole)
+
+
+def _slid(part: View, whole: View) -> bool:
+    return any(tile and other == BLANK for tile, other in zip(part.cells, whole.cells, strict=True))

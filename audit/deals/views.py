@@ -1,0 +1,65 @@
+"""A view: what was on show for a while, and as much of its board as is known."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from audit.deals.frames import Pixels, cut
+from audit.deals.known_tiles import Cells
+from audit.puzzle.board import Board, Size
+from audit.readings.values import Crop, Quad, Sighting
+
+MARGIN = 0.12  # of the board's side, kept around it: enough to read it again, and little else of the screen
+JPEG_QUALITY = 88
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """The part of a frame near the board."""
+
+    jpeg: bytes = b""
+    quads: tuple[Quad, ...] = ()  # in its own pixels
+
+    @classmethod
+    def of(cls, pixels: Pixels, quads: tuple[Quad, ...], longest_side: int) -> "Excerpt":
+        box = box_around(quads, MARGIN) if quads else None
+        part = cut(pixels, box)
+        scale = min(1.0, longest_side / max(part.shape[:2]))
+        small = cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        _, jpeg = cv2.imencode(
+            ".jpg", cv2.cvtColor(small, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY]
+        )
+        left, top = box[:2] if box else (0, 0)
+        moved = ([(round((x - left) * scale, 1), round((y - top) * scale, 1)) for x, y in q] for q in quads)
+        return cls(jpeg.tobytes(), tuple((a, b, c, d) for a, b, c, d in moved))
+
+
+@dataclass(eq=False, slots=True)
+class View:
+    start: float
+    end: float
+    sighting: Sighting
+    size: Size | None = None  # none where no board is on show
+    cells: Cells = ()
+    excerpt: Excerpt = field(default_factory=Excerpt)
+
+    @property
+    def board(self) -> Board | None:
+        """The board, if it was read soundly."""
+        return self.sighting.result if isinstance(self.sighting.result, Board) else None
+
+
+def box_around(quads: tuple[Quad, ...], margin: float) -> Crop:
+    points = np.array(quads).reshape(-1, 2)
+    low, high = points.min(axis=0), points.max(axis=0)
+    extra = margin * (high - low).max()
+    left, top = np.maximum(low - extra, 0).astype(int).tolist()
+    right, bottom = np.ceil(high + extra).astype(int).tolist()
+    return left, top, right - left, bottom - top
+
+
+def compare(first: Cells, second: Cells) -> tuple[int, int]:
+    """How many cells are known in both, and in how many of those they differ."""
+    shared = [(a, b) for a, b in zip(first, second, strict=True) if a is not None and b is not None]
+    return len(shared), sum(a != b for a, b in shared)

@@ -1,0 +1,86 @@
+"""Read frames one at a time, beside the goal: one that was given, or the picture that the game opens on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+import cv2
+
+from audit.deals.frames import Screenshot, cut, is_empty
+from audit.deals.views import box_around
+from audit.puzzle.board import Board, Size
+from audit.puzzle.goals import named_goal
+from audit.readings.values import Crop, Sighting, StatedGoal
+from audit.vision.reader import ImageReader
+from audit.vision.shot import Shot
+
+OPENING_SCREENS = 4  # that may come before the picture: the phone's controls, a splash, a menu
+SAME_COLOURS = 0.7  # overlap of two histograms; a shuffle of one picture keeps nearly all of it
+
+_frame_numbers = count()
+
+
+@dataclass
+class FrameReader:
+    images: ImageReader
+    goal_shots: Sequence[Shot] = ()
+    goals: Sequence[StatedGoal] = ()
+    goal_on_load: bool = False
+    # What each goal shot shows. A picture can only be numbered beside a shuffle of it.
+    goal_sightings: list[Sighting] = field(default_factory=list, init=False)
+    picture: Screenshot | None = field(default=None, init=False)  # the opening picture, once it has served
+    _opening: list[tuple[Screenshot, Shot]] = field(default_factory=list, init=False)
+
+    def __call__(self, screenshot: Screenshot, thorough: bool) -> Sighting:
+        shot = _shot(screenshot)
+        sighting = self._read(shot, self.goal_shots, thorough)
+        if isinstance(sighting.result, Board):
+            self.goal_on_load = False
+        if self.goal_on_load and thorough and not self.goal_shots:
+            return self._beside_opening(screenshot, shot) or sighting
+        return sighting
+
+    def known_goals(self, size: Size) -> list[Board]:
+        stated = [goal.goal for goal in self.goals if goal.size in (None, size)]
+        seen = [] if self.picture else [sighting.result for sighting in self.goal_sightings]
+        boards = [named_goal(goal, size) if isinstance(goal, str) else goal for goal in (*stated, *seen)]
+        return [board for board in boards if isinstance(board, Board) and board.size == size]
+
+    def _read(self, shot: Shot, goal_shots: Sequence[Shot], thorough: bool) -> Sighting:
+        typed = [goal.goal for goal in self.goals if isinstance(goal.goal, Board)]
+        tile_sets = {goal.size: frozenset(goal.tiles) for goal in typed}
+        (sighting,), of_goals = self.images.read([shot], goal_shots, tile_sets, thorough=thorough)
+        if isinstance(sighting.result, Board):
+            earlier = self.goal_sightings or of_goals
+            self.goal_sightings = [
+                old if isinstance(old.result, Board) else new for old, new in zip(earlier, of_goals, strict=True)
+            ]
+        return sighting
+
+    def _beside_opening(self, screenshot: Screenshot, shot: Shot) -> Sighting | None:
+        """Read a frame as a shuffle of the earliest opening screen that it is one of."""
+        for at, (opening, goal_shot) in enumerate(self._opening):
+            sighting = self._read(shot, [goal_shot], thorough=True)
+            if not isinstance(sighting.result, Board):
+                continue
+            box = box_around(sighting.quads, 0)
+            # One deal is a shuffle of another too, so none may stand in for a picture that came earlier.
+            if not any(_same_colours(earlier, opening, box) for earlier, _ in self._opening[:at]):
+                self.goal_shots, self.picture, self.goal_on_load = [goal_shot], opening, False
+                return sighting
+            self.goal_sightings = []
+        if len(self._opening) < OPENING_SCREENS and not is_empty(screenshot, None):
+            self._opening.append((screenshot, shot))
+        return None
+
+
+def _shot(screenshot: Screenshot) -> Shot:
+    """No two frames are worth hashing to see whether they are equal."""
+    return Shot(("frame", next(_frame_numbers)), lambda: screenshot.pixels)
+
+
+def _same_colours(first: Screenshot, second: Screenshot, box: Crop) -> bool:
+    before, after = (
+        cv2.calcHist([cut(each.pixels, box)], [0, 1, 2], None, [4] * 3, [0, 256] * 3) for each in (first, second)
+    )
+    return bool(cv2.compareHist(before, after, cv2.HISTCMP_INTERSECT) > SAME_COLOURS * after.sum())
