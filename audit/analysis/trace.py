@@ -9,7 +9,7 @@ from audit.analysis.doubts import other_tiles
 from audit.analysis.goals import Goals, check_goals_were_read, goals_for, is_a_run
 from audit.analysis.verdicts import Conclusion, GoalSource
 from audit.errors import AuditError
-from audit.phrases import listed
+from audit.messages import Message
 from audit.puzzle.board import Board
 from audit.puzzle.moves import slide_line
 from audit.puzzle.parity import reaches, same_tiles
@@ -30,7 +30,7 @@ class Step:
     source: str
     result: Board | Doubt
     kind: Kind | None  # none for the board that the game starts from
-    reason: str
+    reason: Message
 
 
 @dataclass(frozen=True)
@@ -64,15 +64,29 @@ def after_moves(start: Reading, moves: Sequence[int]) -> list[Reading]:
     for number, tile in enumerate(moves, start=1):
         after = slide_line(board, tile)
         if after is None:
-            why = (
-                "is not in the blank's row or column"
-                if tile in board.tiles and tile
-                else "is not on the board"
-            )
-            raise AuditError(f"--moves: move {number}: tile {tile} {why}, which stands at {board}")
-        readings.append(Reading(f"move {number}", after))
+            raise AuditError(_cannot_slide(number, tile, board))
+        readings.append(Reading(f"move {number}", after))  # English: a source, which programs read
         board = after
     return readings
+
+
+def _cannot_slide(number: int, tile: int, board: Board) -> Message:
+    if tile and tile in board.tiles:
+        return Message(
+            "trace-not-in-line",
+            "--moves: move {number}: tile {tile} is not in the blank's row or column, "
+            "which stands at {board}",
+            number=number,
+            tile=tile,
+            board=board,
+        )
+    return Message(
+        "trace-no-such-tile",
+        "--moves: move {number}: tile {tile} is not on the board, which stands at {board}",
+        number=number,
+        tile=tile,
+        board=board,
+    )
 
 
 def _reference(boards: Sequence[Board], stated: Sequence[StatedGoal]) -> Goals:
@@ -90,9 +104,13 @@ def _steps(readings: Sequence[Reading], goals: Goals | None) -> Iterator[Step]:
     for index, reading in enumerate(readings):
         result = reading.result
         if isinstance(result, Board) and goals and result.size != goals.boards[0].size:
-            result = Doubt(
-                f"this board is {result.size}, and the game is {goals.boards[0].size}", result.labels
+            other_size = Message(
+                "trace-other-size",
+                "this board is {size}, and the game is {game}",
+                size=result.size,
+                game=goals.boards[0].size,
             )
+            result = Doubt(other_size, result.labels)
         elif isinstance(result, Board) and goals and not same_tiles(result, goals.boards[0]):
             result = other_tiles(result, goals, shared_by_all=False)
         if isinstance(result, Doubt):
@@ -100,22 +118,24 @@ def _steps(readings: Sequence[Reading], goals: Goals | None) -> Iterator[Step]:
             continue
         if first and last:
             yield Step(reading.source, result, *_kind(result, last, first))
+        elif index:
+            alone = Message("trace-nothing-before", "no sound board came before it")
+            yield Step(reading.source, result, Kind.MISREAD, alone)
         else:
-            kind, reason = (
-                (Kind.MISREAD, "no sound board came before it") if index else (None, "the first board")
-            )
-            yield Step(reading.source, result, kind, reason)
+            yield Step(reading.source, result, None, Message("trace-first", "the first board"))
         first, last = first or result, result
 
 
-def _kind(board: Board, last: Board, first: Board) -> tuple[Kind, str]:
+def _kind(board: Board, last: Board, first: Board) -> tuple[Kind, Message]:
     if board == last:
-        return Kind.SAME, "nothing changed"
+        return Kind.SAME, Message("trace-unchanged", "nothing changed")
     if slide_line(last, last.tiles[board.blank]) == board:
         slid = [tile for tile, now in zip(last.tiles, board.tiles, strict=True) if tile and tile != now]
-        return Kind.MOVE, f"{listed(slid)} slid"
+        return Kind.MOVE, Message("trace-slid", "{tiles} slid", tiles=slid)
     if board == first:
-        return Kind.RESTART, "back to the first board"
+        return Kind.RESTART, Message("trace-back", "back to the first board")
     if reaches(board, last):
-        return Kind.JUMP, "reachable, but not in one move"
-    return Kind.PARITY_BREAK, "no legal moves lead here from the last sound board"
+        return Kind.JUMP, Message("trace-reachable", "reachable, but not in one move")
+    return Kind.PARITY_BREAK, Message(
+        "trace-unreachable", "no legal moves lead here from the last sound board"
+    )

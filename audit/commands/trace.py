@@ -3,45 +3,68 @@
 import argparse
 import re
 import unicodedata
+from dataclasses import replace
 
-from audit.commands.options import add_reading_options, request_from
+from audit.commands.options import add_goal_on_load, add_reading_options, request_from
 from audit.console import say, showing_progress, warn
 from audit.errors import AuditError
+from audit.messages import Message, clauses, joined, words
 
-SUMMARY = "Follow the boards of one game in order, and catch an undo or a resume that corrupts it."
+SUMMARY = Message(
+    "help-trace", "Follow the boards of one game in order, and catch an undo or a resume that corrupts it."
+)
 EXAMPLE = """
+slide-audit trace game.mp4
 slide-audit trace "1 2 3/4 0 6/7 5 8" "1 2 3/4 5 6/7 0 8" "1 2 3/4 5 6/7 8 0"
 slide-audit trace "12 5 9 7/1 6 13 4/15 3 8 10/2 14 11 0" --moves "10 8 11"
 """
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="a typed board, an image, a file, a folder, or -"
-    )
+    inputs = Message("help-trace-inputs", "a typed board, an image, a recording, a file, a folder, or -")
+    moves = Message("help-trace-moves", 'tiles to slide from one board, such as "10 8 11"')
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help=words(inputs))
     add_reading_options(parser)
+    add_goal_on_load(parser)
+    parser.add_argument("--moves", type=_moves, metavar="TILES", help=words(moves))
     parser.add_argument(
-        "--moves", type=_moves, metavar="TILES", help='tiles to slide from one board, such as "10 8 11"'
+        "--json", action="store_true", help=words(Message("help-trace-json", "print one JSON object"))
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def main(args: argparse.Namespace) -> int:
     from audit.analysis.trace import after_moves, follow
     from audit.inputs.sources import find_sources
+    from audit.readings.values import Doubt
     from audit.report.trace import trace_json, trace_text
 
     with showing_progress() as progress:
-        readings = request_from(args).read(find_sources(args.inputs), progress=progress)
+        request = replace(request_from(args), every_position=True)
+        readings = request.read(find_sources(args.inputs), progress=progress)
     boards = readings.in_order()
     if args.moves and len(boards) != 1:
-        raise AuditError(f"--moves follows one board, and the inputs hold {len(boards):,}")
-    if not args.moves and len(boards) < 2:
         raise AuditError(
-            f"a trace needs two boards or more, or one and --moves; the inputs hold {len(boards)}"
+            Message(
+                "trace-moves-of-one", "--moves follows one board, and the inputs hold {n:,}", n=len(boards)
+            )
         )
-    for notice in [*readings.notices, *(f"{item.source} is set aside" for item in readings.set_aside)]:
-        warn(f"note: {notice}")
+    if not args.moves and len(boards) < 2:
+        too_few = Message(
+            "trace-too-few",
+            "a trace needs two boards or more, or one and --moves; the inputs hold {n}",
+            n=len(boards),
+        )
+        causes = (
+            joined(": ", board.source, board.result.reason)
+            for board in boards
+            if isinstance(board.result, Doubt)
+        )
+        raise AuditError(clauses(too_few, *causes))
+    aside = (
+        Message("trace-set-aside", "{place} is set aside", place=item.source) for item in readings.set_aside
+    )
+    for notice in (*readings.notices, *aside):
+        warn(Message("trace-note", "note: {notice}", notice=notice))
     trace = follow(after_moves(boards[0], args.moves) if args.moves else boards, readings.goals)
     say(trace_json(trace) if args.json else trace_text(trace))
     return trace.conclusion.exit_code
@@ -50,5 +73,6 @@ def main(args: argparse.Namespace) -> int:
 def _moves(text: str) -> list[int]:
     text = unicodedata.normalize("NFKC", text)
     if not re.fullmatch(r"[\s,、\[]*(?:[0-9]{1,5}(?![0-9])[\s,、\]]*)+", text):
-        raise argparse.ArgumentTypeError('write the numbers of the tiles to slide, such as "10 8 11"')
+        wanted = Message("trace-bad-moves", 'write the numbers of the tiles to slide, such as "10 8 11"')
+        raise argparse.ArgumentTypeError(words(wanted))
     return [int(number) for number in re.findall("[0-9]+", text)]

@@ -36,9 +36,15 @@ class Role(Enum):
 class Sorted:
     roles: list[tuple[View, Role]]
     goals: list[View]  # the first view of each goal that the game showed, for sizes that had none
+    goals_by_name_only: list[View]  # opening boards that are a named goal, and not the known one
 
     def having(self, role: Role) -> list[View]:
         return [view for view, its in self.roles if its is role]
+
+    @property
+    def positions(self) -> list[View]:
+        """What a player had before them, from the first deal on."""
+        return [view for view, role in self.roles if role in (Role.DEAL, Role.PLAY, Role.AGAIN)]
 
 
 def sort_out(views: Sequence[View], known: KnownGoals, goal_on_load: bool = False) -> Sorted:
@@ -47,18 +53,20 @@ def sort_out(views: Sequence[View], known: KnownGoals, goal_on_load: bool = Fals
     for view in views:
         if view.board:
             first_views.setdefault(view.board.size, view)
-    shown = {
-        size: view
-        for at, (size, view) in enumerate(first_views.items())
-        if (goal_on_load and at == 0) or (not known(size) and _is_named_goal(view))
-    }
+    named = {size: view for size, view in first_views.items() if _is_named_goal(view)}
+    shown = {size: view for size, view in named.items() if not known(size)}
+    if goal_on_load and (opening := _opening(views)) and opening.size:
+        shown[opening.size] = opening
+    others = [view for size, view in named.items() if size not in shown and view.board not in known(size)]
 
     def roles_with(preludes: Sequence[View]) -> Sorted:
         goals = {view.board for view in shown.values() if view.board}
         for size in first_views:
             goals.update(known(size) or ([] if size in shown else [named_goal("standard", size)]))
         sorter = _Sorter(views, goals, {view.board for view in preludes if view.board})
-        return Sorted([(view, sorter.role_of(at)) for at, view in enumerate(views)], list(shown.values()))
+        roles = [(view, sorter.role_of(at)) for at, view in enumerate(views)]
+        roles = [(view, Role.GOAL if view in shown.values() else role) for view, role in roles]
+        return Sorted(roles, list(shown.values()), others)
 
     plain = roles_with(())
     boards = [view for view, role in plain.roles if role in (Role.DEAL, Role.GOAL)]
@@ -67,6 +75,13 @@ def sort_out(views: Sequence[View], known: KnownGoals, goal_on_load: bool = Fals
         if view.size and not known(view.size) and _is_named_goal(view):
             shown.setdefault(view.size, view)
     return roles_with(preludes) if preludes else plain
+
+
+def _opening(views: Sequence[View]) -> View | None:
+    """The first board, even if it can't be read: the deal after it must not pass for the goal."""
+    first = next((view for view in views if view.size), None)
+    sound = next((view for view in views if view.board), None)
+    return sound if first and _shows(first, sound, MISTAKEN) else first
 
 
 def _is_named_goal(view: View) -> bool:
@@ -152,6 +167,8 @@ class _Sorter:
         view = self.views[at]
         if earlier is None or earlier.size != view.size:
             return False
+        if view.played_to:
+            return True
         if earlier.board and view.board:
             return played_to(earlier.board, view.board, view.start - self._last_still(at))
         shared, differing = compare(earlier.cells, view.cells)

@@ -8,13 +8,13 @@ from typing import Protocol
 from audit.deals.edges import Edges
 from audit.deals.frames import Frame, Screenshot, same_pixels, same_sighting
 from audit.deals.known_tiles import Cells, KnownTiles
+from audit.deals.pace import Pace
 from audit.deals.settling import SETTLE, Rest, advance
-from audit.deals.views import Excerpt, View, box_around, compare
+from audit.deals.views import EXCERPT_SIDE, Excerpt, View, box_around, compare
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Crop, Doubt, Sighting
 
-EXCERPT_SIDE = 400  # pixels; about 20 kB a view, and a 10x10 board is still legible
 SECOND_LOOKS = (0.6, 1.5)  # seconds into a rest at which an unread board is read again: it may have faded in
 SAMPLE_GAP = 0.2  # seconds between the frames that are looked at while the pixels never keep still
 SAMPLES_READ = 3  # that must be read as one board, for it to count as settled
@@ -48,6 +48,7 @@ class Scanner:
         self._restless = False  # whether this game has shown a board that settled without keeping still
         self._located = self._searched = 0.0  # when the board was last seen, and last looked for
         self._tiles: KnownTiles | None = None
+        self._pace: Pace | None = None
         self._unmatched: deque[tuple[View, Screenshot]] = deque(maxlen=REMEMBERED)
         self._menus: deque[Edges] = deque(maxlen=REMEMBERED)
 
@@ -58,6 +59,8 @@ class Scanner:
             self._at_rest(rest)
         elif not self._samples or frame.time - self._samples[-1].time >= SAMPLE_GAP:
             self._samples.append(frame)
+            if self._pace:
+                self._pace.add(frame)
             self._in_motion()
 
     def finish(self) -> None:
@@ -115,19 +118,27 @@ class Scanner:
         view = View(start, frame.time, self._glance(screenshot))
         if not view.board:
             self._read_harder(view, screenshot)
+        if self._pace:
+            self._pace.add(frame)
+            view.played_to = self._pace.is_play
         if board := view.board:
-            self._add_board(view, board, screenshot)
+            self._add_board(view, board, frame)
             return
-        if view.size is None or self._unmatched and self._unmatched[-1][0] is view:
+        if view.size is None or (self._unmatched and self._unmatched[-1][0] is view):
             self._box = self._crop
-        if self.views and view.size and (self.views[-1].size, self.views[-1].cells) == (view.size, view.cells):
+        if (
+            self.views
+            and view.size
+            and (self.views[-1].size, self.views[-1].cells) == (view.size, view.cells)
+        ):
             self.views[-1].end = view.end
         else:
             self.views.append(view)
 
-    def _add_board(self, view: View, board: Board, screenshot: Screenshot) -> None:
-        quads = view.sighting.quads
+    def _add_board(self, view: View, board: Board, frame: Frame) -> None:
+        screenshot, quads = frame.screenshot, view.sighting.quads
         self._box, self._tiles = box_around(quads, 0), KnownTiles(screenshot.pixels, board, quads)
+        self._pace = Pace(frame, self._box, board.size)
         while self._unmatched:
             self._match(*self._unmatched.pop())
         if self.views and self.views[-1].board == board:

@@ -11,6 +11,7 @@ from audit.puzzle.board import Board, Size
 from audit.readings.values import Crop, Quad, Sighting
 
 MARGIN = 0.12  # of the board's side, kept around it: enough to read it again, and little else of the screen
+EXCERPT_SIDE = 400  # pixels; about 20 kB a view, and a 10x10 board is still legible
 JPEG_QUALITY = 88
 
 
@@ -43,6 +44,7 @@ class View:
     size: Size | None = None  # none where no board is on show
     cells: Cells = ()
     excerpt: Excerpt = field(default_factory=Excerpt)
+    played_to: bool = False  # tiles were seen to slide, one after another, since the last sound view
 
     @property
     def board(self) -> Board | None:

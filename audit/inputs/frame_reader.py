@@ -7,7 +7,8 @@ from itertools import count
 import cv2
 
 from audit.deals.frames import Screenshot, cut, is_empty
-from audit.deals.views import box_around
+from audit.deals.views import EXCERPT_SIDE, Excerpt, View, box_around
+from audit.inputs.source import Source
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import named_goal
 from audit.readings.values import Crop, Sighting, StatedGoal
@@ -28,7 +29,7 @@ class FrameReader:
     goal_on_load: bool = False
     # What each goal shot shows. A picture can only be numbered beside a shuffle of it.
     goal_sightings: list[Sighting] = field(default_factory=list, init=False)
-    picture: Screenshot | None = field(default=None, init=False)  # the opening picture, once it has served
+    _picture: Screenshot | None = field(default=None, init=False)  # the opening picture, once it has served
     _opening: list[tuple[Screenshot, Shot]] = field(default_factory=list, init=False)
 
     def __call__(self, screenshot: Screenshot, thorough: bool) -> Sighting:
@@ -40,20 +41,26 @@ class FrameReader:
             return self._beside_opening(screenshot, shot) or sighting
         return sighting
 
-    def known_goals(self, size: Size) -> list[Board]:
-        stated = [goal.goal for goal in self.goals if goal.size in (None, size)]
-        seen = [] if self.picture else [sighting.result for sighting in self.goal_sightings]
-        boards = [named_goal(goal, size) if isinstance(goal, str) else goal for goal in (*stated, *seen)]
-        return [board for board in boards if isinstance(board, Board) and board.size == size]
+    @property
+    def tile_sets(self) -> frozenset[tuple[Size, frozenset[int]]]:
+        """The tiles of the known goals, where they are not the usual ones."""
+        boards = [goal.goal for goal in self.goals if isinstance(goal.goal, Board)]
+        return frozenset((b.size, frozenset(b.tiles)) for b in boards if max(b.tiles) >= b.size.cells)
+
+    def picture_view(self, longest_side: int = EXCERPT_SIDE) -> View | None:
+        if self._picture is None:
+            return None
+        [seen] = self.goal_sightings
+        excerpt = Excerpt.of(self._picture.pixels, seen.quads, longest_side)
+        return View(0, 0, seen, seen.result.size, excerpt=excerpt)
 
     def _read(self, shot: Shot, goal_shots: Sequence[Shot], thorough: bool) -> Sighting:
-        typed = [goal.goal for goal in self.goals if isinstance(goal.goal, Board)]
-        tile_sets = {goal.size: frozenset(goal.tiles) for goal in typed}
-        (sighting,), of_goals = self.images.read([shot], goal_shots, tile_sets, thorough=thorough)
+        (sighting,), of_goals = self.images.read([shot], goal_shots, dict(self.tile_sets), thorough=thorough)
         if isinstance(sighting.result, Board):
             earlier = self.goal_sightings or of_goals
             self.goal_sightings = [
-                old if isinstance(old.result, Board) else new for old, new in zip(earlier, of_goals, strict=True)
+                old if isinstance(old.result, Board) else new
+                for old, new in zip(earlier, of_goals, strict=True)
             ]
         return sighting
 
@@ -66,12 +73,24 @@ class FrameReader:
             box = box_around(sighting.quads, 0)
             # One deal is a shuffle of another too, so none may stand in for a picture that came earlier.
             if not any(_same_colours(earlier, opening, box) for earlier, _ in self._opening[:at]):
-                self.goal_shots, self.picture, self.goal_on_load = [goal_shot], opening, False
+                self.goal_shots, self._picture, self.goal_on_load = [goal_shot], opening, False
                 return sighting
             self.goal_sightings = []
         if len(self._opening) < OPENING_SCREENS and not is_empty(screenshot, None):
             self._opening.append((screenshot, shot))
         return None
+
+
+def pictures_among(goal_images: Sequence[Source], goals: Sequence[StatedGoal]) -> list[Source]:
+    """Those that were not read by their numbers, and so must lie beside each frame."""
+    numbered = {g.detail.image for g in goals if isinstance(g.goal, Board) and g.detail.read_by == "ocr"}
+    return [image for image in goal_images if image.path not in numbered]
+
+
+def known_goals(goals: Sequence[StatedGoal], seen: Sequence[Sighting], size: Size) -> list[Board]:
+    stated = [*(goal.goal for goal in goals if goal.speaks_for(size)), *(each.result for each in seen)]
+    boards = [named_goal(goal, size) if isinstance(goal, str) else goal for goal in stated]
+    return [board for board in boards if isinstance(board, Board) and board.size == size]
 
 
 def _shot(screenshot: Screenshot) -> Shot:
@@ -81,6 +100,7 @@ def _shot(screenshot: Screenshot) -> Shot:
 
 def _same_colours(first: Screenshot, second: Screenshot, box: Crop) -> bool:
     before, after = (
-        cv2.calcHist([cut(each.pixels, box)], [0, 1, 2], None, [4] * 3, [0, 256] * 3) for each in (first, second)
+        cv2.calcHist([cut(each.pixels, box)], [0, 1, 2], None, [4] * 3, [0, 256] * 3)
+        for each in (first, second)
     )
     return bool(cv2.compareHist(before, after, cv2.HISTCMP_INTERSECT) > SAME_COLOURS * after.sum())

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from audit.inputs import screenshots, texts
+from audit.inputs import recordings, screenshots, texts
 from audit.inputs.context import Context
 from audit.inputs.source import Source
 from audit.readings.values import Found
@@ -22,6 +22,7 @@ class InputKind(Protocol):
 KINDS: dict[str, InputKind] = {
     "typed": texts,
     "image": screenshots,
+    "recording": recordings,
 }
 
 

@@ -11,19 +11,21 @@ from PIL import Image
 
 from audit.deals.frames import Frame, Pixels, Screenshot
 from audit.errors import AuditError
-from audit.inputs.containers import is_cut_off
+from audit.inputs.containers import is_cut_off, starts_as_video
 from audit.messages import Message
 
 # FFmpeg would print about every damaged packet. OpenCV reads this when it first opens a video.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
-import cv2  # noqa: E402
+import cv2
 
 MAX_HOURS = 4
 MAX_FRAME_PIXELS = 16_000_000  # above a 5K screen
 TICK = 0.05  # seconds; only the frames on show at these times are converted and compared
 LONGEST_LAST_FRAME = 60.0  # seconds; a stated length that ends later than this is not believed
 BROWSERS_DELAY = 0.1  # seconds for which browsers show a frame that asks for 10 ms or less
+
+Shown = tuple[Frame, Frame]  # one frame as it appears, and as it goes
 
 
 class Video:
@@ -47,20 +49,23 @@ class Video:
         self.seconds = stated if last < stated < last + LONGEST_LAST_FRAME and not self.cut_off else last
         self._ends = dict(pairwise([*sorted(set(times)), self.seconds]))
 
-    def frames(self) -> Iterator[Frame]:
-        """Each frame that is on show at a tick: when it appears, and again when it goes."""
-        video, shown, start = self._open(raw=False), None, 0.0
+    def frames(self) -> Iterator[Shown]:
+        """Each frame that is on show at a tick."""
+        video, start = self._open(raw=False), 0.0
         try:
             while video.grab():
                 start = max(start, _seconds(video))
                 end = self._ends.get(start)
-                if end is not None and end < self.seconds and math.ceil(start / TICK) == math.ceil(end / TICK):
+                if (
+                    end is not None
+                    and end < self.seconds
+                    and math.ceil(start / TICK) == math.ceil(end / TICK)
+                ):
                     continue
                 decoded, pixels = video.retrieve()
                 if decoded:
                     shown = Screenshot(np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=pixels)))
-                    yield Frame(shown, start)
-                    yield Frame(shown, end or start)
+                    yield Frame(shown, start), Frame(shown, end or start)
         finally:
             video.release()
         # The decoder gave up well before the last packet.
@@ -85,19 +90,18 @@ class Animation:
         self.cut_off = False
         self.seconds = 0.0  # known once every frame has been decoded
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self) -> Iterator[Shown]:
         start = 0.0
         for pixels, seconds in self._decoded():
             shown = Screenshot(pixels)
             self.seconds = start + (seconds if seconds > 0.01 else BROWSERS_DELAY)
             _check_length(self.seconds)
-            yield Frame(shown, start)
-            yield Frame(shown, self.seconds)
+            yield Frame(shown, start), Frame(shown, self.seconds)
             start = self.seconds
 
     def _decoded(self) -> Iterator[tuple[Pixels, float]]:
         try:
-            with Image.open(self._path) as image:
+            with Image.open(self._path, formats=["GIF", "WEBP", "PNG"]) as image:
                 _check_size(image.width, image.height)
                 while True:
                     page = Image.new("RGBA", image.size, "white")
@@ -110,6 +114,12 @@ class Animation:
             raise
         except Exception:  # each of Pillow's decoders fails in its own way
             self.cut_off = True
+
+
+def open_recording(path: Path) -> Video | Animation:
+    """The content decides, so that FFmpeg is never handed a playlist that names other files."""
+    with path.open("rb") as file:
+        return Video(path) if starts_as_video(file.read(12)) else Animation(path)
 
 
 def _seconds(video: cv2.VideoCapture) -> float:

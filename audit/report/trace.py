@@ -4,9 +4,27 @@ import json
 from collections.abc import Iterator
 
 from audit.analysis.trace import Kind, Step, Trace
-from audit.phrases import count, listed
+from audit.console import padded, width
+from audit.messages import Message, Plural, joined, sentences, words
 from audit.puzzle.board import Board
 from audit.puzzle.working import odd_or_even, working_of
+
+_HEADINGS = (
+    Message("trace-heading-source", "source"),
+    Message("trace-heading-board", "board"),
+    Message("trace-heading-inversions", "inversions"),
+    Message("trace-heading-blank-row", "blank row"),
+    Message("trace-heading-parity", "parity"),
+    Message("trace-heading-step", "step"),
+)
+_KINDS = {
+    Kind.SAME: Message("trace-kind-same", "same"),
+    Kind.MOVE: Message("trace-kind-move", "move"),
+    Kind.RESTART: Message("trace-kind-restart", "restart"),
+    Kind.JUMP: Message("trace-kind-jump", "jump"),
+    Kind.PARITY_BREAK: Message("trace-kind-parity-break", "parity-break"),
+    Kind.MISREAD: Message("trace-kind-misread", "misread"),
+}
 
 
 def trace_json(trace: Trace) -> str:
@@ -27,39 +45,48 @@ def _fields(step: Step) -> dict[str, object]:
         "board": str(step.result),
         "inversions": working.inversions if working else None,
         "blank_row_from_bottom": working.blank_row if working else None,
-        "reason": step.reason,
+        "reason": str(step.reason),
     }
 
 
 def trace_text(trace: Trace) -> str:
-    rows = [("source", "board", "inversions", "blank row", "parity", "step")]
-    rows += [_row(step) for step in (trace.start, *trace.steps)]
-    widths = [max(len(row[column]) for row in rows) for column in range(len(rows[0]))]
-    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    return "\n".join([*table, "", f"{trace.conclusion.upper()}: {' '.join(_findings(trace))}"])
+    rows = [[words(cell) for cell in row] for row in (_HEADINGS, *map(_row, (trace.start, *trace.steps)))]
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    table = ["  ".join(map(padded, row, widths)).rstrip() for row in rows]
+    conclusion = words(trace.conclusion.message).upper()
+    return "\n".join([*table, "", f"{conclusion}: {words(sentences(*_findings(trace)))}"])
 
 
-def _row(step: Step) -> tuple[str, str, str, str, str, str]:
+def _row(step: Step) -> tuple[Message | str, ...]:
     source = step.source.replace("\n", "\\n")
-    what = f"{step.kind}: {step.reason}" if step.kind else step.reason
+    what = joined(": ", _KINDS[step.kind] if step.kind else None, step.reason)
     if not isinstance(step.result, Board):
         return source, str(step.result), "", "", "", what
     working = working_of(step.result)
-    parity = f"{working.total} {odd_or_even(working.total)}"
+    parity = joined(" ", working.total, odd_or_even(working.total))
     return source, str(step.result), str(working.inversions), str(working.blank_row), parity, what
 
 
-def _findings(trace: Trace) -> Iterator[str]:
+def _findings(trace: Trace) -> Iterator[Message]:
     breaks = [step.source for step in trace.steps if step.kind is Kind.PARITY_BREAK]
     misread = [step.source for step in (trace.start, *trace.steps) if not isinstance(step.result, Board)]
     if breaks:
-        yield (
-            f"The parity breaks at {listed(breaks)}. If those boards are recorded rightly, "
-            "what the game did just before is at fault."
+        yield Message(
+            "trace-breaks",
+            "The parity breaks at {places}. If those boards are recorded rightly, "
+            "what the game did just before is at fault, unless it dealt a new game.",
+            places=breaks,
         )
     elif not misread:
-        yield f"The parity holds through {count(len(trace.steps), 'step')}."
+        yield Plural(
+            "trace-holds",
+            "The parity holds through {n:,} step.",
+            "The parity holds through {n:,} steps.",
+            n=len(trace.steps),
+        )
     if misread:
-        yield f"No sound board was read from {listed(misread)}."
-    if trace.start_reaches_goal is not None:
-        yield f"The first sound board {'reaches' if trace.start_reaches_goal else 'cannot reach'} the goal."
+        yield Message("trace-misread", "No sound board was read from {places}.", places=misread)
+    if trace.start_reaches_goal:
+        yield Message("trace-start-reaches", "The first sound board reaches the goal.")
+    elif trace.start_reaches_goal is not None:
+        yield Message("trace-start-fails", "The first sound board cannot reach the goal.")

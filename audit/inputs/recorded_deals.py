@@ -1,0 +1,187 @@
+"""Read one recording, and account for everything that it showed."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from audit.deals.frames import Frame
+from audit.deals.roles import Role, Sorted, sort_out
+from audit.deals.scanner import Scanner
+from audit.deals.settling import SETTLE
+from audit.deals.views import View
+from audit.errors import AuditError
+from audit.inputs.context import Progress, Settings
+from audit.inputs.frame_reader import FrameReader, known_goals
+from audit.inputs.source import Source
+from audit.inputs.video import Animation, Video, open_recording
+from audit.messages import Message, Plural, clauses, joined, listed
+from audit.puzzle.goals import goal_name
+from audit.readings.values import Detail, Doubt, Found, Notice, Reading, Sighting, StatedGoal
+
+MOST_SLIDES = 200  # frames of an animated image that may be a slide show, however quick
+_READING = Message("progress-recording", "Reading the recording (seconds)")
+
+
+@dataclass(frozen=True)
+class Recording:
+    name: str
+    views: list[View]
+    seconds: float
+    cut_off: bool
+    by_frame: bool  # its frames were taken one by one, and a view's time is its frame's index
+    picture: View | None  # the picture that it opens on, where that served as the goal
+    goal_sightings: list[Sighting]
+
+    def found(self, goals: Sequence[StatedGoal], settings: Settings) -> Iterator[Found]:
+        known = partial(known_goals, goals, self.goal_sightings)
+        shown = sort_out(self.views, known, settings.goal_on_load and not self.picture)
+        for view in (*shown.goals, *filter(None, [self.picture])):
+            goal = self._reading(view)
+            yield StatedGoal(goal.source, goal.result, view.size, detail=goal.detail)
+        trials = shown.positions if settings.every_position else shown.having(Role.DEAL)
+        yield from map(self._reading, trials)
+        if self.cut_off:
+            yield Reading(self._place(self.seconds) if self.views else self.name, Doubt(self._cut()))
+        elif not trials:
+            yield Reading(self.name, Doubt(self._why_no_deal()))
+        if self.views:
+            yield Notice(joined(": ", self.name, self._account(shown, settings.every_position)))
+        for view in shown.goals_by_name_only:
+            yield Notice(self._like_a_goal(view))
+
+    def _place(self, seconds: float) -> str:
+        return self.name + self._time(seconds)
+
+    def _time(self, seconds: float) -> str:
+        return f":{round(seconds) + 1}" if self.by_frame else f"@{seconds:.1f}s"
+
+    def _reading(self, view: View) -> Reading:
+        seen, jpeg = view.sighting, view.excerpt.jpeg
+        key = hashlib.sha256(jpeg + self._time(view.start).encode()).hexdigest()
+        detail = Detail(seen.read_by, None, view.excerpt.quads, as_shown=seen.as_shown, frame=jpeg, key=key)
+        return Reading(self._place(view.start), seen.result, detail)
+
+    def _cut(self) -> Message:
+        if self.views:
+            return Message(
+                "recording-cut-off",
+                "the recording is cut off or damaged here, so any later deal is lost: copy it again",
+            )
+        return Message(
+            "recording-not-opened",
+            "the recording is cut off or damaged, or holds no video that can be decoded: "
+            "copy it again, or save it as MP4",
+        )
+
+    def _why_no_deal(self) -> Message:
+        if any(view.size for view in self.views):
+            return Message(
+                "recording-no-deal", "the recording shows a board but no deal: press New Game while it runs"
+            )
+        advice = Message(
+            "recording-no-board-advice",
+            "let each deal rest for half a second, and add --goal-on-load if it opens on a solved picture",
+        )
+        longest = max(self.views, key=lambda view: view.end - view.start, default=None)
+        result = longest.sighting.result if longest else None
+        never_still = Message("recording-never-still", "nothing in the recording keeps still")
+        return clauses(result.reason if isinstance(result, Doubt) else never_still, advice)
+
+    def _like_a_goal(self, view: View) -> Message:
+        assert view.board
+        return Message(
+            "recording-opens-like-a-goal",
+            "{place}: the recording opens on the goal named {name}, which is not the goal that was given, "
+            "so it is a trial. If the game is won there, give that goal instead.",
+            place=self._place(view.start),
+            name=goal_name(view.board),
+        )
+
+    def _account(self, shown: Sorted, every_position: bool) -> Message:
+        length = f"{int(self.seconds) // 60}:{int(self.seconds) % 60:02}"
+        if every_position:
+            found = Plural(
+                "recording-positions",
+                "found {n:,} position in {length}",
+                "found {n:,} positions in {length}",
+                n=len(shown.positions),
+                length=length,
+            )
+        else:
+            found = Plural(
+                "recording-deals",
+                "found {n:,} deal in {length}",
+                "found {n:,} deals in {length}",
+                n=len(shown.having(Role.DEAL)),
+                length=length,
+            )
+        used = set(shown.positions if every_position else shown.having(Role.DEAL))
+        passed = [
+            Message(
+                "recording-passed-at",
+                "{what} (at {times})",
+                what=_what(role, views),
+                times=listed((self._time(view.start)[1:] for view in views), most=3),
+            )
+            for role in Role
+            if (views := [view for view in shown.having(role) if view not in used])
+        ]
+        unsettled = Message(
+            "recording-unsettled", "whatever was on show for less than {least} s", least=SETTLE
+        )
+        passed += [] if self.by_frame else [unsettled]
+        passed_over = Message("recording-passed-over", "passed over {what}", what=listed(passed, most=9))
+        return clauses(found, passed_over if passed else None)
+
+
+def _what(role: Role, views: Sequence[View]) -> Message:
+    n = len(views)
+    match role:
+        case Role.PLAY:
+            return Plural("recording-play", "{n:,} position of play", "{n:,} positions of play", n=n)
+        case Role.AGAIN:
+            return Plural("recording-again", "{n:,} board that came back", "{n:,} boards that came back", n=n)
+        case Role.COVERED:
+            return Plural("recording-covered", "{n:,} covered view", "{n:,} covered views", n=n)
+        case Role.GOAL:
+            return Plural("recording-goal", "{n:,} view of the goal", "{n:,} views of the goal", n=n)
+        case Role.PRELUDE:
+            return Plural(
+                "recording-prelude",
+                "{n:,} view of {board}, which comes before each deal",
+                "{n:,} views of {board}, which comes before each deal and may be the goal",
+                n=n,
+                board=views[0].board,
+            )
+        case Role.SHUFFLE:
+            return Plural("recording-shuffle", "{n:,} step of a shuffle", "{n:,} steps of a shuffle", n=n)
+    return Plural("recording-screen", "{n:,} screen with no board", "{n:,} screens with no board", n=n)
+
+
+def read_recording(
+    source: Source, reader: FrameReader, settings: Settings, progress: Progress | None
+) -> Recording:
+    scanner = Scanner(reader, settings.crop)
+    try:
+        video, frames = open_recording(source.path), 0
+        for first, last in video.frames():
+            scanner.feed(first)
+            scanner.feed(last)
+            frames += 1
+            if progress:
+                progress(_READING, int(last.time), int(video.seconds) if isinstance(video, Video) else None)
+    except AuditError as error:
+        raise AuditError(joined(": ", source.name, error.message)) from error
+    scanner.finish()
+    by_frame = (
+        isinstance(video, Animation) and frames <= MOST_SLIDES and not any(v.size for v in scanner.views)
+    )
+    if by_frame:
+        scanner = Scanner(reader, settings.crop)
+        for index, (frame, _) in enumerate(video.frames()):
+            scanner.feed(Frame(frame.screenshot, index))
+            scanner.feed(Frame(frame.screenshot, index + 1))
+    cut_off = video.cut_off or not frames
+    picture, sightings = reader.picture_view(), reader.goal_sightings
+    return Recording(source.name, scanner.views, video.seconds, cut_off, by_frame, picture, sightings)
