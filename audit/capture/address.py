@@ -9,6 +9,7 @@ from urllib.request import url2pathname
 
 from audit.errors import AuditError
 from audit.inputs.sources import exists
+from audit.messages import Message
 
 REMOTE_DELAY = 1.0  # seconds between deals, since each one fetches the whole game from someone's server
 
@@ -30,12 +31,30 @@ def parse_address(text: str) -> Address:
     if name.lower().startswith("file:"):
         name = url2pathname(urlsplit(name).path)
     elif "://" in name:
-        raise AuditError(f"{text}: capture opens only http:// and https:// addresses, and local HTML files")
+        raise AuditError(
+            Message(
+                "capture-other-scheme",
+                "{address}: capture opens only http:// and https:// addresses, and local HTML files",
+                address=text,
+            )
+        )
     if not exists(name):
-        raise AuditError(f"{name}: no such file. A web address starts with http:// or https://")
+        raise AuditError(
+            Message(
+                "capture-no-such-file",
+                "{name}: no such file. A web address starts with http:// or https://",
+                name=name,
+            )
+        )
     path = Path(name).resolve()
     if not path.is_file():
-        raise AuditError(f"{name}: this is not a file: name the game's HTML file, such as index.html")
+        raise AuditError(
+            Message(
+                "capture-not-a-file",
+                "{name}: this is not a file: name the game's HTML file, such as index.html",
+                name=name,
+            )
+        )
     return Address(path.as_uri() + suffix, path.name + suffix)
 
 
@@ -44,9 +63,17 @@ def _web_address(text: str) -> Address:
         parts = urlsplit(text)
         host, _ = parts.hostname, parts.port  # reading the port checks it
     except ValueError as error:
-        raise AuditError(f"{text}: this is not a web address: {str(error).lower()}") from error
+        raise AuditError(
+            Message(
+                "capture-bad-address",
+                "{address}: this is not a web address: check its host and port",
+                address=text,
+            )
+        ) from error
     if not host:
-        raise AuditError(f"{text}: this is not a web address: it names no host")
+        raise AuditError(
+            Message("capture-no-host", "{address}: this is not a web address: it names no host", address=text)
+        )
     shown = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
     return Address(text, shown, 0.0 if _is_this_machine(host) else REMOTE_DELAY)
 

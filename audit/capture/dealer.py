@@ -1,35 +1,74 @@
-"""Take the steps that deal one board."""
+"""Take the steps of one way in, at the pace that the game was seen to need."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import TypeVar
 
-from audit.capture.browser import Browser, Tab
 from audit.capture.plan import Plan
+from audit.capture.screen import Screen
+from audit.capture.sight import Sight
+from audit.capture.steps import is_blind
+from audit.capture.watching import Watcher
+from audit.deals.frames import Frame
+from audit.deals.settling import PATIENCE, NeverSettled
+from audit.inputs.capture_format import Way
+
+SHUFFLE_SECONDS = 2.0  # given to a board that moves until it is told to stop
 
 Opening = TypeVar("Opening")
 
 
 @dataclass
 class Dealer:
-    browser: Browser
-    tab: Tab | None = None
+    screen: Screen
+    sight: Sight
+    plan: Plan
+    way: Way
+    # The rest is learnt from the first deals.
+    opening_settle: float = 0.0  # seconds, before the click that deals
+    settle: float = 0.0  # and after it
+    preludes: Sequence[Frame] = ()  # what the board shows each time on the way to a deal
+    opens_moving: bool = False  # the board never rests before the click that deals
+    loaded: bool = field(default=False, init=False)
 
-    def deal(self, plan: Plan, look: Callable[[Tab], Opening]) -> tuple[Tab, Opening | None]:
-        """The tab that is dealing, and what `look` saw in it before New Game was clicked.
+    def __post_init__(self) -> None:
+        self.watcher = Watcher(self.screen, self.sight.comparator(), self.plan.timeout)
+        self.opening_settle = self.settle = self.plan.settle
+
+    def begin(self, look: Callable[[], Opening]) -> Opening | None:
+        """Take the steps, and give what `look` saw before the one that deals.
 
         Each deal gets a fresh page: a Shuffle button may keep the parity of the board before it, and a
         page that has dealt hundreds of times is not what a player meets.
         """
-        if self.tab:
-            self.tab.wait(plan.delay)
-        if self.tab is None or not plan.same_page:
-            self.tab = self.browser.fresh_tab()
-            for step in plan.setup:
-                self.tab.click(step)
-        if plan.new_game is None:
-            return self.tab, None
+        self.screen.wait(self.plan.delay * self.loaded)
+        if not (self.loaded and self.way.same_page):
+            self.screen.load(careful=self.way.found)
+            self.loaded = True
+            for step in self.way.setup:
+                self.screen.wait(PATIENCE * is_blind(step))
+                self.screen.take(step)
+        if self.way.new_game is None:
+            return None
         # Games ignore a click, or deal twice, while their opening animation runs.
-        opening = look(self.tab)
-        self.tab.click(plan.new_game)
-        return self.tab, opening
+        opening = None
+        if self.opens_moving:
+            self.screen.wait(SHUFFLE_SECONDS)
+        else:
+            try:
+                opening = look()
+            except NeverSettled:
+                self.opens_moving = True
+        self.screen.take(self.way.new_game)
+        return opening
+
+    def deal(self) -> Frame:
+        blind = is_blind(self.way.new_game or "")
+        opening = self.begin(lambda: self.watcher.settled(max(self.opening_settle, PATIENCE / 2 * blind)))
+        preludes = [*self.preludes, *filter(None, [opening])]
+        frame = self.watcher.settled(self.settle, preludes)
+        # A game that pauses on its way to a deal may pause for longer on a busy machine.
+        if self.settle > self.plan.settle and self.watcher.comparator.located and not self.sight.board(frame):
+            self.screen.wait(self.screen.activity().due)
+            return self.watcher.settled(self.settle + PATIENCE, preludes)
+        return frame

@@ -1,16 +1,25 @@
-"""The folder that a capture fills: numbered screenshots, perhaps a goal, and the note."""
+"""The folder that a capture fills: numbered screenshots, goals, what play showed, and the note."""
 
+import io
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
+
+from PIL import Image
 
 from audit.capture.plan import Plan
+from audit.deals.frames import Frame
 from audit.errors import AuditError
-from audit.files import replacing
-from audit.inputs.capture_note import NOTE_NAME, RELOAD, CaptureNote, read_note
+from audit.files import make_folder, replacing
+from audit.inputs.capture_format import PLAYED_FOLDER, CaptureNote, Played, Way, read_note
+from audit.inputs.capture_note import NOTE_NAME
+from audit.inputs.images import load_image
+from audit.messages import Message
+from audit.puzzle.board import Size
 
-GOAL_NAME = "goal.png"
 SEEN_NAME = "stopped-early.png"
 
 
@@ -19,62 +28,149 @@ class Folder:
         """Refuses a folder that holds anything but an earlier part of this same capture."""
         self.path, self._plan = path, plan
         names = [entry.name for entry in path.iterdir() if not entry.name.startswith(".")]
-        self._note = read_note(path / NOTE_NAME) if NOTE_NAME in names else None
-        if self._note is None and set(names) - {SEEN_NAME}:
-            raise AuditError(f"{path}: this folder holds other files. Give --out a new or empty one.")
-        if self._note and (self._note.address, self._note.setup, self._note.new_game) != self._steps:
+        self._stored = NOTE_NAME in names
+        self._sitting = False
+        self.note = (
+            read_note(path / NOTE_NAME)
+            if self._stored
+            else CaptureNote(plan.address.shown, "", _now(), _now(), (), sittings=0)
+        )
+        if not self._stored and set(names) - {SEEN_NAME}:
             raise AuditError(
-                f"{path}: this folder holds a capture of {self._note.address} with another address or other "
-                f"steps (see {NOTE_NAME}). Repeat those to go on with it, or give --out a new folder."
+                Message(
+                    "capture-folder-taken",
+                    "{path}: this folder holds other files. Give --out a new or empty one.",
+                    path=path,
+                )
             )
-        numbers = [int(name[:-4]) for name in names if re.fullmatch(r"[0-9]+\.png", name)]
-        self.deals, self._last = len(numbers), max(numbers, default=0)
+        if self._stored and not (
+            self.note.address == plan.address.shown and _follows(self.note.ways[0], plan)
+        ):
+            raise AuditError(
+                Message(
+                    "capture-folder-other",
+                    "{path}: this folder holds a capture of {address} with another address or other steps (see {note}). "
+                    "Repeat those to go on with it, or give --out a new folder.",
+                    path=path,
+                    address=self.note.address,
+                    note=NOTE_NAME,
+                )
+            )
+        self._shots = sorted(
+            (name for name in names if re.fullmatch(r"[0-9]+\.png", name)), key=lambda name: int(name[:-4])
+        )
         (path / SEEN_NAME).unlink(missing_ok=True)
 
     @property
-    def _steps(self) -> tuple[str, tuple[str, ...], str]:
-        return self._plan.address.shown, self._plan.setup, self._plan.new_game or RELOAD
+    def deals(self) -> int:
+        return len(self._shots)
 
-    @property
-    def has_goal(self) -> bool:
-        return (self.path / GOAL_NAME).exists()
+    def shots(self, way: int) -> list[Path]:
+        """The deals of one of the note's ways."""
+        listed = {name for each in self.note.ways[1:] for name in each.shots}
+        names = [
+            name for name in self._shots if (name in self.note.ways[way].shots if way else name not in listed)
+        ]
+        return [self.path / name for name in names]
 
-    def begin(self, browser: str, same_page: bool, goal: bytes | None) -> None:
-        """Start a sitting. The note comes first, so that no screenshot is ever without it."""
-        address, setup, new_game = self._steps
-        note = self._note or CaptureNote(
-            address, browser, _now(), _now(), setup, new_game, same_page, sittings=0
-        )
-        if note.same_page != same_page:
+    def goal_image(self, way: int) -> Path:
+        return self.path / (f"goal-{self.note.ways[way].size}.png" if way else "goal.png")
+
+    def begin(self, browser: str, way: Way, known: int | None) -> int:
+        """Start on a way, and give its place in the note. That comes first, so no screenshot is without it."""
+        ways = list(self.note.ways)
+        if known is None:
+            ways.append(way)
+        elif ways[known].same_page != way.same_page:
             raise AuditError(
-                f"{self.path}: its boards were dealt {'with' if note.same_page else 'without'} --same-page. "
-                "Do likewise to go on with it, or give --out a new folder."
+                Message(
+                    "capture-folder-same-page",
+                    "{path}: its boards were dealt with {flags}. Do likewise to go on with it, or give --out a new folder.",
+                    path=self.path,
+                    flags=ways[known].flags,
+                )
             )
-        browsers = note.browser if browser in note.browser else f"{note.browser} and {browser}"
-        note = replace(note, browser=browsers, sittings=note.sittings + 1)
-        if goal and not self.has_goal:
-            self._write_note(replace(note, goal="on-load" if self._plan.goal_on_load else "named"))
-            self._write(GOAL_NAME, goal)
         else:
-            self._write_note(note)
+            ways[known] = replace(ways[known], size=way.size)
+        browsers = " / ".join(dict.fromkeys(filter(None, [*self.note.browser.split(" / "), browser])))
+        self.update(ways=tuple(ways), browser=browsers, sittings=self.note.sittings + (not self._sitting))
+        self._sitting = True
+        self.keep_given_goals()
+        return len(ways) - 1 if known is None else known
 
-    def add(self, png: bytes) -> None:
-        self.deals, self._last = self.deals + 1, self._last + 1
-        self._write(f"{self._last:04}.png", png)
-        if self._note and self._note.updated != _now():
-            self._write_note(self._note)
+    def keep_given_goals(self) -> None:
+        if self._plan.goals and self._plan.goals != self.note.given_goals:
+            self.update(given_goals=self._plan.goals)
+        for number, image in enumerate(self._plan.goal_images, start=2):
+            if image.resolve().parent != self.path.resolve():
+                load_image(image).save(png := io.BytesIO(), "PNG")
+                self._write(f"goal-{number}.png", png.getvalue())
 
-    def keep_evidence(self, png: bytes) -> Path:
-        self._write(SEEN_NAME, png)
+    def add_goal(self, way: int, frame: Frame, origin: str) -> None:
+        if not self.goal_image(way).exists():
+            self.update(goal=origin)
+            self._write(self.goal_image(way).name, _png(frame))
+
+    def add(self, way: int, frame: Frame) -> None:
+        name = f"{int(self._shots[-1][:-4]) + 1 if self._shots else 1:04}.png"
+        ways = list(self.note.ways)
+        if way:
+            ways[way] = replace(ways[way], shots=(*ways[way].shots, name))
+        if way or self.note.updated != _now():
+            self.update(ways=tuple(ways))
+        self._write(name, _png(frame))
+        self._shots.append(name)
+
+    def forget_play(self, size: Size) -> None:
+        """All but its wins, which a later game cannot undo."""
+        self.update(
+            played=tuple(each for each in self.note.played if each.size != size or each.kind == "win")
+        )
+
+    def add_play(self, record: Played, frames: Sequence[Frame]) -> None:
+        taken = {name for each in self.note.played for name in each.images}
+        free = (
+            name
+            for number in range(1, len(taken) + 3)
+            if (name := f"{record.kind}-{record.size}-{number}.png") not in taken
+        )
+        names = [name for name, _ in zip(free, frames, strict=False)]
+        for name, frame in zip(names, frames, strict=True):
+            make_folder(self.path / PLAYED_FOLDER)
+            self._write(f"{PLAYED_FOLDER}/{name}", _png(frame))
+        self.update(played=(*self.note.played, replace(record, images=tuple(names))))
+
+    def add_other_sizes(self, ways: Iterable[Way]) -> None:
+        self.update(other_sizes=tuple(ways))
+
+    def keep_evidence(self, frame: Frame) -> Path:
+        self._write(SEEN_NAME, _png(frame))
         return self.path / SEEN_NAME
 
-    def _write_note(self, note: CaptureNote) -> None:
-        self._note = replace(note, updated=_now())
-        self._write(NOTE_NAME, self._note.to_json().encode())
+    def update(self, **changes: Any) -> None:
+        self.note = replace(self.note, updated=_now(), **changes)
+        self._write(NOTE_NAME, self.note.to_json().encode())
 
     def _write(self, name: str, content: bytes) -> None:
         with replacing(self.path / name) as file:
             file.write(content)
+
+
+def _follows(stored: Way, plan: Plan) -> bool:
+    """Whether a stored way is the one that the user gave, or one that was found from there."""
+    given = plan.way
+    if (stored.setup, stored.new_game) == (given.setup, given.new_game):
+        return True
+    same_deal = stored.new_game == given.new_game or (plan.search and given.new_game is None)
+    return stored.found and stored.setup[: len(given.setup)] == given.setup and same_deal
+
+
+def _png(frame: Frame) -> bytes:
+    content = frame.screenshot.content
+    if isinstance(content, bytes):
+        return content
+    Image.fromarray(content).save(png := io.BytesIO(), "PNG")
+    return png.getvalue()
 
 
 def _now() -> str:

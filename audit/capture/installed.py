@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from audit.errors import AuditError
+from audit.messages import Message
 
 SETTING = "SLIDE_AUDIT_BROWSER"
 COMMANDS = (
@@ -38,7 +39,14 @@ def find_browser() -> str | None:
     if chosen := os.environ.get(SETTING):
         if found := shutil.which(chosen):
             return found
-        raise AuditError(f"{SETTING} is '{chosen}', which is not a program: correct it, or unset it")
+        raise AuditError(
+            Message(
+                "capture-not-a-program",
+                "{setting} is '{chosen}', which is not a program: correct it, or unset it",
+                setting=SETTING,
+                chosen=chosen,
+            )
+        )
     on_path = filter(None, map(shutil.which, COMMANDS))
     off_path = (str(path) for path in _usual_places() if path.is_file())
     return next(on_path, None) or next(off_path, None)
@@ -49,7 +57,14 @@ def require_browser() -> str:
     program = find_browser()
     if program is None:
         command = INSTALL_BROWSER.get(sys.platform, INSTALL_BROWSER["linux"])
-        raise AuditError(f"capture needs Chrome, Chromium or Edge: run `{command}`, or set {SETTING} to one")
+        raise AuditError(
+            Message(
+                "capture-needs-browser",
+                "capture needs Chrome, Chromium or Edge: run `{command}`, or set {setting} to one",
+                command=command,
+                setting=SETTING,
+            )
+        )
     return program
 
 

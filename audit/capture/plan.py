@@ -2,26 +2,40 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from audit.capture.address import Address
+    from audit.inputs.capture_format import GivenGoal, Way
+    from audit.puzzle.board import Size
+    from audit.readings.values import Crop
 
-SETTLE = 0.25  # seconds; longer than the gap between two steps of an animated shuffle
-TIMEOUT = 20.0  # seconds
+# The defaults, in seconds.
+SETTLE = 0.25  # longer than the gap between two steps of an animated shuffle
+TIMEOUT = 20.0
+SEARCH_TIME = 120.0
+PLAY_TIME = 240.0
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
     address: Address
     deals: int
-    setup: tuple[str, ...] = ()
-    new_game: str | None = None  # with none, loading the page deals
-    same_page: bool = False
+    way: Way  # the steps that the user gave
+    search: bool = True  # whether more steps may be looked for
+    sizes: Mapping[Size, int] = field(default_factory=dict)  # the deals of each size that a protocol demands
+    goals: tuple[GivenGoal, ...] = ()
+    goal_images: tuple[Path, ...] = ()
     goal_on_load: bool = False
-    goal_given: bool = False
+    goal_needed: bool = False  # the protocol accepts no assumed goal
     keep_going: bool = False
+    play: bool = False
+    crop: Crop | None = None
     settle: float = SETTLE
     delay: float = 0.0
     timeout: float = TIMEOUT
+    search_time: float = SEARCH_TIME
+    play_time: float = PLAY_TIME

@@ -1,24 +1,47 @@
-"""Watch the first few deals closely, to learn how the game behaves and whether it deals at all."""
+"""Watch a way's first few deals closely, to learn whether it deals at all, and how the game behaves."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
 from audit.capture.dealer import Dealer
-from audit.capture.frames import Eye, Frame
-from audit.capture.plan import Plan
-from audit.capture.settling import FRAME_GAP, EarlyStop, Rest, watch
+from audit.capture.roles import Role, role_of
+from audit.capture.sight import is_shuffled
+from audit.deals.frames import Frame
+from audit.deals.settling import FRAME_GAP, PATIENCE, NeverSettled, Rest
+from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_name
 
 FIRST_DEALS = 3
-SAME_DEALS = 5  # before giving up: a fair 2x2 game deals one board so often 1 time in 20,000
-PAUSE_MARGIN = 1.5  # the settling time, over the longest pause that a deal was seen to make
-TALLEST_WINDOW = 2000  # pixels
+MOST_DEALS = 5  # before giving up on a way
+MOST_TINY_DEALS = 12  # the same for 2x2, where a short shuffle may have only two results
+SHORT_PATIENCE = PATIENCE / 2  # seconds of stillness, once a first look has shown what to expect
+OPENING_TIMEOUT = 3.0  # seconds that a board may move before a step that was found is taken regardless
+PAUSE_MARGIN = 0.5  # added to the longest pause on the way to a deal, as a share of it
+LONGEST_MARGIN = 1.0  # seconds
 MOST_PRELUDES = 4
+LONGEST_SHUFFLE = 5.0  # seconds, before a Stop button is taken to be the way to end it
+WAYS_ON = (Role.START, Role.DEAL, Role.CLOSE, Role.SIZE, Role.LEVEL)
+
+
+class Seen(Enum):
+    DEALS = auto()
+    UNREAD = auto()  # different boards, of which too few could be read
+    PICTURE = auto()  # different pictures, with no goal to read them against
+    NO_BOARD = auto()
+    COVERED = auto()
+    MOVING = auto()
+    IN_ORDER = auto()  # always the same board, in order
+    BARELY_SHUFFLED = auto()
+    SAME = auto()
+    OTHER_SIZE = auto()
+    REFUSED = auto()  # a step could not be taken
 
 
 @dataclass(frozen=True, slots=True)
 class _Deal:
-    opening: list[Rest]  # before New Game was clicked
+    opening: list[Rest]  # before the click that deals
     dealing: list[Rest]
 
     @property
@@ -30,107 +53,177 @@ class _Deal:
         return self.opening + self.dealing[:-1]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Rehearsal:
-    plan: Plan  # as adapted to the game
-    deals: list[Frame]
-    preludes: list[Frame]  # what the board shows each time on the way to a deal
-    goal: Frame | None
+    dealer: Dealer
+    # Whether the way must prove itself. One that the user gave in full need only show different boards.
+    on_trial: bool
+    sizes: Collection[Size] = ()  # that will do; with none, any
+    last: Frame | None = None
+    size: Size | None = None
+    goal: Frame | None = None
+    _deals: list[_Deal] = field(default_factory=list)
+
+    @property
+    def frames(self) -> list[Frame]:
+        return [deal.frame for deal in self._deals]
+
+    def run(self) -> Seen:
+        try:
+            seen = self._judge()
+            way = self.dealer.way
+            if seen is Seen.SAME and way.new_game and not way.same_page:
+                # A game with a fixed first deal still deals anew at the second click.
+                earlier, self.dealer.way = self._deals, replace(way, same_page=True)
+                self._deals = earlier[-1:]
+                if self._judge() is Seen.DEALS:
+                    return Seen.DEALS
+                self._deals, self.dealer.way = earlier, way
+        except NeverSettled as error:
+            self.last = error.frame
+            return Seen.COVERED if self._is_covered() else Seen.MOVING
+        return seen
+
+    def peek(self) -> Seen:
+        """Deal once, in a game that is known to deal, to see the size."""
+        try:
+            self._deal(briefly=True)
+        except NeverSettled as error:
+            self.last = error.frame
+            return Seen.MOVING
+        return self._flaw() or (Seen.DEALS if self._is_deal(self.frames[0]) else Seen.IN_ORDER)
+
+    def _judge(self) -> Seen:
+        if not self._deals:
+            self._deal(briefly=False)
+            if self.dealer.screen.fit_page():
+                # The board may lie below the window's edge, so that look doesn't count.
+                self._deals, self.dealer.loaded, self.dealer.watcher.comparator.located = [], False, None
+                self._deal(briefly=False)
+            if self.on_trial and (flaw := self._flaw()):
+                return flaw
+        while True:
+            self._deal(briefly=True)
+            self.goal = self._goal()
+            seen, dealt = self._seen(), len(self._deals)
+            if seen is Seen.IN_ORDER and self.on_trial:
+                return seen
+            undecided = seen in (Seen.SAME, Seen.IN_ORDER, Seen.BARELY_SHUFFLED) or (
+                seen is Seen.UNREAD and self.on_trial
+            )
+            most = MOST_TINY_DEALS if self.size == Size(2, 2) else MOST_DEALS
+            if dealt >= (most if undecided and self.size else FIRST_DEALS):
+                return seen
+
+    def _deal(self, briefly: bool) -> None:
+        dealer, watcher = self.dealer, self.dealer.watcher
+        patience = SHORT_PATIENCE if briefly else PATIENCE
+        timeout = OPENING_TIMEOUT if dealer.way.found else None
+        watcher.comparator.searching = not (self._deals and watcher.comparator.located)
+        opening = dealer.begin(lambda: watcher.rests(max(patience, dealer.opening_settle), timeout)) or []
+        dealing = []
+        if briefly:
+            with suppress(NeverSettled):
+                dealing = watcher.rests(max(patience, dealer.settle), OPENING_TIMEOUT)
+        is_picture = self._deals and not self.size
+        if not (dealing and (is_picture or self._is_deal(dealing[-1].frame))):
+            dealing += watcher.first_look(dealer.plan.settle, self._needs_a_click)
+        self._deals.append(_Deal(opening, dealing))
+        self.last = dealing[-1].frame
+        self.size = dealer.sight.read(self.last.screenshot).result.size or self.size
+        dealer.opening_settle = max(dealer.opening_settle, _outlasting(opening))
+        dealer.settle = max(dealer.settle, _outlasting(dealing))
+
+    def _is_deal(self, frame: Frame) -> bool:
+        board = self.dealer.sight.board(frame)
+        return board is not None and is_shuffled(board)
+
+    def _is_covered(self) -> bool:
+        box = self.dealer.watcher.comparator.located
+        controls = self.dealer.screen.controls(box) if box and self.on_trial else ()
+        return any(
+            each.covers_board
+            and each.kind != "text"
+            and not each.text.isdecimal()
+            and role_of(each) in WAYS_ON
+            for each in controls
+        )
+
+    def _needs_a_click(self, moving_for: float) -> bool:
+        """Whether waiting is of no use: a menu covers the board, or a shuffle runs until it is stopped."""
+        if self._is_covered():
+            return True
+        runs_on = self.on_trial and self.dealer.way.new_game and moving_for > LONGEST_SHUFFLE
+        return bool(runs_on) and Role.STOP in map(role_of, self.dealer.screen.controls(None))
+
+    def _flaw(self) -> Seen | None:
+        """What one page is enough to tell against the way."""
+        plan, sight = self.dealer.plan, self.dealer.sight
+        if self._is_covered():
+            return Seen.COVERED
+        if self.size:
+            return (
+                Seen.OTHER_SIZE
+                if self.sizes and self.size not in self.sizes and sight.board(self.frames[-1])
+                else None
+            )
+        may_be_picture = (plan.goal_on_load and self._deals[-1].preludes) or sight.sees_picture(
+            self.frames[-1]
+        )
+        return None if may_be_picture else Seen.NO_BOARD
+
+    def _seen(self) -> Seen:
+        frames, comparator = self.frames, self.dealer.watcher.comparator
+        results = [self.dealer.sight.read(frame.screenshot).result for frame in frames]
+        boards = [result for result in results if isinstance(result, Board)]
+        shuffled = [board for board in boards if is_shuffled(board)]
+        alike = all(comparator.same_pixels(frames[0], frame) for frame in frames[1:])
+        if not self.size:
+            return self._seen_without_numbers(alike)
+        if alike or len({str(result) for result in results}) == 1:
+            return Seen.IN_ORDER if boards and not shuffled else Seen.SAME
+        if not self.on_trial or (len(set(shuffled)) > 1 and 2 * len(shuffled) >= len(frames)):
+            return Seen.DEALS
+        if 2 * len(boards) <= len(frames):
+            return Seen.UNREAD
+        return Seen.BARELY_SHUFFLED if len(set(boards)) > 1 else Seen.SAME
+
+    def _seen_without_numbers(self, alike: bool) -> Seen:
+        plan, sight, last = self.dealer.plan, self.dealer.sight, self.frames[-1]
+        if not alike and not self.on_trial and (self.goal or plan.goals or plan.goal_images):
+            return Seen.DEALS
+        if not alike and self.goal and (board := sight.against(self.goal.screenshot).board(last)):
+            return Seen.DEALS if is_shuffled(board) else Seen.BARELY_SHUFFLED
+        if not sight.sees_picture(last):
+            return Seen.NO_BOARD
+        return Seen.SAME if alike else Seen.PICTURE
+
+    def _goal(self) -> Frame | None:
+        """Also tells the dealer what shows before every deal."""
+        comparator, deals = self.dealer.watcher.comparator, self._deals
+        longest = sorted(deals[-1].preludes, key=lambda rest: -rest.seconds)[:MOST_PRELUDES]
+        self.dealer.preludes = [
+            rest.frame
+            for rest in longest
+            if all(
+                any(comparator.same(rest.frame, other.frame) for other in deal.preludes)
+                for deal in deals[:-1]
+            )
+        ]
+        drawn = [frame for frame in self.dealer.preludes if not comparator.is_empty(frame)]
+        boards = {
+            board: frame
+            for frame in reversed(drawn)
+            if self.size and (board := comparator.board(frame)) and board.size == self.size
+        }
+        if self.dealer.plan.goal_on_load:
+            return next((frame for frame in drawn if frame in boards.values() or not self.size), None)
+        # With two boards on show before the deal, neither can be trusted to be the goal.
+        return next(iter(boards.values())) if len(boards) == 1 and goal_name(next(iter(boards))) else None
 
 
-def rehearse(dealer: Dealer, eye: Eye, plan: Plan) -> Rehearsal:
-    deals = _first_deals(dealer, eye, plan)
-    preludes = _common_preludes(deals, eye)
-    goal = _goal(preludes, eye, plan)
-    if not plan.keep_going:
-        _require_board(deals, eye, plan, goal)
-    if _all_same(deals, eye) and plan.new_game and not plan.same_page:
-        # A game with a fixed first deal still deals anew at the second click.
-        in_one_page = replace(plan, same_page=True)
-        later = [deals[-1], *(_watched_deal(dealer, eye, in_one_page) for _ in range(FIRST_DEALS - 1))]
-        if not _all_same(later, eye):
-            deals, plan = later, in_one_page
-    if _all_same(deals, eye) and not plan.keep_going:
-        raise EarlyStop(
-            f"{plan.address}: the first {len(deals)} deals showed the same board. "
-            "Name the button that deals with --new-game, give a slow game longer with --settle, "
-            "or record it as it is with --keep-going",
-            deals[-1].frame,
-        )
-    if plan.goal_on_load and goal is None:
-        raise EarlyStop(
-            f"{plan.address}: --goal-on-load found no board that shows before every deal. "
-            "Name the button that deals with --new-game, or give the goal with --goal",
-            deals[-1].frame,
-        )
-    pauses = [
-        rest.seconds for deal in deals for rest in deal.opening[:-1] + deal.dealing[:-1] if rest.seconds
-    ]
+def _outlasting(rests: Sequence[Rest]) -> float:
+    """The settling time that outlasts every pause before the last rest."""
+    pause = max((rest.seconds for rest in rests[:-1]), default=0)
     # A pause may have begun just after one frame and ended just before another.
-    settle = max([plan.settle, *(PAUSE_MARGIN * pause + 2 * FRAME_GAP for pause in pauses)])
-    return Rehearsal(replace(plan, settle=settle), [deal.frame for deal in deals], preludes, goal)
-
-
-def _first_deals(dealer: Dealer, eye: Eye, plan: Plan) -> list[_Deal]:
-    deals = [_watched_deal(dealer, eye, plan)]
-    width, height = dealer.browser.window
-    if dealer.tab and (needed := min(dealer.tab.height(), TALLEST_WINDOW)) > height:
-        # The board may lie below the window's edge, so that look doesn't count.
-        dealer.browser.window, dealer.tab, eye.located = (width, needed), None, None
-        deals = [_watched_deal(dealer, eye, plan)]
-    while len(deals) < FIRST_DEALS or (len(deals) < SAME_DEALS and eye.located and _all_same(deals, eye)):
-        eye.familiar = eye.located is not None or len(deals) > 1
-        deals.append(_watched_deal(dealer, eye, plan))
-    return deals
-
-
-def _watched_deal(dealer: Dealer, eye: Eye, plan: Plan) -> _Deal:
-    tab, opening = dealer.deal(plan, lambda tab: watch(tab, eye, plan))
-    return _Deal(opening or [], watch(tab, eye, plan))
-
-
-def _all_same(deals: Sequence[_Deal], eye: Eye) -> bool:
-    first = deals[0].frame
-    return all(
-        eye.same_pixels(first, deal.frame) or eye.same_reading(first, deal.frame) for deal in deals[1:]
-    )
-
-
-def _common_preludes(deals: Sequence[_Deal], eye: Eye) -> list[Frame]:
-    """The longest first."""
-    rests = sorted(deals[-1].preludes, key=lambda rest: -rest.seconds)[:MOST_PRELUDES]
-    return [
-        rest.frame
-        for rest in rests
-        if all(any(eye.same(rest.frame, other.frame) for other in deal.preludes) for deal in deals[:-1])
-    ]
-
-
-def _goal(preludes: Sequence[Frame], eye: Eye, plan: Plan) -> Frame | None:
-    drawn = [frame for frame in preludes if not eye.is_empty(frame)]
-    boards = {board: frame for frame in reversed(drawn) if eye.located and (board := eye.board(frame))}
-    if plan.goal_on_load:
-        return next((frame for frame in drawn if frame in boards.values() or not eye.located), None)
-    # With two boards on show before the deal, neither can be trusted to be the goal.
-    return next(iter(boards.values())) if len(boards) == 1 and goal_name(next(iter(boards))) else None
-
-
-def _require_board(deals: Sequence[_Deal], eye: Eye, plan: Plan, goal: Frame | None) -> None:
-    last = deals[-1].frame
-    if eye.sees_numbers(last) or (eye.located and eye.sees_numbers(deals[0].frame)):
-        return
-    has_goal = goal is not None or plan.goal_given
-    if has_goal and not _all_same(deals, eye):
-        return
-    if not eye.sees_picture(last):
-        raise EarlyStop(
-            f"{plan.address}: the first {len(deals)} deals showed no board. "
-            "Click through a menu with --setup, or name the button that deals with --new-game",
-            last,
-        )
-    if not has_goal and not _all_same(deals, eye):
-        raise EarlyStop(
-            f"{plan.address}: this looks like a picture puzzle, which needs its goal. "
-            "Give the picture with --goal, or add --goal-on-load if the page opens on it",
-            last,
-        )
+    return pause and pause + min(PAUSE_MARGIN * pause, LONGEST_MARGIN) + 2 * FRAME_GAP

@@ -1,19 +1,31 @@
 """`slide-audit capture`: deal a web game's boards in a browser, and audit them."""
 
+from __future__ import annotations
+
 import argparse
 import math
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from audit.capture.plan import SETTLE, TIMEOUT, Plan
+from audit.capture.plan import PLAY_TIME, SEARCH_TIME, SETTLE, TIMEOUT, Plan
 from audit.commands.options import add_audit_options, request_from
 from audit.commands.run import audit_and_report
-from audit.console import showing_progress
+from audit.console import say, showing_progress
 from audit.errors import AuditError
-from audit.inputs.capture_note import RELOAD
+from audit.inputs.capture_format import RELOAD, GivenGoal, Way
+from audit.messages import Message, words
+from audit.protocol import Protocol
+from audit.puzzle.board import Board, Size
 
-SUMMARY = "Deal a web game's boards in a browser, keep a screenshot of each, and audit them."
+if TYPE_CHECKING:
+    from audit.pipeline import Request
+
+SUMMARY = Message(
+    "capture-summary", "Deal a web game's boards in a browser, keep a screenshot of each, and audit them."
+)
 EXAMPLE = """
-slide-audit capture data/practice-game.html --out fair-deals -n 5 --goal standard
+slide-audit capture data/practice-game.html --out fair-deals -n 5 --play
 slide-audit capture data/practice-game.html --out faulty-deals -n 5 --setup faulty --new-game "New game"
 """
 DEALS = 20
@@ -21,102 +33,210 @@ LONGEST_WAIT = 3600  # seconds
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("url", metavar="URL", help="the game's address, or a local HTML file")
+    def add(name: str, about: Message, **how: Any) -> None:
+        parser.add_argument(name, help=words(about), **how)
+
+    def add_seconds(name: str, about: Message, default: float | None) -> None:
+        add(name, about, type=_seconds, default=default, metavar="SECONDS")
+
+    add("url", Message("capture-help-url", "the game's address, or a local HTML file"), metavar="URL")
     add(
         "--out",
+        Message("capture-help-out", "for the screenshots; an unfinished capture goes on"),
         type=Path,
         required=True,
         metavar="FOLDER",
-        help="for the screenshots; an unfinished capture goes on",
     )
-    add("-n", type=_deals, default=DEALS, help=f"how many deals the folder should hold (default: {DEALS})")
+    add(
+        "-n",
+        Message(
+            "capture-help-n",
+            "how many deals the folder should hold (default: {deals}, or what a protocol demands of its sizes)",
+            deals=DEALS,
+        ),
+        type=_deals,
+    )
+    add(
+        "--play",
+        Message(
+            "capture-help-play",
+            "also play the game, to confirm its goal and its rule; a win may post a score",
+        ),
+        action="store_true",
+    )
     add(
         "--new-game",
+        Message(
+            "capture-help-new-game",
+            "what deals: a button's text, a CSS selector, a point X,Y, or {reload} (default: find out)",
+            reload=RELOAD,
+        ),
         type=_step,
-        default=RELOAD,
         metavar=f"STEP|{RELOAD}",
-        help=f"what deals: a button's text, a CSS selector, or a point X,Y (default: {RELOAD})",
     )
     add(
         "--setup",
+        Message("capture-help-setup", "click this first, after each load; repeat it for several steps"),
         type=_step,
         action="append",
         default=[],
         metavar="STEP",
-        help="click this first, after each load; repeat it for several steps",
     )
-    add("--same-page", action="store_true", help="load the page once, and click --new-game again and again")
-    add("--goal-on-load", action="store_true", help="the board that the page opens on is the goal")
-    add("--keep-going", action="store_true", help="go on though the first deals show one board, or none")
     add(
+        "--same-page",
+        Message("capture-help-same-page", "load the page once, and click --new-game again and again"),
+        action="store_true",
+    )
+    add(
+        "--goal-on-load",
+        Message("capture-help-goal-on-load", "the board that the page opens on is the goal"),
+        action="store_true",
+    )
+    add(
+        "--keep-going",
+        Message("capture-help-keep-going", "go on though the first deals show one board, or none"),
+        action="store_true",
+    )
+    add_seconds(
         "--settle",
-        type=_seconds,
-        default=SETTLE,
-        metavar="SECONDS",
-        help=f"how long the board must keep still, at least (default: {SETTLE:g})",
+        Message(
+            "capture-help-settle",
+            "how long the board must keep still, at least (default: {seconds:g})",
+            seconds=SETTLE,
+        ),
+        SETTLE,
     )
-    add(
+    add_seconds(
         "--delay",
-        type=_seconds,
-        metavar="SECONDS",
-        help="wait between deals (default: 1, or 0 for a game on this machine)",
+        Message("capture-help-delay", "wait between deals (default: 1, or 0 for a game on this machine)"),
+        None,
+    )
+    add_seconds(
+        "--timeout",
+        Message(
+            "capture-help-timeout",
+            "for the page to load, take a click or settle (default: {seconds:g})",
+            seconds=TIMEOUT,
+        ),
+        TIMEOUT,
+    )
+    add_seconds(
+        "--search-time",
+        Message(
+            "capture-help-search-time",
+            "for finding a way into the game (default: {seconds:g})",
+            seconds=SEARCH_TIME,
+        ),
+        SEARCH_TIME,
+    )
+    add_seconds(
+        "--play-time",
+        Message("capture-help-play-time", "for playing each size (default: {seconds:g})", seconds=PLAY_TIME),
+        PLAY_TIME,
     )
     add(
-        "--timeout",
-        type=_seconds,
-        default=TIMEOUT,
-        metavar="SECONDS",
-        help=f"for the page to load, take a click or settle (default: {TIMEOUT:g})",
+        "--report",
+        Message("capture-help-report", "where the reports go (default: FOLDER/report)"),
+        type=Path,
+        metavar="DIR",
     )
-    add("--report", type=Path, metavar="DIR", help="where the reports go (default: FOLDER/report)")
     add_audit_options(parser)
 
 
 def main(args: argparse.Namespace) -> int:
-    from audit.capture.address import parse_address
     from audit.capture.session import capture
-    from audit.inputs.sources import Sources, exists
-    from audit.pipeline import Request
-    from audit.typed.goal_text import split_size
-    from audit.vision.reader import ImageReader
 
-    if args.same_page and args.new_game == RELOAD:
-        raise AuditError("--same-page needs --new-game, to name the button that deals")
+    request = request_from(args)
+    plan, reader = plan_from(args, request), request.reader()
+    with showing_progress() as progress:
+        capture(plan, args.out, reader, progress, say)
+    return audit_and_report([args.out], request, args.report or args.out / "report", reader)
+
+
+def plan_from(args: argparse.Namespace, request: Request) -> Plan:
+    from audit.capture.address import parse_address
+    from audit.capture.roles import size_named
+    from audit.capture.screen import Control
+
+    way = Way(tuple(args.setup), None if args.new_game == RELOAD else args.new_game, args.same_page)
+    if way.same_page and not way.new_game:
+        raise AuditError(
+            Message("capture-same-page-alone", "--same-page needs --new-game, to name the button that deals")
+        )
     if not (args.timeout and args.settle):
-        raise AuditError("--timeout and --settle must be more than 0")
-    address, request = parse_address(args.url), request_from(args)
-    reader = ImageReader(request.size, request.crop)
-    # A mistyped goal is better found before the deals than after them. A picture can't be read until then.
-    typed = Request([goal for goal in request.goals if not exists(split_size(goal)[1])], request.size)
-    typed.judge(typed.read(Sources()))
-    plan = Plan(
+        raise AuditError(Message("capture-zero-seconds", "--timeout and --settle must be more than 0"))
+    address, (goals, goal_images) = parse_address(args.url), _given_goals(request)
+    size_is_chosen = (
+        request.size or args.keep_going or any(size_named(Control(step, step)) for step in way.setup)
+    )
+    sizes = {
+        size: n
+        for size, n in request.protocol.trials.items()
+        if isinstance(size, Size) and not size_is_chosen
+    }
+    return Plan(
         address,
-        args.n,
-        setup=tuple(args.setup),
-        new_game=None if args.new_game == RELOAD else args.new_game,
-        same_page=args.same_page,
+        args.n or sum(sizes.values()) or DEALS,
+        way,
+        search=not (args.new_game or args.keep_going),
+        sizes=sizes if len(sizes) > 1 else {},
+        goals=goals,
+        goal_images=goal_images,
         goal_on_load=args.goal_on_load,
-        goal_given=bool(request.goals or request.protocol.goals),
+        goal_needed=request.protocol.require_known_goal and not (goals or goal_images),
         keep_going=args.keep_going,
+        play=args.play,
+        crop=request.crop,
         settle=args.settle,
         delay=address.usual_delay if args.delay is None else args.delay,
         timeout=args.timeout,
+        search_time=args.search_time,
+        play_time=args.play_time,
     )
-    with showing_progress() as progress:
-        capture(plan, args.out, reader, request.crop, progress)
-    return audit_and_report([args.out], request, args.report or args.out / "report", reader)
+
+
+def _given_goals(request: Request) -> tuple[tuple[GivenGoal, ...], tuple[Path, ...]]:
+    """The typed goals, checked before any deal is made; and the images, which may not be readable till then."""
+    from audit.inputs.sources import Sources
+    from audit.typed import split_size
+
+    texts = request.goals or request.protocol.goals
+    images = {text: path for text in texts if _is_image(path := Path(split_size(text)[1]))}
+    typed = replace(request, goals=[text for text in texts if text not in images], protocol=Protocol())
+    readings = typed.read(Sources())
+    typed.judge(readings)
+    goals = (GivenGoal(each.goal, each.size) for each in readings.goals if isinstance(each.goal, Board | str))
+    return tuple(goals), tuple(images.values())
+
+
+def _is_image(path: Path) -> bool:
+    from audit.inputs.images import load_image
+    from audit.inputs.sources import exists
+    from audit.vision.shot import BadImage
+
+    try:
+        return exists(str(path)) and bool(load_image(path))
+    except BadImage:
+        return False
 
 
 def _deals(text: str) -> int:
     if not (text.isdecimal() and int(text) > 0):
-        raise argparse.ArgumentTypeError("write a whole number of deals, 1 or more")
+        raise argparse.ArgumentTypeError(
+            words(Message("capture-bad-n", "write a whole number of deals, 1 or more"))
+        )
     return int(text)
 
 
 def _step(text: str) -> str:
     if not text.strip():
-        raise argparse.ArgumentTypeError("write a button's text, a CSS selector, or a point such as 640,400")
+        raise argparse.ArgumentTypeError(
+            words(
+                Message(
+                    "capture-bad-step", "write a button's text, a CSS selector, or a point such as 640,400"
+                )
+            )
+        )
     return text.strip()
 
 
@@ -126,5 +246,11 @@ def _seconds(text: str) -> float:
     except ValueError:
         seconds = math.nan
     if not 0 <= seconds <= LONGEST_WAIT:
-        raise argparse.ArgumentTypeError(f"write a number of seconds, from 0 to {LONGEST_WAIT}")
+        raise argparse.ArgumentTypeError(
+            words(
+                Message(
+                    "capture-bad-seconds", "write a number of seconds, from 0 to {most}", most=LONGEST_WAIT
+                )
+            )
+        )
     return seconds

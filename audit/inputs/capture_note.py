@@ -1,84 +1,102 @@
-"""The note that `capture` leaves beside its screenshots: where they came from, and how."""
+"""The note that `capture` leaves beside its screenshots, and what it says to an audit of that folder."""
 
-import json
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Iterator
 from pathlib import Path
 
-from audit.errors import AuditError
+from audit.inputs.capture_format import CaptureNote, Way, read_note
+from audit.inputs.capture_play import read_play
+from audit.messages import Message, joined, quoted, sentences, verbatim
+from audit.readings.values import Authority, Observation, Observed, Provenance, StatedGoal
 
 NOTE_NAME = "capture.json"
-FORMAT_VERSION = 1
-RELOAD = "reload"
 
-# How the goal was got, by the name that the note keeps.
 GOAL_ORIGINS = {
-    "none": "No goal was captured: the page did not show the same named goal before each deal.",
-    "named": "The goal is the board that the page opened on: a named goal, the same on several fresh loads.",
-    "on-load": "The goal is the board that the page opened on, as --goal-on-load asked.",
+    "none": Message(
+        "capture-goal-none",
+        "No goal was captured: the page did not show the same named goal before each deal.",
+    ),
+    "named": Message(
+        "capture-goal-named",
+        "The goal is the board that the page opened on: a named goal, the same on several fresh loads.",
+    ),
+    "on-load": Message(
+        "capture-goal-on-load", "The goal is the board that the page opened on, as --goal-on-load asked."
+    ),
+    "shown": Message(
+        "capture-goal-shown",
+        "The goal is the board that the game showed when its button for the goal was clicked.",
+    ),
 }
 
 
-@dataclass(frozen=True, slots=True)
-class CaptureNote:
-    address: str
-    browser: str
-    started: str  # UTC, as 2030-01-31 14:05
-    updated: str
-    setup: tuple[str, ...] = ()
-    new_game: str = RELOAD
-    same_page: bool = False  # whether every deal was a click in one page, with no fresh load between
-    goal: str = "none"
-    sittings: int = 1
-
-    def to_json(self) -> str:
-        note = {"format_version": FORMAT_VERSION, **asdict(self)}
-        return json.dumps(note, indent=2, ensure_ascii=False) + "\n"
-
-
-def read_note(path: Path) -> CaptureNote:
-    try:
-        note = json.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise AuditError(f"{path}: the capture's note cannot be opened: {error.strerror}") from error
-    except (ValueError, RecursionError) as error:
-        raise _damaged(path, "it is not JSON") from error
-    if not isinstance(note, dict) or "format_version" not in note:
-        raise _damaged(path, "it has no format_version")
-    if note["format_version"] != FORMAT_VERSION:
-        raise AuditError(
-            f"{path}: the capture's note has format_version {note['format_version']}, and this slide-audit "
-            f"reads {FORMAT_VERSION}. Upgrade slide-audit."
+def read_capture(path: Path) -> Iterator[StatedGoal | Observation | Provenance]:
+    note = read_note(path)
+    yield Provenance(_origin(note))
+    for way in note.ways:
+        yield Provenance(_steps(way, alone=len(note.ways) == 1))
+    if note.goal != "none" or not (note.given_goals or any(each.kind == "win" for each in note.played)):
+        yield Provenance(GOAL_ORIGINS[note.goal])
+    for given in note.given_goals:
+        yield StatedGoal(f"{path.parent.name}/{path.name}", given.goal, given.size, Authority.CAPTURE)
+    dealt = {way.size for way in note.ways}
+    others = [way for way in note.other_sizes if way.size not in dealt]
+    if others and (size := note.ways[0].size or others[0].size):
+        flags = joined("; ", *(f"{way.size}: {way.flags}" for way in others))
+        offered = Message(
+            "capture-other-sizes",
+            "The game offers other sizes, and a wrong check often hits only one width. To deal them: {flags}",
+            flags=flags,
         )
-    if isinstance(note.get("setup"), list) and all(isinstance(step, str) for step in note["setup"]):
-        note["setup"] = tuple(note["setup"])
-    names = [field.name for field in fields(CaptureNote)]
-    for name in names:
-        if not isinstance(
-            note.get(name), {"setup": tuple, "same_page": bool, "sittings": int}.get(name, str)
-        ):
-            raise _damaged(path, f"'{name}' is missing or of the wrong kind")
-    if note["goal"] not in GOAL_ORIGINS:
-        raise _damaged(path, f"'goal' is not one of {', '.join(GOAL_ORIGINS)}")
-    return CaptureNote(**{name: note[name] for name in names})
+        yield Observation(Observed.OTHER_SIZES, size, offered)
+    yield from read_play(note.played, path)
+
+
+def _origin(note: CaptureNote) -> Message:
+    when = (
+        Message("capture-at", "at {time} UTC", time=note.started)
+        if note.started == note.updated
+        else Message("capture-from-to", "from {first} to {last} UTC", first=note.started, last=note.updated)
+    )
+    values = {"address": note.address, "when": when, "browser": note.browser}
+    if note.sittings > 1:
+        return Message(
+            "capture-origin-sittings",
+            "Captured from {address} {when}, in {sittings} sittings, with {browser}.",
+            sittings=note.sittings,
+            **values,
+        )
+    return Message("capture-origin", "Captured from {address} {when}, with {browser}.", **values)
+
+
+def _steps(way: Way, alone: bool) -> Message:
+    then = Message("capture-then-clicking", ", then clicking ")
+    if way.same_page and way.setup:
+        how = Message(
+            "capture-dealt-in-page-after",
+            "After loading the page with fresh storage, then clicking {steps}, each board was dealt by clicking {step} in that same page.",
+            steps=joined(then, *map(quoted, way.setup)),
+            step=quoted(way.new_game),
+        )
+    elif way.same_page:
+        how = Message(
+            "capture-dealt-in-page",
+            "After loading the page with fresh storage, each board was dealt by clicking {step} in that same page.",
+            step=quoted(way.new_game),
+        )
+    elif way.steps:
+        how = Message(
+            "capture-dealt-by-clicks",
+            "Each board was dealt by loading the page with fresh storage, then clicking {steps}.",
+            steps=joined(then, *map(quoted, way.steps)),
+        )
+    else:
+        how = Message("capture-dealt-by-load", "Each board was dealt by loading the page with fresh storage.")
+    if way.found and way.steps:
+        how = sentences(
+            how, Message("capture-found-steps", "These steps were found by trying the page's controls.")
+        )
+    return how if alone else joined(": ", verbatim(way.size), how)
 
 
 def describe_capture(path: Path) -> list[str]:
-    """The note as plain sentences for a report."""
-    note = read_note(path)
-    when = f"at {note.started}" if note.started == note.updated else f"from {note.started} to {note.updated}"
-    sittings = f", in {note.sittings} sittings" if note.sittings > 1 else ""
-    load = "loading the page with fresh storage" + "".join(f", then clicking '{step}'" for step in note.setup)
-    if note.same_page:
-        steps = f"After {load}, each board was dealt by clicking '{note.new_game}' in that same page."
-    else:
-        click = "" if note.new_game == RELOAD else f", then clicking '{note.new_game}'"
-        steps = f"Each board was dealt by {load}{click}."
-    return [
-        f"Captured from {note.address} {when} UTC{sittings}, with {note.browser}.",
-        steps,
-        GOAL_ORIGINS[note.goal],
-    ]
-
-
-def _damaged(path: Path, cause: str) -> AuditError:
-    return AuditError(f"{path}: the capture's note is damaged: {cause}. Restore it, or remove it.")
+    return [str(found.message) for found in read_capture(path) if isinstance(found, Provenance)]

@@ -1,0 +1,225 @@
+"""Make moves in a live game, and confirm each from the pixels."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from audit.capture.dealer import Dealer
+from audit.capture.sight import Sight
+from audit.deals.frames import Frame, Pixels, changed_share, cut
+from audit.deals.settling import NeverSettled
+from audit.puzzle.board import Board
+from audit.puzzle.moves import neighbours
+from audit.puzzle.parity import reaches
+from audit.puzzle.solver import solve
+from audit.readings.values import Point, Quad
+
+CROP_SIDE = 32  # pixels that a cell is shrunk to
+INNER = 0.7  # of a cell's side: clear of its neighbours' shadows
+CELL_CHANGE = 0.004  # share of a crop's pixels; a thin, small digit is about three times this
+ARRIVED = 0.3  # of the difference between a tile and the blank, which a moved tile may keep from its old self
+REPEAT_SECONDS = 0.35  # before a click that did nothing is made again
+KEY_REPEAT_SECONDS = 1.0  # longer, since a key that was only late would move a second tile
+MOVE_SECONDS = 2.5  # some games lock their input for most of a second
+MOVES_BETWEEN_READINGS = 25
+READINGS = 3  # tries at a board that may still be gliding
+MOST_SURPRISES = 5
+ARROWS = {(0, 1): "ArrowRight", (0, -1): "ArrowLeft", (1, 0): "ArrowDown", (-1, 0): "ArrowUp"}
+
+
+class Input(Enum):
+    CLICK = auto()
+    TILE_KEYS = auto()  # an arrow gives the way that the tile goes
+    BLANK_KEYS = auto()
+    DRAG = auto()
+
+
+class Stopped(Exception):
+    """This game can be played no further."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause  # one of the note's STOPS
+
+
+@dataclass
+class Player:
+    """One game, on the page that `dealer` has just dealt."""
+
+    dealer: Dealer
+    sight: Sight
+    deadline: float
+    frame: Frame
+    input: Input = Input.CLICK
+    after_move: Callable[[], None] = lambda: None
+    board: Board = field(init=False)
+    quads: Sequence[Quad] = field(init=False)
+    moves: int = 0
+    most_disturbed: int = 0  # other cells that have changed along with one move
+
+    def __post_init__(self) -> None:
+        self.screen = self.dealer.screen
+        if not self._read(self.frame):
+            raise Stopped("unread")
+
+    @property
+    def uses_keys(self) -> bool:
+        return self.input in (Input.TILE_KEYS, Input.BLANK_KEYS)
+
+    def reread(self) -> None:
+        size = self.board.size
+        for tries in range(READINGS):
+            try:
+                if (
+                    self._read(self.dealer.watcher.settled(self.dealer.plan.settle * (1 + 2 * tries)))
+                    and self.board.size == size
+                ):
+                    return
+            except NeverSettled:
+                break
+        raise Stopped("lost")
+
+    def find_input(self, avoiding: Sequence[Board]) -> None:
+        """Try each kind of input until one moves the tile that was meant."""
+        for self.input in dict.fromkeys([self.input, *Input]):
+            cell = self.spare_move(avoiding)
+            wanted = self.board.swapped(cell, self.board.blank)
+            self.slide(cell)
+            self.reread()
+            if self.board == wanted:
+                return
+        raise Stopped("no-move")
+
+    def spare_move(self, avoiding: Sequence[Board]) -> int:
+        """A cell next to the blank whose tile can slide without making the likeliest of these boards."""
+        board, blank = self.board, self.board.blank
+        ranks = {goal: rank for rank, goal in reversed(list(enumerate(avoiding)))}
+        return max(
+            neighbours(board.size)[blank],
+            key=lambda cell: ranks.get(board.swapped(cell, blank), len(avoiding)),
+        )
+
+    def approach(self, target: Board) -> int:
+        """Play until one move is left, as a reading confirms. Gives the cell of the tile that is to slide."""
+        for _ in range(MOST_SURPRISES):
+            if self.board == target:
+                self.slide(self.spare_move([]))
+            if not reaches(self.board, target):
+                break
+            *moves, last = solve(self.board, target, quick=True).moves or (0,)
+            if last and self._follow(moves):
+                expected = self.board
+                self.reread()
+                if self.board == expected:
+                    return self.board.tiles.index(last)
+            else:
+                self.reread()
+        raise Stopped("lost")
+
+    def lead_blank(self, goal: int) -> None:
+        distance = self.board.size.distance
+        for _ in range(self.board.size.cells):
+            if self.board.blank != goal and not self.slide(
+                min(neighbours(self.board.size)[self.board.blank], key=lambda cell: distance(cell, goal))
+            ):
+                self.reread()
+        self.reread()
+        if self.board.blank != goal:
+            raise Stopped("lost")
+
+    def slide(self, cell: int) -> bool:
+        """Slide the tile in a cell next to the blank. False if it was not seen to arrive."""
+        if self.screen.now() > self.deadline:
+            raise Stopped("time")
+        before, blank = self.crops(self.frame), self.board.blank
+        began = pushed = self.screen.now()
+        self.push(cell)
+        earlier = before
+        while self.screen.now() < began + MOVE_SECONDS or earlier is before:
+            frame = self.screen.look()
+            now = self.crops(frame)
+            changed = changed_cells(before, now)
+            at_rest = not changed_cells(earlier, now) & {cell, blank}
+            if {cell, blank} <= changed and (
+                at_rest
+                or (
+                    _looks_like(now[blank], before[cell], before[blank])
+                    and _looks_like(now[cell], before[blank], before[cell])
+                )
+            ):
+                self.frame, self.board, self.moves = frame, self.board.swapped(cell, blank), self.moves + 1
+                self.most_disturbed = max(self.most_disturbed, len(changed) - 2)
+                self.after_move()
+                return True
+            if blank not in changed and frame.time > pushed + self.repeat_seconds:
+                pushed = self.screen.now()
+                self.push(cell)
+            earlier = now
+        return False
+
+    @property
+    def repeat_seconds(self) -> float:
+        return KEY_REPEAT_SECONDS if self.uses_keys else REPEAT_SECONDS
+
+    def push(self, cell: int, heading: tuple[int, int] | None = None) -> None:
+        """Ask the game to move a cell's tile into the blank. `heading` is the tile's, in rows and columns."""
+        cols, blank = self.board.size.cols, self.board.blank
+        if self.uses_keys:
+            down, across = heading or (blank // cols - cell // cols, blank % cols - cell % cols)
+            sign = 1 if self.input is Input.TILE_KEYS else -1
+            self.screen.press(ARROWS[sign * down, sign * across])
+        elif self.input is Input.DRAG:
+            self.screen.drag(self._centre(cell), self._centre(blank))
+        else:
+            self.screen.click(self._centre(cell))
+
+    def crops(self, frame: Frame, share: float = INNER) -> list[Pixels]:
+        crops = []
+        for quad in np.array(self.quads):
+            sides = np.maximum(np.ptp(quad, axis=0) * share, 1)
+            left, top, width, height = (round(value) for value in (*(quad.mean(axis=0) - sides / 2), *sides))
+            part = cut(frame.screenshot.pixels, (left, top, width, height))
+            crops.append(np.asarray(cv2.resize(part, (CROP_SIDE, CROP_SIDE), interpolation=cv2.INTER_AREA)))
+        return crops
+
+    def was_vacated(self, cell: int, frame: Frame) -> bool:
+        """Whether a cell that held a tile now looks like the blank."""
+        before = self.crops(self.frame)
+        return _looks_like(self.crops(frame)[cell], before[self.board.blank], before[cell])
+
+    def _follow(self, tiles: Sequence[int]) -> bool:
+        for number, tile in enumerate(tiles, start=1):
+            if not self.slide(self.board.tiles.index(tile)):
+                return False
+            if number % MOVES_BETWEEN_READINGS == 0:
+                expected = self.board
+                self.reread()
+                if self.board != expected:
+                    return False
+        return True
+
+    def _centre(self, cell: int) -> Point:
+        x, y = np.mean(self.quads[cell], axis=0)
+        return float(x), float(y)
+
+    def _read(self, frame: Frame) -> bool:
+        sighting = self.sight.read(frame.screenshot)
+        if not (isinstance(sighting.result, Board) and sighting.quads):
+            return False
+        self.frame, self.board, self.quads = frame, sighting.result, sighting.quads
+        return True
+
+
+def changed_cells(before: Sequence[Pixels], after: Sequence[Pixels]) -> set[int]:
+    return {
+        cell
+        for cell, pair in enumerate(zip(before, after, strict=True))
+        if changed_share(*pair) > CELL_CHANGE
+    }
+
+
+def _looks_like(crop: Pixels, wanted: Pixels, other: Pixels) -> bool:
+    return bool(cv2.norm(crop, wanted, cv2.NORM_L1) < ARRIVED * cv2.norm(other, wanted, cv2.NORM_L1))

@@ -1,0 +1,71 @@
+"""Read the board in a live page's screenshots."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from audit.deals.frames import Frame, FrameComparator, Screenshot
+from audit.puzzle.board import BLANK, Board
+from audit.puzzle.goals import GOAL_NAMES, named_goal
+from audit.readings.values import Crop, Sighting
+from audit.vision.pictures import shows_picture_puzzle
+from audit.vision.reader import ImageReader
+from audit.vision.shot import Shot
+
+REMEMBERED = 16  # screenshots, of a few megabytes each
+NEARLY_IN_ORDER = 2  # moves
+
+
+class Sight:
+    def __init__(self, reader: ImageReader, crop: Crop | None = None, goals: Sequence[Shot] = ()) -> None:
+        """`goals` are the images that a picture puzzle is read against."""
+        self._reader, self._crop, self.goals = reader, crop, goals
+        self.read = lru_cache(REMEMBERED)(self._read)
+        self.locate = lru_cache(REMEMBERED)(self._locate)
+
+    def against(self, goal: Screenshot) -> "Sight":
+        return Sight(self._reader, self._crop, [_shot(goal)])
+
+    def comparator(self) -> FrameComparator:
+        return FrameComparator(self.read, self.locate, self._crop)
+
+    def board(self, frame: Frame) -> Board | None:
+        result = self.read(frame.screenshot).result
+        return result if isinstance(result, Board) else None
+
+    def sees_picture(self, frame: Frame) -> bool:
+        return shows_picture_puzzle(_shot(frame.screenshot))
+
+    def _locate(self, screenshot: Screenshot) -> Crop | None:
+        return self._reader.locate(screenshot.pixels)
+
+    def _read(self, screenshot: Screenshot) -> Sighting:
+        # Most frames with no board are menus, on which the thorough search would spend seconds.
+        shots = [_shot(screenshot)]
+        sighting = self._reader.read(shots, self.goals, thorough=False)[0][0]
+        if not isinstance(sighting.result, Board) and (sighting.result.best or self.locate(screenshot)):
+            return self._reader.read(shots, self.goals)[0][0]
+        return sighting
+
+
+def _shot(screenshot: Screenshot) -> Shot:
+    return Shot(screenshot.key, lambda: screenshot.pixels)
+
+
+def named_goals(like: Board) -> list[Board]:
+    """The named goals in the board's own tiles, the commonest first."""
+    tiles = sorted(like.tiles)
+    goals = (named_goal(name, like.size) for name in GOAL_NAMES)
+    return list(dict.fromkeys(Board(like.size, tuple(tiles[rank] for rank in goal.tiles)) for goal in goals))
+
+
+def is_shuffled(board: Board) -> bool:
+    """Whether the tiles are more than a move or two from every named goal. This ignores parity."""
+    goals = named_goals(board)
+    if board.size.cells == 4:  # every 2x2 board is that near to one of them
+        return board != goals[0]
+    return all(_distance(board, goal) > NEARLY_IN_ORDER for goal in goals)
+
+
+def _distance(board: Board, goal: Board) -> int:
+    steps = board.size.distance
+    return sum(steps(cell, goal.tiles.index(tile)) for cell, tile in enumerate(board.tiles) if tile != BLANK)

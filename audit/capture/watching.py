@@ -1,0 +1,98 @@
+"""Wait for a live board: until it keeps still, and until the page has done what it set out to do."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import dist
+
+from audit.capture.screen import Screen, Text, inside
+from audit.deals.frames import Frame, FrameComparator
+from audit.deals.settling import PATIENCE, NeverSettled, Rest, settle, watch
+from audit.readings.values import Crop, Point
+
+LONG_PATIENCE = 3.5  # seconds of stillness asked of a page whose script keeps running: a slow demo's pace
+LONGEST_COUNTDOWN = 10  # seconds; a longer one is a time limit
+MOST_LATE_CHANGES = 2  # a preview and then a deal; a board that goes on changing is a demo
+GLANCE_GAP = 0.3  # seconds between looks at a board that is thought to be at rest
+SAME_TEXT = 40  # pixels that a number may shift as its digits change
+
+
+@dataclass
+class Watcher:
+    screen: Screen
+    comparator: FrameComparator
+    timeout: float
+
+    def frame_at(self, time: float) -> Frame:
+        self.screen.wait(time - self.screen.now())
+        frame = self.screen.look()
+        return Frame(frame.screenshot, max(frame.time, time))
+
+    def settled(self, seconds: float, preludes: Sequence[Frame] | None = None) -> Frame:
+        return settle(self.frame_at, self.comparator, seconds, self.timeout, preludes)
+
+    def rests(self, patience: float, timeout: float | None = None) -> list[Rest]:
+        return watch(self.frame_at, self.comparator, patience, timeout or self.timeout)
+
+    def first_look(self, least: float, needs_a_click: Callable[[float], bool]) -> list[Rest]:
+        """All that the board shows until nothing more is to be expected, or `needs_a_click` says so.
+
+        That is given the seconds for which the board has been moving.
+        """
+        began, texts = self.screen.now(), self.screen.texts()
+        patience, rests = max(PATIENCE, least), []
+        next_check = began + 2 * patience
+
+        def frame_at(time: float) -> Frame:
+            nonlocal next_check
+            frame = self.frame_at(time)
+            if frame.time > next_check:
+                if needs_a_click(frame.time - began):
+                    raise NeverSettled(frame)
+                next_check = self.screen.now() + patience
+            return frame
+
+        for _ in range(MOST_LATE_CHANGES + 1):
+            rests += watch(frame_at, self.comparator, patience, self.timeout)
+            if needs_a_click(0):
+                return rests
+            now, activity = self.screen.now(), self.screen.activity()
+            due = max(activity.due, countdown(texts, self.screen.texts(), now - began, self.comparator.box))
+            until = max(
+                now + due + GLANCE_GAP * (due > 0), rests[-1].first.time + LONG_PATIENCE * activity.running
+            )
+            if self._keeps_still(rests, until):
+                return rests
+        raise NeverSettled(rests[-1].frame)
+
+    def _keeps_still(self, rests: list[Rest], until: float) -> bool:
+        """Lengthens the last rest for as long as it lasts."""
+        while True:
+            frame = self.frame_at(min(until, rests[-1].frame.time + GLANCE_GAP))
+            if not self.comparator.same(rests[-1].frame, frame):
+                return False
+            rests[-1] = Rest(rests[-1].first, frame)
+            if frame.time >= until:
+                return True
+
+
+def countdown(before: Sequence[Text], after: Sequence[Text], elapsed: float, board: Crop | None) -> float:
+    """The seconds left on a number beside the board that falls by one a second, and is nearly out."""
+    left = [
+        later
+        for here, earlier in _numbers(before, board)
+        for there, later in _numbers(after, board)
+        if dist(here, there) < SAME_TEXT and 0 < earlier - later <= elapsed + 1 and later <= LONGEST_COUNTDOWN
+    ]
+    return max(left) + 1 if left else 0
+
+
+def _numbers(texts: Sequence[Text], board: Crop | None) -> list[tuple[Point, int]]:
+    """The first number of each text, with `1:05` as 65."""
+    return [
+        (text.centre, 60 * int(found[1] or 0) + int(found[2]))
+        for text in texts
+        if text.centre and not inside(text.centre, board)
+        if (found := re.search(r"(?:(\d{1,3}) ?: ?)?(\d{1,3})", unicodedata.normalize("NFKC", text.words)))
+    ]
