@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import copy
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from audit.messages.languages import ENGLISH, catalogue, language
 
@@ -21,7 +22,7 @@ class Message:
 
     def __init__(self, code: str, english: str, /, **values: object) -> None:
         self._code, self._english = code, english
-        self._values = {name: tuple(v) if isinstance(v, list) else v for name, v in values.items()}
+        self._values = _frozen(values)
 
     @property
     def code(self) -> str:
@@ -30,6 +31,12 @@ class Message:
     @property
     def values(self) -> Mapping[str, Any]:
         return MappingProxyType(self._values)
+
+    def with_values(self, /, **values: object) -> Self:
+        """This message with some of its values replaced."""
+        other = copy(self)
+        other._values = self._values | _frozen(values)
+        return other
 
     def template(self, language: str) -> str:
         english = self._english_form()
@@ -99,6 +106,10 @@ def list_words(items: tuple[object, ...], language: str, joint: str = "and", mos
     comma = Message("list-semicolon", "; ") if inner_commas else Message("list-comma", ", ")
     last = Message("list-or", " or ") if joint == "or" else Message("list-and", " and ")
     return comma.in_language(language).join(texts[:-1]) + last.in_language(language) + texts[-1]
+
+
+def _frozen(values: dict[str, object]) -> dict[str, object]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
 
 
 def _filling(value: object, language: str) -> object:

@@ -81,7 +81,7 @@ def test_a_message_is_a_value():
         return Message("code", "{tiles} at {place}", tiles=[tile, 2], place=Size(2, 2).place(1))
 
     assert {make(1), make(1), pickle.loads(pickle.dumps(make(1)))} == {make(1)}
-    assert make(1) != make(3)
+    assert make(1) != make(3) == make(1).with_values(tiles=[3, 2])
     assert (make(1).code, make(1).values["tiles"]) == ("code", (1, 2))
     with pytest.raises(TypeError):
         make(1).values["tiles"] = ()
