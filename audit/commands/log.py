@@ -7,8 +7,9 @@ from pathlib import Path
 from audit.commands.options import add_goal, add_out, add_protocol, add_size, request_from
 from audit.commands.run import audit_and_report
 from audit.console import say
+from audit.messages import Message, words
 
-SUMMARY = "Type start boards one by one into a log, and write the reports at the end."
+SUMMARY = Message("log-summary", "Type start boards one by one into a log, and write the reports at the end.")
 EXAMPLE = """
 slide-audit log my-trials.csv --protocol twenty-trials
 slide-audit log my-trials.csv --goal standard --by-hand
@@ -16,15 +17,13 @@ slide-audit log my-trials.csv --goal standard --by-hand
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file", type=Path, metavar="FILE.csv", help="the log; if it is there already, it is resumed"
-    )
+    file = Message("log-flag-file", "the log; if it is there already, it is resumed")
+    parser.add_argument("file", type=Path, metavar="FILE.csv", help=words(file))
     add_goal(parser)
     add_size(parser)
     add_protocol(parser)
-    parser.add_argument(
-        "--by-hand", action="store_true", help="ask for your own count and verdict, and check them"
-    )
+    by_hand = Message("log-flag-by-hand", "ask for your own count and verdict, and check them")
+    parser.add_argument("--by-hand", action="store_true", help=words(by_hand))
     add_out(parser)
 
 
@@ -32,10 +31,9 @@ def main(args: argparse.Namespace) -> int:
     from audit.logbook.dialogue import Dialogue
     from audit.logbook.logbook import Logbook
     from audit.logbook.session import Session
-    from audit.typed.decode import decode
+    from audit.typed import decode
 
-    request = request_from(args)
-    session = Session(Logbook(args.file), request)
+    session = Session(Logbook(args.file), request_from(args))
     if sys.stdin.isatty():
         Dialogue(session, args.by_hand).run()
     else:

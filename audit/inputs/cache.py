@@ -1,4 +1,4 @@
-"""Remember what was read from files that have not changed, so that a growing folder is cheap to audit again."""
+"""Remember what was read from files that have not changed, so that a folder is cheap to audit again."""
 
 import hashlib
 from collections.abc import Callable, Hashable

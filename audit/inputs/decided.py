@@ -17,7 +17,8 @@ from audit.readings.values import Authority, Found, Reading, Stack, StatedGoal
 from audit.typed import exactly_as_written, stated_goals
 
 if TYPE_CHECKING:
-    from audit.inputs.sources import Source, Sources
+    from audit.inputs.source import Source
+    from audit.inputs.sources import Sources
     from audit.vision.shot import Outline
 
 _NOTHING = Decision()

@@ -1,203 +1,279 @@
 """The terminal dialogue of `slide-audit log`."""
 
-import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import TypeVar
 
 from audit.analysis.result import Trial
-from audit.analysis.slips import find_slip
-from audit.analysis.verdicts import Verdict
-from audit.console import say
+from audit.console import padded, say
 from audit.errors import AuditError
-from audit.logbook.logbook import Entry
-from audit.logbook.rows import wants_another_row
-from audit.logbook.second_look import TYPOS, needs_second_look, settle, why_look_again
+from audit.logbook.goal_dialogue import GoalDialogue
+from audit.logbook.judge import FAILING, TYPOS, as_written
+from audit.logbook.listing import entry_lines, progress_line
+from audit.logbook.logbook import Entry, next_number
+from audit.logbook.prompts import QUIT, ask, ask_board, ask_until, blind, remember
+from audit.logbook.second_look import settle, why_look_again
 from audit.logbook.session import Session
-from audit.phrases import count, listed, sentence
-from audit.puzzle.board import Board, Size
-from audit.puzzle.goals import GOAL_NAMES
+from audit.messages import Message, Plural, sentences, words
 from audit.readings.values import Claim
 from audit.report.one_board import board_lines, inversions_line, verdict_line
-from audit.report.terminal import progress_line
-from audit.typed.fields import whole_number, yes_or_no
-from audit.typed.goal_text import as_name, goal_text
-from audit.typed.tokens import normalise
+from audit.typed import normalise, whole_number, yes_or_no
 
-_HELP = "Type each start board on one line, or row by row, with 0 for the blank. u undoes the last; q ends."
-_UNDO, _QUIT = ("u", "undo", "取消", "戻す"), ("q", "quit", "exit", "done", "end", "終了")
-_CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
+_HINT = Message(
+    "log-hint",
+    "Type each start board on one line, or row by row, with 0 for the blank. "
+    "u undoes the last; ? shows how to mend any other; q ends.",
+)
+_HELP = {
+    "list": Message("log-help-list", "show every entry"),
+    "edit N": Message("log-help-edit", "type entry N anew"),
+    "look N": Message("log-help-look", "take the second look at entry N"),
+    "remove N": Message("log-help-remove", "remove entry N; u removes the last"),
+    "restore N": Message("log-help-restore", "bring entry N back"),
+    "goal": Message("log-help-goal", "replace the goal"),
+    "also": Message("log-help-also", "add a second winning pattern"),
+    "q": Message("log-help-quit", "end, and write the report"),
+}
+_COMMAND = re.compile(
+    r"(?P<undo>u|undo|取消|戻す)|(?P<help>|\?|help|ヘルプ)|(?P<list>l|ls|list|一覧)"
+    r"|(?:(?P<edit>e|edit|mend|fix|修正)|(?P<look>look|confirm|確認)|(?P<remove>remove|delete|削除)"
+    r"|(?P<restore>restore|復元)) ?(?P<number>\d*)"
+    r"|(?:(?P<goal>goal|完成形)|(?P<also>also|追加))(?:[ :]+(?P<text>.*))?",
+    re.IGNORECASE,
+)
 
 T = TypeVar("T")
 
 
 class Dialogue:
     def __init__(self, session: Session, by_hand: bool) -> None:
-        self._session, self._by_hand = session, by_hand
+        self._session, self._log, self._by_hand = session, session.log, by_hand
+        self._goals = GoalDialogue(session)
         self._mine: list[Entry] = []  # undo must not take what a browser tab added meanwhile
-        self._asked_about: set[Size] = set()
-        self._goal_unknown = False
 
     def run(self) -> None:
-        session = self._session
-        audit = session.audit()
+        audit = self._session.audit
         if len(audit):
-            say(f"Going on with {session.log.path}: {count(len(audit), 'trial')} so far.")
-        for number, step in enumerate(session.request.protocol.steps if not len(audit) else (), start=1):
-            say(f"{number}. {step}")
+            say(
+                Plural(
+                    "log-resumed",
+                    "Going on with {path}: {n:,} trial so far.",
+                    "Going on with {path}: {n:,} trials so far.",
+                    n=len(audit),
+                    path=self._log.path,
+                )
+            )
+        for number, step in enumerate(self._session.request.protocol.steps if not len(audit) else (), 1):
+            say(f"{number}. {words(step)}")
         with suppress(EOFError, KeyboardInterrupt):
-            if session.goals:
-                say(f"Goal: {listed(dict.fromkeys(map(goal_text, session.goals)))}")
-            else:
-                self._goal_unknown = not self._ask_goal(None)
-            say(_HELP)
-            while self._one_entry():
+            self._goals.begin()
+            self._recall_second_looks()
+            say(_HINT)
+            while self._one_line():
                 pass
         say()
 
-    def _one_entry(self) -> bool:
-        audit = self._session.audit()
-        say(f"\n{progress_line(audit)}" if len(audit) or audit.demands else "")
-        text = self._ask_rows(f"Board {len(audit) + 1}> ")
-        word = normalise(text).lower()
-        if word in _UNDO:
-            self._undo()
-        elif word in ("", "?", "help"):
-            say(_HELP)
-        elif word not in _QUIT:
-            self._record(text)
-        return word not in _QUIT
+    def _recall_second_looks(self) -> None:
+        entries = self._entries()
+        trials = zip(entries, self._session.trials(entries), strict=True)
+        if due := [e.trial for e, t in trials if t and t.verdict in FAILING and not t.detail.confirmed]:
+            say(
+                Message(
+                    "log-looks-due",
+                    "Typed only once, and unsolvable: {numbers}. Take the second look with: look {first}",
+                    numbers=due,
+                    first=due[0],
+                )
+            )
 
-    def _ask_rows(self, prompt: str) -> str:
-        rows = [_ask(prompt)]
-        sizes = [
-            size
-            for size in (self._session.request.size, *(goal.size for goal in self._session.goals))
-            if size
-        ]
-        while rows[-1] and wants_another_row(rows, sizes):
-            rows.append(_ask(f"row {len(rows) + 1}> ".rjust(len(prompt))))
-        return "/".join(filter(None, rows))
-
-    def _ask_goal(self, size: Size | None) -> bool:
-        say(
-            f"\nWhat does the solved {size or ''}{' ' * bool(size)}game look "
-            "like? Type that board, an image's path, or a name:"
-        )
-        say(f"{', '.join(GOAL_NAMES)}. Standard is 1 2 3/4 5 6/7 8 0. Press Enter if you don't know.")
-        while text := self._ask_rows("Goal> "):
-            if text.lower() in _QUIT:
-                raise EOFError
+    def _one_line(self) -> bool:
+        audit = self._session.reload()
+        say(f"\n{words(progress_line(audit))}" if len(audit) or audit.demands else "")
+        prompt = Message("log-board-prompt", "Board {number}", number=next_number(self._log.entries()))
+        text = ask_board(prompt, self._session.sizes)
+        if normalise(text).lower() in QUIT:
+            return False
+        if command := _COMMAND.fullmatch(normalise(text).strip()):
             try:
-                self._session.add_goal(f"{size}={text}" if size and as_name(text) else text)
-                return True
+                self._obey(command)
             except AuditError as error:
-                say(str(error))
-        say("The standard goal is assumed, and the report will say so.")
-        return False
+                say(sentences(error.message))
+        else:
+            self._record(text)
+        return True
+
+    def _obey(self, command: re.Match[str]) -> None:
+        if command["help"] is not None:
+            say(
+                "\n".join(
+                    [words(_HINT), *(f"  {padded(name, 11)}{words(what)}" for name, what in _HELP.items())]
+                )
+            )
+        elif command["goal"] or command["also"]:
+            self._goals.change(command["text"] or "", also=bool(command["also"]))
+        elif command["list"]:
+            self._list()
+        elif command["undo"]:
+            self._undo()
+        elif command["restore"]:
+            entry = self._log.bring_back(self._entry(command["number"], removed=True).key)
+            say(Message("log-restored", "Trial {n} is back: {board}", n=entry.trial, board=entry.board))
+        elif command["remove"]:
+            self._remove(self._entry(command["number"]))
+        elif command["edit"]:
+            self._edit(self._entry(command["number"]))
+        else:
+            self._show(self._second_look(self._entry(command["number"])))
+
+    def _entries(self) -> list[Entry]:
+        """Every board. One that a person added with no number goes by its line."""
+        boards = (entry for entry in self._log.entries() if entry.board)
+        return [
+            entry if entry.trial.isdecimal() else entry._replace(trial=f"0{entry.line}") for entry in boards
+        ]
+
+    def _entry(self, number: str, removed: bool = False) -> Entry:
+        """With no number, the last."""
+        for entry in reversed(self._entries()):
+            if entry.set_aside == removed and number in ("", entry.trial):
+                return entry
+        raise AuditError(Message("log-no-such-entry", "there is no such entry; list shows them all"))
+
+    def _list(self) -> None:
+        self._session.reload()
+        self._goals.show()
+        if entries := self._entries():
+            say("\n".join(entry_lines(entries, self._session.trials(entries))))
 
     def _record(self, text: str) -> None:
-        trial = self._session.judge(text)
-        if trial.verdict in TYPOS:
-            say(f"Not recorded: {trial.reason}. Please type it again.")
-            return
-        size, claim = trial.result.size, self._ask_claim() if self._by_hand else None
-        entry = self._saved(lambda: self._session.log.add(str(trial.result), claim))
-        self._mine.append(entry)
-        if (
-            size
-            and trial.goals
-            and not (trial.goals.known or self._goal_unknown or size in self._asked_about)
-        ):
-            self._asked_about.add(size)
-            self._ask_goal(size)
-            trial = self._session.judge(text)
-        if needs_second_look(trial):
-            trial = self._second_look(trial)
+        if trial := self._sound(text):
+            claim = _ask_claim() if self._by_hand else None
+            entry = _saved(lambda: self._log.add(_text(trial), claim))
+            self._mine.append(entry)
+            self._goals.after(trial)
+            self._show(self._second_look(entry) if self._fails(entry) else entry)
+
+    def _edit(self, entry: Entry) -> None:
+        remember(entry.board)
         say(
-            "\n".join(
-                ["", *board_lines(trial), "", *filter(None, [inversions_line(trial)]), verdict_line(trial)]
+            Message(
+                "log-editing",
+                "Trial {n} is {board}. Type it anew; Enter leaves it as it is.",
+                n=entry.trial,
+                board=entry.board,
             )
         )
-        if claim and trial.goal and isinstance(trial.result, Board):
-            slip = find_slip(claim, trial.result, trial.goal, trial.verdict is Verdict.SOLVABLE)
-            say(f"Slip: {slip}." if slip else "Your own working agrees.")
+        prompt = Message("log-edit-prompt", "Edit {number}", number=entry.trial)
+        while text := ask_board(prompt, self._session.sizes):
+            if trial := self._sound(text, entry):
+                if _text(trial) != entry.board:
+                    self._amend(entry, trial, confirmed=False)
+                    entry = entry._replace(board=_text(trial))
+                    self._show(self._second_look(entry) if self._fails(entry) else entry)
+                return
 
-    def _ask_claim(self) -> Claim | None:
-        say("Your own working (Enter skips one):")
-        claim = Claim(
-            _ask_until("  Inversions> ", whole_number, "a whole number"),
-            _ask_until("  Blank's row from the bottom> ", whole_number, "a whole number"),
-            _ask_until("  Solvable? y/n> ", yes_or_no, "y or n"),
+    def _sound(self, text: str, replacing: Entry | None = None) -> Trial | None:
+        shape = replacing and self._session.judge.typed(replacing.board).result.size
+        trial = self._session.judge.typed(text, shape=shape or None)
+        if trial.verdict not in TYPOS:
+            return trial
+        say(Message("log-not-recorded", "Not recorded: {cause}. Please type it again.", cause=trial.reason))
+        return None
+
+    def _fails(self, entry: Entry) -> bool:
+        return self._session.judge.typed(entry.board).verdict in FAILING
+
+    def _amend(self, entry: Entry, trial: Trial, confirmed: bool) -> None:
+        _saved(lambda: self._log.amend(entry.key, _text(trial), confirmed, self._fails(entry)))
+
+    def _second_look(self, entry: Entry) -> Entry:
+        typings = [self._session.judge.typed(entry.board)]
+        message = why_look_again(typings[0]) if typings[0].verdict in FAILING else None
+        request = Message(
+            "log-type-again", "Look at the game, and type the board again. (Enter leaves it unconfirmed.)"
         )
-        return claim if claim != Claim() else None
-
-    def _second_look(self, first: Trial) -> Trial:
-        typings = [first]
-        message = why_look_again(first)
+        corner = Message(
+            "log-top-right", "Look at the game once more. Which tile is top right? (0 for the blank)"
+        )
         while True:
-            _clear_screen()
-            say(f"{message}\nLook at the game, and type the board again. (Enter leaves it unconfirmed.)")
-            while (text := self._ask_rows("Again> ")) and (
-                again := self._session.judge(text)
-            ).verdict in TYPOS:
-                say(f"{sentence(again.reason)} Please type it again.")
-            if not text:
-                return self._session.judge(str(first.result), confirmed=False)
-            _clear_screen()
-            outcome = settle(
-                typings,
-                again,
-                _ask("Look at the game once more. Which tile is top right? (0 for the blank)> "),
-            )
-            if kept := outcome.kept:
-                board = str(kept.result)
-                self._mine[-1] = self._saved(
-                    partial(self._session.log.amend, self._mine[-1], board, outcome.confirmed)
-                )
+            again = None
+            with blind():
+                say("\n".join(map(words, filter(None, [message, request]))))
+                while not again:
+                    if not (text := ask_board(Message("log-again-prompt", "Again"), self._session.sizes)):
+                        return entry
+                    again = self._sound(text, entry)
+            with blind():
+                outcome = settle(typings, again, ask(corner))
+            if outcome.kept:
+                self._amend(entry, outcome.kept, outcome.confirmed)
                 say(outcome.message)
-                return kept
+                return entry
             typings.append(again)
             message = outcome.message
 
+    def _show(self, entry: Entry) -> None:
+        """The entry as the audit of the whole log sees it, which knows whether it counts."""
+        self._session.reload()
+        for trial in filter(None, self._session.trials([e for e in self._entries() if e.key == entry.key])):
+            lines = [
+                "",
+                *board_lines(trial),
+                "",
+                *filter(None, [inversions_line(trial)]),
+                verdict_line(trial),
+            ]
+            say("\n".join(map(words, lines)))
+            if trial.slip:
+                say(Message("log-slip", "Slip: {slip}.", slip=trial.slip))
+            elif trial.detail.claim and trial.working:
+                say(Message("log-no-slip", "Your own working agrees."))
+            self._goals.question(trial)
+
     def _undo(self) -> None:
-        entry = self._mine.pop() if self._mine else self._session.log.last()
-        if entry is None:
-            say("There is nothing to undo.")
-            return
+        live = {entry.key: entry for entry in self._entries() if not entry.set_aside}
+        if keys := [entry.key for entry in self._mine if entry.key in live] or list(live):
+            self._remove(live[keys[-1]])
+        else:
+            say(Message("log-nothing-to-undo", "There is nothing to undo."))
+
+    def _remove(self, entry: Entry) -> None:
+        self._log.remove(entry.key)
+        say(
+            Message(
+                "log-removed",
+                "Removed trial {n}: {board} (restore {n} brings it back)",
+                n=entry.trial,
+                board=entry.board,
+            )
+        )
+
+
+def _text(trial: Trial) -> str:
+    return as_written(trial.result, trial.detail.as_shown)
+
+
+def _ask_claim() -> Claim | None:
+    say(Message("log-own-working", "Your own working (Enter skips one):"))
+    number = Message("log-want-number", "Type a whole number.")
+    claim = Claim(
+        ask_until(Message("log-ask-inversions", "Inversions"), whole_number, number),
+        ask_until(Message("log-ask-blank-row", "Blank's row from the bottom"), whole_number, number),
+        ask_until(
+            Message("log-ask-verdict", "Solvable? y/n"), yes_or_no, Message("log-want-yes-no", "Type y or n.")
+        ),
+    )
+    return claim if claim != Claim() else None
+
+
+def _saved(change: Callable[[], T]) -> T:
+    """Try until it is on disk: the person may only need to close Excel, or free some space."""
+    while True:
         try:
-            self._session.log.remove(entry)
-            say(f"Removed trial {entry.trial}: {entry.board}")
+            return change()
         except AuditError as error:
-            self._mine.append(entry)
-            say(str(error))
-
-    def _saved(self, change: Callable[[], T]) -> T:
-        """Try until it is on disk: the person may only need to close Excel, or free some space."""
-        while True:
-            try:
-                return change()
-            except AuditError as error:
-                say(f"{error}.\nEarlier entries are safe, but this one is not saved yet.")
-                if _ask("Press Enter to try again, or q to end> ").lower() in _QUIT:
-                    raise
-
-
-def _ask(prompt: str) -> str:
-    return input(prompt).strip()
-
-
-def _ask_until(prompt: str, parse: Callable[[str], T | None], wanted: str) -> T | None:
-    while text := _ask(prompt):
-        if (answer := parse(text)) is not None:
-            return answer
-        say(f"  Type {wanted}.")
-    return None
-
-
-def _clear_screen() -> None:
-    if os.name == "nt":
-        os.system("cls")  # an older Windows console ignores escape codes
-    else:
-        print(_CLEAR, end="", flush=True)
+            unsaved = Message("log-unsaved", "Earlier entries are safe, but this one is not saved yet.")
+            say(sentences(error.message, unsaved))
+            if ask(Message("log-retry", "Press Enter to try again, or q to end")).lower() in QUIT:
+                raise

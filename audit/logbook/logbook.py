@@ -1,86 +1,40 @@
 """The trial log: a CSV file that `log` and `serve` add to, and that `run` reads like any other table.
 
-Every change rewrites the file under a lock and puts it in place whole. So nothing earlier can be lost, and
-whatever a person did to it in a spreadsheet (more columns, another order, another separator) is kept.
+Every change rewrites the file under a lock and puts it in place whole. No row is ever deleted: one that is
+removed is marked as set aside, so that it can be brought back and the report can disclose it.
 """
 
-import codecs
-import csv
-import io
-from collections.abc import Iterator
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from audit.errors import AuditError
-from audit.files import cause_of, locked, make_folder, replacing
-from audit.inputs.sources import is_report
+from audit.files import locked, make_folder, not_read, replacing
+from audit.inputs.own_reports import is_report
+from audit.logbook.sheet import Record, Sheet
+from audit.messages import Message
 from audit.readings.values import Claim
-from audit.report.spreadsheet import as_text
-from audit.typed.columns import BOARD, GOAL, Columns, find_columns
-from audit.typed.decode import HEAD_BYTES, decode, refuse_binary
-from audit.typed.fields import whole_number
-from audit.typed.rows import Refused
-from audit.typed.text import header_separator, split_record
+from audit.typed import whole_number, yes_or_no
 
-_HEADINGS = {
-    "trial": "trial",
-    BOARD: "board",
-    GOAL: "goal",
-    "confirmed": "confirmed",
-    "inversions": "inversions",
-    "blank_row": "blank_row_from_bottom",
-    "verdict": "verdict",
-    "time": "time",
-    "note": "note",
-}
+LOG_NAME = "log.csv"
+_HEAD_BYTES = 4096
 
 
-@dataclass(frozen=True)
-class Entry:
-    """Enough to find a row again, though others have added rows since."""
+class Entry(NamedTuple):
+    """A row that holds a board, or a goal and no board."""
 
+    key: str  # finds the row again, whatever was added or mended since
+    line: int
     trial: str
     board: str
-
-
-@dataclass
-class _Sheet:
-    rows: list[list[str]]
-    header: int = 0
-    separator: str = ","
-    encoding: str = "utf-8-sig"
-
-    @property
-    def columns(self) -> Columns:
-        columns = find_columns(self.rows[self.header])
-        assert columns
-        return columns
-
-    def get(self, row: list[str], role: str) -> str:
-        at = self.columns.roles.get(role, len(row))
-        return row[at].strip() if at < len(row) else ""
-
-    def put(self, row: list[str], values: dict[str, str]) -> None:
-        for role, value in values.items():
-            if value and role not in self.columns.roles:
-                self.rows[self.header].append(_HEADINGS[role])
-            row += [""] * (self.columns.width - len(row))
-            if role in self.columns.roles:
-                row[self.columns.roles[role]] = as_text(value)
-
-    def append(self, values: dict[str, str]) -> None:
-        while not any(self.rows[-1]):
-            self.rows.pop()
-        self.rows.append([])
-        self.put(self.rows[-1], values)
-
-    def entries(self) -> list[tuple[Entry, list[str]]]:
-        found = (
-            (Entry(self.get(row, "trial"), self.get(row, BOARD)), row) for row in self.rows[self.header + 1 :]
-        )
-        return [(entry, row) for entry, row in found if entry.board]
+    goal: str
+    set_aside: bool
+    first_reading: str
+    note: str
 
 
 class Logbook:
@@ -95,61 +49,100 @@ class Logbook:
                 pass
         self._sheet()
 
-    def add(self, board: str, claim: Claim | None = None) -> Entry:
+    def entries(self) -> list[Entry]:
+        return [entry for entry, _ in _entries(self._sheet())]
+
+    def add(self, board: str, claim: Claim | None = None, key: str = "") -> Entry:
+        """Record a board. Given the same `key` again, it adds nothing."""
         claim = claim or Claim()
         with self._editing() as sheet:
-            numbers = [whole_number(entry.trial) or 0 for entry, _ in sheet.entries()]
+            entries = [entry for entry, _ in _entries(sheet)]
+            if earlier := next((entry for entry in entries if entry.key == key), None):
+                return earlier
+            number, time = str(next_number(entries)), datetime.now().isoformat(" ", "seconds")
             own = {"inversions": claim.inversions, "blank_row": claim.blank_row}
-            sheet.append(
+            # Two rows that differ in nothing would share the key that is made from their cells.
+            made = _made_key(number, board, "", time)
+            key = key or f"{made}x{len(entries)}" * any(entry.key == made for entry in entries)
+            row = sheet.append(
                 {
-                    "trial": str(max([len(numbers), *numbers]) + 1),
-                    BOARD: board,
-                    **{role: str(number) for role, number in own.items() if number is not None},
+                    "trial": number,
+                    "board": board,
+                    **{role: str(count) for role, count in own.items() if count is not None},
                     "verdict": {True: "solvable", False: "unsolvable", None: ""}[claim.solvable],
-                    "time": datetime.now().isoformat(" ", "seconds"),
+                    "time": time,
+                    "entry_key": key,
                 }
             )
-            return sheet.entries()[-1][0]
+            return _entry(sheet, row)
 
-    def add_goals(self, goals: list[str]) -> None:
-        """A goal has a row of its own, with no board."""
-        sheet = self._sheet()
-        if new := [goal for goal in goals if goal not in {sheet.get(row, GOAL) for row in sheet.rows}]:
-            with self._editing() as sheet:
-                for goal in new:
-                    sheet.append({GOAL: goal})
-
-    def amend(self, entry: Entry, board: str, confirmed: bool) -> Entry:
+    def amend(self, key: str, board: str, confirmed: bool, was_failing: bool) -> Entry:
+        """Replace a board. The first typing stays on record, or else the last one that failed."""
         with self._editing() as sheet:
-            sheet.put(self._row(sheet, entry), {BOARD: board, "confirmed": "yes" * confirmed})
-        return Entry(entry.trial, board)
+            entry, row = self._find(sheet, key)
+            replaced = entry.board if was_failing and board != entry.board else ""
+            first = replaced or entry.first_reading or entry.board
+            values = {
+                "board": board,
+                "confirmed": "yes" * confirmed,
+                "first_reading": first * (first != board),
+            }
+            return _changed(sheet, entry, row, values)
 
-    def remove(self, entry: Entry) -> None:
+    def remove(self, key: str, note: str = "") -> Entry:
         with self._editing() as sheet:
-            row = self._row(sheet, entry)
-            goal = sheet.get(row, GOAL)
-            sheet.rows = [other for other in sheet.rows if other is not row]
-            if goal and not any(sheet.get(other, GOAL) == goal for other in sheet.rows):
-                sheet.append({GOAL: goal})
+            entry, row = self._find(sheet, key)
+            noted = {"note": note} if note and not entry.note else {}
+            return _changed(sheet, entry, row, {"set_aside": "yes", **noted})
 
-    def last(self) -> Entry | None:
-        return next((entry for entry, _ in reversed(self._sheet().entries())), None)
+    def bring_back(self, key: str) -> Entry:
+        with self._editing() as sheet:
+            entry, row = self._find(sheet, key)
+            others = [other for other, _ in _entries(sheet) if other.key != key and not other.set_aside]
+            taken = entry.set_aside and entry.trial and any(other.trial == entry.trial for other in others)
+            number = {"trial": str(next_number(others))} if taken else {}
+            return _changed(sheet, entry, row, {"set_aside": "", **number})
 
-    def _row(self, sheet: _Sheet, wanted: Entry) -> list[str]:
-        for entry, row in reversed(sheet.entries()):
-            if entry == wanted:
-                return row
-        raise AuditError(f"{self.path}: trial {wanted.trial} is no longer there as it was typed")
+    def change_goals(
+        self, new: Sequence[tuple[str, str]], replaced: Collection[str] = (), given: bool = False
+    ) -> None:
+        """Give each new goal, with its note, a row of its own, and set aside the rows with these keys.
+
+        A goal that is `given` overrules those that are detected in the log's folder.
+        """
+        with self._editing() as sheet:
+            rows = [(entry, row) for entry, row in _entries(sheet) if not entry.board]
+            kept = []
+            for goal, note in dict(new).items():
+                same = [(entry, row) for entry, row in rows if entry.goal == goal]
+                same.sort(key=lambda pair: (pair[0].set_aside, pair[0].note != note))
+                if same and (same[0][0].note == note or not (note or same[0][0].set_aside)):
+                    entry, row = same[0]
+                    _changed(sheet, entry, row, {"set_aside": ""})
+                else:
+                    row = sheet.append({"goal": goal, "note": note})
+                sheet.put(row, {"goal_source": "given"} if given else {})
+                kept.append(row)
+            for entry, row in rows:
+                if entry.key in replaced and row not in kept:
+                    _changed(sheet, entry, row, {"set_aside": "yes"})
+
+    def _find(self, sheet: Sheet, key: str) -> tuple[Entry, Record]:
+        for entry, row in _entries(sheet):
+            if entry.key == key:
+                return entry, row
+        raise AuditError(
+            Message("log-entry-gone", "{path}: that entry is no longer there as it was typed", path=self.path)
+        )
 
     @contextmanager
-    def _editing(self) -> Iterator[_Sheet]:
+    def _editing(self) -> Iterator[Sheet]:
         with locked(self.path):
             sheet = self._sheet()
             yield sheet
-            text = io.StringIO()
-            csv.writer(text, delimiter=sheet.separator).writerows(sheet.rows)
-            with replacing(self.path) as file:
-                file.write(text.getvalue().encode(sheet.encoding, errors="replace"))
+            if (data := sheet.to_bytes()) != self._read():
+                with replacing(self.path) as file:
+                    file.write(data)
 
     def _read(self) -> bytes:
         try:
@@ -157,34 +150,78 @@ class Logbook:
         except FileNotFoundError:
             return b""
         except OSError as error:
-            raise AuditError(f"{self.path}: could not be read: {cause_of(error)}") from error
+            raise AuditError(not_read(self.path, error)) from error
 
-    def _sheet(self) -> _Sheet:
+    def _sheet(self) -> Sheet:
         data = self._read()
         try:
-            refuse_binary(data[:HEAD_BYTES])
-            return _parsed(data, is_report(self.path))
-        except Refused as refusal:
+            if is_report(self.path):
+                raise AuditError(Message("log-is-a-report", "it is a report"))
+            return Sheet(data)
+        except AuditError as error:
             raise AuditError(
-                f"{self.path}: left as it is, since {refusal}. Give the log a new name."
+                Message(
+                    "log-left-alone",
+                    "{path}: left as it is, since {cause}. Give the log a new name.",
+                    path=self.path,
+                    cause=error.message,
+                )
             ) from None
 
 
-def _parsed(data: bytes, is_a_report: bool) -> _Sheet:
-    text = decode(data)
-    if not text.strip():
-        return _Sheet([list(_HEADINGS.values())])
-    if is_a_report or ("\ufffd" in text and "\ufffd".encode() not in data):
-        raise Refused("it is a report" if is_a_report else "its encoding is not one that can be kept")
-    lines = text.removesuffix("\n").split("\n")
-    separator = next(filter(None, map(header_separator, lines)), ",")
-    rows, index = [], 0
-    while index < len(lines):
-        cells, taken = split_record(lines, index, separator)
-        rows.append(cells)
-        index += taken
-    headers = [(at, columns) for at, row in enumerate(rows) if (columns := find_columns(row))]
-    if not headers or BOARD not in headers[-1][1].roles:
-        raise Refused("it is not a CSV table with a board column and at least one other")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return _Sheet(rows, headers[-1][0], separator, "utf-16" if wide else "utf-8-sig")
+def next_number(entries: Sequence[Entry]) -> int:
+    numbers = [_number(entry.trial) for entry in entries if entry.board and not entry.set_aside]
+    return max([len(numbers), *numbers]) + 1
+
+
+def is_log(path: Path) -> bool:
+    """Whether `log` or `serve` keeps this file, so that its rows may be mended in place."""
+    if path.suffix.lower() != ".csv" or is_report(path):
+        return False
+    try:
+        with path.open("rb") as file:
+            sheet = Sheet(file.read(_HEAD_BYTES))
+    except (OSError, AuditError):
+        return False
+    return path.name == LOG_NAME or sheet.has("trial", "goal", "confirmed", "time")
+
+
+def log_of(folder: Path) -> Path:
+    """The log that holds a folder's goal and takes its new boards, whether or not it exists yet."""
+    usual = folder / LOG_NAME
+    return usual if usual.exists() else next(filter(is_log, sorted(folder.glob("[!.~]*.csv"))), usual)
+
+
+def _entries(sheet: Sheet) -> Iterator[tuple[Entry, Record]]:
+    times = Counter[str]()
+    for row in sheet.rows:
+        entry = _entry(sheet, row)
+        if entry.board or entry.goal:
+            times[entry.key] += 1  # a person may have copied a row
+            repeat = times[entry.key] > 1
+            yield entry._replace(key=f"{entry.key}n{times[entry.key]}") if repeat else entry, row
+
+
+def _entry(sheet: Sheet, row: Record) -> Entry:
+    key, trial, board, goal, time, set_aside, first, note = (
+        sheet.get(row, role)
+        for role in ("entry_key", "trial", "board", "goal", "time", "set_aside", "first_reading", "note")
+    )
+    key = key or _made_key(trial, board, goal, time + note * (not board))
+    return Entry(key, row.line, trial, board, goal, bool(set_aside and yes_or_no(set_aside)), first, note)
+
+
+def _made_key(*cells: str) -> str:
+    # The letter keeps a spreadsheet from taking it for a number.
+    return "k" + hashlib.sha256(repr(cells).encode()).hexdigest()[:10]
+
+
+def _changed(sheet: Sheet, entry: Entry, row: Record, values: Mapping[str, str]) -> Entry:
+    sheet.put(row, values)
+    if _entry(sheet, row).key != entry.key:
+        sheet.put(row, {"entry_key": entry.key})
+    return _entry(sheet, row)
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 12 else whole_number(text) or 0

@@ -1,50 +1,27 @@
 """A board that would accuse the game is typed twice, blind, before it counts as confirmed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from audit.analysis.audit import Rules, analyse
 from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
-from audit.inputs.gather import shapes_of
-from audit.phrases import listed, sentence
-from audit.puzzle.board import Size
-from audit.readings.collection import Readings
-from audit.readings.values import Detail, Reading, StatedGoal
+from audit.logbook.judge import FAILING
+from audit.messages import Message, listed, quoted, sentences
 from audit.report.drawing import labels
-from audit.typed.reader import read_text
-from audit.typed.tokens import normalise, tile_token
-
-TYPOS = (Verdict.MISREAD, Verdict.UNREADABLE)
+from audit.typed import normalise, tile_of
 
 
 @dataclass(frozen=True)
 class Outcome:
     kept: Trial | None  # what the log should hold from now on; none if the board must be typed again
     confirmed: bool
-    message: str
+    message: Message
 
 
-def judge_typed(text: str, goals: Sequence[StatedGoal], size: Size | None, confirmed: bool = True) -> Trial:
-    """The verdict that a board would get. If confirmed, `malformed` tells an impossible set from a typo."""
-    reading = read_text(text, "typed", size, shapes_of(goals))
-    return judge_reading(replace(reading, detail=Detail(confirmed=confirmed)), goals)
-
-
-def judge_reading(reading: Reading, goals: Sequence[StatedGoal]) -> Trial:
-    readings = Readings(goals=[replace(goal, scope=None) for goal in goals])
-    readings.add(reading)
-    return analyse(readings, Rules()).trial(0)
-
-
-def needs_second_look(trial: Trial) -> bool:
-    return trial.verdict in (Verdict.UNSOLVABLE, Verdict.MALFORMED)
-
-
-def why_look_again(trial: Trial) -> str:
+def why_look_again(trial: Trial) -> Message:
     if trial.working:
-        return "That board looks unsolvable."
-    return sentence(f"those tiles are impossible: {trial.reason}")
+        return Message("look-unsolvable", "That board looks unsolvable.")
+    return sentences(Message("look-impossible", "those tiles are impossible: {cause}", cause=trial.reason))
 
 
 def settle(earlier: Sequence[Trial], again: Trial, top_right: str) -> Outcome:
@@ -52,34 +29,52 @@ def settle(earlier: Sequence[Trial], again: Trial, top_right: str) -> Outcome:
     if problem := _top_right_problem(again, top_right):
         return Outcome(None, False, problem)
     if any(str(trial.result) == str(again.result) for trial in earlier):
-        return Outcome(again, True, "Two typings agree, so the board is confirmed.")
-    where = f"The typings differ: {_differences(earlier[-1], again)}."
-    only_sound_one = all(trial.verdict is Verdict.MALFORMED for trial in earlier) and again.working
-    if only_sound_one and not needs_second_look(again):
-        return Outcome(again, False, f"{where} The first was a typo.")
+        return Outcome(again, True, Message("look-agree", "Two typings agree, so the board is confirmed."))
+    where = Message("look-differ", "The typings differ: {where}.", where=_differences(earlier[-1], again))
+    if all(trial.verdict is Verdict.MALFORMED for trial in earlier) and again.verdict not in FAILING:
+        return Outcome(again, False, sentences(where, Message("look-typo", "The first was a typo.")))
     return Outcome(None, False, where)
 
 
-def _top_right_problem(trial: Trial, answer: str) -> str:
-    rows = [[label or "0" for label in row] for row in labels(trial.result)]
-    tile = tile_token(normalise(answer).strip())
-    if tile == rows[0][-1]:
-        return ""
-    typed = f"You typed {rows[0][-1]} at the top right, and now say {tile or 'something else'}"
-    if tile == rows[-1][0]:
-        return f"{typed}, which you typed at the bottom left: you may be reading by columns. Read row by row."
-    return f"{typed}. Read row by row, from the top left."
+def _shown(trial: Trial) -> list[list[str]]:
+    blank = "_" if trial.detail.as_shown else "0"
+    return [[label or blank for label in row] for row in labels(trial.result, trial.detail.as_shown)]
 
 
-def _differences(first: Trial, second: Trial) -> str:
+def _top_right_problem(trial: Trial, answer: str) -> Message | None:
+    rows, answer = _shown(trial), normalise(answer).strip()
+
+    def is_answer(label: str) -> bool:
+        number = tile_of(label)
+        return label.casefold() == answer.casefold() or (number is not None and number == tile_of(answer))
+
+    if is_answer(rows[0][-1]):
+        return None
+    if is_answer(rows[-1][0]):
+        return Message(
+            "look-by-columns",
+            "You typed {typed} at the top right, and now say {said}, which you typed at the bottom left: "
+            "you may be reading by columns. Read row by row.",
+            typed=rows[0][-1],
+            said=rows[-1][0],
+        )
+    return Message(
+        "look-other-corner",
+        "You typed {typed} at the top right, and now say {said}. Read row by row, from the top left.",
+        typed=rows[0][-1],
+        said=quoted(answer),
+    )
+
+
+def _differences(first: Trial, second: Trial) -> Message:
     size = second.result.size
     if size is None or first.result.size != size:
-        return f"one is {first.result.size}, and the other {size}"
-    before, after = (
-        [label or "0" for row in labels(trial.result) for label in row] for trial in (first, second)
-    )
+        return Message(
+            "look-sizes", "one is {first}, and the other {second}", first=first.result.size, second=size
+        )
+    before, after = ([label for row in _shown(trial) for label in row] for trial in (first, second))
     return listed(
-        f"{size.place(cell)} was {old} and is now {new}"
+        Message("look-cell", "{place} was {old} and is now {new}", place=size.place(cell), old=old, new=new)
         for cell, (old, new) in enumerate(zip(before, after, strict=True))
         if old != new
     )

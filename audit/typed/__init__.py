@@ -2,7 +2,7 @@
 
 from audit.typed.assemble import Shapes
 from audit.typed.boards import Found
-from audit.typed.decode import decode
+from audit.typed.decode import decode, encoding_of
 from audit.typed.entry import column_roles, exactly_as_written, split_table, tile_of, tiles_in_row
 from audit.typed.fields import whole_number, yes_or_no
 from audit.typed.goal_text import as_name, goal_text, split_size, stated_goals
@@ -15,6 +15,7 @@ __all__ = [
     "as_name",
     "column_roles",
     "decode",
+    "encoding_of",
     "exactly_as_written",
     "goal_text",
     "normalise",

@@ -34,6 +34,8 @@ _NAMES = {
     "confirmed": "confirmed|確認(済み?)?",
     "reason": "reason",
     "read_by": "readby",
+    "set_aside": "setaside",
+    "entry_key": "entrykey",
     "first_reading": "firstreading",
     "note": "notes?|comments?|remarks?|memo|メモ|備考",
     "time": "time(stamp)?|日時|時刻",

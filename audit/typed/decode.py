@@ -34,6 +34,10 @@ def decode(data: bytes) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def encoding_of(data: bytes) -> str:
+    return _stated_encoding(data[:HEAD_BYTES]) or _likely_encoding(data)
+
+
 def _stated_encoding(head: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if head.startswith(mark):

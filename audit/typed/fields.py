@@ -47,7 +47,13 @@ def detail_of(fields: dict[str, str], strip: Strip) -> Detail:
     else:
         counts = (whole_number(fields.get(role, "")) for role in ("inversions", "blank_row"))
         claim = Claim(next(counts), next(counts), yes_or_no(verdict))
-        detail = Detail(confirmed=confirmed, claim=claim if claim != Claim() else None, note=note)
+        detail = Detail(
+            confirmed=confirmed,
+            claim=claim if claim != Claim() else None,
+            note=note,
+            first_reading=fields.get("first_reading", ""),
+            set_aside=bool(yes_or_no(fields.get("set_aside", ""))),
+        )
     return TYPED if detail == TYPED else detail
 
 

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from audit.errors import AuditError
 from audit.phrases import quoted
 from audit.puzzle.board import Size
-from audit.readings.values import StatedGoal
+from audit.readings.values import Authority, Detail, StatedGoal
 from audit.typed.columns import BOARD, GOAL, Columns, find_columns
-from audit.typed.fields import detail_of, stated_size
+from audit.typed.fields import detail_of, stated_size, yes_or_no
 from audit.typed.free import TOTAL, free_items
 from audit.typed.goal_text import stated_goals
 from audit.typed.items import Item, Tiles, Words
@@ -65,7 +66,10 @@ class _Table:
             return
         goals = self._goals(row.place, fields, size)
         if not tiles:
-            yield from goals or ()
+            for goal in stated_goals(fields[GOAL], row.place, size) if goals else ():
+                given = Authority.PAGE if fields.get("goal_source") == "given" else goal.authority
+                aside = bool(yes_or_no(fields.get("set_aside", "")))
+                yield replace(goal, authority=given, detail=Detail(set_aside=aside))
         if tiles:
             tiles.goals = goals
             trial = fields.get("trial", "")

@@ -1,163 +1,285 @@
-"""What the page can ask for. Each action changes the folder's files, and answers with a sentence."""
+"""What the page can ask for. Each action changes the folder's files, and is safe to repeat."""
 
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, replace
-from datetime import datetime
+from dataclasses import replace
 from typing import Any
 
-from audit.analysis.goals import check_goals_were_read
 from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
 from audit.errors import AuditError
-from audit.inputs.corrections import Decision
-from audit.inputs.decided import exactly_as_written
-from audit.logbook.logbook import Entry, Logbook
-from audit.logbook.second_look import (
-    TYPOS,
-    judge_reading,
-    judge_typed,
-    needs_second_look,
-    settle,
-    why_look_again,
+from audit.inputs.corrections import GOAL, TRIAL
+from audit.logbook.goals import is_shuffled, move_old_goals
+from audit.logbook.judge import FAILING, TYPOS, as_written
+from audit.logbook.second_look import settle, why_look_again
+from audit.messages import Message, sentences
+from audit.puzzle.board import Board, Size, grid_text
+from audit.readings.values import Detail, Doubt, StatedGoal
+from audit.typed import exactly_as_written, goal_text, normalise, stated_goals, tiles_in_row
+from audit.web import changes, goals
+from audit.web.cards import (
+    IS_IT_REALLY_THE_GOAL,
+    IS_IT_THE_GOAL,
+    may_be_the_goal,
+    outcome,
+    second_look,
+    title,
 )
-from audit.phrases import sentence
-from audit.readings.values import Authority, Detail, Reading, StatedGoal
-from audit.report.one_board import verdict_line
-from audit.typed.goal_text import goal_text, stated_goals
-from audit.web.folder import LOG_NAME, Folder
-from audit.web.uploads import save_upload
+from audit.web.folder import Folder
+from audit.web.items import File, Item
+from audit.web.outlines import clear_outlines, set_outline
 
 Form = Mapping[str, str]
 Answer = dict[str, Any]
 
-
-def upload(folder: Folder, name: str, data: bytes, as_goal: bool) -> Answer:
-    path, is_new = save_upload(folder, name, data, as_goal)
-    if not is_new:
-        return {"message": f"That is the same as {path.name}, so it was not added again.", "problem": True}
-    state = folder.state()
-    trials = (
-        state.audit.trial(at)
-        for at, detail in enumerate(state.readings.details)
-        if state.audit and detail.image == path
-    )
-    verdict = "".join(
-        f" {verdict_line(trial)}" if trial.working else " It needs your eye." for trial in trials
-    )
-    return {"message": f"Saved as {path.name}.{verdict}", "key": folder.key_of(path)}
+_ID = re.compile(r"k[0-9a-z]{1,40}")
 
 
 def add_board(folder: Folder, form: Form) -> Answer:
     trial = _typed(folder, form["board"])
-    entry = _log(folder).add(str(trial.result))
-    if not needs_second_look(trial):
-        return {"message": f"Recorded {trial.result}. {verdict_line(trial)}", "entry": asdict(entry)}
-    return {"message": why_look_again(trial), "entry": asdict(entry), "typings": entry.board}
+    key = form.get("id", "")
+    entry = folder.log().add(_text(trial), key=key if _ID.fullmatch(key) else "")
+    recorded = Message("page-recorded", "Recorded {board}.", board=entry.board)
+    return _after_typing(folder, entry.key, recorded)
 
 
 def confirm_board(folder: Folder, form: Form) -> Answer:
-    earlier = form["typings"].split("\n")
-    again = _typed(folder, form["again"])
-    outcome = settle([_typed(folder, text) for text in earlier], again, form["top_right"])
-    entry = Entry(form["trial"], form["board"])
-    if not outcome.kept:
-        typings = "\n".join([*earlier, str(again.result)])
-        return {"message": outcome.message, "entry": asdict(entry), "typings": typings, "problem": True}
-    entry = _log(folder).amend(entry, str(outcome.kept.result), outcome.confirmed)
-    return {"message": f"{outcome.message} {verdict_line(outcome.kept)}", "entry": asdict(entry)}
-
-
-def undo_board(folder: Folder, form: Form) -> Answer:
-    _log(folder).remove(Entry(form["trial"], form["board"]))
-    return {"message": f"Removed {form['board']}."}
-
-
-def set_goal(folder: Folder, form: Form) -> Answer:
-    stated = [
-        replace(goal, authority=Authority.PAGE)
-        for goal in stated_goals(form["goal"], "the goal", folder.request.size)
-    ]
-    try:
-        check_goals_were_read(stated, ())
-    except AuditError as error:
-        raise AuditError(str(error).removeprefix("the goal: ")) from error
-    sizes = {goal.size for goal in stated}
-    with folder.editing_corrections() as corrections:
-        kept = [
-            text
-            for text in corrections.goals
-            if None not in sizes and stated_goals(text, "")[0].size not in sizes
-        ]
-        corrections.goals = [*kept, *map(goal_text, stated)]
-    return {"message": "The goal is set."}
-
-
-def remove_goal(folder: Folder, form: Form) -> Answer:
-    with folder.editing_corrections() as corrections:
-        corrections.goals = [
-            text for text in corrections.goals if goal_text(stated_goals(text, "")[0]) != form["goal"]
-        ]
-    return {"message": "That goal is removed."}
+    item = _entry(folder, form)
+    earlier, shape = form["typings"].split("\n"), item.size
+    again = _typed(folder, form["again"], shape)
+    result = settle([folder.judge().typed(text) for text in earlier], again, form["top_right"])
+    if not result.kept:
+        typings = "\n".join([*earlier, _text(again)])
+        return {**_about(item), **_look(item, typings), "message": result.message, "problem": True}
+    changes.set_board(folder, item, result.kept.result, result.kept.detail.as_shown, result.confirmed)
+    item = _item(folder, item.key)
+    return {**_about(item), "message": sentences(result.message, outcome(item))}
 
 
 def correct(folder: Folder, form: Form) -> Answer:
-    image, state = folder.image(form["key"]), folder.state()
-    result = exactly_as_written(form["board"])
-    is_goal = any(goal.detail.image == image.detail.image for goal in state.readings.goals)
-    goals = state.readings.goals if state.audit and not is_goal else []
-    trial = judge_reading(Reading(image.source, result, Detail(confirmed=True)), goals)
-    if is_goal:
-        check_goals_were_read([StatedGoal(image.source, result, authority=Authority.PAGE)], ())
-    elif trial.verdict in TYPOS:
+    item = _item(folder, form["key"])
+    if item.is_goal and item.entry:
+        stated = stated_goals(form["board"], "", item.size)
+        goals.choose(folder, stated, also=False)
+        if item.entry.goal not in map(goal_text, stated):
+            changes.set_aside(folder, item)
+        return {"message": _GOAL_SET}
+    if item.has_image:
+        result, as_shown = _as_seen(item, form["board"]), item.detail.as_shown
+    else:
+        typed = _typed(folder, form["board"], item.size)
+        result, as_shown = typed.result, typed.detail.as_shown
+    trial = folder.judge().reading(result, Detail(confirmed=True))
+    if item.is_goal:
+        goals.check(folder, [StatedGoal("", result, result.size)])
+    elif trial.verdict in TYPOS and not isinstance(result, Board):
         raise AuditError(trial.reason)
-    elif trial.verdict is Verdict.MALFORMED and not form.get("impossible"):
-        return {"message": sentence(f"not saved: {trial.reason}"), "problem": True, "impossible": True}
-    _decide(folder, form["key"], lambda old: replace(old, board=str(result), set_aside=False))
-    return {"message": f"{image.source} is now {result}." + ("" if is_goal else f" {verdict_line(trial)}")}
+    if question := _question_before_saving(item, trial, form):
+        return question
+
+    now = Message(
+        "page-corrected", "{name} is now {board}.", name=title(item), board=as_written(result, as_shown)
+    )
+    if item.is_goal:
+        goals.forget_rows(folder, item)
+    if item.has_image or str(result) != str(item.result):
+        changes.set_board(folder, item, result, as_shown, confirmed=False)
+    if item.is_goal and item.file:
+        goals.choose_from(folder, item.file, part=item.part)
+        return {"message": now}
+    if item.has_image:
+        return {"message": sentences(now, outcome(_item(folder, item.key)))}
+    return _after_typing(folder, item.key, now)
+
+
+def _question_before_saving(item: Item, trial: Trial, form: Form) -> Answer | None:
+    before, after = item.size, trial.result.size
+    if before and after != before and not (form.get("resize") or form.get("impossible")):
+        message = Message(
+            "page-other-size",
+            "Not saved: that board is {after}, and this one was {before}.",
+            after=after,
+            before=before,
+        )
+        return {"message": message, "problem": True, "ask": "resize"}
+    if (
+        trial.verdict is Verdict.MALFORMED
+        and item.has_image
+        and not item.is_goal
+        and not form.get("impossible")
+    ):
+        message = sentences(Message("page-not-saved", "not saved: {cause}", cause=trial.reason))
+        return {"message": message, "problem": True, "ask": "impossible", "impossible": True}
+    return None
+
+
+def restore_first_reading(folder: Folder, form: Form) -> Answer:
+    item = _item(folder, form["key"])
+    goals.forget_rows(folder, item)
+    changes.restore_first_reading(folder, item)
+    if item.is_goal and item.file:
+        goals.choose_from(folder, item.file, part=item.part)
+    return {"message": Message("page-reverted", "{name} is as it was first read.", name=title(item))}
 
 
 def set_aside(folder: Folder, form: Form) -> Answer:
-    name = _decide(
-        folder, form["key"], lambda old: replace(old, set_aside=True, note=form.get("note", "")[:500])
+    return _remove(folder, folder.state().items.find(form["key"]), form.get("note", ""))
+
+
+def undo_board(folder: Folder, form: Form) -> Answer:
+    return _remove(folder, _entry(folder, form))
+
+
+def _remove(folder: Folder, target: Item | File, note: str = "") -> Answer:
+    goals.forget_rows(folder, target)
+    changes.set_aside(folder, target, note)
+    message = Message(
+        "page-removed",
+        "Removed {name}. The report lists it as set aside, and you can bring it back.",
+        name=title(target),
     )
-    return {"message": f"{name} is set aside. The report still lists it."}
+    return {"message": message}
+
+
+def bring_back(folder: Folder, form: Form) -> Answer:
+    target = folder.state().items.find(form["key"])
+    if isinstance(target, File):
+        changes.bring_back(folder, target)
+        goals.choose_from(folder, target)
+    elif target.is_goal:
+        if target.detail.set_aside:
+            make_goal(folder, form)
+    else:
+        changes.bring_back(folder, target)
+    return {"message": Message("page-brought-back", "{name} is back.", name=title(target))}
 
 
 def take_back(folder: Folder, form: Form) -> Answer:
     """Undo the latest decision about an image: first a setting aside, then a correction."""
+    return (bring_back if _item(folder, form["key"]).detail.set_aside else restore_first_reading)(
+        folder, form
+    )
 
-    def undone(old: Decision) -> Decision:
-        return replace(old, set_aside=False, note="") if old.set_aside else replace(old, board="")
 
-    return {"message": f"The decision about {_decide(folder, form['key'], undone)} is taken back."}
+_GOAL_SET = Message("page-goal-set", "The goal is set.")
+
+
+def set_goal(folder: Folder, form: Form) -> Answer:
+    size = Size.parse(form["size"]) if form.get("size") else None
+    stated = [
+        replace(goal, size=goal.size or size) if isinstance(goal.goal, str) else goal
+        for goal in stated_goals(form["goal"], "", size or folder.request.size)
+    ]
+    goals.check(folder, stated)
+    if form.get("ask") and not form.get("sure") and any(map(is_shuffled, stated)):
+        return {"message": IS_IT_REALLY_THE_GOAL, "problem": True, "ask": "sure"}
+    goals.choose(folder, stated, also=bool(form.get("also")))
+    return {"message": _GOAL_SET}
+
+
+def remove_goal(folder: Folder, form: Form) -> Answer:
+    move_old_goals(folder.log())
+    for item in folder.state().items.goals:
+        if item.entry and isinstance(item.found, StatedGoal) and goal_text(item.found) == form["goal"]:
+            changes.set_aside(folder, item)
+    return {"message": Message("page-goal-removed", "That goal is removed.")}
+
+
+def make_goal(folder: Folder, form: Form) -> Answer:
+    item, also = _item(folder, form["key"]), bool(form.get("also"))
+    result = item.result
+    stated = item.found if isinstance(item.found, StatedGoal) else StatedGoal("", result, item.size)
+    if item.entry:
+        goals.choose(folder, [stated], also)
+        if not item.is_goal:
+            changes.set_aside(folder, item)
+        return {"message": _GOAL_SET}
+    if not isinstance(result, Doubt):
+        goals.check(folder, [stated], also)
+    changes.decide(folder, item, role=GOAL, set_aside=False, note="")
+    if item.file:
+        goals.choose_from(folder, item.file, also, item.part)
+    return {"message": sentences(outcome(_item(folder, item.key)))}
+
+
+def make_trial(folder: Folder, form: Form) -> Answer:
+    item = _item(folder, form["key"])
+    goals.forget_rows(folder, item)
+    changes.decide(folder, item, role=TRIAL, set_aside=False)
+    message = Message("page-made-a-trial", "{name} is a trial.", name=item.name)
+    return {"message": sentences(message, outcome(_item(folder, item.key)))}
 
 
 ACTIONS: dict[str, Callable[[Folder, Form], Answer]] = {
     action.__name__.replace("_", "-"): action
-    for action in (add_board, confirm_board, undo_board, set_goal, remove_goal, correct, set_aside, take_back)
+    for action in (
+        *(add_board, confirm_board, undo_board, correct, restore_first_reading),
+        *(set_aside, bring_back, take_back),
+        *(set_goal, remove_goal, make_goal, make_trial),
+        *(set_outline, clear_outlines),
+    )
 }
 
 
-def _decide(folder: Folder, key: str, change: Callable[[Decision], Decision]) -> str:
-    image = folder.image(key)
-    with folder.editing_corrections() as corrections:
-        first = Decision(first_reading=image.detail.first_reading or str(image.result))
-        decision = change(corrections.images.pop(key, first))
-        if decision.board or decision.set_aside:
-            time = datetime.now().isoformat(" ", "seconds")
-            corrections.images[key] = replace(decision, file=image.source, time=time)
-    return image.source
+def _after_typing(folder: Folder, key: str, done: Message) -> Answer:
+    item = _item(folder, key)
+    if may_be_the_goal(item, folder.state().items):
+        return {**_about(item), "message": sentences(done, outcome(item), IS_IT_THE_GOAL)}
+    if item.trial and not item.detail.confirmed:
+        trial = folder.judge().typed(_text(item.trial).replace("?", ""))
+        if trial.verdict in FAILING:
+            return {**_about(item), **_look(item, _text(trial)), "message": why_look_again(trial)}
+    return {**_about(item), "message": sentences(done, outcome(item))}
 
 
-def _typed(folder: Folder, text: str) -> Trial:
+def _about(item: Item) -> Answer:
+    return {
+        "key": item.key,
+        **({"entry": {"trial": item.entry.trial, "board": item.entry.board}} if item.entry else {}),
+    }
+
+
+def _look(item: Item, typings: str) -> Answer:
+    return {"typings": typings, "look": second_look(item, typings)}
+
+
+def _item(folder: Folder, key: str) -> Item:
+    state = folder.state()
+    if state.audit is None and state.error and not state.readings.goals:
+        raise AuditError(state.error)
+    return state.items.find_item(key)
+
+
+def _entry(folder: Folder, form: Form) -> Item:
+    """By its key, or by its number and its board."""
+    if "key" in form:
+        return _item(folder, form["key"])
+    wanted = form["trial"], form["board"]
+    rows = [entry for entry in folder.log().entries() if (entry.trial, entry.board) == wanted]
+    return _item(folder, max(reversed(rows), key=lambda entry: not entry.set_aside).key if rows else "")
+
+
+def _text(trial: Trial) -> str:
+    return as_written(trial.result, trial.detail.as_shown)
+
+
+def _typed(folder: Folder, text: str, shape: Size | None = None) -> Trial:
     state = folder.state()
     if state.audit is None:
-        raise AuditError(f"not recorded; first mend this: {state.error}")
-    trial = judge_typed(text, state.readings.goals, folder.request.size)
+        raise AuditError(
+            Message("page-mend-first", "not recorded; first mend this: {cause}", cause=state.error)
+        )
+    trial = folder.judge().typed(text, shape=shape)
     if trial.verdict in TYPOS:
-        raise AuditError(f"not recorded: {trial.reason}")
+        raise AuditError(Message("page-not-recorded", "not recorded: {cause}", cause=trial.reason))
     return trial
 
 
-def _log(folder: Folder) -> Logbook:
-    return Logbook(folder.inside(LOG_NAME))
+def _as_seen(item: Item, text: str) -> Board | Doubt:
+    """A correction of an image, in the labels that its tiles show. On one line, it takes the card's shape."""
+    if labels := {label.casefold(): str(tile) for tile, label in enumerate(item.detail.as_shown, start=1)}:
+        text = re.sub(r"[^\s,、・/]+", lambda word: labels.get(word[0].casefold(), word[0]), normalise(text))
+    size, tiles = item.size, tiles_in_row(text)
+    if size and tiles and len(tiles) == size.cells and None not in tiles:
+        text = grid_text(tiles[start : start + size.cols] for start in range(0, size.cells, size.cols))
+    return exactly_as_written(text)

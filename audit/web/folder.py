@@ -1,105 +1,142 @@
 """The served folder, and its audit, kept up to date with whatever is in it."""
 
+import hashlib
+import os
+import secrets
 import threading
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from audit.analysis.result import Audit
 from audit.errors import AuditError
 from audit.files import make_folder
-from audit.inputs.corrections import CORRECTIONS_NAME, Corrections, content_key, editing_corrections
+from audit.image_libraries import needing_image_libraries
+from audit.inputs.cache import ReadCache
+from audit.inputs.names import is_litter
+from audit.inputs.own_reports import is_report
+from audit.inputs.source import real_folder
 from audit.inputs.sources import Sources, find_sources
-from audit.pipeline import Request
+from audit.logbook.judge import Judge
+from audit.logbook.logbook import Logbook, log_of
+from audit.messages import Message
+from audit.pipeline import Request, UnreadGoal
 from audit.readings.collection import Readings
-from audit.readings.values import Reading
 from audit.report.write import write_reports
-from audit.vision.reader import ImageReader
+from audit.web.items import Inventory
 
-LOG_NAME = "log.csv"
+if TYPE_CHECKING:
+    from audit.vision.reader import ImageReader
+
 REPORT_FOLDER = "report"
-
-Stamp = tuple[Path, int, int]  # a file, its time of change and its length
 
 
 @dataclass
 class State:
     version: str
+    root: Path
+    log: Path
+    sources: Sources = field(default_factory=Sources)
     readings: Readings = field(default_factory=Readings)
     audit: Audit | None = None
-    error: str = ""  # why there is no audit, or why its reports could not be written
+    error: Message | None = None  # why there is no audit, or why its reports could not be written
+    is_reported: bool = False
+
+    @cached_property
+    def items(self) -> Inventory:
+        return Inventory(self.root, self.sources, self.readings, self.audit)
 
 
 class Folder:
     def __init__(self, path: Path, request: Request) -> None:
         make_folder(path)
-        self.path, self.request = path, request
+        self.path, self.request = real_folder(path), request
         self.lock = threading.RLock()
-        self._images = ImageReader(request.size, request.crop)
-        self._keys: dict[Stamp, str] = {}
-        self._state = State("")
-        given = request.read(Sources(), self._images)
-        request.judge(given)  # a mistyped --goal stops the command, since the page cannot mend it
+        self.progress: tuple[Message, int, int | None] | None = None  # of the reading that is under way
+        self._cache, self._start = ReadCache(), secrets.token_hex(8)
+        self._state = State("", self.path, log_of(self.path))
+        # A mistyped --goal stops the command, since the page cannot mend it.
+        request.judge(request.read(Sources()))
+
+    @cached_property
+    def images(self) -> "ImageReader":
+        """Made at the first image, since typed boards need none of its libraries."""
+        return self.request.reader()
 
     def state(self) -> State:
         with self.lock:
-            sources = find_sources([self.path])
-            files = [
-                *(source.path for source in sources.found),
-                *(folder / CORRECTIONS_NAME for folder in sources.folders),
-            ]
-            version = content_key(repr([_stamp(path) for path in files]).encode())[:16]
+            stamps = sorted(_stamps(str(self.path), str(self.path / REPORT_FOLDER)))
+            version = hashlib.sha256(repr((self._start, stamps)).encode()).hexdigest()[:16]
             if version != self._state.version:
-                self._state = self._audited(sources, version)
+                self._state = self._audited(version)
             return self._state
 
-    def _audited(self, sources: Sources, version: str) -> State:
-        state = State(version)
+    def _audited(self, version: str) -> State:
+        state = State(version, self.path, log_of(self.path))
         try:
-            state.readings = self.request.read(sources, self._images)
+            with needing_image_libraries():
+                state.sources = find_sources([self.path])
+                reader = self.images if any(each.kind != "typed" for each in state.sources.found) else None
+                state.readings = self.request.read(state.sources, reader, self._note, self._cache)
+            self._cache.forget_unused()
             state.audit = self.request.judge(state.readings)
-            if len(state.audit) or self.inside(REPORT_FOLDER).exists():
-                write_reports(state.audit, self.inside(REPORT_FOLDER))
+        except UnreadGoal as error:
+            state.audit = error.audit
         except AuditError as error:
-            state.error = str(error)
+            state.error = error.message
+        finally:
+            self.progress = None
         return state
+
+    def _note(self, what: Message, done: int, total: int | None) -> None:
+        self.progress = what, done, total
+
+    def reported(self, afresh: bool = False) -> State:
+        """The state, with its reports on disk, in the language of whoever last had them written."""
+        with self.lock:
+            state, folder = self.state(), self.path / REPORT_FOLDER
+            is_due = afresh or not state.is_reported
+            if is_due and state.audit is not None and (len(state.audit) or folder.exists()):
+                try:
+                    write_reports(state.audit, self.inside(REPORT_FOLDER))
+                    state.is_reported, state.error = True, None
+                except AuditError as error:
+                    state.error = error.message
+            return state
 
     def inside(self, name: str) -> Path:
         """A path to write to. A link that leads out of the folder is refused."""
         path = self.path / name
         if not path.resolve().is_relative_to(self.path.resolve()):
-            raise AuditError(f"{path}: this is a link to somewhere outside the folder")
+            raise AuditError(
+                Message(
+                    "page-link-outside", "{path}: this is a link to somewhere outside the folder", path=path
+                )
+            )
         return path
 
-    def editing_corrections(self) -> AbstractContextManager[Corrections]:
-        return editing_corrections(self.inside(CORRECTIONS_NAME).parent)
+    def log(self, path: Path | None = None) -> Logbook:
+        """One of its logs, to write to: by default, the one that holds its goal and takes its new boards."""
+        return Logbook(self.inside(str((path or log_of(self.path)).relative_to(self.path))))
 
-    def key_of(self, path: Path) -> str:
-        stamp = _stamp(path)
-        if stamp not in self._keys:
-            try:
-                self._keys[stamp] = content_key(path.read_bytes())
-            except OSError:
-                return ""
-        return self._keys[stamp]
-
-    def image(self, key: str) -> Reading:
-        """The page names an image by its content, so it can never ask for a path of its own."""
-        readings = self.state().readings
-        goals = [
-            Reading(goal.origin, goal.goal, goal.detail)
-            for goal in readings.goals
-            if not isinstance(goal.goal, str)
-        ]
-        for reading in (*readings.in_order(), *readings.set_aside, *goals):
-            if reading.detail.image and self.key_of(reading.detail.image) == key:
-                return reading
-        raise AuditError("that image is no longer in the folder")
+    def judge(self) -> Judge:
+        state = self.state()
+        name = next((source.name for source in state.sources.found if source.path == state.log), "")
+        return Judge(state.readings, self.path, name, self.request.size)
 
 
-def _stamp(path: Path) -> Stamp:
-    try:
-        stat = path.stat()
-    except OSError:
-        return path, 0, 0
-    return path, stat.st_mtime_ns ^ stat.st_ino, stat.st_size
+def _stamps(folder: str, reports: str) -> Iterator[tuple[str, int, int, int]]:
+    """A value for each file, which changes when the file does."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if is_litter(entry.name) or (folder == reports and is_report(Path(entry))):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                yield from _stamps(entry.path, reports)
+                continue
+            with suppress(OSError):
+                stat = entry.stat()
+                yield entry.path, stat.st_ino, stat.st_mtime_ns, stat.st_size

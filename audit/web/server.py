@@ -1,79 +1,164 @@
-"""The routes, and the guards that keep every other page and host away from them."""
+"""The routes."""
 
+import hashlib
 import io
 import logging
+import mimetypes
 import socket
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
 
 import jinja2
 from flask import Flask, Response, abort, jsonify, request, send_file
-from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from audit.errors import AuditError
 from audit.files import cause_of
-from audit.inputs.sources import REPORT_NAMES
-from audit.phrases import sentence
-from audit.puzzle.goals import GOAL_NAMES
+from audit.inputs.own_reports import HEAD_BYTES, is_report
+from audit.messages import LANGUAGES, Message, joined, language, sentences, set_language, words
+from audit.messages.templates import add_messages
+from audit.puzzle.board import Size
+from audit.puzzle.goals import GOAL_NAMES, goal_title, named_goal
 from audit.readings.values import Doubt
-from audit.report.templating import templates
-from audit.report.thumbnails import thumbnail
-from audit.report.write import write_reports
-from audit.web.actions import ACTIONS, Answer, upload
+from audit.web import pictures
+from audit.web.actions import ACTIONS
+from audit.web.cards import file_outcome, grid_of
 from audit.web.folder import REPORT_FOLDER, Folder
+from audit.web.guards import LOOPBACK, guard
+from audit.web.uploads import MOST_BYTES, MOST_LONG_BYTES, check_upload, receive
 from audit.web.view import page_values
 
-MAX_UPLOAD_BYTES = 50_000_000
-_LOOPBACK = "127.0.0.1"
-_POLICY = (
-    "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data:; "
-    "style-src 'self' 'unsafe-inline'; form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
-)
+_PORT_NOTE = ".port"  # hidden in the folder
 
 
-def listen(folder: Folder, port: int) -> BaseWSGIServer:
+def listen(folder: Folder, port: int, chosen_language: str | None = None) -> BaseWSGIServer:
+    """With no port, take the folder's last one if it is free, so that a tab left open finds us again."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    if not port:
+        with suppress(OSError, ValueError, OverflowError, AuditError):
+            return _server(folder, int(folder.inside(_PORT_NOTE).read_bytes()), chosen_language)
     try:
-        # Left to open the socket itself, Werkzeug would exit with 1, which means a faulty game.
-        with socket.create_server((_LOOPBACK, port)) as listener:
-            port = listener.getsockname()[1]
-            return make_server(_LOOPBACK, port, _app(folder, port), threaded=True, fd=listener.fileno())
+        server = _server(folder, port, chosen_language)
     except OSError as error:
-        raise AuditError(f"port {port}: {cause_of(error)}. Leave out --port to take any free one.") from error
+        raise AuditError(
+            Message(
+                "page-port",
+                "port {port}: {cause}. Leave out --port to take any free one.",
+                port=port,
+                cause=cause_of(error),
+            )
+        ) from error
+    with suppress(OSError, AuditError):
+        folder.inside(_PORT_NOTE).write_bytes(b"%d" % server.port)
+    return server
 
 
-def _app(folder: Folder, port: int) -> Flask:
+def _server(folder: Folder, port: int, chosen_language: str | None) -> BaseWSGIServer:
+    # Left to open the socket itself, Werkzeug would exit with 1, which means a faulty game.
+    with socket.create_server((LOOPBACK, port)) as listener:
+        port = listener.getsockname()[1]
+        app = make_app(folder, port, chosen_language)
+        return make_server(LOOPBACK, port, app, threaded=True, fd=listener.fileno())
+
+
+def make_app(folder: Folder, port: int, chosen_language: str | None = None) -> Flask:
+    # Windows' registry may call these plain text, which a browser refuses to run.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app = Flask(__name__)
-    app.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_BYTES
-    _guard(app, port)
-    loaders = [jinja2.PackageLoader(package) for package in ("audit.web", "audit.report")]
-    pages = templates().overlay(loader=jinja2.ChoiceLoader(loaders))
+    app.config |= {"MAX_CONTENT_LENGTH": MOST_BYTES, "MAX_FORM_MEMORY_SIZE": MOST_BYTES}
+    folder_id = hashlib.sha256(bytes(folder.path.resolve())).hexdigest()[:16]
+    _follow_language(app, port, chosen_language)
+    guard(app, port, folder_id)
+    _add_pages(app, folder, folder_id)
+    _add_actions(app, folder)
+    _add_files(app, folder)
+    return app
 
-    def answered(answer: Answer) -> Response:
-        """Bring the audit up to date, and say where it stands: the top of the page may be out of sight."""
-        audit = folder.state().audit
-        return jsonify({**answer, "progress": ", ".join(map(str, audit.demands)) if audit else ""})
+
+def _follow_language(app: Flask, port: int, chosen: str | None) -> None:
+    """The page's switch comes first, then `--lang`, then the browser."""
+    cookie = f"language-{port}"  # a cookie is sent to every port of its host
+
+    @app.before_request
+    def choose() -> None:
+        of_browser = (
+            tag.replace("_", "-").partition("-")[0].lower() for tag in request.accept_languages.values()
+        )
+        wishes = request.args.get("lang"), request.cookies.get(cookie), chosen, *of_browser
+        set_language(next((wish for wish in wishes if wish in LANGUAGES), LANGUAGES[0]))
+
+    @app.after_request
+    def remember(response: Response) -> Response:
+        if request.path == "/" and request.args.get("lang") in LANGUAGES:
+            response.set_cookie(cookie, language(), max_age=365 * 86400, httponly=True, samesite="Strict")
+        return response
+
+
+def _add_pages(app: Flask, folder: Folder, folder_id: str) -> None:
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader("audit.web"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    add_messages(pages)
 
     @app.get("/")
     def page() -> str:
+        protocol, size = folder.request.protocol, folder.request.size
+        sizes = {Size(3, 3), Size(4, 4), Size(5, 5), size, *protocol.trials}
         return pages.get_template("page.html").render(
             folder=folder.path.resolve().name,
-            names=GOAL_NAMES,
-            protocol=folder.request.protocol,
-            most_bytes=MAX_UPLOAD_BYTES,
+            folder_id=folder_id,
+            named=[(name, goal_title(name), grid_of(named_goal(name, Size(3, 3)))) for name in GOAL_NAMES],
+            sizes=sorted(each for each in sizes if isinstance(each, Size) and each.cells <= 144),
+            protocol=protocol,
         )
 
     @app.get("/state")
     def state() -> Response:
-        if folder.state().version == request.args.get("since"):
-            return Response(status=204)
-        values = page_values(folder)
-        parts = {name: pages.get_template(f"{name}.html").render(values) for name in ("standing", "trials")}
+        with folder.lock:
+            if folder.state().version == request.args.get("since"):
+                return Response(status=204)
+            values = page_values(folder, request.args)
+        parts = {
+            name: pages.get_template(f"{name}.html").render(values)
+            for name in ("standing", "goals", "trials")
+        }
         return jsonify(version=values["version"], **parts)
 
-    @app.post("/upload")
-    def receive() -> Response:
-        return answered(
-            upload(folder, request.args.get("name", ""), request.get_data(), "goal" in request.args)
+    @app.get("/progress")
+    def progress() -> Response:
+        """It takes no lock, so it answers while a long reading holds up everything else."""
+        what, done, total = folder.progress or (None, 0, None)
+        return jsonify(
+            message=words(joined(": ", what, f"{done / total:.0%}" if total else f"{done:,}")) if what else ""
+        )
+
+    @app.post("/outcomes")
+    def outcomes() -> Response:
+        with folder.lock:
+            items, names = folder.state().items, set(request.form.getlist("file"))
+            found = {file.name: file_outcome(file, items) for file in items.files if file.name in names}
+        return jsonify(
+            {name: {"message": words(said), "problem": unsound} for name, (said, unsound) in found.items()}
+        )
+
+
+def _add_actions(app: Flask, folder: Folder) -> None:
+    def answered(answer: Mapping[str, Any]) -> Response:
+        """Update the reports, and say how far the trials are: the top of the page may be out of sight."""
+        audit = None if answer.get("deferred") else folder.reported().audit
+        demands = [demand.message for demand in audit.demands] if audit is not None else []
+        return jsonify(
+            {
+                **answer,
+                "message": words(sentences(answer["message"])),
+                "progress": words(joined(", ", *demands)),
+            }
         )
 
     @app.post("/do/<name>")
@@ -82,59 +167,59 @@ def _app(folder: Folder, port: int) -> Flask:
         with folder.lock:
             return answered(action(folder, request.form))
 
+    @app.post("/upload")
+    def upload() -> Response:
+        request.max_content_length = MOST_LONG_BYTES
+        return answered(receive(folder, request.stream, request.content_length or 0, request.args))
+
+    @app.post("/upload/allowed")
+    def upload_allowed() -> Response:
+        """The body is only the file's start."""
+        length = request.args.get("length", 0, type=int)
+        check_upload(
+            request.args.get("name", ""), request.get_data()[:HEAD_BYTES], length, "goal" in request.args
+        )
+        return jsonify({})
+
+
+def _add_files(app: Flask, folder: Folder) -> None:
     @app.get("/image/<key>")
     def image(key: str) -> Response:
-        reading = folder.image(key)
-        assert reading.detail.image
-        quads = () if "whole" in request.args else reading.detail.quads
-        marked = reading.result.cells if isinstance(reading.result, Doubt) else ()
-        return Response(thumbnail(reading.detail.image, quads, marked) or abort(404), mimetype="image/jpeg")
+        with folder.lock:
+            item = folder.state().items.find_item(key)
+        marked = item.result.cells if isinstance(item.result, Doubt) else ()
+        if not item.has_image:
+            abort(404)
+        jpeg = (
+            pictures.whole_jpeg(item.detail)
+            if "whole" in request.args
+            else pictures.board_jpeg(item.detail, marked)
+        )
+        return Response(jpeg, mimetype="image/jpeg")
+
+    @app.get("/image/<key>/size")
+    def image_size(key: str) -> Response:
+        with folder.lock:
+            detail = folder.state().items.find_item(key).detail
+        return jsonify(size=pictures.opened(detail).size)
+
+    @app.get("/cell/<key>/<int:cell>")
+    def cell(key: str, cell: int) -> Response:
+        with folder.lock:
+            detail = folder.state().items.find_item(key).detail
+        return Response(
+            pictures.cell_jpeg(detail, cell) if cell < len(detail.quads) else abort(404),
+            mimetype="image/jpeg",
+        )
 
     @app.get("/report/<name>")
     def report(name: str) -> Response:
+        if not name.replace(".", "", 1).isalnum():
+            abort(404)
         with folder.lock:
-            now, path = (
-                folder.state(),
-                folder.inside(f"{REPORT_FOLDER}/{name}") if name in REPORT_NAMES else abort(404),
-            )
-            if now.audit is None or not len(now.audit):
-                raise AuditError(now.error or "there are no trials yet")
-            if now.error or not path.exists():
-                write_reports(now.audit, path.parent)
-            return send_file(
-                io.BytesIO(path.read_bytes()), download_name=name, as_attachment="view" not in request.args
-            )
-
-    return app
-
-
-def _guard(app: Flask, port: int) -> None:
-    hosts = {f"{name}:{port}".removesuffix(":80") for name in (_LOOPBACK, "localhost")}
-
-    @app.before_request
-    def only_our_own_page() -> None:
-        # Another host name that resolves to loopback is how a hostile site would reach us.
-        if request.headers.get("Host") not in hosts:
-            abort(403, "this page answers only at its own address")
-        own = f"http://{request.host}"
-        origin = request.headers.get("Origin", None if request.method == "POST" else own)
-        embedded = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
-        if origin != own or (embedded and request.path != "/"):
-            abort(403, "requests from other pages are refused")
-
-    @app.after_request
-    def harden(response: Response) -> Response:
-        response.headers["Content-Security-Policy"] = _POLICY
-        response.headers["X-Content-Type-Options"] = "nosniff"
-        response.headers["Cache-Control"] = "no-store"
-        return response
-
-    @app.errorhandler(AuditError)
-    def explain(error: AuditError) -> tuple[Response, int]:
-        return jsonify(message=sentence(str(error)), problem=True), 422
-
-    @app.errorhandler(HTTPException)
-    def refuse(error: HTTPException) -> tuple[Response, int]:
-        too_large = f"that file is over the limit of {MAX_UPLOAD_BYTES // 10**6} MB"
-        message = too_large if error.code == 413 else error.description or error.name
-        return jsonify(message=sentence(message), problem=True), error.code or 500
+            state = folder.reported(afresh=True)
+            if state.error or state.audit is None or not len(state.audit):
+                raise AuditError(state.error or Message("page-no-trials", "there are no trials yet"))
+            path = folder.inside(f"{REPORT_FOLDER}/{name}")
+            data = io.BytesIO(path.read_bytes() if is_report(path) else abort(404))
+        return send_file(data, download_name=name, as_attachment="view" not in request.args)

@@ -1,56 +1,207 @@
-"""Save a pasted or dropped file in the folder."""
+"""Save a pasted or dropped file in the folder, and say what became of it."""
 
+import hashlib
 import re
+import secrets
 import unicodedata
-from itertools import count
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain, count
 from pathlib import Path
+from typing import IO, Any
+
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from audit.errors import AuditError
-from audit.files import locked, replacing
-from audit.inputs.corrections import content_key
-from audit.inputs.sources import IMAGE_SUFFIXES, Kind, file_source, find_sources, starts_as_image
-from audit.phrases import quoted
+from audit.files import locked, not_written, replacing
+from audit.inputs.cache import content_key
+from audit.inputs.corrections import GOAL, UNDECIDED
+from audit.inputs.kinds import kind_of
+from audit.inputs.names import Naming, is_companion, is_document, naming_of
+from audit.inputs.own_reports import HEAD_BYTES, is_report
+from audit.inputs.screenshots import IMAGE_SUFFIXES, starts_as_image
+from audit.inputs.sources import find_sources
+from audit.logbook.goals import is_shuffled
+from audit.messages import Message, quoted, sentences
+from audit.readings.values import StatedGoal
+from audit.web import changes, goals
+from audit.web.cards import file_outcome
 from audit.web.folder import Folder
+from audit.web.items import File
 
+MOST_BYTES = 50_000_000
+MOST_LONG_BYTES = 4_000_000_000  # of a recording or a ZIP
 _TYPED_SUFFIXES = (".txt", ".csv", ".tsv", ".md", ".log", ".xlsx", ".json", ".jsonl")
+_CHUNK_BYTES = 2**20
+# A name that every system takes, and that has no meaning of its own in a folder.
 _PLAIN_STEM = re.compile(
-    r"(?!(?:image|con|nul|prn|aux|com\d|lpt\d|readme|licen[cs]e|capture|corrections|log)$)[^\W_][\w -]{0,79}",
+    r"(?!(?:image|capture|corrections|log)$|(?:con|nul|prn|aux|com\d|lpt\d)(?:\.|$))\w(?:[\w\s().,+-]{0,78}[\w)])?",
     re.IGNORECASE,
 )
 
 
-def save_upload(folder: Folder, name: str, data: bytes, as_goal: bool) -> tuple[Path, bool]:
-    """Where the file is, and whether it is new. The same content is never saved twice in one role."""
-    given = Path(unicodedata.normalize("NFC", name).replace("\\", "/"))
-    suffix = given.suffix.lower()
-    if starts_as_image(data):
-        suffix = suffix if suffix in IMAGE_SUFFIXES else ".png"
-    elif as_goal or not data or suffix not in (*_TYPED_SUFFIXES, ".bmp"):
-        raise AuditError(
-            f"{quoted(given.name)} is not an image{'' if as_goal else ', nor a file of typed boards'}"
+class TooLarge(RequestEntityTooLarge):
+    def __init__(self, limit: int) -> None:
+        super().__init__()
+        self.message = Message(
+            "page-too-large", "that file is over the limit of {mb:,} MB", mb=limit // 10**6
         )
 
+
+def check_upload(name: str, head: bytes, length: int, as_goal: bool) -> Path:
+    """Refuse a file by its name, its start and its length, or give the name that suits it."""
+    given = Path(Path(unicodedata.normalize("NFC", name).replace("\\", "/")).name)
+    suffix, shown = given.suffix.lower(), quoted(given.name, 80)
+    is_image = starts_as_image(head) or (suffix == ".bmp" and bool(head))
+    is_long = suffix == ".zip" or kind_of(Path(f"upload{suffix}"), head) == "recording"
+    if length > (limit := MOST_LONG_BYTES if is_long else MOST_BYTES):
+        raise TooLarge(limit)
+    if not head:
+        raise AuditError(Message("page-upload-empty", "{name} is empty", name=shown))
+    if is_image:
+        return given if suffix in IMAGE_SUFFIXES else Path(f"{given.stem}.png")
+    if as_goal:
+        raise AuditError(Message("page-upload-no-image", "{name} is not an image", name=shown))
+    if is_report(given, head):
+        raise AuditError(
+            Message(
+                "page-upload-report",
+                "{name} is a report of an audit, so its trials would count twice. Drop the screenshots "
+                "or the log that it was made from, or audit it alone with `slide-audit run`",
+                name=shown,
+            )
+        )
+    if (
+        not (is_long or suffix in _TYPED_SUFFIXES)
+        or is_document(given.name)
+        or is_companion(given.name, head)
+    ):
+        raise AuditError(
+            Message(
+                "page-upload-other",
+                "{name} is not an image, a recording, a ZIP or a file of typed boards",
+                name=shown,
+            )
+        )
+    return given
+
+
+def receive(folder: Folder, stream: IO[bytes], length: int, options: Mapping[str, str]) -> dict[str, Any]:
+    as_goal = "goal" in options
+    head = stream.read(HEAD_BYTES) if length <= MOST_BYTES or _may_be_long(options) else b""
+    given = check_upload(options.get("name", ""), head, length, as_goal)
+    with _draft(folder, head, stream) as (draft, content), folder.lock:
+        was_sound = "more" in options or folder.state().audit is not None
+        path, is_new = _kept(folder, draft, content, given, as_goal)
+        name = path.relative_to(folder.path).as_posix()
+        saved = Message("page-saved-as", "Saved as {name}.", name=name)
+        if not is_new and not as_goal:
+            same = Message(
+                "page-same-file", "That is the same as {name}, so it was not added again.", name=name
+            )
+            file = folder.state().items.file_named(name)
+            gone = file and folder.state().items.decision(file).set_aside
+            back = Message("page-same-removed", "It is listed under Removed, where you can bring it back.")
+            return {"message": sentences(same, back if gone else None), "problem": True}
+        if "more" in options and not as_goal and naming_of(name) is Naming.TRIAL and starts_as_image(head):
+            return {"message": saved, "file": name, "deferred": True}
+        try:
+            if was_sound and is_new and folder.state().audit is None and (error := folder.state().error):
+                raise AuditError(error)
+            _settle_goals(
+                folder, name, make=as_goal and not is_new, ask="ask" in options, also="also" in options
+            )
+        except AuditError:
+            if is_new:  # it would stop the audit of every other file
+                path.unlink()
+            raise
+        items = folder.state().items
+        file = _file(folder, name)
+        first = next(items.of_file(file), None)
+        message = sentences(saved if is_new else None, file_outcome(file, items)[0])
+        return {"message": message, "file": name, "key": first.key if first else file.key}
+
+
+def save_frame(folder: Folder, data: bytes, stem: str = "deal") -> Path:
+    """Save a PNG as the next of deal-001.png, deal-002.png and so on."""
     with folder.lock, locked(folder.inside("uploads")):
-        stem = _stem(folder, given.stem, suffix, as_goal)
-        naming, key = file_source(Path(stem + suffix)).naming, content_key(data)
-        for source in find_sources([folder.path]).found:
-            if (
-                source.naming == naming
-                and source.kind is not Kind.BOARD
-                and folder.key_of(source.path) == key
-            ):
-                return source.path, False
-        path = folder.inside(stem + suffix)
+        path = folder.inside(f"{_numbered(folder, stem)}.png")
         with replacing(path) as file:
             file.write(data)
+    return path
+
+
+def _settle_goals(folder: Folder, name: str, make: bool, ask: bool, also: bool) -> None:
+    """A goal in a new file replaces the old one, but a shuffled one waits until the person says so."""
+    file = _file(folder, name)
+    item = next(folder.state().items.of_file(file), None)
+    if item and item.has_image and not item.part and (make or item.is_goal):
+        stated = item.found if isinstance(item.found, StatedGoal) else StatedGoal("", item.result)
+        if ask and is_shuffled(stated) and folder.state().items.decision(item).role != GOAL:
+            changes.decide(folder, item, role=UNDECIDED, set_aside=False)
+            return
+        if make:
+            changes.decide(folder, item, role=GOAL, set_aside=False, note="")
+    goals.choose_from(folder, file, also)
+
+
+def _file(folder: Folder, name: str) -> File:
+    if file := folder.state().items.file_named(name):
+        return file
+    raise AuditError(Message("page-upload-passed-over", "{name} holds no trials", name=quoted(name, 80)))
+
+
+def _kept(folder: Folder, draft: Path, content: str, given: Path, as_goal: bool) -> tuple[Path, bool]:
+    """Where the file is, and whether it is new. The same content is not saved twice as a trial."""
+    with locked(folder.inside("uploads")):
+        for source in find_sources([folder.path]).found:
+            if content_key(source.path) == content and (
+                as_goal or source.naming is not Naming.GOAL or naming_of(given.name) is Naming.GOAL
+            ):
+                return source.path, False
+        if given.suffix.lower() == ".csv":
+            folder.log().create()  # or a log that was dropped would become the folder's own
+        path = folder.inside(_stem(folder, given, as_goal) + given.suffix.lower())
+        try:
+            draft.rename(path)
+        except OSError as error:
+            raise AuditError(not_written(path, error)) from error
     return path, True
 
 
-def _stem(folder: Folder, given: str, suffix: str, as_goal: bool) -> str:
-    taken = {path.stem.casefold() for path in folder.path.iterdir()}
-    if not as_goal and _PLAIN_STEM.fullmatch(given):
-        names = (f"{given}-{number}" if number > 1 else given for number in count(1))
-        return next(name for name in names if name.casefold() not in taken)
-    word = "goal" if as_goal else "shot" if suffix in IMAGE_SUFFIXES else "boards"
-    numbers = [int(match[1]) for stem in taken if (match := re.fullmatch(rf"{word}-([0-9]{{1,9}})", stem))]
-    return f"{word}-{max(numbers, default=0) + 1:03}"
+@contextmanager
+def _draft(folder: Folder, head: bytes, stream: IO[bytes]) -> Iterator[tuple[Path, str]]:
+    """The upload as a hidden file, and its SHA-256. It is never held in memory."""
+    draft, digest = folder.inside(f".{secrets.token_hex(6)}.upload"), hashlib.sha256()
+    try:
+        with replacing(draft) as file:
+            for chunk in chain([head], iter(partial(stream.read, _CHUNK_BYTES), b"")):
+                digest.update(chunk)
+                file.write(chunk)
+        yield draft, digest.hexdigest()
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _may_be_long(options: Mapping[str, str]) -> bool:
+    """Whether the start of a large file is worth waiting for."""
+    return Path(options.get("name", "")).suffix.lower() not in (*_TYPED_SUFFIXES, ".png", ".jpg", ".jpeg")
+
+
+def _stem(folder: Folder, given: Path, as_goal: bool) -> str:
+    if as_goal or not _PLAIN_STEM.fullmatch(given.stem) or is_document(given.name):
+        is_typed = given.suffix.lower() in _TYPED_SUFFIXES
+        return _numbered(folder, "goal" if as_goal else "boards" if is_typed else "shot")
+    taken = _stems(folder)
+    names = (f"{given.stem}-{number}" if number > 1 else given.stem for number in count(1))
+    return next(name for name in names if name.casefold() not in taken)
+
+
+def _numbered(folder: Folder, word: str) -> str:
+    found = (re.fullmatch(rf"{word}-([0-9]{{1,9}})", stem) for stem in _stems(folder))
+    return f"{word}-{max((int(match[1]) for match in found if match), default=0) + 1:03}"
+
+
+def _stems(folder: Folder) -> set[str]:
+    return {path.stem.casefold() for path in folder.path.iterdir()}

@@ -1,102 +1,223 @@
-"""The folder's state, as the page's template wants it."""
+"""The folder's state, as the page's templates want it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
-from audit.analysis.result import Audit, Trial
+import numpy as np
+
+from audit.analysis.goals import Goals, goal_fault
+from audit.analysis.result import VERDICTS, Audit
 from audit.analysis.verdicts import Verdict
-from audit.phrases import sentence, short
-from audit.puzzle.board import Board
-from audit.readings.values import Authority, Detail, Doubt, StatedGoal
-from audit.report.cards import Cell, grid_of
-from audit.report.story import goal_line, goal_warnings, headline
-from audit.report.templating import Shown
-from audit.report.terminal import tally
-from audit.typed.goal_text import goal_text
-from audit.web.folder import Folder
+from audit.errors import AuditError
+from audit.inputs.corrections import load_corrections
+from audit.logbook.goals import USUAL_SIZES
+from audit.logbook.judge import FAILING, TYPOS
+from audit.messages import Message
+from audit.puzzle.board import Board, Size
+from audit.puzzle.goals import goal_name, goal_title, is_in_order
+from audit.readings.values import Reading, StatedGoal
+from audit.report.story import headline
+from audit.web.advice import for_the_page, goal_advice
+from audit.web.cards import (
+    Card,
+    Grid,
+    card_of,
+    file_outcome,
+    grid_of,
+    is_undecided,
+    may_be_the_goal,
+    pieces_of,
+)
+from audit.web.folder import Folder, State
+from audit.web.goals import read_from, sizes_in_use
+from audit.web.items import File, Inventory, Item
 
-_MOST_OF_A_KIND = 400
+_ROWS_A_PAGE = 25
+_MOST_CARDS = 10  # of a kind; the rest take their places as they are settled, and are in the list too
+_MOST_QUESTIONS = 3
+_MOST_ASKED_ABOUT = 5000  # of a size's latest boards are looked at for one that is in order
+_MOST_GOALS_DRAWN = 12
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Item:
-    title: str
-    badge: str
-    reason: str
-    board: str
-    grid: Sequence[Sequence[Cell]]
-    key: str  # of its image, if it has one
-    decided: bool
-    goal: str = ""  # the text of a goal that the page set, and may remove
+class Page:
+    """One stretch of a long list."""
+
+    name: str
+    rows: Sequence[Any]
+    number: int
+    total: int
+
+    @property
+    def first(self) -> int:
+        return self.number * _ROWS_A_PAGE + 1
+
+    @property
+    def last(self) -> int:
+        return self.first + len(self.rows) - 1
 
 
-def page_values(folder: Folder) -> dict[str, Any]:
-    state = folder.state()
-    audit, readings = state.audit, state.readings
+@dataclass(frozen=True)
+class DrawnGoal:
+    size: Size
+    grid: Grid
+    name: Message | None
+    goals: Goals
+    is_picture: bool
 
-    def trials(*verdicts: Verdict) -> Shown:
-        found = islice(audit.trials(*verdicts), _MOST_OF_A_KIND) if audit else ()
-        total = sum(audit.counts[verdict] for verdict in verdicts) if audit else 0
-        return Shown([_trial(folder, trial) for trial in found], total)
 
+@dataclass(frozen=True)
+class FileRow:
+    file: File
+    outcome: Message
+    is_removed: bool
+    is_the_log: bool
+
+
+def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
+    """`asked` says which rows of the lists to show, and which to open."""
+    state = folder.reported()
+    audit, items = state.audit, state.items
+    in_force = _in_force(folder)
+    goals = [item for item in items.goals if not read_from(state, item)]
+    live = [_goal_card(item, items, in_force) for item in goals if not item.detail.set_aside]
+    removed = _removed(state, goals)
+    undecided = [item for item in removed if isinstance(item, Item) and is_undecided(item, items)]
+    in_order = list(islice(_in_order(audit, items), _MOST_QUESTIONS)) if audit is not None else []
+    asked_about = {item.key for item in in_order}
+
+    def cards(*verdicts: Verdict) -> Page:
+        positions = _positions(audit, verdicts)
+        details = state.readings.details
+        first = sorted(positions[:1000], key=lambda position: details[position].confirmed)[:_MOST_CARDS]
+        shown = [card_of(item, items) for item in map(items.trial, first) if item.key not in asked_about]
+        return Page("", shown, 0, len(positions) - len(first) + len(shown))
+
+    def row(target: Item | File) -> Card | FileRow:
+        if isinstance(target, Item):
+            return card_of(target, items)
+        is_the_log = target.source.path == state.log
+        return FileRow(target, file_outcome(target, items)[0], items.decision(target).set_aside, is_the_log)
+
+    judged = audit is not None and len(audit) > 0
     return {
         "version": state.version,
-        "error": state.error,
+        "error": state.error and for_the_page(state.error),
         "audit": audit,
-        **(_summary(audit) if audit is not None and len(audit) else {"headline": ""}),
-        "doubtful": trials(Verdict.MISREAD, Verdict.UNREADABLE),
-        "failing": trials(Verdict.UNSOLVABLE, Verdict.MALFORMED),
-        "solvable": trials(Verdict.SOLVABLE),
-        "goals": [_goal(folder, goal) for goal in readings.goals],
-        "set_aside": [
-            _item(folder, reading.source, "set aside", reading.detail.note, reading.result, reading.detail)
-            for reading in readings.set_aside
-        ],
+        "headline": for_the_page(headline(audit)) if audit is not None and judged else None,
+        "advice": list(goal_advice(audit)) if audit is not None else [],
+        "notices": [for_the_page(notice) for notice in audit.notices[:20]] if audit is not None else [],
+        "sizes": sizes_in_use(folder),
+        "drawn": list(islice(_drawn(in_force, items), _MOST_GOALS_DRAWN)),
+        "questions": [card_of(item, items) for item in (*undecided[:_MOST_CARDS], *in_order)],
+        "unread": [card for card in live if card.tone == "misread"][:_MOST_CARDS],
+        "doubtful": cards(*TYPOS),
+        "failing": cards(*FAILING),
+        "open": asked.get("open", "").split(","),
+        "goals": _page("goals", live, asked, lambda card: card),
+        "trials": _page("trials", _listed(audit, asked), asked, lambda at: card_of(items.trial(at), items)),
+        "removed": _page("removed", [each for each in removed if each not in undecided][::-1], asked, row),
+        "files": _page("files", items.files, asked, row),
+        "verdicts": VERDICTS,
+        "has_outlines": state.audit is not None and bool(load_corrections(folder.path).outlines),
     }
 
 
-def _summary(audit: Audit) -> dict[str, Any]:
-    return {
-        "headline": headline(audit),
-        "warnings": list(goal_warnings(audit)),
-        "tallies": [
-            f"{result.size}: {tally(result.counts)}, for {goal_line(result.goals)}" for result in audit.sizes
-        ],
-    }
+def _page(name: str, everything: Sequence[T], asked: Mapping[str, str], row: Callable[[T], Any]) -> Page:
+    wanted = int(asked[name]) if asked.get(name, "").isdecimal() else 0
+    number = min(wanted, max(len(everything) - 1, 0) // _ROWS_A_PAGE)
+    shown = everything[number * _ROWS_A_PAGE : (number + 1) * _ROWS_A_PAGE]
+    return Page(name, [row(each) for each in shown], number, len(everything))
 
 
-def _trial(folder: Folder, trial: Trial) -> Item:
-    reason = sentence(trial.reason) + " Confirmed." * trial.detail.confirmed
-    if isinstance(trial.result, Doubt) and not trial.detail.image:
-        reason += " Correct it in that file."
-    return _item(
-        folder, f"Trial {trial.number}: {trial.source}", trial.verdict, reason, trial.result, trial.detail
+def _positions(audit: Audit | None, verdicts: Sequence[Verdict]) -> list[int]:
+    if audit is None:
+        return []
+    positions: list[int] = np.flatnonzero(np.isin(audit.verdicts, [*map(VERDICTS.index, verdicts)])).tolist()
+    return positions
+
+
+def _listed(audit: Audit | None, asked: Mapping[str, str]) -> list[int]:
+    """The trials that the list's filter and search leave, the latest first."""
+    positions = _positions(audit, [verdict for verdict in VERDICTS if asked.get("show", "") in ("", verdict)])
+    if audit is not None and (wanted := asked.get("find", "").strip().casefold()):
+        names = [source.partition("/")[2].casefold() for source in audit.readings.sources]
+        by_number = [at for at in positions if str(at + 1) == wanted]
+        return by_number + [at for at in reversed(positions) if wanted in names[at] and at not in by_number]
+    return positions[::-1]
+
+
+def _removed(state: State, goals: Sequence[Item]) -> list[Item | File]:
+    """A file that is removed is listed once, and not board by board."""
+    items = state.items
+    gone = [
+        file
+        for file in items.files
+        if len(file.others) > 1 and not file.positions and items.decision(file).set_aside
+    ]
+    trials = (
+        items.item(found)
+        for file in items.files
+        if file not in gone
+        for found in file.others
+        if isinstance(found, Reading)
     )
+    return [*(goal for goal in goals if goal.detail.set_aside and goal.file not in gone), *gone, *trials]
 
 
-def _goal(folder: Folder, stated: StatedGoal) -> Item:
-    goal = stated.goal
-    removable = goal_text(stated) if stated.authority is Authority.PAGE else ""
-    if isinstance(goal, str):
-        return Item(
-            f"{goal}, for {stated.size or 'every size'}",
-            "",
-            f"From {stated.origin}.",
-            "",
-            [],
-            "",
-            False,
-            removable,
+def _in_order(audit: Audit, items: Inventory) -> Iterator[Item]:
+    for result in audit.sizes:
+        judged = result.judged
+        latest = zip(
+            judged.positions[-_MOST_ASKED_ABOUT:].tolist(), judged.boards[-_MOST_ASKED_ABOUT:], strict=True
         )
-    badge, reason = ("misread", sentence(goal.reason)) if isinstance(goal, Doubt) else ("", "")
-    title = f"{goal.size or 'The'} goal, from {stated.origin}"
-    return replace(_item(folder, title, badge, reason, goal, stated.detail), goal=removable)
+        for position, tiles in latest:
+            if _is_in_order(result.size.cols, tiles.tobytes()) and may_be_the_goal(
+                item := items.trial(position), items
+            ):
+                yield item
 
 
-def _item(folder: Folder, title: str, badge: str, reason: str, result: Board | Doubt, detail: Detail) -> Item:
-    key = folder.key_of(detail.image) if detail.image else ""
-    return Item(
-        short(title), badge, short(reason), short(result), grid_of(result), key, detail.read_by == "corrected"
-    )
+@lru_cache(maxsize=4 * _MOST_ASKED_ABOUT)
+def _is_in_order(cols: int, packed: bytes) -> bool:
+    return is_in_order(Board.from_rows(np.frombuffer(packed, dtype=np.uint16).reshape(-1, cols).tolist()))
+
+
+def _in_force(folder: Folder) -> list[Goals]:
+    """For each size, the goals that judged its trials, or else that would judge the next one."""
+    audit, judge = folder.state().audit, folder.judge()
+    judging = {result.size: result.judged.goal_sets for result in audit.sizes} if audit is not None else {}
+    in_force: list[Goals] = []
+    for size in sizes_in_use(folder) or USUAL_SIZES:
+        with suppress(AuditError):  # goals that contradict each other, which the page says at its top
+            in_force += judging.get(size) or [judge.goals(size)]
+    return in_force
+
+
+def _drawn(in_force: Sequence[Goals], items: Inventory) -> Iterator[DrawnGoal]:
+    for goals in in_force:
+        for board in goals.boards:
+            places = [items.item(goal) for stated, goal in goals.stated if stated == board]
+            pieces = next(filter(None, map(pieces_of, places)), [])
+            as_shown = next(filter(None, (place.detail.as_shown for place in places)), ())
+            name = None if pieces else goal_name(board)
+            grid = grid_of(board, as_shown, pieces)
+            yield DrawnGoal(board.size, grid, goal_title(name) if name else None, goals, bool(pieces))
+
+
+def _goal_card(item: Item, items: Inventory, in_force: Sequence[Goals]) -> Card:
+    assert isinstance(item.found, StatedGoal)
+    rules = any(goal is item.found for goals in in_force for _, goal in goals.stated)
+    yields = any(goal is item.found for goals in in_force for _, goal in goals.overruled)
+    if goal_fault(item.found) or not (rules or yields):
+        return card_of(item, items)
+    return card_of(item, items, IN_FORCE if rules else Message("page-badge-overruled", "overruled"))
+
+
+IN_FORCE = Message("page-badge-in-force", "in force")

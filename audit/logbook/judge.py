@@ -1,0 +1,63 @@
+"""Judge a board that is not on file yet, under the goals that would rule it in the log."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from audit.analysis.audit import Rules, analyse
+from audit.analysis.goals import Goals, goal_fault
+from audit.analysis.result import Trial
+from audit.analysis.scopes import assign_goals
+from audit.analysis.verdicts import Verdict
+from audit.puzzle.board import Board, Size, grid_text
+from audit.puzzle.goals import named_goal
+from audit.readings.collection import Readings, Span
+from audit.readings.values import Detail, Doubt, Labels, Reading, Scope, StatedGoal
+from audit.report.drawing import labels
+from audit.typed import read_text
+
+TYPOS = (Verdict.MISREAD, Verdict.UNREADABLE)
+FAILING = (Verdict.UNSOLVABLE, Verdict.MALFORMED)
+
+
+class Judge:
+    def __init__(self, readings: Readings, folder: Path, log_name: str, size: Size | None) -> None:
+        self.stated = list(_for_the_log(readings, folder, log_name))
+        self._folder, self._size = folder, size
+
+    def typed(self, text: str, *, confirmed: bool = True, shape: Size | None = None) -> Trial:
+        """If `confirmed`, an impossible set of tiles is `malformed`, which tells it from a typo."""
+        sizes = [*(goal.size for goal in reversed(self.stated)), shape]
+        reading = read_text(text, "", self._size, {size.cells: size for size in sizes if size})
+        return self.reading(reading.result, Detail(confirmed=confirmed, as_shown=reading.detail.as_shown))
+
+    def reading(self, result: Board | Doubt, detail: Detail) -> Trial:
+        return analyse(self._with(Reading("", result, detail)), Rules()).trial(0)
+
+    def goals(self, size: Size) -> Goals:
+        readings = self._with(Reading("", named_goal("standard", size)))
+        return assign_goals(readings, size, np.zeros(1, dtype=np.int64))[0][0]
+
+    def _with(self, reading: Reading) -> Readings:
+        readings = Readings(goals=list(self.stated), spans=[Span(folder=self._folder)])
+        readings.add(reading)
+        return readings
+
+
+def as_written(result: Board | Doubt, as_shown: Labels = ()) -> str:
+    """A board on one line, with the labels that its tiles show."""
+    if not as_shown:
+        return str(result)
+    return grid_text([label or "_" for label in row] for row in labels(result, as_shown))
+
+
+def _for_the_log(readings: Readings, folder: Path, log_name: str) -> Iterator[StatedGoal]:
+    for goal in readings.goals:
+        if goal_fault(goal):
+            continue
+        if goal.scope is None or goal.scope.span is None:
+            yield goal
+        elif readings.spans[goal.scope.span].name == log_name:
+            yield replace(goal, scope=Scope(folder, span=0))

@@ -1,0 +1,242 @@
+"""A trial, a goal or a file as the page shows it."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from audit.analysis.goals import goal_fault
+from audit.analysis.verdicts import Verdict
+from audit.inputs.corrections import UNDECIDED
+from audit.logbook.judge import FAILING, TYPOS, as_written
+from audit.messages import Message, Plural, joined, listed, sentences, short, words
+from audit.puzzle.board import BLANK, Board
+from audit.puzzle.goals import goal_title, is_in_order
+from audit.readings.values import Authority, Doubt, Labels, Reading, StatedGoal
+from audit.report.drawing import labels
+from audit.report.one_board import verdict_line
+from audit.typed import goal_text
+from audit.web.advice import for_the_page
+from audit.web.items import File, Inventory, Item
+
+IS_IT_THE_GOAL = Message("page-in-order", "This board is in order. Is it the goal?")
+_MOST_CELLS_DRAWN = 144
+_FEWEST_CELLS_ASKED = 7  # a smaller board is often in order by chance
+
+
+@dataclass(frozen=True)
+class Cell:
+    label: str
+    doubtful: bool = False
+    piece: str = ""  # the address of its picture
+
+
+Grid = Sequence[Sequence[Cell]]
+
+
+@dataclass(frozen=True)
+class Card:
+    item: Item
+    title: Message | str
+    tone: str
+    badge: Message
+    text: Message | str  # its board on one line
+    grid: Grid
+    remarks: Sequence[Message]
+    question: str  # "in-order", "shuffled" or nothing
+    image: str
+    pieces: Sequence[Cell]  # to pick from, in a picture puzzle
+    look: dict[str, str] | None  # what opens its second look
+    is_changed: bool
+
+    @property
+    def corners(self) -> dict[str, object]:
+        """What the dialog for marking the board starts from."""
+        quads, size = self.item.detail.quads, self.item.size
+        rows, cols = (size.rows, size.cols) if size else (4, 4)
+        whole = size and len(quads) == size.cells
+        found = [quads[0][0], quads[cols - 1][1], quads[-1][2], quads[-cols][3]] if whole else None
+        points = found and [[float(x), float(y)] for x, y in found]
+        return {"key": self.item.key, "rows": rows, "cols": cols, "found": points}
+
+    @property
+    def stored_goal(self) -> str:
+        """Its text, if it is a goal that format 1 keeps in corrections.json."""
+        goal = self.item.found
+        is_stored = isinstance(goal, StatedGoal) and goal.authority is Authority.PAGE and not self.item.file
+        return goal_text(goal) if isinstance(goal, StatedGoal) and is_stored else ""
+
+
+def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Card:
+    """`standing` says whether a goal is in force."""
+    detail, trial, result = item.detail, item.trial, item.result
+    fault = goal_fault(item.found) if isinstance(item.found, StatedGoal) else None
+    question = "in-order" if may_be_the_goal(item, items) else "shuffled" * is_undecided(item, items)
+    if question:
+        tone, badge = "question", Message("page-badge-question", "goal or deal")
+    elif detail.set_aside:
+        tone, badge = "removed", Message("page-badge-removed", "removed")
+    elif trial:
+        tone, badge = trial.verdict.value, trial.verdict.message
+    else:
+        tone, badge = ("misread", Verdict.MISREAD.message) if fault else ("goal", standing or _GOAL)
+    shown = trial.result if trial else result
+    is_changed = detail.first_reading not in ("", str(result), _text(item))
+    remarks = [
+        trial.reason if trial else fault,
+        trial.slip if trial else None,
+        Message("page-confirmed", "Confirmed.") if detail.confirmed else None,
+        Message("page-first-read", "It was first {board}.", board=short(detail.first_reading))
+        if is_changed
+        else None,
+        Message("page-note", "Note: {note}", note=short(detail.note)) if detail.note else None,
+    ]
+    pieces = _pieces(item, items)
+    typed = (
+        trial and not item.has_image and not detail.confirmed and trial.result.size and "?" not in str(result)
+    )
+    return Card(
+        item,
+        title(item),
+        tone,
+        badge,
+        goal_title(result) if isinstance(result, str) else short(_text(item), 120),
+        [] if isinstance(shown, str) else grid_of(shown, detail.as_shown, pieces),
+        [sentences(for_the_page(remark)) for remark in remarks if remark],
+        question,
+        f"/image/{item.key}?{_version(item)}" if item.has_image else "",
+        pieces,
+        second_look(item, _text(item)) if typed else None,
+        is_changed,
+    )
+
+
+_GOAL = Message("page-badge-goal", "goal")
+
+
+def grid_of(result: Board | Doubt, as_shown: Labels = (), pieces: Sequence[Cell] = ()) -> Grid:
+    size = result.size
+    if size is None or size.cells > _MOST_CELLS_DRAWN:
+        return []
+    doubtful, pictures = result.cells if isinstance(result, Doubt) else (), {p.label: p.piece for p in pieces}
+    return [
+        [
+            Cell(
+                plain := label.rstrip("?") or label,
+                "?" in label or row * size.cols + col in doubtful,
+                pictures.get(plain, ""),
+            )
+            for col, label in enumerate(line)
+        ]
+        for row, line in enumerate(labels(result, as_shown))
+    ]
+
+
+def pieces_of(goal: Item, matched: bool = False) -> list[Cell]:
+    """A picture goal's pieces, each under its number. Any goal has them if a deal was `matched` to it."""
+    board, detail = goal.result, goal.detail
+    if (
+        not isinstance(board, Board)
+        or len(detail.quads) != board.size.cells
+        or not (matched or detail.read_by == "picture")
+    ):
+        return []
+    return [
+        Cell(str(tile), piece=f"/cell/{goal.key}/{cell}?{_version(goal)}")
+        for tile, cell in sorted((tile, cell) for cell, tile in enumerate(board.tiles) if tile != BLANK)
+    ]
+
+
+def _pieces(item: Item, items: Inventory) -> list[Cell]:
+    if item.is_goal or not item.has_image:
+        return pieces_of(item) if item.is_goal else []
+    live = (goal for goal in items.goals if not goal.detail.set_aside and isinstance(goal.result, Board))
+    near = sorted(
+        live,
+        key=lambda goal: not (goal.file and item.file and goal.file.source.folder == item.file.source.folder),
+    )
+    fitting = (pieces_of(goal, item.detail.read_by == "picture") for goal in near if goal.size == item.size)
+    return next(filter(None, fitting), [])
+
+
+def title(target: Item | File) -> Message | str:
+    if isinstance(target, Item) and target.trial:
+        return Message(
+            "page-trial", "trial {number} ({name})", number=target.trial.number, name=short(target.name, 120)
+        )
+    if isinstance(target, Item) and isinstance(target.found, StatedGoal) and not target.file:
+        given = target.found.authority < Authority.PAGE
+        return Message("page-given-goal", "given at the start") if given else target.found.origin
+    return short(target.name, 120)
+
+
+def may_be_the_goal(item: Item, items: Inventory) -> bool:
+    board = item.result
+    if not item.trial or item.detail.confirmed or not isinstance(board, Board):
+        return False
+    return board.size.cells >= _FEWEST_CELLS_ASKED and is_in_order(board) and not items.decision(item).role
+
+
+def is_undecided(item: Item, items: Inventory) -> bool:
+    if not item.detail.set_aside or item.entry or not item.has_image or item.part:
+        return False
+    decision = items.decision(item)
+    return decision.role == UNDECIDED and not decision.set_aside
+
+
+def second_look(item: Item, typings: str) -> dict[str, str]:
+    return {"key": item.key, "typings": typings, "title": words(title(item))}
+
+
+def outcome(item: Item) -> Message:
+    """What a board comes to, in a sentence or two."""
+    if item.detail.set_aside:
+        return Message("page-outcome-removed", "It is left out of the audit.")
+    if isinstance(item.found, StatedGoal):
+        if goal_fault(item.found):
+            return Message("page-outcome-goal-unread", "It is meant as the goal, but is not read yet.")
+        size = item.found.size
+        return Message("page-outcome-goal", "It is the {size} goal.", size=size) if size else _GOAL
+    if item.trial is None:
+        return Message("page-outcome-unjudged", "It is not judged yet.")
+    if item.trial.verdict in TYPOS:
+        waits = Message("page-outcome-unsettled", "It does not count until you settle it.")
+        return sentences(for_the_page(verdict_line(item.trial)), waits)
+    return verdict_line(item.trial)
+
+
+def file_outcome(file: File, items: Inventory) -> tuple[Message, bool]:
+    """What a file gave, and whether it needs a person."""
+    if items.decision(file).set_aside:
+        return Message("page-file-removed", "Removed."), False
+    if len(file.positions) + len(file.others) == 1 and (item := next(items.of_file(file), None)):
+        if is_undecided(item, items):
+            return IS_IT_REALLY_THE_GOAL, True
+        unsound = bool(item.trial and item.trial.verdict in (*TYPOS, *FAILING))
+        if item.has_image or isinstance(item.result, Doubt):
+            return sentences(outcome(item), IS_IT_THE_GOAL if may_be_the_goal(item, items) else None), unsound
+    counts = items.verdicts_in(file)
+    boards = Plural("page-file-boards", "{n:,} board", "{n:,} boards", n=len(file.positions))
+    tally = [
+        Message("page-tally", "{n:,} {verdict}", n=n, verdict=verdict.message)
+        for verdict, n in counts.items()
+    ]
+    goals = sum(isinstance(found, StatedGoal) and not found.detail.set_aside for found in file.others)
+    removed = sum(isinstance(found, Reading) for found in file.others)
+    return sentences(
+        joined(": ", boards, listed(tally) if tally else None),
+        Plural("page-file-goals", "{n:,} goal", "{n:,} goals", n=goals) if goals else None,
+        Message("page-file-removed-boards", "{n:,} removed", n=removed) if removed else None,
+    ), any(verdict is not Verdict.SOLVABLE for verdict in counts)
+
+
+IS_IT_REALLY_THE_GOAL = Message("page-goal-shuffled", "That board is shuffled. Is it really the goal?")
+
+
+def _text(item: Item) -> str:
+    return item.result if isinstance(item.result, str) else as_written(item.result, item.detail.as_shown)
+
+
+def _version(item: Item) -> str:
+    """Changes when the picture would, so that the browser asks for it again."""
+    marked = item.result.cells if isinstance(item.result, Doubt) else ()
+    return hashlib.sha256(repr((item.detail.quads, marked)).encode()).hexdigest()[:8]

@@ -1,0 +1,63 @@
+"""Keep the corners that a person marked, so that the folder's images are read where the board is."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from audit.errors import AuditError
+from audit.inputs.cache import content_key
+from audit.inputs.corrections import CORRECTIONS_NAME, MarkedOutline, editing_corrections
+from audit.messages import Message, sentences
+from audit.puzzle.board import Size
+from audit.web.cards import outcome
+from audit.web.folder import Folder
+from audit.web.pictures import opened
+
+
+def set_outline(folder: Folder, form: Mapping[str, str]) -> dict[str, Any]:
+    """The corners come as shares of the image's width and height."""
+    item = folder.state().items.find_item(form["key"])
+    size, blank = Size.parse(f"{form['rows']}x{form['cols']}"), form.get("blank") or "0"
+    if not blank.isdecimal() or int(blank) > size.cells:
+        raise AuditError(Message("page-blank-outside", "a {size} board has no such cell", size=size))
+    width, height = opened(item.detail).size
+    points = [(round(x * width, 1), round(y * height, 1)) for x, y in _corners(form["corners"])]
+    sha256 = content_key(item.detail.image) if item.detail.image else ""
+    mark = MarkedOutline(sha256, tuple(value for point in points for value in point), str(size), int(blank))
+    with editing_corrections(folder.inside(CORRECTIONS_NAME).parent) as corrections:
+        others = [other for other in corrections.outlines if other.sha256 != sha256]
+        # The last serves the unmarked deals, and a goal is often framed in another way than they are.
+        corrections.outlines = [mark, *others] if item.is_goal else [*others, mark]
+    saved = Message("page-corners-saved", "The corners are saved for this folder.")
+    return {"message": sentences(saved, outcome(folder.state().items.find_item(item.key)))}
+
+
+def clear_outlines(folder: Folder, form: Mapping[str, str]) -> dict[str, Any]:
+    with editing_corrections(folder.inside(CORRECTIONS_NAME).parent) as corrections:
+        corrections.outlines = []
+    return {"message": Message("page-corners-cleared", "The marked corners are forgotten.")}
+
+
+def _corners(text: str) -> list[tuple[float, float]]:
+    try:
+        shares = [float(share) for share in text.split(",")]
+    except ValueError:
+        shares = []
+    points = list(zip(shares[::2], shares[1::2], strict=False))
+    turns = (
+        (bx - ax) * (cy - by) - (by - ay) * (cx - bx)
+        for (ax, ay), (bx, by), (cx, cy) in zip(
+            points, [*points[1:], *points[:1]], [*points[2:], *points[:2]], strict=True
+        )
+    )
+    if (
+        len(shares) != 8
+        or not all(0 <= share <= 1 for share in shares)
+        or not all(turn > 0 for turn in turns)
+    ):
+        raise AuditError(
+            Message(
+                "page-corners-crossed",
+                "the four corners must go round the board, with no side crossing another",
+            )
+        )
+    return points
