@@ -1,0 +1,109 @@
+"""An image at the size that pictures are matched at, with its keypoints and samples of its cells."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from audit.readings.values import Crop
+from audit.vision.cells.grid import Grid, affine
+from audit.vision.pixels import Array, Pixels
+from audit.vision.shot import cropped_box
+
+MOST_PIXELS = 2_200_000  # a full HD screen is kept as it is
+KEYPOINT_PIXELS = 520_000  # of the part that is not margin: SIFT takes time and 250 bytes for each
+MOST_ENLARGEMENT = 1.5  # of a small image, so that its tiles hold whole keypoints
+FAINTEST_KEYPOINT = 0.01  # SIFT's contrast, a quarter of its default: skies and fur are faint
+MOST_KEYPOINTS = 5000  # matching is quadratic in these
+BLUR = 0.8  # samples; evens out the sharpness of two scales, and JPEG
+
+
+@dataclass(frozen=True, slots=True)
+class Keypoints:
+    points: Array
+    sizes: Array
+    descriptors: Array  # of unit length
+
+    def only(self, kept: Array) -> "Keypoints":
+        return Keypoints(self.points[kept], self.sizes[kept], self.descriptors[kept])
+
+
+class Scene:
+    def __init__(self, image: Pixels, crop: Crop | None = None) -> None:
+        left, top, right, bottom = cropped_box(image, crop)
+        self.pixels, zoom = _resized(image[top:bottom, left:right], MOST_PIXELS, 1)
+        self.from_image = affine(zoom) @ affine(1, -left, -top)
+        self.shape = image.shape[:2]
+        self.extent = np.array(self.pixels.shape[1::-1])
+        self._pyramid = [self.pixels]
+
+    @cached_property
+    def keypoints(self) -> Keypoints:
+        grey = cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
+        left, top, width, height = cv2.boundingRect(cv2.Canny(grey, 10, 30))
+        if min(width, height) > 1:
+            grey, zoom = _resized(grey[top : top + height, left : left + width], KEYPOINT_PIXELS)
+            sift = cv2.SIFT.create(contrastThreshold=FAINTEST_KEYPOINT)
+            found = {point.pt: point for point in sift.detect(grey, None)}
+            points = sorted(found.values(), key=lambda point: (-point.response, point.pt))[:MOST_KEYPOINTS]
+            # Tiles slide and never turn, and upright descriptors tell more places apart.
+            for point in points:
+                point.angle = 0
+            described, counts = sift.compute(grey, points)
+            if described:
+                return Keypoints(
+                    (np.array([point.pt for point in described]) + 0.25) / zoom + (left, top),
+                    np.array([point.size for point in described]) / zoom.mean(),
+                    np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)),
+                )
+        return Keypoints(np.empty((0, 2)), np.empty(0), np.empty((0, 128)))
+
+    def shows(self, grid: Grid, reach: float) -> Array:
+        """For each cell, whether the image holds it to `reach` cells from its centre."""
+        corners = grid.at(np.array(grid.places)[:, None] + reach * np.array([(-1, -1), (1, 1)]))
+        return np.asarray(((corners >= 0) & (corners <= self.extent)).all(axis=(1, 2)))
+
+    def sample(self, grid: Grid, window: Array, side: int, margin: int = 0) -> Array:
+        """The middle of each cell as a square of smoothed colours, with `margin` more samples all round.
+
+        `window` is the square's width and height in cells. Nothing outside it bleeds into it.
+        """
+        full = side + 2 * margin
+        spacing = (np.hypot(*grid.steps.T) * window).min() / side
+        level = max(int(math.log2(max(spacing, 1) / 1.4)), 0)
+        while len(self._pyramid) <= level:
+            self._pyramid.append(cv2.pyrDown(self._pyramid[-1]))
+        # Two points a sample, so that fine texture does not turn into false patterns.
+        offsets = ((np.arange(2 * full) + 0.5) / 2 - full / 2) / side
+        xs = (np.arange(grid.cols)[:, None] + offsets * window[0]).ravel().astype(np.float32)
+        ys = (np.arange(grid.rows)[:, None] + offsets * window[1]).ravel().astype(np.float32)
+        matrix = affine(0.5**level) @ affine(1, -0.5, -0.5) @ grid.matrix
+        points = cv2.perspectiveTransform(cv2.merge(np.meshgrid(xs, ys)), matrix)
+        dense = cv2.remap(self._pyramid[level], points[..., 0], points[..., 1], 1, None, cv2.BORDER_REPLICATE)
+        mosaic = cv2.resize(dense.astype(np.float32), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        cells = mosaic.reshape(grid.rows, full, grid.cols, full, 3).swapaxes(1, 2).reshape(-1, full, full, 3)
+        return np.stack([cv2.GaussianBlur(cell, (5, 5), BLUR) for cell in cells])
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """A grid on a shot and one on its goal, whose cells are to be compared."""
+
+    shot: Grid
+    goal: Grid
+    # The share of a shot's cell, across and down, that the whole of a goal's cell covers. Gaps change it.
+    zoom: tuple[float, float] = (1.0, 1.0)
+
+    def part(self, left: int, top: int, cols: int, rows: int) -> "Layout":
+        return Layout(self.shot.part(left, top, cols, rows), self.goal.part(left, top, cols, rows), self.zoom)
+
+
+def _resized(pixels: Pixels, area: int, most: float = MOST_ENLARGEMENT) -> tuple[Pixels, Array]:
+    """The image at about this many pixels, and the zoom across and down."""
+    extent = np.array(pixels.shape[1::-1])
+    zoom = min(math.sqrt(area / extent.prod()), most)
+    width, height = np.maximum(np.rint(extent * zoom), 1).astype(int).tolist()
+    how = cv2.INTER_AREA if zoom <= 1 else cv2.INTER_CUBIC
+    return cv2.resize(pixels, (width, height), interpolation=how), (width, height) / extent

@@ -1,0 +1,132 @@
+"""Find the blank of a picture puzzle, and turn a pairing into a board or a doubt that says why not."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from audit.messages import Message
+from audit.puzzle.board import BLANK, Board, Size
+from audit.readings.values import Doubt
+from audit.vision.cells.grid import Grid
+from audit.vision.cells.scene import Scene
+from audit.vision.pixels import Array
+from audit.vision.tiles.pairing import Pairing, roughness
+
+SAMPLES = 24  # along a cell's side
+FACE = 0.8  # of a cell's side: clear of its border
+PLAIN = 3.0  # grey levels of roughness
+BREAK = 18.0  # grey levels between two cells' rims, where a picture does not run on
+STANDS_OUT = 2.0  # a patterned hole's break with its neighbours, over that of any piece but those
+DEALS_IN_A_ROW = 3  # shuffled boards that leave one piece at home, by a chance of 1 in 80 or less
+
+NO_BLANK = Message(
+    "picture-no-blank",
+    "no cell can be told to be the blank: point at it on the page of serve, "
+    "or paint its piece a plain colour in the goal image",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Holes:
+    """The goal's cells that look like the blank. A whole picture has none."""
+
+    plain: frozenset[int]
+    cut_out: frozenset[int]  # the picture stops short at their sides
+
+    @classmethod
+    def of(cls, goal: Scene, grid: Grid) -> "Holes":
+        faces = goal.sample(grid, np.full(2, FACE), SAMPLES)
+        plain = roughness(faces) < PLAIN
+        breaks = _breaks(faces.reshape(grid.rows, grid.cols, *faces.shape[1:]))
+        colours = faces.mean(axis=(1, 2))
+        # A drawing's plain ground breaks off too, wherever a figure comes near. It shows in several cells.
+        unique = (np.abs(colours[:, None] - colours[plain]).max(axis=2) < BREAK).sum(axis=1) == 1
+        cut_out = plain & unique & (breaks > BREAK)
+        if not cut_out.any():
+            cut_out = breaks > STANDS_OUT * np.sort(breaks)[-2] + BREAK
+        return cls(frozenset(np.flatnonzero(plain).tolist()), frozenset(np.flatnonzero(cut_out).tolist()))
+
+
+def _breaks(faces: Array) -> Array:
+    """For each cell, how far its rim differs from its neighbour's, on the side where that is least."""
+    across = np.median(np.abs(faces[:, :-1, :, -1] - faces[:, 1:, :, 0]).max(axis=3), axis=2)
+    down = np.median(np.abs(faces[:-1, :, -1] - faces[1:, :, 0]).max(axis=3), axis=2)
+    across = np.pad(across, ((0, 0), (1, 1)), constant_values=np.inf)
+    down = np.pad(down, ((1, 1), (0, 0)), constant_values=np.inf)
+    return np.asarray(np.min([across[:, 1:], across[:, :-1], down[1:], down[:-1]], axis=0).ravel())
+
+
+def blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> int | None:
+    """The goal's cell for the blank: the piece that the shots lack, or else the hole in its picture."""
+    deals = list({p.pieces: p for p in pairings if p.whole and p.moves}.values())
+    corners = {0, size.cols - 1, size.cells - size.cols, size.cells - 1}
+    lacking = Counter(p.pieces[cell] for p in deals for cell in p.strays if cell not in p.twins)
+    piece, count = lacking.most_common(1)[0] if lacking else (-1, 0)
+    if count and (piece in holes.cut_out or count > max(len(deals) / 2, 1)):
+        return piece
+    if len(holes.cut_out) == 1 and (holes.cut_out <= holes.plain or not count):
+        return min(holes.cut_out)
+    if count == len(deals) == 1:
+        # A covered tile is lacking too, so one shot alone must leave no other cell to be the blank.
+        (deal,) = deals
+        rivals = set(deal.plain) - set(deal.strays)
+        is_plain = deal.strays[0] in deal.plain
+        if piece in corners:
+            return piece if not {deal.pieces[cell] for cell in rivals} & corners else None
+        return piece if is_plain and not rivals else None
+    # The blank is drawn as a piece. It is the plain one, or the one that every deal leaves in its corner.
+    shuffled = [p for p in deals if p.well_shuffled]
+    kept = {cell for cell in corners if all(p.pieces[cell] == cell for p in shuffled)}
+    if len(shuffled) >= DEALS_IN_A_ROW and len(kept) == 1:
+        return min(kept)
+    plain = (holes.cut_out or holes.plain) & corners
+    return min(plain) if len(plain) == 1 else None
+
+
+def goal_board(size: Size, home: int) -> Board:
+    """Tiles are numbered in the goal's reading order, skipping the blank."""
+    return Board(size, (*range(1, home + 1), BLANK, *range(home + 1, size.cells)))
+
+
+def board_of(pairing: Pairing, goal: Board | None) -> Board | Doubt:
+    size = pairing.layout.goal.size
+    blank = pairing.pieces.index(goal.blank) if goal else None
+    reason, cells = _fault(pairing, blank)
+    if goal is None:
+        return Doubt(reason or NO_BLANK, (("?",) * size.cols,) * size.rows, cells)
+    tiles = tuple(goal.tiles[piece] for piece in pairing.pieces)
+    if reason is None:
+        return Board(size, tiles)
+    marks = list(map(str, tiles))
+    for cell in cells:
+        marks[cell] = "?" if cell in pairing.strays else marks[cell] + "?"
+    rows = (tuple(marks[start : start + size.cols]) for start in range(0, size.cells, size.cols))
+    return Doubt(reason, tuple(rows), cells)
+
+
+def _fault(pairing: Pairing, blank: int | None) -> tuple[Message | None, tuple[int, ...]]:
+    """What keeps the tiles from being known, and the cells to look at.
+
+    The blank may look like anything: once every tile is matched, only one cell is left for it.
+    """
+    size, twins = pairing.layout.goal.size, pairing.twins
+    strays: Sequence[int] = [cell for cell in pairing.strays if cell != blank and cell not in twins]
+    cells = tuple(sorted({*twins, *pairing.strays}))
+    if len(cells) == 2 and set(cells) <= set(pairing.plain):
+        two_blanks = Message(
+            "picture-two-blanks",
+            "{places} are both empty: the game has two blanks, or a tile that looks like the blank",
+            places=size.places(cells),
+        )
+        return two_blanks, cells
+    if len(strays) > (blank is None):
+        places = size.places(pairing.strays)
+        return Message("picture-no-piece", "no piece of the goal fits {places}", places=places), cells
+    if twins:
+        alike = Message(
+            "picture-alike", "the tiles at {places} look too alike to tell apart", places=size.places(twins)
+        )
+        return alike, cells
+    return None, ()

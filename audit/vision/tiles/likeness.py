@@ -1,0 +1,154 @@
+"""Compare every cell of a shot with every piece of the goal."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from audit.vision.cells.grid import Grid, affine
+from audit.vision.cells.scene import Layout, Scene
+from audit.vision.pixels import Array
+
+MIDDLE, MIDDLE_SAMPLES = 0.7, 12  # of a cell's side: clear of gaps, borders and rounded corners
+PLAY = 2  # samples that a tile may lie off its place
+NOISE = 2.5  # grey levels that resampling and JPEG leave in a plain patch
+UNLIKE = 1000.0  # more than any difference in grey levels
+SAME_PATTERN = 0.55  # a pattern's difference, where 0 is identical and 1 unrelated
+SAME_COLOUR = 10.0  # grey levels between plain patches; patterned ones may be lit up by a pointer
+SURE_CORRELATION = 0.8  # pairs this alike show how the two images differ in tone and position
+SURE_LEAD = 2.0  # the second best's shortfall from a correlation of 1, over the best's
+SAME_CONTRAST = 0.08  # a smaller difference of contrast is blur, not tone
+ALIGNED_SAMPLES = (14, 24, 24)  # a side, in each round of aligning
+STIFFNESS = 0.002  # of an alignment's terms, so that what the tiles don't settle stays as it is
+
+
+@dataclass(frozen=True, slots=True)
+class Likeness:
+    """Tables with a row for each cell and a column for each piece."""
+
+    difference: Array  # root mean square, in grey levels
+    correlation: Array
+    alike: Array  # whether the cell could be showing the piece
+    shift: Array  # the rows and columns of samples at which the piece fits the cell best
+
+    @property
+    def assigned(self) -> Array:
+        """For each cell a piece, each used once, so that as many fit as can, and as closely."""
+        return np.asarray(linear_sum_assignment(self.difference + UNLIKE * ~self.alike)[1])
+
+    @property
+    def sure(self) -> tuple[Array, Array]:
+        """The cells and pieces that share a pattern with each other alone, as patches of sky never do."""
+        best, pieces = self.correlation.max(axis=1), self.correlation.argmax(axis=1)
+        close = 1 - self.correlation < SURE_LEAD * (1 - best[:, None])
+        mutual = self.correlation.argmax(axis=0)[pieces] == np.arange(len(pieces))
+        cells = np.flatnonzero((best > SURE_CORRELATION) & (close.sum(axis=1) == 1) & mutual)
+        return cells, pieces[cells]
+
+    def seen(self, samples: Array, cells: Array, pieces: Array, side: int) -> Array:
+        """The samples of these cells, each where its piece fits."""
+        shifted = zip(samples[cells], self.shift[cells, pieces], strict=True)
+        return np.array([cell[y : y + side, x : x + side] for cell, (y, x) in shifted])
+
+
+def compare_middles(shot: Scene, goal: Scene, layout: Layout) -> Likeness:
+    """A quick comparison that forgives a rough layout, and a goal that is dimmed."""
+    window = np.full(2, MIDDLE)
+    cells = shot.sample(layout.shot, window * layout.zoom, MIDDLE_SAMPLES, PLAY)
+    pieces = goal.sample(layout.goal, window, MIDDLE_SAMPLES)
+    likeness = compare(cells, pieces)
+    sure_cells, sure_pieces = likeness.sure
+    if len(sure_cells) > 1:
+        seen = likeness.seen(cells, sure_cells, sure_pieces, MIDDLE_SAMPLES)
+        toned = in_tone(pieces, sure_pieces, seen)
+        likeness = compare(cells, toned) if np.abs(toned - pieces).max() > NOISE else likeness
+    shown = np.outer(shot.shows(layout.shot, MIDDLE / 3), goal.shows(layout.goal, MIDDLE / 3))
+    return Likeness(likeness.difference, likeness.correlation * shown, likeness.alike & shown, likeness.shift)
+
+
+def compare(cells: Array, pieces: Array, weights: Array | None = None) -> Likeness:
+    """`cells` have a margin, within which each piece is shifted to fit. `weights` are by sample."""
+    side = pieces.shape[1]
+    shares = (np.ones((side, side)) if weights is None else weights).ravel().astype(np.float32)
+    shares /= shares.sum()
+
+    def colours_and_patterns(patches: Array) -> tuple[Array, Array]:
+        flat = patches.reshape(len(patches), -1, 3)
+        colours = shares @ flat
+        return colours, ((flat - colours[:, None]) * np.sqrt(shares / 3)[:, None]).reshape(len(patches), -1)
+
+    shifts = np.array(list(product(range(cells.shape[1] - side + 1), repeat=2)))
+    colours, patterns = colours_and_patterns(
+        np.concatenate([cells[:, y:, x:][:, :side, :side] for y, x in shifts])
+    )
+    piece_colours, piece_patterns = colours_and_patterns(pieces)
+    shape = len(shifts), len(cells), -1
+    shared = (patterns @ piece_patterns.T).reshape(shape)
+    energy, piece_energy = (patterns**2).sum(axis=1).reshape(shape), (piece_patterns**2).sum(axis=1)
+    colour_gap = sum((colours[:, None, c] - piece_colours[:, c]) ** 2 for c in range(3)) / 3
+    both = energy + piece_energy
+    gaps = np.maximum(both - 2 * shared, 0), np.reshape(colour_gap, shape)
+    correlation = shared / np.sqrt((energy + NOISE**2) * (piece_energy + NOISE**2))
+    best = (gaps[0] + gaps[1]).argmin(axis=0)
+    pattern_gap, colour_gap, both = (np.take_along_axis(each, best[None], 0)[0] for each in (*gaps, both))
+    alike = pattern_gap < SAME_PATTERN**2 * both + NOISE**2
+    alike &= np.sqrt(colour_gap) < SAME_COLOUR + np.sqrt(both)
+    return Likeness(np.sqrt(pattern_gap + colour_gap), correlation.max(axis=0), alike, shifts[best])
+
+
+def in_tone(pieces: Array, sure: Array, seen: Array) -> Array:
+    """The pieces with the contrast and colour of the shot, where the sure ones were seen like this."""
+    known = pieces[sure]
+    gain = float((seen - seen.mean(axis=(0, 1, 2))).std() / (known - known.mean(axis=(0, 1, 2))).std())
+    gain = gain if abs(gain - 1) > SAME_CONTRAST else 1.0
+    return np.asarray(gain * pieces + np.median(seen - gain * known, axis=(0, 1, 2)))
+
+
+def aligned(
+    shot: Scene, goal: Scene, layout: Layout, cells: Array, pieces: Array, fixed_goal: bool
+) -> Layout:
+    """The layout moved until these cells lie exactly on these pieces, by Lucas and Kanade's method."""
+    window = np.full(2, MIDDLE)
+    middle = np.array([layout.goal.cols - 1, layout.goal.rows - 1]) / 2
+    places = np.array(layout.goal.places) - middle
+    for side in ALIGNED_SAMPLES:
+        seen = shot.sample(layout.shot, window * layout.zoom, side)[cells].mean(axis=3)
+        wanted = goal.sample(layout.goal, window, side)[pieces].mean(axis=3)
+        seen, wanted = (each - each.mean(axis=(1, 2), keepdims=True) for each in (seen, wanted))
+        # Every tile gets one vote, whatever its contrast.
+        seen, wanted = (each / (each.std(axis=(1, 2), keepdims=True) + NOISE) for each in (seen, wanted))
+        down, across = np.gradient((seen + wanted) / 2, MIDDLE / side, axis=(1, 2))
+        u, v = np.meshgrid(*2 * [((np.arange(side) + 0.5) / side - 0.5) * MIDDLE])
+        (x, y), (home_x, home_y) = (places[each].T[..., None, None] for each in (cells, pieces))
+        x, y = x + u, y + v
+        outward = across * x + down * y
+        # The eight terms of the shot's homography, then the zoom, then the goal's pitch.
+        terms = [across * x, across * y, across, down * x, down * y, down, -outward * x, -outward * y]
+        terms += [
+            across * u,
+            down * v,
+            -across * home_x * (not fixed_goal),
+            -down * home_y * (not fixed_goal),
+        ]
+        design, error = np.stack(terms, axis=-1).reshape(-1, len(terms)), (wanted - seen).ravel()
+        # A number drawn on the tile, and not on the goal, must not pull it aside.
+        weighted = design.T / (1 + (error / (2 * np.abs(error).mean() + 1e-3)) ** 2)
+        normal = weighted @ design
+        stiffness = STIFFNESS * np.diag(normal.diagonal() + normal.diagonal().mean() + 1)
+        step = np.linalg.solve(normal + stiffness, weighted @ error)
+        warp, goal_warp = np.eye(3) + np.append(step[:8], 0).reshape(3, 3), affine(1 + step[10:])
+        if not fixed_goal:
+            # Seams placed the shot's grid, so it is the goal's that gives way.
+            goal_warp[:2, 2], warp[:2, 2] = -warp[:2, 2], 0
+        across_zoom, down_zoom = np.array(layout.zoom) * (1 + step[8:10] + step[10:])
+        layout = Layout(
+            _warped(layout.shot, warp, middle),
+            _warped(layout.goal, goal_warp, middle),
+            (across_zoom, down_zoom),
+        )
+    return layout
+
+
+def _warped(grid: Grid, warp: Array, about: Array) -> Grid:
+    return Grid(grid.matrix @ affine(1, *about) @ warp @ affine(1, *-about), grid.rows, grid.cols)

@@ -1,0 +1,125 @@
+"""Which piece of the goal each cell of a board shows: a one-to-one match, and how far it can be trusted."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from audit.vision.cells.scene import Layout, Scene
+from audit.vision.pixels import Array
+from audit.vision.tiles.likeness import NOISE, UNLIKE, Likeness, aligned, compare, compare_middles, in_tone
+
+FACE = 0.86  # of a cell's side: nearly all of it, since a drawing's pieces may differ only at their rims
+FEWEST_SAMPLES, MOST_SAMPLES = 12, 36  # along the face's side
+PIXELS_A_SAMPLE = 1.5  # at least, in the coarser image
+FEWEST_FITTING = 0.45  # share of the cells; with fewer, this is not a board of these pieces
+DECORATED = 0.75  # a spot that differs on more tiles than all but this share is a border or a badge
+FAINTEST = 1.5  # grey levels; pieces that differ by less are alike
+CLEAR_LEAD = 0.5  # of the squared difference between two pieces, by which a cell must prefer one
+USUAL_FIT = 3.0  # a tile's difference from its piece, over the median tile's
+CLOSE_FIT = 0.5  # or else, that difference over the one to the next piece
+WELL_SHUFFLED = 4  # a deal with tiles out of place in so many ways all but never leaves a whole row in place
+
+
+@dataclass(frozen=True)
+class Pairing:
+    layout: Layout
+    pieces: tuple[int, ...]  # by cell, the goal's cell that it suits best, each used once
+    strays: tuple[int, ...]  # the cells that don't show that piece: the blank, or something amiss
+    twins: tuple[int, ...]  # the cells that could as well be showing another piece
+    plain: tuple[int, ...]  # the cells of one colour
+
+    @property
+    def whole(self) -> bool:
+        """Whether every cell but one shows a piece."""
+        return len(self.strays) <= 1
+
+    @cached_property
+    def moves(self) -> set[tuple[int, ...]]:
+        """The different ways in which tiles are surely out of place."""
+        places, unsure = np.array(self.layout.goal.places), {*self.strays, *self.twins, *self.plain}
+        moves = (places - places[list(self.pieces)]).tolist()
+        return {tuple(move) for cell, move in enumerate(moves) if any(move) and cell not in unsure}
+
+    @property
+    def too_fine(self) -> bool:
+        """Whether cells only ever moved by two or more, in blocks which are then the real tiles."""
+        grid = self.layout.goal
+        blocks = np.gcd.reduce([*self.moves, (grid.cols, grid.rows)])
+        return bool(((blocks > 1) & (blocks < (grid.cols, grid.rows))).any())
+
+    @property
+    def well_shuffled(self) -> bool:
+        return len(self.moves) >= WELL_SHUFFLED
+
+
+def pair(shot: Scene, goal: Scene, layout: Layout, fixed_goal: bool = True) -> Pairing | None:
+    """None if the shot has no board of the goal's pieces there."""
+    rough = compare_middles(shot, goal, layout)
+    chosen = rough.assigned
+    everyone = np.arange(len(chosen))
+    fitting = np.flatnonzero(rough.alike[everyone, chosen] | (rough.correlation[everyone, chosen] > 0.8))
+    patterned = fitting[rough.correlation[fitting, chosen[fitting]] > 0.5]
+    if len(fitting) < FEWEST_FITTING * len(chosen) or len(patterned) < 2:
+        return None
+    layout = aligned(shot, goal, layout, patterned, chosen[patterned], fixed_goal)
+
+    pitch = min(np.hypot(*grid.steps.T).min() for grid in (layout.shot, layout.goal))
+    side = int(np.clip(FACE * pitch / PIXELS_A_SAMPLE, FEWEST_SAMPLES, MOST_SAMPLES))
+    window = np.minimum(FACE, FACE / np.array(layout.zoom))
+    faces, pieces = (
+        shot.sample(layout.shot, window * layout.zoom, side),
+        goal.sample(layout.goal, window, side),
+    )
+    pieces = in_tone(pieces, chosen[patterned], faces[patterned])
+    residuals = faces[fitting] - pieces[chosen[fitting]]
+    weights = _weights(residuals)
+    likeness = compare(_with_margin(faces), pieces, weights)
+    likeness.alike[~shot.shows(layout.shot, FACE / 3)] = False
+    chosen = likeness.assigned
+    apart = compare(_with_margin(pieces), pieces, weights).difference
+    # Shading that varies over the board could make one plain tile pass for another.
+    shading = np.sqrt((np.average(residuals, (1, 2), weights) ** 2).mean(axis=1))
+    strays, twins = _doubts(likeness, chosen, apart, FAINTEST + 2 * float(np.quantile(shading, 0.75)))
+    plain = np.flatnonzero(roughness(faces) < 2 * NOISE)
+    return Pairing(layout, tuple(chosen.tolist()), strays, twins, tuple(plain.tolist()))
+
+
+def roughness(faces: Array) -> Array:
+    """For each face, the grey levels by which it departs from an evenly shaded colour."""
+    x, y = (each.ravel() for each in np.meshgrid(*2 * [np.linspace(-1, 1, faces.shape[1])]))
+    shades = np.linalg.qr(np.column_stack([np.ones_like(x), x, y]))[0]
+    flat = faces.reshape(len(faces), -1, 3)
+    return np.asarray(np.sqrt(((flat - shades @ (shades.T @ flat)) ** 2).mean(axis=(1, 2))))
+
+
+def _with_margin(faces: Array) -> Array:
+    return np.pad(faces, ((0, 0), (1, 1), (1, 1), (0, 0)), "edge")
+
+
+def _weights(residuals: Array) -> Array:
+    """How much each spot of a face counts: little where the game draws a border or a number over it."""
+    squares = np.stack([cv2.dilate(each, np.ones((3, 3))) for each in (residuals**2).mean(axis=3)])
+    usual = np.quantile(squares, DECORATED, axis=0)
+    return np.asarray(1 / (1 + (usual / (2 * np.quantile(usual, 0.3) + 4 * NOISE**2)) ** 2))
+
+
+def _doubts(
+    likeness: Likeness, chosen: Array, apart: Array, faintest: float
+) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The strays and the twins. `apart` is the difference between each two pieces."""
+    everyone = np.arange(len(chosen))
+    # From here on, column k stands for the piece that cell k was given.
+    difference, apart = likeness.difference[:, chosen], apart[np.ix_(chosen, chosen)]
+    apart = np.minimum(apart, apart.T) + UNLIKE * np.eye(len(chosen))
+    own = difference.diagonal()
+    usual = USUAL_FIT * np.median(own) + NOISE
+    fits = likeness.alike[everyone, chosen] & (own < np.maximum(usual, CLOSE_FIT * apart.min(axis=1)))
+    lead = difference**2 - own[:, None] ** 2
+    rival_piece = (lead < CLEAR_LEAD * apart**2) | (apart < np.maximum(faintest, 0.7 * own[:, None]))
+    # A stray that suits a piece as well as its cell does: a plain blank beside a plain tile, or a tile twice.
+    rival_cell = ~fits & (difference.T < 1.5 * own[:, None] + faintest)
+    rivals = (rival_piece | rival_cell) & fits[:, None] & ~np.eye(len(chosen), dtype=bool)
+    twins = rivals.any(axis=1) | rivals.any(axis=0)
+    return tuple(np.flatnonzero(~fits).tolist()), tuple(np.flatnonzero(twins).tolist())

@@ -1,0 +1,102 @@
+"""Search one shot for the pieces of a goal. Grids are proposed from the cheapest evidence to the dearest."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from audit.puzzle.board import Size
+from audit.vision.cells.edges import grids_from_edges
+from audit.vision.cells.extent import best_window, moved_parts, whole_board
+from audit.vision.cells.grid import Grid
+from audit.vision.cells.keypoints import find_patches
+from audit.vision.cells.moved import layouts_for_goal, layouts_from_changes, layouts_from_patches
+from audit.vision.cells.scene import Layout, Scene
+from audit.vision.tiles.pairing import Pairing, pair
+
+EDGE_GRIDS = 4  # of each image
+DEEPLY_SHUFFLED = 0.7  # share of the tiles out of place, with which no whole row is left in place
+SECOND_BOARD = 0.25  # of the first one's area; a smaller one is a thumbnail
+
+
+def find_cut(shot: Scene, goal: Scene, size: Size | None, thorough: bool) -> Pairing | None:
+    """How the goal was cut up to make this shot."""
+
+    def proposals() -> Iterator[Layout]:
+        for layout in layouts_from_changes(shot, goal):
+            yield from moved_parts(shot, goal, layout)
+        if not thorough:
+            return
+        for patches in find_patches(shot.keypoints, goal.keypoints):
+            for layout in layouts_from_patches(shot, patches):
+                yield from moved_parts(shot, goal, layout)
+        in_goal = grids_from_edges(goal.pixels, size)[:EDGE_GRIDS]
+        for grid in grids_from_edges(shot.pixels, size)[:EDGE_GRIDS]:
+            for layout in layouts_for_shot(grid, goal, in_goal):
+                if pairing := pair(shot, goal, layout, fixed_goal=False):
+                    yield pairing.layout
+
+    return best_of(filter(None, (_cut_around(shot, goal, part, size) for part in proposals())))
+
+
+def layouts_for_shot(grid: Grid, goal: Scene, in_goal: Iterable[Grid]) -> list[Layout]:
+    """A shot's grid beside each of the goal's of that size, and beside the whole picture cut evenly."""
+    whole = Grid.from_box(0, 0, *goal.extent, grid.size)
+    return [Layout(grid, other) for other in (*in_goal, whole) if other.size == grid.size]
+
+
+def _cut_around(shot: Scene, goal: Scene, part: Layout, size: Size | None) -> Pairing | None:
+    """The board that this part belongs to, unless it may be only a part of that too."""
+    layout, ends = whole_board(shot, goal, part, size)
+    rows, cols = layout.shot.rows, layout.shot.cols
+    if min(rows, cols) < 2 or size not in (None, layout.shot.size):
+        return None
+    pairing = pair(shot, goal, layout, fixed_goal=False)
+    if pairing is None or not pairing.moves or pairing.too_fine:
+        return None
+    moved = np.mean(np.array(pairing.pieces) != np.arange(rows * cols))
+    return pairing if ends or (pairing.well_shuffled and moved >= DEEPLY_SHUFFLED) else None
+
+
+def find_pieces(shot: Scene, goal: Scene, grid: Grid) -> list[Pairing]:
+    """Every board of the pieces of a goal whose grid is known, the likeliest first. One may be a preview."""
+    keypoints, pieces = shot.keypoints, goal.keypoints.only(grid.holds(goal.keypoints.points))
+    found: list[Pairing] = []
+    while len(found) < 2 + any(not pairing.moves for pairing in found[:2]):
+        layouts = (
+            each for patches in find_patches(keypoints, pieces) for each in layouts_for_goal(grid, patches)
+        )
+        pairing = best_of(filter(None, (pair(shot, goal, best_window(shot, goal, each)) for each in layouts)))
+        if pairing is None or any(pairing.layout.shot.overlaps(other.layout.shot) for other in found):
+            break
+        found.append(pairing)
+        keypoints = keypoints.only(~pairing.layout.shot.holds(keypoints.points))
+    if not any(pairing.whole and pairing.moves for pairing in found):
+        edges = (each for each in grids_from_edges(shot.pixels, grid.size) if each.size == grid.size)
+        found += filter(
+            None, [best_of(filter(None, (pair(shot, goal, Layout(each, grid)) for each in edges)))]
+        )
+    return sorted(found, key=merit, reverse=True)
+
+
+def shows_two_boards(found: Sequence[Pairing]) -> bool:
+    first = found[0].layout.shot
+    others = (
+        each.layout.shot for each in found[1:] if each.whole and each.pieces != found[0].pieces and each.moves
+    )
+    return any(other.area > SECOND_BOARD * first.area and not other.overlaps(first) for other in others)
+
+
+def best_of(pairings: Iterable[Pairing]) -> Pairing | None:
+    """The first that shows every piece, shuffled, or else the one that comes nearest."""
+    tried = []
+    for pairing in pairings:
+        if pairing.whole and len(pairing.moves) > 1 and len(pairing.twins) < len(pairing.pieces) / 3:
+            return pairing
+        tried.append(pairing)
+    return max(tried, key=merit, default=None)
+
+
+def merit(pairing: Pairing) -> tuple[bool, bool, float]:
+    """A shuffled board comes before one in order, which may be a preview. Then the area explained decides."""
+    unsure = len({*pairing.strays, *pairing.twins}) / len(pairing.pieces)
+    return bool(pairing.moves), pairing.whole, (1 - unsure) ** 2 * pairing.layout.shot.area
