@@ -1,4 +1,6 @@
-"""How far apart boards are, for many boards at once."""
+"""Which boards are equal, and how far apart the others are, for many boards at once."""
+
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,7 +8,15 @@ from numpy.typing import NDArray
 from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells, inversion_counts
 from audit.puzzle.board import BLANK, Board, Size
 
-_CELLS_IN_CACHE = 1 << 14
+Reals = NDArray[np.float64]
+
+_CELLS_IN_A_CHUNK = 1 << 20  # keeps the working arrays to a few megabytes
+_CELLS_IN_CACHE = 1 << 14  # scattered writes are several times faster within so few
+
+
+def chunks(boards: Boards) -> Iterator[Boards]:
+    step = _CELLS_IN_A_CHUNK // boards.shape[1]
+    return (boards[start : start + step] for start in range(0, len(boards), step))
 
 
 def steps_apart(boards: Boards, others: Boards, size: Size) -> Counts:
@@ -32,10 +42,60 @@ def steps_apart(boards: Boards, others: Boards, size: Size) -> Counts:
 
 
 def steps_home(boards: Boards, goal: Board) -> Counts:
-    return steps_apart(boards, np.array([goal.tiles], dtype=np.uint16), goal.size)
+    """Each board's Manhattan distance from the goal."""
+    places = np.array(np.divmod(np.arange(goal.size.cells), goal.size.cols), dtype=np.int16)
+    homes = np.zeros((2, max(goal.tiles) + 1), dtype=np.int16)
+    homes[:, goal.tiles] = places
+    return np.concatenate(
+        [
+            ((abs(homes[0][chunk] - places[0]) + abs(homes[1][chunk] - places[1])) * (chunk != BLANK)).sum(1)
+            for chunk in chunks(boards)
+        ]
+    )
 
 
-def board_hashes(boards: Boards) -> NDArray[np.uint64]:
+def fair_moments(goal: Board) -> tuple[Reals, Reals]:
+    """The exact mean and variance of a fair deal's distance, for each cell that its blank may be in.
+
+    The distance sums one entry from each row and column of a table of homes by cells, so Hoeffding's
+    formula applies. The table is never built: a 200x200 board's would not fit in memory.
+    """
+    size, home = goal.size, goal.blank
+    down, across = (abs(np.subtract.outer(np.arange(n), np.arange(n))) * 1.0 for n in (size.rows, size.cols))
+
+    def weighted(weights: Reals) -> Reals:
+        """For each cell, the sum of its distances to all cells, each times that cell's weight."""
+        grid = weights.reshape(size.rows, size.cols)
+        return np.ravel(np.add.outer(down @ grid.sum(axis=1), across @ grid.sum(axis=0)))
+
+    sums = weighted(np.ones(size.cells))
+    squares = (
+        np.add.outer(size.cols * (down**2).sum(axis=1), size.rows * (across**2).sum(axis=1))
+        + 2 * np.outer(down.sum(axis=1), across.sum(axis=1))
+    ).ravel()
+    gap = weighted(np.eye(1, size.cells, home)[0])
+    # Strike out the blank's home from the table's rows, and the blank's cell from its columns.
+    total = sums.sum() - sums[home] - sums + gap
+    total_squares = squares.sum() - squares[home] - squares + gap**2
+    margins = (sums**2).sum() - 2 * weighted(sums) + squares
+    margin_squares = margins - (sums[home] - gap) ** 2 + margins[home] - (sums - gap) ** 2
+    tiles = size.cells - 1
+    return total / tiles, (total_squares - margin_squares / tiles + (total / tiles) ** 2) / (tiles - 1)
+
+
+def first_equal(boards: Boards) -> Counts:
+    """For each board, the index of the first that equals it."""
+    hashes, each = _hashes(boards), np.arange(len(boards))
+    if np.diff(np.sort(hashes)).all():
+        return each
+    order = hashes.argsort()
+    starts = np.flatnonzero(np.append(True, np.diff(hashes[order]) != 0))
+    equal = np.empty_like(each)
+    equal[order] = np.repeat(np.minimum.reduceat(order, starts), np.diff(starts, append=len(order)))
+    return np.where((boards[equal] == boards).all(axis=1), equal, each)
+
+
+def _hashes(boards: Boards) -> NDArray[np.uint64]:
     """A weighted sum of each board's tiles, which changes by one term when a tile moves."""
     return np.asarray(np.einsum("bc,c->b", boards, _weights(boards.shape[1])))
 
@@ -46,7 +106,7 @@ def _weights(cells: int) -> NDArray[np.uint64]:
 
 def pairs_a_move_apart(boards: Boards, size: Size) -> Counts:
     """Two rows of indices, with a column for each pair of these different boards that one move joins."""
-    weights, hashes, blanks = _weights(size.cells), board_hashes(boards), blank_cells(boards)
+    weights, hashes, blanks = _weights(size.cells), _hashes(boards), blank_cells(boards)
     order = hashes.argsort()
     pairs = []
     # Of two boards a move apart, one has the tile to the right of its blank, or below it.

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from audit.analysis.generator.distance import DistanceBars
-from audit.analysis.generator.failures import FailureGrid
+from audit.analysis.generator.failure_patterns import FailureGrid
 from audit.analysis.generator.study import GeneratorStudy
 from audit.analysis.generator.tiles import HeatMap
-from audit.phrases import percent
+from audit.messages import Message, percent, sentences, words
 
 _WIDTH = 340  # of the viewBox: a phone shows one unit as about one pixel
 _TEXT = 11
@@ -22,8 +22,8 @@ _SMALLEST_LABELLED = 44  # a cell of the failure grid; in a smaller one, the cou
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    title: str
-    caption: str
+    title: Message
+    caption: Message
     svg: Markup
 
 
@@ -58,19 +58,27 @@ def _distance_chart(bars: DistanceBars) -> Chart:
         ),
         _filled([*seen, _box(_MARGIN, 6, 14, 10)], "accent", opacity=0.6),
         _outline([f"M{_MARGIN} {bottom}", *fair, f"V{bottom}M150 11h18"], "ink", width=1.5),
-        _text(_MARGIN + 19, 11, "these deals", "start"),
-        _text(173, 11, "fair deals", "start"),
+        _text(_MARGIN + 19, 11, Message("chart-these-deals", "these deals"), "start"),
+        _text(173, 11, Message("chart-fair-deals", "fair deals"), "start"),
         _text(_MARGIN - 4, top, f"{min(ceiling, 100)}%", "end"),
         _text(_MARGIN - 4, bottom, "0", "end"),
         _outline((f"M{x(n):.1f} {bottom}v4" for n in ticks), "muted"),
         *(_text(x(n), bottom + 12, f"{bars.first + n * bars.width:,}") for n in ticks),
-        _text((_MARGIN + _WIDTH) / 2, bottom + 28, "steps from home, summed over the tiles"),
+        _text(
+            (_MARGIN + _WIDTH) / 2,
+            bottom + 28,
+            Message("chart-steps", "steps from home, summed over the tiles"),
+        ),
     ]
-    caption = (
-        f"The bars are {bars.deals}, {bars.mean:,.1f} steps from the goal on average. "
-        f"The line is fair deals with the blank in the same cells, at {bars.fair_mean:,.1f}."
+    caption = Message(
+        "chart-distance-caption",
+        "The bars are {deals}, {mean:,.1f} steps from the goal on average. The line is fair deals with the "
+        "blank in the same cells, at {fair:,.1f}.",
+        deals=bars.deals,
+        mean=bars.mean,
+        fair=bars.fair_mean,
     )
-    return _chart("Distance from the goal", caption, bottom + 38, parts)
+    return _chart(Message("chart-distance", "Distance from the goal"), caption, bottom + 38, parts)
 
 
 def _heat_chart(heat: HeatMap) -> Chart:
@@ -92,20 +100,25 @@ def _heat_chart(heat: HeatMap) -> Chart:
         _outline(_grid(left, top, side, len(heat.tiles), len(heat.cells)), "line", width=0.5),
         _filled(more, "bad"),
         _outline(fewer, "accent", width=1.5),
-        _text(_MARGIN + 15, 11, "more often than fair", "start"),
-        _text(_MARGIN + 155, 11, "less often", "start"),
-        _text(left + width / 2, top - 22, "cell, in reading order"),
-        _text(left - 4, top - 8, "tile", "end"),
-        *(_text(left + (n + 0.5) * side, top - 8, cell) for n, cell in _thinned(heat.cells, every)),
-        *(_text(left - 4, top + (n + 0.5) * side, tile, "end") for n, tile in _thinned(heat.tiles, 1)),
+        _text(_MARGIN + 15, 11, Message("chart-more-often", "more often than fair"), "start"),
+        _text(_MARGIN + 155, 11, Message("chart-less-often", "less often"), "start"),
+        _text(left + width / 2, top - 22, Message("chart-cell", "cell, in reading order")),
+        _text(left - 1, top - 8, Message("chart-tile", "tile"), "end"),
+        *(_text(left + (n + 0.5) * side, top - 8, cell) for n, cell in _every_nth(heat.cells, every)),
+        *(_text(left - 4, top + (n + 0.5) * side, tile, "end") for n, tile in _every_nth(heat.tiles, 1)),
     ]
-    caption = (
-        f"Where each tile started in {heat.deals}. Small, medium and large marks are "
-        "2, 3.5 and 6 or more standard deviations from fair. Chance alone marks about 1 square in 20."
+    caption = Message(
+        "chart-tiles-caption",
+        "Where each tile started in {deals}. Small, medium and large marks are 2, 3.5 and 6 or more standard "
+        "deviations from fair. Chance alone marks about 1 square in 20.",
+        deals=heat.deals,
     )
     if heat.pooled:
-        caption += " Each square pools the tiles and cells from its labels up to the next."
-    return _chart("Tiles by cell", caption, top + height + 4, parts)
+        pooled = Message(
+            "chart-pooled", "Each square pools the tiles and cells from its labels up to the next."
+        )
+        caption = sentences(caption, pooled)
+    return _chart(Message("chart-tiles", "Tiles by cell"), caption, top + height + 4, parts)
 
 
 def _failure_chart(grid: FailureGrid) -> Chart:
@@ -123,35 +136,48 @@ def _failure_chart(grid: FailureGrid) -> Chart:
             bars.append(_box(x, y + side - height, side, height))
         if labelled:
             labels.append(_text(x + side / 2, y + side / 2 - 7, f"{failures:,}", colour="ink"))
-            labels.append(_text(x + side / 2, y + side / 2 + 7, f"of {deals:,}", colour="ink"))
+            labels.append(
+                _text(
+                    x + side / 2, y + side / 2 + 7, Message("chart-out-of", "of {n:,}", n=deals), colour="ink"
+                )
+            )
     parts = [
         _filled(bars, "bad", opacity=0.35 if labelled else 0.8),
         _outline(_grid(left, top, side, rows, cols), "muted"),
         *labels,
     ]
-    caption = (
+    caption = Message(
+        "chart-failures-caption",
         "Each square is a cell of the board, filled to the share of deals that are unsolvable when the blank "
-        f"starts there; over all cells that is {percent(sum(grid.failures) / sum(grid.deals))}. "
-        "With no parity check, every square is about half full."
+        "starts there; over all cells that is {rate}. With no parity check, every square is about half full.",
+        rate=percent(sum(grid.failures) / sum(grid.deals)),
     )
     if not all(grid.deals):
-        caption += " The blank never started in a square with a dash."
-    return _chart("Failures by the blank's cell", caption, 2 * top + side * rows, parts)
+        caption = sentences(
+            caption, Message("chart-dash", "The blank never started in a square with a dash.")
+        )
+    return _chart(
+        Message("chart-failures", "Failures by the blank's cell"), caption, 2 * top + side * rows, parts
+    )
 
 
-def _chart(title: str, caption: str, height: float, parts: Iterable[Markup]) -> Chart:
+def _chart(title: Message, caption: Message, height: float, parts: Iterable[Markup]) -> Chart:
     svg = Markup(
-        '<svg viewBox="0 0 {} {:.0f}" role="img" aria-label="{}. {}" font-size="{}" text-anchor="middle" '
+        '<svg viewBox="0 0 {} {:.0f}" role="img" aria-label="{}" font-size="{}" text-anchor="middle" '
         'style="width:100%;max-width:28rem;height:auto">{}</svg>'
     )
-    return Chart(title, caption, svg.format(_WIDTH, height, title, caption, _TEXT, Markup().join(parts)))
+    return Chart(
+        title,
+        caption,
+        svg.format(_WIDTH, height, words(sentences(title, caption)), _TEXT, Markup().join(parts)),
+    )
 
 
-def _text(x: float, y: float, words: object, anchor: str = "", colour: str = "muted") -> Markup:
-    """Words whose middle is at height y."""
+def _text(x: float, y: float, label: object, anchor: str = "", colour: str = "muted") -> Markup:
+    """A label whose middle is at height y."""
     align = Markup(' text-anchor="{}"').format(anchor) if anchor else ""
     text = Markup('<text x="{:.0f}" y="{:.0f}"{} fill="var(--{})">{}</text>')
-    return text.format(x, y + _TEXT * 0.35, align, colour, words)
+    return text.format(x, y + _TEXT * 0.35, align, colour, words(label))
 
 
 def _filled(shapes: Iterable[str], colour: str, opacity: float = 1) -> Markup:
@@ -177,5 +203,5 @@ def _grid(left: float, top: float, side: float, rows: int, cols: int) -> list[st
     return across + [f"M{left + col * side:.1f} {top:.1f}v{rows * side:.1f}" for col in range(cols + 1)]
 
 
-def _thinned(labels: Sequence[int], every: int) -> list[tuple[int, int]]:
+def _every_nth(labels: Sequence[int], every: int) -> list[tuple[int, int]]:
     return list(enumerate(labels))[::every]

@@ -8,7 +8,7 @@ import numpy as np
 
 from audit.analysis.generator.study import study_generator
 from audit.analysis.sample import find_sample
-from audit.phrases import percent
+from audit.messages import percent
 from audit.puzzle import generators
 from audit.puzzle.arrays import blank_cells, reach_mask
 from audit.puzzle.board import Size
@@ -76,7 +76,7 @@ def detections(method, deals, words, audits):
     goal = named_goal("standard", Size(4, 4))
     boards = method(goal, deals * audits, np.random.default_rng(deals))
     studies = [study_of(part, goal) for part in np.split(boards, audits)]
-    named = sum(any(words in finding.message for finding in study.findings) for study in studies)
+    named = sum(any(words in str(finding.message) for finding in study.findings) for study in studies)
     return sum(study.fairness == "biased" for study in studies), named
 
 

@@ -1,10 +1,11 @@
 import re
-from functools import partial
+from functools import cache, partial
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
+from audit.messages import LANGUAGES, using_language
 from audit.puzzle import generators
 from audit.puzzle.board import Size
 from audit.puzzle.goals import named_goal
@@ -25,19 +26,24 @@ CASES = [
 ]
 
 
-def charts_of(size, method, number):
+@cache
+def studied(size, method, number):
     goal = named_goal("standard", Size.parse(size))
-    return generator_charts(study_of(method(goal, number, np.random.default_rng(1)), goal))
+    return study_of(method(goal, number, np.random.default_rng(1)), goal)
+
+
+def charts_of(size, method, number):
+    return generator_charts(studied(size, method, number))
 
 
 @pytest.mark.parametrize(("size", "method", "number", "titles"), CASES)
 def test_charts_appear_with_enough_deals_and_are_small_labelled_svg(size, method, number, titles):
     charts = charts_of(size, method, number)
-    assert [chart.title for chart in charts] == titles
+    assert [str(chart.title) for chart in charts] == titles
     for chart in charts:
         svg = ElementTree.fromstring(chart.svg)
         assert svg.get("role") == "img"
-        assert chart.caption in svg.get("aria-label")
+        assert str(chart.caption) in svg.get("aria-label")
         assert len(chart.svg) < 30_000
         assert not re.search(r'(fill|stroke)="(?!none|var\(--)|\bnan\b', chart.svg)
 
@@ -51,8 +57,12 @@ def test_the_failure_chart_gives_each_cells_counts():
     assert (failures == deals * [[1], [0], [1], [0]]).all()
 
 
-def test_nothing_is_drawn_outside_its_chart(page):
-    page.set_content("".join(chart.svg for case in CASES for chart in charts_of(*case[:3])))
+def test_nothing_is_drawn_outside_its_chart_in_any_language(page):
+    drawn = []
+    for language in LANGUAGES:
+        with using_language(language):
+            drawn += [chart.svg for case in CASES for chart in charts_of(*case[:3])]
+    page.set_content("".join(drawn))
     outside = page.evaluate(
         """() => [...document.querySelectorAll("svg")].filter(svg => {
             const drawn = svg.getBBox(), view = svg.viewBox.baseVal;

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.analysis.generator.chance import SLIPS
+from audit.analysis.chance import USER_MISTAKES
 from audit.analysis.generator.deals import Deals
 from audit.analysis.generator.tiles import tile_order
 from audit.puzzle.arrays import Boards, Counts
@@ -21,7 +21,7 @@ from audit.puzzle.parity import reaches
 Pattern = NDArray[np.float64]  # the chance that what starts in each place (a row) ends in each place
 
 _HALVINGS = 10  # which find the strength of a pattern to 1 part in 1,000
-_WANDERINGS = (0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4, 12.8)  # mean squared steps of a tile along one axis
+_DIFFUSION_STEPS = (0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4, 12.8)  # mean squared steps of a tile along one axis
 _CLEAR_LEAD = 5  # in log likelihood: about 150 to 1
 _MOST_UNEXPLAINED = 0.3  # share of the bias; real shuffles differ from the models in details
 _MOST_CELLS_TRACED = 1 << 16  # over the deals whose cycles are counted
@@ -80,7 +80,7 @@ def _why_none_stays(deals: Deals) -> Cause:
         same_parity = int((cycles % 2).sum())
         if not same_parity or (cycles == 1).sum() < same_parity * (1 + anyway) / 2:
             continue
-        if len(boards) - same_parity <= SLIPS:
+        if len(boards) - same_parity <= USER_MISTAKES:
             return Cause.SATTOLO
         # A parity check that exchanges two tiles, or shuffles again, brings in the other parity.
         if deals.one_class:
@@ -126,7 +126,7 @@ def _candidates(deals: Deals, table: Counts) -> Iterator[tuple[Cause | None, Pat
     size, tiles = deals.size, tile_order(deals)
     for goal in deals.goals:
         homes = [goal.tiles.index(tile) for tile in tiles]
-        for steps in _WANDERINGS:
+        for steps in _DIFFUSION_STEPS:
             spread = np.kron(_diffusion(size.rows, steps), _diffusion(size.cols, steps))
             yield Cause.WALK, np.asarray(spread[homes], dtype=np.float64)
     yield from _shuffles(deals)
@@ -139,7 +139,7 @@ def _lists(deals: Deals) -> list[tuple[int, ...]]:
     """What the game may have shuffled. With a fixed blank that is only the tiles, which it lays round it."""
     lists = (
         tuple(tile for tile in layout.tiles if tile != BLANK or deals.fixed_blank is None)
-        for layout in deals.layouts
+        for layout in deals.starting_orders
     )
     return list(dict.fromkeys(lists))
 
@@ -167,7 +167,7 @@ def _list_patterns(length: int) -> Iterator[tuple[Cause | None, Pattern]]:
         yield cause, pattern
         yield cause, pattern[::-1, ::-1]  # the loop run from the other end
     # Many faults keep tiles near their place in the list. They have no one name, and must not get another's.
-    for steps in _WANDERINGS:
+    for steps in _DIFFUSION_STEPS:
         yield None, _diffusion(length, 4 * steps)
 
 

@@ -4,18 +4,18 @@ The null hypothesis takes each deal's blank and parity class as given, and says 
 of the tiles which has them is as likely. So neither a fixed blank nor a missing parity check is a bias.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from audit.analysis.generator.chance import SLIPS, arrangements
-from audit.phrases import count
-from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells, equal_mask
+from audit.analysis.chance import USER_MISTAKES, arrangements
+from audit.analysis.positions import first_equal
+from audit.messages import Message, Plural
+from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells
 from audit.puzzle.board import BLANK, Board, Size
+from audit.puzzle.parity import reaches
 
-_CELLS_IN_A_CHUNK = 1 << 20  # keeps the working arrays to a few megabytes
 _MOSTLY = 0.8  # the share of deals that must agree before the rest can be put down to slips
 
 
@@ -24,8 +24,8 @@ class Deals:
     boards: Boards
     classes: Mask  # whether each board reaches the first goal
     goals: tuple[Board, ...]
-    thinned: bool = False  # whether copies, played positions or solved boards were left out
-    put_back: int = 0  # solved boards that were added, to make up for a game that never deals one
+    some_left_out: bool = False  # whether copies, played positions or solved boards were left out
+    goals_added: int = 0  # solved boards that were added, to make up for a game that never deals one
 
     def __len__(self) -> int:
         return len(self.boards)
@@ -35,17 +35,25 @@ class Deals:
         return self.goals[0].size
 
     @property
-    def tally(self) -> str:
+    def in_words(self) -> Message:
         """How many they are, in words that own up to any difference from the number of boards read."""
-        dealt = count(len(self) - self.put_back, "separate deal" if self.thinned else "deal")
-        return f"{dealt} (plus the goal {count(self.put_back, 'time')})" if self.put_back else dealt
+        number = len(self) - self.goals_added
+        if self.some_left_out:
+            dealt = Plural("separate-deals", "{n:,} separate deal", "{n:,} separate deals", n=number)
+        else:
+            dealt = Plural("dealt-boards", "{n:,} deal", "{n:,} deals", n=number)
+        if not self.goals_added:
+            return dealt
+        return Message(
+            "deals-and-goals", "{deals} (plus the goal {added:,} times)", deals=dealt, added=self.goals_added
+        )
 
     @property
     def arrangements(self) -> float:
         return arrangements(self.size)
 
     @property
-    def spread(self) -> int:
+    def variance_factor(self) -> int:
         """The most by which knowing the class multiplies a variance: it ties pairs of tiles only on 2x2."""
         return 2 if self.size.cells == 4 else 1
 
@@ -65,10 +73,12 @@ class Deals:
     def fixed_blank(self) -> int | None:
         """The cell where the blank always starts, but for a board or two that was copied after a move."""
         cell = int(self.blank_counts.argmax())
-        return cell if self.blank_counts[cell] >= max(len(self) - SLIPS, _MOSTLY * len(self)) else None
+        return (
+            cell if self.blank_counts[cell] >= max(len(self) - USER_MISTAKES, _MOSTLY * len(self)) else None
+        )
 
     @cached_property
-    def layouts(self) -> tuple[Board, ...]:
+    def starting_orders(self) -> tuple[Board, ...]:
         """What a shuffle is likely to start from: a goal, or the tiles in order with the blank at an end."""
         ascending = sorted(self.goals[0].tiles)
         in_order = Board(self.size, (*ascending[1:], BLANK)), Board(self.size, tuple(ascending))
@@ -77,12 +87,23 @@ class Deals:
     def only(self, kept: Mask) -> "Deals":
         if kept.all():
             return self
-        return replace(self, boards=self.boards[kept], classes=self.classes[kept], thinned=True)
+        return replace(self, boards=self.boards[kept], classes=self.classes[kept], some_left_out=True)
 
-    def without_goals(self) -> "Deals":
-        return self.only(~np.any([equal_mask(self.boards, goal) for goal in self.goals], axis=0))
+    @cached_property
+    def firsts(self) -> Mask:
+        """The boards that have not come before."""
+        return np.asarray(first_equal(self.boards) == np.arange(len(self)))
+
+    def different(self) -> "Deals":
+        return self.only(self.firsts)
+
+    def expected(self, board: Board) -> float:
+        """How often a fair generator would have dealt this board."""
+        alike = (self.blanks == board.blank) & (self.classes == reaches(board, self.goals[0]))
+        return int(alike.sum()) / self.arrangements
 
 
-def chunks(boards: Boards) -> Iterator[Boards]:
-    step = _CELLS_IN_A_CHUNK // boards.shape[1]
-    return (boards[start : start + step] for start in range(0, len(boards), step))
+def colours(size: Size) -> Counts:
+    """Each cell's colour on a chessboard: 0 for that of the top left cell, or 1."""
+    rows, cols = np.divmod(np.arange(size.cells), size.cols)
+    return np.asarray((rows + cols) % 2)

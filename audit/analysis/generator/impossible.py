@@ -1,16 +1,16 @@
 """Typed boards that fill the grid, but whose tiles no puzzle has."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from audit.analysis.generator import chance
-from audit.analysis.generator.finding import Finding
-from audit.phrases import listed
+from audit.analysis import chance
+from audit.analysis.generator.finding import Finding, Kind
+from audit.messages import Message, Plural, sentences
 from audit.puzzle.board import BLANK, Size
 
 _TYPO_RATE = 0.1  # the share of boards that a careless typist spoils
 _SAME_TYPO_RATE = 0.01  # the share that are spoilt in one and the same way
-_BY_CHANCE = 0.001
+_BY_CHANCE = 0.002  # three impossible boards in three are enough
 _FEWEST = 3
 
 _Fault = tuple[tuple[int, ...], tuple[int, ...]]  # the tiles too many, and the tiles missing
@@ -29,24 +29,29 @@ def impossible_tiles(
     faults = [_fault(Counter(board), wanted) for board in different]
     if not faults or not (exact or _beyond_typos(faults, sound)):
         return None
-    message = (
-        "The game deals impossible sets of tiles."
-        if exact
-        else (
-            "Too many boards have an impossible set of tiles for that to be typos. If a program printed them, "
-            "the game is at fault: run again with --exact to say so."
+    if exact:
+        message = Message("impossible-tiles-exact", "The game deals impossible sets of tiles.")
+    else:
+        message = Message(
+            "impossible-tiles",
+            "Too many boards have an impossible set of tiles for that to be typos. If a program printed "
+            "them, the game is at fault: run again with --exact to say so.",
         )
+    evidence = Plural(
+        "impossible-tiles-evidence",
+        "{n:,} of the {size} boards, out of {boards:,}, does not hold each tile once.",
+        "{n:,} of the {size} boards, out of {boards:,}, do not hold each tile once.",
+        n=len(impossible),
+        boards=len(impossible) + sound,
+        size=size,
     )
-    evidence = (
-        f"{len(impossible):,} of {len(impossible) + sound:,} boards of {size} do not hold each tile once."
-    )
-    if len(faults) > 1 and (pattern := _pattern(faults, wanted)):
-        evidence += f" {pattern}"
-    fix = (
+    fix = Message(
+        "fix-impossible-tiles",
         "Check that the boards are printed as the game shows them. If they are, build the list of tiles "
-        "once, and shuffle it only by exchanging two entries."
+        "once, and shuffle it only by exchanging two entries.",
     )
-    return Finding("impossible-tiles", message, evidence, fix)
+    pattern = _shared_faults(faults, wanted) if len(faults) > 1 else ()
+    return Finding("impossible-tiles", Kind.CAUSE, sentences(message, *pattern), evidence, fix)
 
 
 def _fault(held: Counter[int], wanted: Counter[int]) -> _Fault:
@@ -57,25 +62,23 @@ def _beyond_typos(faults: Sequence[_Fault], sound: int) -> bool:
     boards = len(faults) + sound
     alike = max(Counter(faults).values())
     return any(
-        seen >= _FEWEST and chance.binomial_at_most(boards - seen, boards, 1 - rate) <= _BY_CHANCE * 1.001
+        seen >= _FEWEST and chance.binomial_at_most(boards - seen, boards, 1 - rate) <= _BY_CHANCE
         for seen, rate in ((len(faults), _TYPO_RATE), (alike, _SAME_TYPO_RATE))
     )
 
 
-def _pattern(faults: Sequence[_Fault], wanted: Counter[int]) -> str:
+def _shared_faults(faults: Sequence[_Fault], wanted: Counter[int]) -> Iterator[Message]:
     extra = set.intersection(*(set(fault[0]) for fault in faults))
     missing = set.intersection(*(set(fault[1]) for fault in faults))
-    found = []
-    if BLANK in missing:
-        found.append("None has a blank.")
-    if missing - {BLANK}:
-        found.append(f"Each lacks {listed(sorted(missing - {BLANK}))}.")
-    if BLANK in extra:
-        found.append("Each has more than one blank.")
-    if twice := sorted(extra & set(wanted) - {BLANK}):
-        found.append(f"Each has {listed(twice)} more than once.")
-    if foreign := sorted(extra - set(wanted)):
-        found.append(f"Each has {listed(foreign)}, which the goal does not.")
     if not extra and all(len(more) == 1 and more[0] in wanted for more, _ in faults):
-        found.append("Each has one tile twice.")
-    return " ".join(found)
+        yield Message("each-one-tile-twice", "Each has one tile twice.")
+    if BLANK in extra:
+        yield Message("each-two-blanks", "Each has more than one blank.")
+    if twice := sorted(extra & set(wanted) - {BLANK}):
+        yield Message("each-tiles-twice", "Each has {tiles} more than once.", tiles=twice)
+    if foreign := sorted(extra - set(wanted)):
+        yield Message("each-foreign-tiles", "Each has {tiles}, which the goal does not.", tiles=foreign)
+    if BLANK in missing:
+        yield Message("each-no-blank", "None has a blank.")
+    if lacking := sorted(missing - {BLANK}):
+        yield Message("each-lacks-tiles", "Each lacks {tiles}.", tiles=lacking)

@@ -1,13 +1,14 @@
-"""Whether tiles favour or avoid cells."""
+"""How often each tile starts in each cell, and whether chance explains that."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from audit.analysis.generator import chance
-from audit.analysis.generator.deals import Deals, chunks
+from audit.analysis import chance
+from audit.analysis.generator.deals import Deals
 from audit.analysis.generator.finding import expected, rarity, where
-from audit.phrases import count
+from audit.analysis.positions import chunks
+from audit.messages import Message, Plural, sentences
 from audit.puzzle.arrays import Counts
 from audit.puzzle.board import BLANK, Board
 
@@ -22,7 +23,7 @@ _FEWEST_IN_A_SQUARE = 5  # deals expected; with fewer, the picture is noise
 class HeatMap:
     """How often each tile (a row) starts in each cell (a column), in standard deviations from fair."""
 
-    deals: str  # how many, in words
+    deals: Message  # how many
     tiles: tuple[int, ...]  # the first tile of each row
     cells: tuple[int, ...]  # the first cell of each column, counted from 1 in reading order
     pooled: bool  # whether a row and a column stand for several
@@ -45,7 +46,7 @@ def tile_table(deals: Deals) -> Counts:
     return table.reshape(cells, cells)[1:]
 
 
-def uneven_table(deals: Deals, table: Counts) -> str | None:
+def uneven_table(deals: Deals, table: Counts) -> Message | None:
     """Evidence from the whole table: Pearson's test, put as how often two deals agree on a tile's cell.
 
     The count's mean and variance are exact given the blanks, so it holds with few deals too.
@@ -57,31 +58,48 @@ def uneven_table(deals: Deals, table: Counts) -> str | None:
     variance = pairs - apart * (1 / tiles + 1 / tiles**2)
     third_moment = variance * (1 + 2 * (number - 2) / (tiles - 1))
     excess = agreements - (pairs - apart / tiles)
-    p = chance.skewed_at_least(excess, variance * deals.spread, third_moment * deals.spread**2)
+    p = chance.skewed_at_least(
+        excess, variance * deals.variance_factor, third_moment * deals.variance_factor**2
+    )
     if p > chance.TILE_TABLE:
         return None
     means = table.sum(axis=0) / tiles
     row, cell = divmod(int((abs(table - means) / np.sqrt(means + 1)).argmax()), deals.size.cells)
-    return (
-        f"Tile {tile_order(deals)[row]} starts {where(deals.size, cell)} in {table[row, cell]:,} of "
-        f"{deals.tally}, where chance gives {expected(means[cell])}. "
-        f"Over all the tiles and cells: {rarity(p).lower()}"
+    worst = Message(
+        "tile-table-evidence",
+        "Tile {tile} starts {where} in {times:,} of {deals}, where chance gives {expected}. That stands out "
+        "most of all the tiles and cells, which are tested together.",
+        tile=tile_order(deals)[row],
+        where=where(deals.size, cell),
+        times=int(table[row, cell]),
+        deals=deals.in_words,
+        expected=expected(means[cell]),
     )
+    return sentences(worst, rarity(p))
 
 
-def tiles_in_place(deals: Deals) -> str | None:
+def tiles_in_place(deals: Deals) -> Message | None:
     """Evidence that too many or too few tiles are where the shuffle found them."""
-    tests = ((*_in_place(deals, layout), layout) for layout in deals.layouts)
+    tests = ((*_in_place(deals, layout), layout) for layout in deals.starting_orders)
     p, seen, mean, layout = min(tests, key=lambda test: test[0])
-    if (p := 2 * p * len(deals.layouts)) > chance.TILES_IN_PLACE:
+    if (p := 2 * p * len(deals.starting_orders)) > chance.TILES_IN_PLACE:
         return None
-    start = "the goal"
-    if layout not in deals.goals:
-        start = f"numerical order with the blank {'first' if layout.blank == 0 else 'last'}"
-    return (
-        f"In {deals.tally}, a tile has the same cell as in {start} {count(seen, 'time')}, "
-        f"where chance gives {expected(mean)}. {rarity(p)}"
+    if layout in deals.goals:
+        start = Message("order-goal", "the goal")
+    elif layout.blank == 0:
+        start = Message("order-blank-first", "numerical order with the blank first")
+    else:
+        start = Message("order-blank-last", "numerical order with the blank last")
+    in_place = Plural(
+        "tiles-in-place-evidence",
+        "In {deals}, a tile has the same cell as in {start} {n:,} time, where chance gives {expected}.",
+        "In {deals}, a tile has the same cell as in {start} {n:,} times, where chance gives {expected}.",
+        n=seen,
+        deals=deals.in_words,
+        start=start,
+        expected=expected(mean),
     )
+    return sentences(in_place, rarity(p))
 
 
 def _in_place(deals: Deals, layout: Board) -> tuple[float, int, float]:
@@ -90,8 +108,8 @@ def _in_place(deals: Deals, layout: Board) -> tuple[float, int, float]:
     seen = sum(int(np.count_nonzero(chunk == tiles)) for chunk in chunks(deals.boards)) - same_blank
     mean = len(deals) - (len(deals) - same_blank) / (deals.size.cells - 1)
     # A shuffle's fixed points are all but Poisson.
-    few = chance.poisson_at_most(-(-seen // deals.spread), mean / deals.spread)
-    many = chance.poisson_at_least(seen // deals.spread, mean / deals.spread)
+    few = chance.poisson_at_most(-(-seen // deals.variance_factor), mean / deals.variance_factor)
+    many = chance.poisson_at_least(seen // deals.variance_factor, mean / deals.variance_factor)
     return min(few, many), seen, mean
 
 
@@ -106,7 +124,7 @@ def heat_map(deals: Deals, table: Counts) -> HeatMap | None:
         return None
     scores = (seen - means) / np.sqrt(np.maximum(means * (1 - shares), 1))
     return HeatMap(
-        deals.tally,
+        deals.in_words,
         tuple(tile_order(deals)[row] for row in rows),
         tuple((columns + 1).tolist()),
         pooled,

@@ -3,7 +3,7 @@ from statistics import mean, pvariance
 
 import pytest
 
-from audit.analysis.generator.distance import fair_moments
+from audit.analysis.positions import fair_moments
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import named_goal
 

@@ -6,7 +6,6 @@ import re
 
 import pytest
 
-from audit.analysis.generator.study import BIASES
 from audit.cli import main
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import named_goal
@@ -56,8 +55,10 @@ def test_the_javascript_generator_passes_a_strict_audit(manual, page, tmp_path, 
     assert_sound_and_fair(json.loads(boards), goal, tmp_path)
 
 
-def test_the_manual_lists_every_finding_and_which_are_biases(manual, root):
-    code = "".join(path.read_text(encoding="utf-8") for path in root.glob("audit/analysis/generator/*.py"))
-    listed = dict(re.findall(r"^\| `([a-z-]+)` \| (bias|cause|note) \|", manual, re.MULTILINE))
-    assert set(listed) == set(re.findall(r'Finding\(\s*"([a-z-]+)"', code))
-    assert {name for name, kind in listed.items() if kind == "bias"} == BIASES
+def test_the_manual_lists_every_finding_with_its_kind(manual, root):
+    code = "".join(path.read_text(encoding="utf-8") for path in root.glob("audit/analysis/generator/**/*.py"))
+    made = {
+        (name, kind.lower()) for name, kind in re.findall(r'Finding\(\s*"([a-z-]+)",\s*Kind\.(\w+)', code)
+    }
+    assert len(made) > 10
+    assert made == set(re.findall(r"^\| `([a-z-]+)` \| (bias|cause|note) \|", manual, re.MULTILINE))

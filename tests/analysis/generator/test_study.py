@@ -8,6 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from audit.analysis.generator.study import study_generator
+from audit.analysis.sample import find_sample
 from audit.puzzle import generators
 from audit.puzzle.arrays import blank_cells, reach_mask
 from audit.puzzle.board import Board, Size
@@ -63,7 +65,7 @@ def test_fair_audits_seldom_raise_an_alarm(size, deals):
 def test_a_fair_summary_says_what_so_few_could_miss():
     study = study_of(deal(generators.shuffle, 20), GOAL)
     assert outcome(study) == ("fair", [])
-    assert study.summary.startswith("No bias found in 20 deals. So few could miss")
+    assert str(study.summary).startswith("No bias found in 20 deals. So few could miss")
 
 
 def test_nine_boards_are_too_few_even_beside_the_goal():
@@ -73,7 +75,7 @@ def test_nine_boards_are_too_few_even_beside_the_goal():
 def test_a_fixed_blank_is_noted_and_is_no_bias():
     study = study_of(deal(blank_at_home, 20_000), GOAL)
     assert outcome(study) == ("fair", ["fixed-blank"])
-    assert study.findings[0].message == "The blank always starts bottom right."
+    assert str(study.findings[0].message) == "The blank always starts bottom right."
 
 
 def test_one_board_copied_after_a_move_does_not_make_a_fixed_blank_a_bias():
@@ -103,7 +105,7 @@ def test_copies_in_any_order_count_once():
     boards = np.random.default_rng(2).permutation(np.tile(deal(generators.shuffle, 15), (2, 1)))
     study = study_of(boards, GOAL)
     assert outcome(study) == ("fair", ["copies"])
-    assert "in 15 separate deals" in study.summary
+    assert "in 15 separate deals" in str(study.summary)
 
 
 def test_copies_do_not_make_up_the_ten_deals():
@@ -158,7 +160,7 @@ def test_a_walk_from_a_goal_that_was_not_given_is_biased_with_no_cause():
     boards = deal(partial(generators.walk, moves=30), 100, named_goal("reversed", GOAL.size))
     study = study_of(boards, GOAL, goal_known=False)
     assert study.fairness == "biased"
-    assert [f.message for f in study.findings if f.id == "tile-bias"] == [
+    assert [str(f.message) for f in study.findings if f.id == "tile-bias"] == [
         "Tiles favour some cells and avoid others."
     ]
 
@@ -265,7 +267,107 @@ def test_shuffling_the_last_board_again_is_a_bias(method):
     assert "tile-bias" not in ids
 
 
+def derangement(tiles, chance):
+    start = tiles[:]
+    while any(tile == was for tile, was in zip(tiles, start, strict=True)):
+        chance.shuffle(tiles)
+
+
+@pytest.mark.parametrize("size", ["3x3", "4x4"])
+@pytest.mark.parametrize("checked", [False, True])
+def test_a_shuffle_that_moves_every_tile_is_not_sattolos_unless_it_makes_one_cycle(size, checked):
+    goal = standard(size)
+    boards = by_hand(derangement, 800, goal)
+    text = said(study_of(boards[reach_mask(boards, goal) | (not checked)], goal))
+    assert "keeps tiles from staying" in text
+    assert "Sattolo" not in text
+
+
+def test_sattolos_shuffle_is_named_behind_a_parity_fix_and_says_so():
+    assert "stops one short, followed by a parity check" in said(
+        study_of(failing(deal(generators.sattolo, 1_000), False), GOAL)
+    )
+
+
+def test_boards_that_cannot_reach_the_goal_are_no_walk_from_it():
+    boards = deal(partial(generators.walk, moves=30), 100, dead_end(GOAL))
+    study = study_of(boards, GOAL)
+    assert "near-goal" in outcome(study)[1]
+    assert "short walk" not in said(study)
+
+
+def test_a_short_walks_length_is_measured_with_its_repeats():
+    goal = standard("3x3")
+    study = study_of(deal(partial(generators.walk, moves=30, undo=True), 3_000, goal), goal)
+    assert int(said(study).split("the last, or ")[1].split()[0]) == pytest.approx(30, rel=0.15)
+
+
+@pytest.mark.parametrize("number", [5, 20])
+def test_boards_that_always_start_solved_are_called_that_and_prove_no_bias(number):
+    study = study_of(np.array([GOAL.tiles] * number, dtype=np.uint16), GOAL)
+    assert outcome(study) == ("too-few", ["starts-solved"])
+    assert said(study).startswith("The boards always start solved.")
+
+
+def test_the_positions_of_one_game_are_too_few_and_point_to_trace():
+    walkers = generators.Walkers(dead_end(GOAL), 1, np.random.default_rng(1), undo=False)
+    boards = np.vstack([walkers.advance(1) or walkers.boards.copy() for _ in range(200)])
+    study = study_of(boards, GOAL)
+    assert outcome(study) == ("too-few", ["played-positions"])
+    assert "trace" in str(study.findings[0].fix)
+
+
+def test_the_same_files_many_times_are_no_bias():
+    boards, each = np.tile(deal(generators.shuffle, 10), (8, 1)), np.arange(80)
+    sample = find_sample(boards, [GOAL], each >= 10, each // 10)
+    assert outcome(study_generator(boards, [GOAL], each >= 0, sample, True)) == ("fair", ["copies"])
+
+
 # Why boards are unsolvable
+
+
+def test_a_rate_is_of_the_counted_trials_and_a_fair_summary_owns_up_to_it():
+    boards = failing(deal(generators.unchecked, 10), np.arange(10) < 7)
+    study = study_of(np.vstack([boards, boards[:2], [GOAL.tiles]]).astype(np.uint16), GOAL)
+    assert study.fairness == "fair"
+    assert str(study.findings[0].evidence) == "7 of 10 separate deals are unsolvable."
+    assert "not the same as solvable: 7 of 10 separate deals" in str(study.summary)
+
+
+@pytest.mark.parametrize(
+    ("failures", "name", "words"),
+    [
+        (40, "some-unsolvable", "wrong or skipped for some boards"),
+        (119, "no-parity-check", "The nearest known pattern"),
+        (200, "no-parity-check", "The nearest known pattern"),
+        (260, "some-unsolvable", "backwards for most boards"),
+    ],
+)
+def test_a_rate_between_the_known_ones_gets_the_nearest_explanation(failures, name, words):
+    wanted = np.random.default_rng(2).permutation(300) < failures
+    study = study_of(failing(deal(generators.unchecked, 300), wanted), GOAL)
+    assert outcome(study) == ("fair", [name])
+    assert words in said(study)
+    assert "parity check" in said(study)
+    assert "stretches" not in said(study)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "words"), [(np.arange(60) < 30, "stretches"), (np.arange(60) % 2, "alternate")]
+)
+def test_failures_that_follow_the_order_of_deals_say_so(wanted, words):
+    assert words in said(study_of(failing(deal(generators.unchecked, 60), wanted), GOAL))
+
+
+@pytest.mark.parametrize(("method", "offered"), [(blank_at_home, True), (generators.shuffle, False)])
+def test_an_odd_number_of_exchanges_is_offered_only_if_every_board_is_an_odd_permutation(method, offered):
+    assert ("odd number of exchanges" in said(study_of(failing(deal(method, 30), True), GOAL))) == offered
+
+
+def test_a_few_boards_dealt_again_and_again_show_no_pattern_by_the_blank():
+    stock = failing(deal(generators.unchecked, 8), np.arange(8) < 4)
+    study = study_of(stock[np.random.default_rng(2).integers(8, size=400)], GOAL)
+    assert outcome(study) == ("biased", ["no-parity-check", "repeats"])
 
 
 def test_an_unchecked_shuffle_is_fair_but_has_no_check():
@@ -274,7 +376,7 @@ def test_an_unchecked_shuffle_is_fair_but_has_no_check():
 
 def test_with_few_deals_a_wrong_check_is_not_ruled_out():
     study = study_of(failing(deal(generators.unchecked, 10), np.arange(10) < 5), GOAL)
-    assert "a wrong check could look the same" in study.findings[0].message
+    assert "a wrong check could look the same" in said(study)
 
 
 @pytest.mark.parametrize(("known", "words"), [(True, "made for another goal"), (False, "the one assumed")])
@@ -295,7 +397,7 @@ def test_when_all_fail_the_rule_or_the_goal_is_suspected(known, words):
         ("3x3", lambda row, col: row == 1, "in row 2 from the top. That fits a parity check that adds"),
         ("4x4", lambda row, col: col == 2, "in column 3."),
         ("4x4", lambda row, col: (row + col) % 2 == 1, "on the chessboard colour of row 1, column 2."),
-        ("4x4", lambda row, col: (row == 3) & (col == 0), "at (row 4, column 1)."),
+        ("4x4", lambda row, col: (row == 3) & (col == 0), "in row 4, column 1."),
     ],
 )
 def test_failures_that_follow_the_blank_say_where(size, fails, words):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from audit.analysis.generator import chance
+from audit.analysis import chance
 from audit.puzzle.arrays import Boards, equal_mask
 from audit.puzzle.board import Board
 from audit.puzzle.moves import neighbours, slide

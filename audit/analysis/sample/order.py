@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from audit.analysis.generator import chance
+from audit.analysis import chance
 from audit.puzzle.arrays import Boards
 from audit.puzzle.board import Size
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from audit.analysis.generator import chance
-from audit.analysis.order import were_sorted
-from audit.analysis.positions import board_hashes, parity_classes
+from audit.analysis import chance
+from audit.analysis.positions import first_equal, parity_classes
+from audit.analysis.sample.order import were_sorted
 from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells
 from audit.puzzle.board import BLANK, Size
 
@@ -26,27 +26,23 @@ _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)  # odd, with well-mixed bits
 class RepeatCounts:
     """Boards that were seen before, and at least twice before, beside the means for a fair generator."""
 
-    seen: int
-    expected: float
+    boards: int
+    seconds: int
+    expected_seconds: float
     thirds: int
     expected_thirds: float
 
     @property
+    def different(self) -> int:
+        return self.boards - self.seconds
+
+    @property
     def too_many_for_copies(self) -> bool:
         """Any board's second appearance may be a copy, so only later ones count against the generator."""
-        return chance.poisson_at_least(self.thirds - chance.SLIPS, self.expected_thirds) <= chance.REPEATS
-
-
-def first_equal(boards: Boards) -> Counts:
-    """For each board, the index of the first that equals it."""
-    hashes, each = board_hashes(boards), np.arange(len(boards))
-    if np.diff(np.sort(hashes)).all():
-        return each
-    order = hashes.argsort()
-    starts = np.flatnonzero(np.append(True, np.diff(hashes[order]) != 0))
-    equal = np.empty_like(each)
-    equal[order] = np.repeat(np.minimum.reduceat(order, starts), np.diff(starts, append=len(order)))
-    return np.where((boards[equal] == boards).all(axis=1), equal, each)
+        return (
+            chance.poisson_at_least(self.thirds - chance.USER_MISTAKES, self.expected_thirds)
+            <= chance.REPEATS
+        )
 
 
 def find_copies(boards: Boards, size: Size, ids: Counts, runs: Counts, solved: Mask) -> Mask:
@@ -66,8 +62,13 @@ def find_copies(boards: Boards, size: Size, ids: Counts, runs: Counts, solved: M
     return ~kept
 
 
-def count_repeats(boards: Boards, size: Size) -> RepeatCounts:
-    return _count(first_equal(boards), _groups(boards, size), size)
+def excess_repeats(boards: Boards, size: Size) -> RepeatCounts | None:
+    """The counts, if these boards come again too often for chance and a person's copies."""
+    ids = first_equal(boards)
+    if np.bincount(ids).max(initial=0) < 3:
+        return None
+    counts = _count(ids, _groups(boards, size), size)
+    return counts if counts.too_many_for_copies else None
 
 
 def _groups(boards: Boards, size: Size) -> Counts:
@@ -85,6 +86,7 @@ def _count(ids: Counts, groups: Counts, size: Size) -> RepeatCounts:
         seconds = sizes - boards * (1 - absent)
         thirds = seconds - boards * (1 - absent - sizes * absent / (boards - 1))
     return RepeatCounts(
+        len(ids),
         int(np.maximum(times - 1, 0).sum()),
         max(float(seconds.sum()), 0),
         int(np.maximum(times - 2, 0).sum()),
@@ -116,7 +118,7 @@ def _retries(ids: Counts, groups: Counts, size: Size) -> Mask:
     # Less one, for the game that never deals its goal: on 2x2, that is a third of the boards.
     fair = _share_equal(groups) / (chance.arrangements(size) - 1)
     mean = len(ids) * max(fair, _share_equal(ids[~same]))
-    return same & (chance.poisson_at_least(int(same.sum()), mean) <= chance.WORTH_A_NOTE)
+    return np.asarray(same & (chance.poisson_at_least(int(same.sum()), mean) <= chance.WORTH_A_NOTE))
 
 
 def _copied_stretches(ids: Counts) -> Mask:
@@ -151,7 +153,7 @@ def _multiples(ids: Counts) -> Mask:
 def _dealt_again(boards: Boards, size: Size, ids: Counts, groups: Counts, runs: Counts) -> bool:
     """Whether the repeats that are left, which follow no pattern of copying, are the generator's own."""
     repeats = _count(ids, groups, size)
-    if chance.poisson_at_least(repeats.seen, repeats.expected) > chance.WORTH_A_NOTE:
+    if chance.poisson_at_least(repeats.seconds, repeats.expected_seconds) > chance.WORTH_A_NOTE:
         return True
     if _only_across_runs(ids, runs):
         return False
@@ -159,7 +161,7 @@ def _dealt_again(boards: Boards, size: Size, ids: Counts, groups: Counts, runs: 
         return True
     fair = math.log(max(_equal_pairs(groups), 1) * 2) - math.lgamma(size.cells)
     mean = math.exp(min(fair + _log_likeness(boards[_appearance(ids) == 0]), math.log(len(ids))))
-    return chance.poisson_at_least(repeats.seen, mean) > chance.WORTH_A_NOTE
+    return chance.poisson_at_least(repeats.seconds, mean) > chance.WORTH_A_NOTE
 
 
 def _only_across_runs(ids: Counts, runs: Counts) -> bool:

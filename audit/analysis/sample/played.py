@@ -12,10 +12,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.analysis.generator import chance
-from audit.analysis.generator.distance import fair_moments
-from audit.analysis.order import were_sorted
-from audit.analysis.positions import pairs_a_move_apart, parity_classes, steps_apart, steps_home
+from audit.analysis import chance
+from audit.analysis.positions import fair_moments, pairs_a_move_apart, parity_classes, steps_apart, steps_home
+from audit.analysis.sample.order import were_sorted
 from audit.puzzle.arrays import Boards, Counts, Mask
 from audit.puzzle.board import Board
 from audit.puzzle.moves import neighbours
@@ -124,7 +123,7 @@ def _far_shares(positions: _Positions, most: int) -> Shares:
     by_gap = (steps_apart(boards[gap:], boards[:-gap], size) for gap in gaps)
     steps = np.concatenate([np.zeros(0, np.int64), *by_gap])
     seen = np.bincount(steps[steps <= most], minlength=most + 1)
-    return np.asarray(seen / max(np.count_nonzero(steps), 1))
+    return np.asarray(seen / max(int(np.count_nonzero(steps)), 1))
 
 
 def _walk_shares(positions: _Positions, most: int) -> Shares:

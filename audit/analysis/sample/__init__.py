@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from audit.analysis.positions import first_equal
 from audit.puzzle.arrays import Boards, Counts, Mask, equal_mask
 from audit.puzzle.board import Board
 
@@ -38,9 +39,9 @@ def find_sample(boards: Boards, goals: Sequence[Board], same_content: Mask, runs
     if len(boards) < 2:
         return Sample(solved, copy, played, copy, each, no_deal_seen=False)
     # These load SciPy, which judging one board should not wait for.
-    from audit.analysis.copies import find_copies, first_equal
-    from audit.analysis.idle import mostly_at_goal
-    from audit.analysis.played import game_starts
+    from audit.analysis.sample.copies import find_copies
+    from audit.analysis.sample.idle import mostly_at_goal
+    from audit.analysis.sample.played import game_starts
 
     equal = first_equal(boards)
     same_file = same_content & (equal != each)

@@ -5,38 +5,42 @@ from functools import lru_cache
 import numpy as np
 from scipy import special
 
-from audit.analysis.generator import chance
-from audit.analysis.generator.deals import Deals
-from audit.analysis.generator.finding import USE_FISHER_YATES, Finding, expected, rarity, where
+from audit.analysis import chance
+from audit.analysis.generator.case import Case
+from audit.analysis.generator.deals import Deals, colours
+from audit.analysis.generator.finding import USE_FISHER_YATES, Finding, Kind, expected, rarity, where
+from audit.messages import Message, sentences
 from audit.puzzle.arrays import Counts
-from audit.puzzle.board import Size
 from audit.puzzle.moves import neighbours
 
 _MOST_SIMULATED = 60  # deals; with more, the gamma curve is close enough
 _SIMULATIONS = 20_000
 
 
-def colours(size: Size) -> Counts:
-    """Each cell's colour on a chessboard: 0 for that of the top left cell, or 1."""
-    rows, cols = np.divmod(np.arange(size.cells), size.cols)
-    return np.asarray((rows + cols) % 2)
-
-
-def fixed_blank(deals: Deals) -> Finding | None:
-    if (cell := deals.fixed_blank) is None:
+def fixed_blank(case: Case) -> Finding | None:
+    if not case.measured or (cell := (deals := case.measured.deals).fixed_blank) is None:
         return None
-    there, cells = int(deals.blank_counts[cell]), deals.size.cells
+    there, cells, place = int(deals.blank_counts[cell]), deals.size.cells, where(deals.size, cell)
     if cells * chance.binomial_at_most(len(deals) - there, len(deals), 1 - 1 / cells) > chance.WORTH_A_NOTE:
         return None
-    return Finding(
-        "fixed-blank",
-        f"The blank {'always' if there == len(deals) else 'nearly always'} starts {where(deals.size, cell)}.",
-        f"It is there in {there:,} of {deals.tally}.",
+    if there == len(deals):
+        message = Message("fixed-blank", "The blank always starts {where}.", where=place)
+    else:
+        message = Message("fixed-blank-nearly", "The blank nearly always starts {where}.", where=place)
+    evidence = Message(
+        "fixed-blank-evidence", "It is there in {times:,} of {deals}.", times=there, deals=deals.in_words
+    )
+    fix = Message(
+        "fix-fixed-blank",
         "None is needed. That is a choice, not a bias, and the other tests take it as given.",
     )
+    return Finding("fixed-blank", Kind.NOTE, message, evidence, fix)
 
 
-def one_colour(deals: Deals) -> Finding | None:
+def one_colour(case: Case) -> Finding | None:
+    if not case.measured:
+        return None
+    deals = case.measured.completed
     colour = colours(deals.size)
     seen = np.unique(colour[deals.blank_counts > 0])
     if deals.fixed_blank is not None or len(seen) > 1:
@@ -46,26 +50,50 @@ def one_colour(deals: Deals) -> Finding | None:
     p = share ** len(deals) + (1 - share) ** len(deals)
     if p > chance.ONE_COLOUR:
         return None
-    cause = " That fits a walk of a fixed number of moves, however long." if deals.one_class else ""
+    message = Message(
+        "one-colour", "The blank always starts on one colour of a chessboard, so some boards are never dealt."
+    )
+    walk = Message("cause-fixed-walk", "That fits a walk of a fixed number of moves, however long.")
+    evidence = Message(
+        "one-colour-evidence",
+        "In all {deals} it is on the colour of {place}.",
+        deals=deals.in_words,
+        place=deals.size.place(int(seen[0])),
+    )
     return Finding(
         "blank-one-colour",
-        f"The blank always starts on one colour of a chessboard, so some boards are never dealt.{cause}",
-        f"In all {deals.tally} it is on the colour of {deals.size.place(int(seen[0]))}. {rarity(p)}",
+        Kind.BIAS,
+        sentences(message, walk if deals.one_class else None),
+        sentences(evidence, rarity(p)),
         USE_FISHER_YATES,
+        explains=("blank-uneven",),
     )
 
 
-def uneven_blank(deals: Deals) -> Finding | None:
+def uneven_blank(case: Case) -> Finding | None:
+    if not case.measured:
+        return None
+    deals = case.measured.completed
     if deals.fixed_blank is not None or (p := _unevenness(deals.blank_counts)) > chance.BLANK_UNEVEN:
         return None
     counts, mean = deals.blank_counts, len(deals) / deals.size.cells
     cell = int(abs(counts - mean).argmax())
-    cause = " That fits a walk of legal moves, which meets corners least." if _fits_walk(deals) else ""
+    message = Message("uneven-blank", "The blank starts in some cells more often than in others.")
+    walk = Message("cause-long-walk", "That fits a walk of legal moves, which meets corners least.")
+    evidence = Message(
+        "uneven-blank-evidence",
+        "It is {where} in {times:,} of {deals}, where chance gives {expected}. That stands out most of all "
+        "the cells, which are tested together.",
+        where=where(deals.size, cell),
+        times=int(counts[cell]),
+        deals=deals.in_words,
+        expected=expected(mean),
+    )
     return Finding(
         "blank-uneven",
-        f"The blank starts in some cells more often than in others.{cause}",
-        f"It is {where(deals.size, cell)} in {counts[cell]:,} of {deals.tally}, where chance "
-        f"gives {expected(mean)}. Over all the cells: {rarity(p).lower()}",
+        Kind.BIAS,
+        sentences(message, walk if _fits_walk(deals) else None),
+        sentences(evidence, rarity(p)),
         USE_FISHER_YATES,
     )
 

@@ -1,0 +1,44 @@
+"""What to say of boards that come again. The sample has already decided whose doing that is."""
+
+from audit.analysis.generator.case import Case
+from audit.analysis.generator.finding import Finding, Kind, expected
+from audit.messages import Message, Plural
+
+_NEW_GAMES = Message(
+    "fix-repeats",
+    "Start a new game for each trial. If each was new, seed the random numbers once, from the system, and "
+    "shuffle every tile with Fisher-Yates.",
+)
+
+
+def repeats(case: Case) -> Finding | None:
+    if not (counts := case.excess_repeats) or case.sample.no_deal_seen:
+        return None
+    evidence = Plural(
+        "repeats-evidence",
+        "{boards:,} boards hold {n:,} different one: {repeats:,} repeats, where chance gives {expected}.",
+        "{boards:,} boards hold {n:,} different ones: {repeats:,} repeats, where chance gives {expected}.",
+        n=counts.different,
+        boards=counts.boards,
+        repeats=counts.seconds,
+        expected=expected(counts.expected_seconds),
+    )
+    message = Message("repeats", "The same boards come again and again.")
+    return Finding("repeats", Kind.BIAS, message, evidence, _NEW_GAMES, explains=("copies", "solved-board"))
+
+
+def copies(case: Case) -> Finding | None:
+    if not case.sample.copy.any() or case.sample.no_deal_seen:
+        return None
+    message = Message(
+        "copies",
+        "Some boards come again, which fits a copied file, a retry or a restored game. Each counts once.",
+    )
+    evidence = Plural(
+        "copies-evidence",
+        "{n:,} of {boards:,} boards is left out as a copy.",
+        "{n:,} of {boards:,} boards are left out as copies.",
+        n=int(case.sample.copy.sum()),
+        boards=len(case.boards),
+    )
+    return Finding("copies", Kind.NOTE, message, evidence, _NEW_GAMES)
