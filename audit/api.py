@@ -105,8 +105,8 @@ def is_solvable(board: BoardLike, goal: GoalLike = "standard", *, size: SizeLike
     # Not through a whole audit, which takes ten times as long: callers do this in loops.
     from audit.analysis.doubts import other_tiles
     from audit.analysis.goals import check_goals_were_read, goals_for
-    from audit.inputs.gather import shapes_of
     from audit.inputs.sources import Sources, board_text
+    from audit.inputs.texts import shapes_of
     from audit.puzzle.parity import same_tiles
     from audit.typed import read_text
 

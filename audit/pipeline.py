@@ -14,9 +14,9 @@ from audit.errors import AuditError
 from audit.inputs.cache import ReadCache
 from audit.inputs.context import Progress, Settings
 from audit.inputs.gather import gather
-from audit.inputs.sources import Sources, find_sources
+from audit.inputs.sources import Sources, find_sources, shown_path
 from audit.messages import Message, clauses
-from audit.protocol import Protocol
+from audit.protocol import Protocol, protocol_names
 from audit.puzzle.board import Size
 from audit.readings.collection import Readings
 from audit.readings.values import Authority, Crop, Quad
@@ -56,6 +56,20 @@ class Request:
         images = self.corners, self.debug, self.goal_on_load, self.every_position
         return Settings(goals, self.size, self.crop, self.blank, *images)
 
+    @property
+    def _flags(self) -> tuple[str, ...]:
+        """Those that decide how boards are read and judged, as a command would give them again."""
+        values = [("--goal", shown_path(goal)) for goal in self.goals]
+        values += [
+            ("--size", str(self.size or "")),
+            ("--blank", "" if self.blank is None else str(self.blank)),
+        ]
+        values += [("--crop", ",".join(map(str, self.crop or ())))]
+        values += [("--corners", ",".join(f"{number:g}" for point in self.corners or () for number in point))]
+        values += [("--protocol", self.protocol.name * (self.protocol.name in protocol_names()))]
+        switches = {"--strict": self.strict, "--goal-on-load": self.goal_on_load}
+        return (*(word for pair in values if pair[1] for word in pair), *filter(switches.get, switches))
+
     def reader(self) -> ImageReader:
         """For a caller that reads again and again, since it remembers what it has seen."""
         return self._settings.new_reader()
@@ -70,7 +84,9 @@ class Request:
         return gather(sources, self._settings, images, progress, cache)
 
     def judge(self, readings: Readings) -> Audit:
-        audit = analyse(readings, Rules(self.protocol, self.strict, self.exact, self.blank is not None))
+        audit = analyse(
+            readings, Rules(self.protocol, self.strict, self.exact, self.blank is not None, self._flags)
+        )
         if audit.unread_goals:
             raise UnreadGoal(audit)
         return audit

@@ -35,6 +35,7 @@ class Rules:
     strict: bool = False
     exact: bool = False  # a program printed the typed boards, so nothing in them is a typo
     blank_stated: bool = False
+    flags: tuple[str, ...] = ()
 
 
 Doubts = dict[int, tuple[Doubt, Goals | None]]  # by position
@@ -82,6 +83,7 @@ def analyse(readings: Readings, rules: Rules) -> Audit:
         demands=demands,
         protocol=rules.protocol,
         strict=rules.strict,
+        flags=rules.flags,
         readings=readings,
         verdicts=verdicts,
         doubts=doubts,

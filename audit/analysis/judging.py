@@ -105,7 +105,7 @@ def judge(
         sample = find_sample(own, patterns[pool], same_content[indices], parts[indices])
         solved[indices], copy[indices], played[indices] = sample.solved, sample.copy, sample.played
         first_seen[indices], counted[indices] = indices[sample.first_seen], sample.counted
-        pools.append(Pool(patterns[pool], bool(known[indices].all()), indices, sample))
+        pools.append(Pool(patterns[pool], bool(known[indices].any()), indices, sample))
     working = inversion_counts(boards), size.rows - blank_cells(boards) // size.cols
     rows = positions, boards, ruled_by, parts, reached, *working
     return Judged(size, goal_sets, pools, *rows, solved, copy, played, first_seen, counted)

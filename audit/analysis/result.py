@@ -21,6 +21,7 @@ from audit.readings.collection import Readings
 from audit.readings.values import Detail, Doubt, StatedGoal
 
 VERDICTS = tuple(Verdict)
+_FEW_UNSOLVABLES = 5  # more than this are not all slips of the hand
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class Trial:
     counted: bool = False
     why_not_counted: Message | None = None  # though it was read soundly
     slip: Message | None = None
+
+    @property
+    def is_typed_once(self) -> bool:
+        return self.detail.read_by == "typed" and not self.detail.confirmed
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,7 @@ class Audit:
     demands: tuple[Demand, ...]
     protocol: Protocol
     strict: bool
+    flags: tuple[str, ...]  # that ask for this audit again
     too_many_doubts: bool  # more misreads and unreadables than the protocol allows
     readings: Readings
     verdicts: NDArray[np.uint8]  # for each trial, its place in VERDICTS
@@ -83,6 +89,19 @@ class Audit:
     def changes(self) -> list[Change]:
         """What people changed that helps the game, or alters a goal."""
         return list(human_changes(self.readings, self.sizes, self.set_aside))
+
+    @property
+    def doubtful(self) -> int:
+        return self.counts[Verdict.MISREAD] + self.counts[Verdict.UNREADABLE]
+
+    @cached_property
+    def typed_once(self) -> list[Trial]:
+        """The unsolvables that need a second look: a few, none of them from an image, a program or two typings."""
+        few = self.counts[Verdict.UNSOLVABLE] <= _FEW_UNSOLVABLES and not any(
+            result.exact for result in self.sizes
+        )
+        unsolvable = list(self.trials(Verdict.UNSOLVABLE)) if few else []
+        return unsolvable if all(trial.is_typed_once for trial in unsolvable) else []
 
     def __len__(self) -> int:
         return len(self.verdicts)

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from audit.analysis.bounds import upper_bound
-from audit.analysis.generator.finding import Finding
+from audit.analysis.generator.finding import Finding, Kind
 from audit.analysis.goals import Goals
 from audit.analysis.judging import Judged, Pool
 from audit.analysis.suggestions import Suggestions, suggest
 from audit.analysis.verdicts import Verdict
+from audit.messages import Message, sentences
 from audit.puzzle.arrays import Mask
 from audit.puzzle.board import Size
 from audit.readings.values import Observation, Observed
@@ -21,6 +22,11 @@ if TYPE_CHECKING:
     from audit.analysis.generator.study import GeneratorStudy
 
 _MOST_POOLS_STUDIED = 4
+_ILLEGAL_MOVE = Message("finding-illegal-move", "The game accepts a move that is against the rule.")
+_CHECK_MOVES = Message(
+    "fix-illegal-move",
+    "Let a tile move only if it shares an edge with the blank: compare rows and columns, not indices.",
+)
 
 
 @dataclass(frozen=True)
@@ -151,7 +157,13 @@ class SizeResult:
     @cached_property
     def findings(self) -> list[Finding]:
         found = [self.impossible_tiles] if self.impossible_tiles else []
-        return [*found, *(self.generator.findings if self.generator else ())]
+        moves = [seen.message for seen in self.observations if seen.kind is Observed.ILLEGAL_MOVE]
+        illegal = (
+            [Finding("illegal-move", Kind.BIAS, _ILLEGAL_MOVE, sentences(*moves), _CHECK_MOVES)]
+            if moves
+            else []
+        )
+        return [*found, *(self.generator.findings if self.generator else ()), *illegal]
 
     @cached_property
     def generator(self) -> "GeneratorStudy | None":

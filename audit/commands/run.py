@@ -10,26 +10,27 @@ from typing import TYPE_CHECKING
 
 from audit.commands.options import add_audit_options, add_goal_on_load, add_out, request_from
 from audit.console import say, showing_progress, warn
+from audit.messages import Message, words
 
 if TYPE_CHECKING:
     from audit.pipeline import Request
     from audit.vision.reader import ImageReader
 
-SUMMARY = "Audit screenshots or typed start boards, and write the reports."
+SUMMARY = Message("help-run", "Audit screenshots, recordings or typed start boards, and write the reports.")
 EXAMPLE = """
 slide-audit run data/shots data/typed-log.csv
 slide-audit run data/typed-log.csv --goal standard --protocol twenty-trials --out reports/log
 """
+_INPUTS = Message(
+    "help-inputs", "an image, a recording, a typed file, a ZIP, a folder, or - for standard input"
+)
+_EXACT = Message("help-exact", "a program printed these boards, so an impossible set of tiles is no typo")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="an image, a typed file, a folder, or - for standard input"
-    )
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help=words(_INPUTS))
     add_audit_options(parser)
-    parser.add_argument(
-        "--exact", action="store_true", help="a program printed these boards, so an impossible set is no typo"
-    )
+    parser.add_argument("--exact", action="store_true", help=words(_EXACT))
     add_goal_on_load(parser)
     add_out(parser)
 
@@ -42,15 +43,30 @@ def audit_and_report(
     inputs: Sequence[str | Path], request: Request, out: Path | None, images: ImageReader | None = None
 ) -> int:
     """Audit, write the reports, print the summary, and give the exit code."""
+    from audit.pipeline import UnreadGoal
     from audit.report.terminal import audit_summary
     from audit.report.write import write_reports
 
     with showing_progress() as progress:
-        audit = request.audit(inputs, images, progress)
+        try:
+            audit = request.audit(inputs, images, progress)
+        except UnreadGoal as error:
+            if not any(goal.detail.image or goal.detail.frame for goal in error.audit.unread_goals):
+                raise
+            out = out or _default_folder(Path(inputs[0]), error.audit.readings.files)
+            write_reports(error.audit, out, progress)
+            say(
+                Message(
+                    "report-shows-goal",
+                    "The report shows the goal as it was seen: {path}",
+                    path=out / "report.html",
+                )
+            )
+            raise
         out = out or _default_folder(Path(inputs[0]), audit.readings.files)
         write_reports(audit, out, progress)
     for notice in audit.notices:
-        warn(f"note: {notice}")
+        warn(Message("run-note", "note: {notice}", notice=notice))
     say(audit_summary(audit, out))
     return audit.conclusion.exit_code
 

@@ -96,7 +96,3 @@ def _steps(way: Way, alone: bool) -> Message:
             how, Message("capture-found-steps", "These steps were found by trying the page's controls.")
         )
     return how if alone else joined(": ", verbatim(way.size), how)
-
-
-def describe_capture(path: Path) -> list[str]:
-    return [str(found.message) for found in read_capture(path) if isinstance(found, Provenance)]

@@ -9,22 +9,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audit.inputs.cache import ReadCache, content_key, stamp
-from audit.inputs.capture_note import describe_capture
+from audit.inputs.capture_note import read_capture
 from audit.inputs.context import Context, Progress, Settings
 from audit.inputs.decided import Decisions
 from audit.inputs.given_goals import GivenImage, given_goals
 from audit.inputs.kinds import KINDS
 from audit.inputs.source import Source, real_folder
-from audit.inputs.sources import Sources
-from audit.inputs.texts import shapes_of
-from audit.messages import verbatim
-from audit.readings.collection import Readings, Span
-from audit.readings.values import Authority, Found, Provenance, Reading, Scope, Stack, StatedGoal
+from audit.inputs.sources import Sources, shown_path
+from audit.readings.collection import Invocation, Readings, Span
+from audit.readings.values import Authority, Found, Reading, Scope, Stack, StatedGoal
 
 if TYPE_CHECKING:
     from audit.vision.reader import ImageReader
-
-__all__ = ["Progress", "Settings", "gather", "shapes_of"]
 
 
 def gather(
@@ -35,6 +31,7 @@ def gather(
     cache: ReadCache | None = None,
 ) -> Readings:
     readings = Readings(notices=list(sources.passed_over), files=sources.files)
+    readings.invocation = _invocation(sources)
     given = list(given_goals(settings, readings.files))
     given_images = {goal.source: goal for goal in given if isinstance(goal, GivenImage)}
     decisions = Decisions(replace(sources, found=[*sources.found, *given_images]))
@@ -63,13 +60,18 @@ def gather(
     return readings
 
 
+def _invocation(sources: Sources) -> Invocation:
+    named = [shown_path(str(path)) for path in sources.named]
+    folders = (shown_path(str(path if path.is_dir() else path.parent)) for path in sources.named)
+    only_files = all(source.folder for source in sources.found)
+    return Invocation(tuple(named) if only_files else (), next(folders, ""), bool(sources.capture_notes))
+
+
 def _stored(sources: Sources, decisions: Decisions, settings: Settings) -> Iterable[Found]:
     """What the page and `capture` have noted about whole folders."""
     noted: list[tuple[Path, Found]] = [*decisions.goals(settings.size)]
     noted += [
-        (note.parent, Provenance(verbatim(line)))
-        for note in sources.capture_notes
-        for line in describe_capture(note)
+        (folder, found) for note, folder in sources.capture_notes.items() for found in read_capture(note)
     ]
     return (
         replace(found, scope=Scope(real_folder(folder))) if isinstance(found, StatedGoal) else found
@@ -98,7 +100,7 @@ def _add(source: Source, contents: Sequence[Found], is_copy: bool, readings: Rea
 
 def _copies(sources: Sources, contents: dict[Source, list[Found]]) -> set[Source]:
     """The files that repeat an earlier one. Each that `capture` took is a deal, however like another."""
-    captured = {real_folder(note.parent) for note in sources.capture_notes}
+    captured = set(sources.capture_notes.values())
     lengths = {
         source: stamp(source.path)[-1]
         for source in sources.found

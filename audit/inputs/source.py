@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from audit.inputs.names import Naming
+from audit.messages import Message
 
 STANDARD_INPUT = "stdin"
 
@@ -18,6 +19,8 @@ class Source:
     text: str | None = None  # the board, if it was an argument
     naming: Naming = Naming.TRIAL
     named: bool = False  # by the user, and not met in a folder
+    archive: Path | None = None  # the ZIP that it was unpacked from; `folder` then lies below that path
+    fault: Message | None = None  # why it can't be opened
 
 
 def real_folder(folder: Path) -> Path:

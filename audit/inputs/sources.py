@@ -12,51 +12,42 @@ from pathlib import Path
 
 from audit.errors import AuditError
 from audit.files import cause_of
+from audit.inputs.archives import is_archive, unpack
+from audit.inputs.capture_format import PLAYED_FOLDER
 from audit.inputs.capture_note import NOTE_NAME
 from audit.inputs.corrections import CORRECTIONS_NAME
 from audit.inputs.kinds import kind_of
 from audit.inputs.names import is_companion, is_document, is_litter, naming_of, natural_order
 from audit.inputs.own_reports import TABLE_NAME, head_of, is_report, is_table
-from audit.inputs.screenshots import IMAGE_SUFFIXES, starts_as_image
 from audit.inputs.source import STANDARD_INPUT, Source, real_folder
 from audit.messages import Message, Plural
 from audit.puzzle.board import Board
 from audit.typed import read_text
-
-PLAYED_FOLDER = "played"  # beside a capture's note, which says what its screenshots show
-
-# Temporary, until their users have moved.
-REPORT_NAMES = ("trials.csv", "summary.json", "report.html")
-__all__ = ["IMAGE_SUFFIXES", "is_report", "starts_as_image"]
-
-
-class Kind:
-    IMAGE, TYPED, BOARD = "image", "typed", "board"
 
 
 @dataclass
 class Sources:
     found: list[Source] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
-    capture_notes: list[Path] = field(default_factory=list)
+    capture_notes: dict[Path, Path] = field(default_factory=dict)  # each with the folder that it speaks for
     passed_over: list[Message] = field(default_factory=list)
-    archives: list[Path] = field(default_factory=list)
+    named: list[Path] = field(default_factory=list)
 
     @property
     def files(self) -> list[Path]:
-        return [*(source.path for source in self.found if source.folder), *self.archives]
+        return [source.archive or source.path for source in self.found if source.folder]
 
 
 def find_sources(inputs: Iterable[object]) -> Sources:
     """Paths, patterns, `-`, and boards given as text, lists or `Board`s."""
-    sources, paths_named = Sources(), 0
+    sources = Sources()
     for number, given in enumerate(inputs, start=1):
         if not isinstance(given, str | os.PathLike):
             sources.found.append(_typed_source(number, given))
         elif given == "-":
             sources.found.append(Source(STANDARD_INPUT, "typed"))
         elif paths := _paths(os.fspath(given)):
-            paths_named += len(paths)
+            sources.named += paths
             for path in paths:
                 _add_named(path, sources)
         elif isinstance(given, str) and _looks_typed(given):
@@ -65,7 +56,7 @@ def find_sources(inputs: Iterable[object]) -> Sources:
             raise AuditError(
                 Message("no-such-input", "{path}: no such file or folder", path=os.fspath(given))
             )
-    if paths_named != 1:  # one folder names each of its files once
+    if len(sources.named) != 1:  # one folder names each of its files once
         sources.found = _each_once(sources.found)
     return sources
 
@@ -129,9 +120,11 @@ def _add_named(path: Path, sources: Sources) -> None:
     if path.is_dir():
         _add_folder(path, _readable(path.resolve().name), sources)
     elif path.name == NOTE_NAME:
-        sources.capture_notes.append(path)
+        sources.capture_notes[path] = real_folder(path.parent)
     elif path.name == CORRECTIONS_NAME or is_companion(path.name, head_of(path)):
         sources.passed_over.append(_passed_over(_shown(path.parent), [_readable(path.name)]))
+    elif is_archive(path, head_of(path)):
+        _add_archive(path, _shown(path), sources)
     else:
         sources.found.append(replace(file_source(path), named=True))
 
@@ -149,27 +142,62 @@ def _add_folder(folder: Path, name: str, sources: Sources) -> None:
             continue
         shown = f"{name}/{_readable(entry.name)}".lstrip("/")
         if entry.name == NOTE_NAME:
-            sources.capture_notes.append(folder / entry.name)
+            sources.capture_notes[folder / entry.name] = real_folder(folder)
         elif entry.is_dir(follow_symlinks=False):
             _add_folder(folder / entry.name, shown, sources)
         elif isinstance(met := _met(entry.path, shown, _version(entry)), Source):
             sources.found.append(met)
+        elif isinstance(met, Path):
+            _add_archive(met, shown, sources)
         elif met:
             passed_over.append(met)
     if passed_over:
         sources.passed_over.append(_passed_over(name, passed_over))
 
 
+def _add_archive(path: Path, name: str, sources: Sources) -> None:
+    """A ZIP is read as a folder that stands in its place."""
+    unpacked, inside = unpack(path), Sources()
+    _add_folder(unpacked.folder, name, inside)
+
+    def in_its_place(file: Path) -> Path:
+        return real_folder(path) / file.parent.relative_to(unpacked.folder)
+
+    sources.found += [
+        replace(source, folder=in_its_place(source.path), archive=path) for source in inside.found
+    ]
+    sources.found += [
+        Source(
+            f"{name}/{member}".rstrip("/"),
+            "typed",
+            path / member,
+            real_folder(path),
+            archive=path,
+            fault=cause,
+        )
+        for member, cause in unpacked.refused
+    ]
+    sources.capture_notes |= {note: in_its_place(note) for note in inside.capture_notes}
+    sources.passed_over += inside.passed_over
+    if any((folder / CORRECTIONS_NAME).exists() for folder in inside.folders):
+        unused = Message(
+            "archive-corrections",
+            "{name}: the corrections inside it apply only once it is unpacked",
+            name=name,
+        )
+        sources.passed_over.append(unused)
+
+
 @lru_cache(maxsize=2**15)  # the page lists its folder again at every look
-def _met(file: str, shown: str, version: object) -> Source | str | None:
-    """A file in a folder: a source, or a name to pass over, or nothing for the reports of an earlier run."""
+def _met(file: str, shown: str, version: object) -> Source | Path | str | None:
+    """A file in a folder: a source, an archive, a name to pass over, or nothing for an earlier report."""
     path = Path(file)
     head = head_of(path)
     if is_report(path, head):
         return _readable(path.name) if is_table(head) and path.name != TABLE_NAME else None
     if is_document(path.name) or is_companion(path.name, head) or (path.exists() and not path.is_file()):
         return _readable(path.name)
-    return file_source(path, shown, head)
+    return path if is_archive(path, head) else file_source(path, shown, head)
 
 
 def _version(entry: "os.DirEntry[str]") -> object:
@@ -211,6 +239,13 @@ def _shown(path: Path) -> str:
     return _readable(path.name if path.is_absolute() or ".." in path.parts else path.as_posix())
 
 
+def shown_path(text: str) -> str:
+    """An argument for a command in a report, with `...` for the way to a file that lies elsewhere."""
+    path = Path(text)
+    elsewhere = path.is_absolute() or ".." in path.parts
+    return _readable(f".../{path.name}" if elsewhere else path.as_posix() if exists(text) else text)
+
+
 def _readable(name: str) -> str:
     return name.encode("utf-8", errors="replace").decode("utf-8")
 
@@ -222,6 +257,10 @@ def _each_once(found: list[Source]) -> list[Source]:
         first.setdefault(os.path.realpath(source.path) if source.folder else source.name, source)
     names = Counter(source.name for source in first.values())
     return [
-        replace(source, name=_readable(source.path.as_posix())) if names[source.name] > 1 else source
+        replace(source, name=_readable(_in_full(source))) if names[source.name] > 1 else source
         for source in first.values()
     ]
+
+
+def _in_full(source: Source) -> str:
+    return f"{source.archive.parent.as_posix()}/{source.name}" if source.archive else source.path.as_posix()

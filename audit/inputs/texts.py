@@ -63,7 +63,9 @@ def typed_in(
 
 
 def _typed_in(source: Source, size: Size | None, shapes: dict[int, Size]) -> Iterable[Found]:
-    if source.text is not None:
+    if source.fault:
+        yield Reading(source.name, Doubt(source.fault))
+    elif source.text is not None:
         yield read_text(source.text, source.name, size, shapes)
     elif source.folder is None:
         if sys.stdin and sys.stdin.buffer.peek(1):  # type: ignore[union-attr]

@@ -37,6 +37,15 @@ class Span:
     is_copy: bool = False  # an earlier file has the same bytes
 
 
+@dataclass(frozen=True)
+class Invocation:
+    """How a command would name the inputs again."""
+
+    inputs: tuple[str, ...] = ()  # none, if some came from standard input or as arguments
+    folder: str = ""  # the first among them
+    captured: bool = False  # `capture` dealt some of them
+
+
 @dataclass
 class Readings:
     """A trial's position is its place in input order, counted from 0."""
@@ -54,6 +63,7 @@ class Readings:
     provenance: list[Message] = field(default_factory=list)
     observations: list[Observation] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
+    invocation: Invocation = field(default_factory=Invocation)
     _row_goal_index: dict[object, int] = field(default_factory=dict)
     _goal_of_row: "array[int]" = field(default_factory=lambda: array("q"))
     _positions: defaultdict[Size, "array[int]"] = field(

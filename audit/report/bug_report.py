@@ -1,66 +1,84 @@
 """A short bug report, in plain text, for the user to paste to the game's author."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from audit.analysis.proof import prove
 from audit.analysis.result import Audit, Trial
 from audit.analysis.verdicts import Verdict
-from audit.phrases import count
-from audit.puzzle.board import Board
-from audit.puzzle.repair import repair
+from audit.messages import Message, Plural, joined, sentences, short, verbatim
+from audit.readings.values import Observed
+from audit.report.causes import PARITY_FIX
 from audit.report.drawing import drawn
 from audit.report.story import failure_counts
+from audit.report.worked import Worked, worked_examples
 
 _EXAMPLES = 3
 _MOST_CELLS_DRAWN = 100
 
+Line = Message | str
 
-def bug_report(audit: Audit) -> str:
+
+def bug_report(audit: Audit, examples: Sequence[Worked] | None = None) -> Message | None:
     """The text, or nothing when no board shows a fault of the game's."""
-    blamed = [
-        result.judged.positions[result.blamed & result.judged.counted][:_EXAMPLES] for result in audit.sizes
-    ]
-    examples = [audit.trial(int(at)) for at in sorted(at for each in blamed for at in each)[:_EXAMPLES]]
+    if audit.unread_goals:
+        return None
+    blamed = [each for each in (worked_examples(audit) if examples is None else examples) if each.blamed]
     malformed = list(islice(audit.trials(Verdict.MALFORMED), _EXAMPLES))
-    lines = []
-    if examples:
-        lines += ["Some new games cannot be solved", ""]
-        lines += [f"No moves lead from these start boards to the goal: {failure_counts(audit)}."]
-        if any(trial.goals and not trial.goals.known for trial in examples):
-            lines += [
-                "I assumed the goal. Boards came in both parity classes, "
-                "so no single goal would suit them all."
-            ]
-        lines += [line for trial in examples for line in _example(trial)]
-        lines += [
-            "",
-            "Half of all arrangements cannot reach a given goal. "
-            "To fix it: after shuffling, test the parity, "
-            "and exchange any two tiles (not the blank) if the test fails.",
-        ]
-    if malformed:
-        lines += [""] * bool(lines) + ["Some new games show an impossible set of tiles", ""]
-        lines += [f"{trial.source}: {str(trial.result)[:400]}: {trial.reason}" for trial in malformed]
-    return "\n".join(lines)
+    paragraphs = [*_unsolvable(audit, blamed[:_EXAMPLES]), *_malformed(malformed)]
+    return joined("\n\n", *(joined("\n", *lines) for lines in paragraphs)) if paragraphs else None
 
 
-def _example(trial: Trial) -> Iterator[str]:
-    board, goal = trial.result, trial.goal
-    assert isinstance(board, Board) and goal and trial.goals
-    yield from ("", f"{trial.source} ({board.size})")
-    small = board.size.cells <= _MOST_CELLS_DRAWN
-    if small:
-        yield from (f"    {line}" for line in drawn(board))
-        yield f"Goal: {goal}"
-    yield f"Count: {trial.reason}"
-    if trial.goals.known:
-        yield "It would be solvable with tiles {} and {} exchanged.".format(*repair(board, goal))
-    if small:
-        proof = prove(board, goal, quick=True)
-        if proof.moves:
-            yield (
-                f"To see it, slide these tiles ({count(len(proof.moves), 'move')}): "
-                f"{' '.join(map(str, proof.moves))}"
+def _unsolvable(audit: Audit, examples: Sequence[Worked]) -> Iterator[list[Line]]:
+    if not examples:
+        return
+    yield [Message("bug-title", "Some new games cannot be solved")]
+    lines: list[Line] = [
+        Message(
+            "bug-counts",
+            "No moves lead from these start boards to the goal: {counts}.",
+            counts=failure_counts(audit),
+        )
+    ]
+    if any(each.swap is None for each in examples):
+        lines.append(
+            Message(
+                "bug-assumed",
+                "I assumed the goal. Boards came in both parity classes, so no single goal would suit them all.",
             )
-        yield f"That leaves {proof.end}: the goal with its last two tiles exchanged, which no moves can mend."
+        )
+    yield lines
+    yield from (list(_example(each)) for each in examples)
+    if seen := [each.message for each in audit.readings.observations if each.kind is Observed.DEAD_END]:
+        yield [*seen]
+    yield [sentences(Message("bug-half", "Half of all arrangements cannot reach a given goal."), PARITY_FIX)]
+
+
+def _example(worked: Worked) -> Iterator[Line]:
+    trial, board = worked.trial, worked.board
+    yield verbatim(f"{trial.source} ({board.size})")
+    if board.size.cells <= _MOST_CELLS_DRAWN:
+        yield from (f"    {line}" for line in drawn(board, trial.detail.as_shown))
+        yield Message("bug-goal", "Goal: {goal}", goal=worked.text(worked.goal))
+    yield Message("bug-count", "Count: {working}", working=trial.reason)
+    if worked.swap:
+        yield worked.swap
+    if worked.proof:
+        if moves := worked.proof.moves:
+            yield Plural(
+                "bug-moves",
+                "To see it, slide this tile: {tiles}",
+                "To see it, slide these tiles ({n:,} moves): {tiles}",
+                n=len(moves),
+                tiles=" ".join(map(worked.label, moves)),
+            )
+        yield Message(
+            "bug-dead-end",
+            "That leaves {board}: the goal with its last two tiles exchanged, which no moves can mend.",
+            board=worked.text(worked.proof.end),
+        )
+
+
+def _malformed(trials: Sequence[Trial]) -> Iterator[list[Line]]:
+    if trials:
+        yield [Message("bug-title-impossible", "Some new games show an impossible set of tiles")]
+        yield [joined(": ", trial.source, short(trial.result), trial.reason) for trial in trials]

@@ -1,19 +1,18 @@
 """A trial or a goal as the HTML shows it: its screenshot, its board, and the words beside them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from audit.analysis.changes import SetAside
+from audit.analysis.changes import Change, SetAside
+from audit.analysis.goals import Goals, goal_fault, was_altered
 from audit.analysis.result import Trial
-from audit.analysis.verdicts import Verdict
-from audit.messages import sentence
-from audit.phrases import short
+from audit.messages import Message, joined, sentence, verbatim
 from audit.puzzle.board import Board
-from audit.puzzle.goals import goal_label, goal_name
+from audit.puzzle.goals import goal_name, goal_title
 from audit.puzzle.working import rule_for
-from audit.readings.values import TYPED, Detail, Doubt, StatedGoal
+from audit.readings.values import TYPED, Detail, Doubt, Labels, StatedGoal
 from audit.report.drawing import labels
-from audit.report.story import is_typed_once
 
 _MOST_CELLS_DRAWN = 144
 
@@ -21,104 +20,143 @@ _MOST_CELLS_DRAWN = 144
 @dataclass(frozen=True)
 class Cell:
     label: str
-    doubtful: bool
+    doubtful: bool = False
+    share: int | None = None  # of the inversions
 
 
 @dataclass(frozen=True)
 class Card:
-    title: str
+    title: Message | str
     grid: Sequence[Sequence[Cell]]
-    facts: Sequence[tuple[str, str]]
-    image: str = ""
+    lines: Sequence[Message]
+    images: Sequence[str] = ()
 
 
-def trial_card(trial: Trial) -> Card:
-    facts = []
-    if trial.working and trial.goal and trial.goals:
-        facts += [("Working", trial.reason), ("Rule", sentence(rule_for(trial.goal)))]
-        facts += [("Board", str(trial.result)), ("Goal", f"{goal_label(trial.goal)} ({trial.goals.source})")]
-    else:
-        facts += [("Why", sentence(trial.reason)), ("Best reading", str(trial.result))]
-    if trial.verdict in (Verdict.MISREAD, Verdict.UNREADABLE):
-        facts.append(("What to do", _advice(trial)))
-    else:
-        facts.append(("Evidence", _evidence(trial)))
-    facts += [("First reading", trial.detail.first_reading), ("Note", trial.detail.note)]
-    return _card(f"Trial {trial.number}: {trial.source}", trial.result, trial.detail, facts)
+def gallery_card(trial: Trial) -> Card:
+    working = trial.working.message if trial.working else None
+    lines = [working, trial.why_not_counted, _first_reading(trial.result, trial.detail), _note(trial.detail)]
+    return _card(trial.source, trial.result, trial.detail, lines, small=True)
 
 
-def goal_card(goal: Board, source: str, stated: Sequence[StatedGoal]) -> Card:
-    origins = ", ".join(dict.fromkeys(str(place.origin) for place in stated))
-    detail = next((place.detail for place in stated if place.detail.image), TYPED)
-    facts = [
-        ("Source", f"{source.capitalize()}: {origins or 'no goal was given or found'}"),
-        ("Name", goal_name(goal) or "none of the named goals"),
-        ("Board", str(goal)),
-        ("Rule", sentence(rule_for(goal))),
+def doubt_card(trial: Trial) -> Card:
+    best = Message("card-best-reading", "Best reading: {board}", board=str(trial.result))
+    unseen = not grid_of(trial.result) and str(trial.result)
+    lines = [sentence(trial.reason), best if unseen else None, _first_reading(trial.result, trial.detail)]
+    return _card(trial.source, trial.result, trial.detail, [*lines, _note(trial.detail)])
+
+
+def proof_card(trial: Trial, shares: Sequence[int]) -> Card:
+    lines = [_evidence(trial), _first_reading(trial.result, trial.detail), _note(trial.detail)]
+    card = _card(trial.source, trial.result, trial.detail, lines)
+    return Card(card.title, grid_of(trial.result, trial.detail.as_shown, shares), card.lines, card.images)
+
+
+def goal_card(goal: Board, goals: Goals, as_shown: Labels = ()) -> Card:
+    places = [place for board, place in goals.stated if board == goal]
+    detail = next((place.detail for place in places if place.detail.image or place.detail.frame), TYPED)
+    name = goal_name(goal)
+    source = Message("card-goal-assumed", "Assumed: no goal was given or found.")
+    if places:
+        origins = list(dict.fromkeys(place.origin for place in places))
+        source = Message(
+            "card-goal-source", "Source: {source}, in {places}.", source=goals.source.message, places=origins
+        )
+    wins = [place.won for place in places if place.won]
+    lines = [
+        source,
+        Message("card-goal-won", "The game declared a win at this goal.") if wins else None,
+        _first_reading(goal, detail) if any(map(was_altered, places)) else None,
+        Message("card-goal-pieces", "The pieces are numbered as drawn on the picture.")
+        if _is_picture(detail)
+        else None,
+        sentence(rule_for(goal)),
     ]
-    return _card(f"{goal.size} goal", goal, detail, facts)
+    title = joined(" ", goal.size, goal_title(name) if name else None)
+    image = _image(detail, numbers=goal.tiles if _is_picture(detail) else ())
+    grid = grid_of(goal, detail.as_shown or as_shown)
+    return Card(title, grid, [line for line in lines if line], [*image, *screens(wins[:1])])
+
+
+def unread_goal_card(goal: StatedGoal) -> Card:
+    fault = goal_fault(goal)
+    shown = None if isinstance(goal.goal, str) else goal.goal
+    return _card(goal.origin, shown, goal.detail, [sentence(fault) if fault else None])
+
+
+def change_card(change: Change) -> Card:
+    return _card(
+        change.source, change.shown, change.detail, [change.message, _note(change.detail)], small=True
+    )
 
 
 def set_aside_card(item: SetAside) -> Card:
     reading = item.reading
-    read = (
-        "Unsolvable. It counts for nothing here, so make sure that it was no new game."
-        * item.read_as_unsolvable
-    )
-    facts = [
-        ("Read as", read),
-        ("Board", str(reading.result)),
-        ("First reading", reading.detail.first_reading),
-    ]
-    return _card(
-        reading.source,
-        reading.result,
-        reading.detail,
-        [*facts, ("Note", reading.detail.note or "No reason was given.")],
-    )
+    note = _note(reading.detail) or Message("card-no-reason", "No reason was given.")
+    return _card(reading.source, reading.result, reading.detail, [note], small=True)
 
 
-def _card(title: str, result: Board | Doubt, detail: Detail, facts: Sequence[tuple[str, str]]) -> Card:
-    doubtful = result.cells if isinstance(result, Doubt) else ()
-    image = ""
-    if detail.image:
-        from audit.report.thumbnails import thumbnail_uri
-
-        image = thumbnail_uri(detail.image, detail.quads, doubtful)
-    return Card(short(title), grid_of(result), [(name, short(text)) for name, text in facts if text], image)
+def screens(paths: Iterable[Path]) -> list[str]:
+    """Whole screenshots of the game at play."""
+    return [image for path in paths for image in _image(Detail(image=path))]
 
 
-def grid_of(result: Board | Doubt) -> list[list[Cell]]:
-    size = result.size
-    if size is None or size.cells > _MOST_CELLS_DRAWN:
+def grid_of(
+    result: Board | Doubt | None, as_shown: Labels = (), shares: Sequence[int] = ()
+) -> list[list[Cell]]:
+    size = result.size if result else None
+    if result is None or size is None or size.cells > _MOST_CELLS_DRAWN:
         return []
     doubtful = result.cells if isinstance(result, Doubt) else ()
-    return [
-        [Cell(label, "?" in label or row * size.cols + col in doubtful) for col, label in enumerate(line)]
-        for row, line in enumerate(labels(result))
+    cells = [
+        Cell(label, "?" in label or at in doubtful, shares[at] if shares and label else None)
+        for at, label in enumerate(label for row in labels(result, as_shown) for label in row)
     ]
+    return [cells[start : start + size.cols] for start in range(0, size.cells, size.cols)]
 
 
-def _evidence(trial: Trial) -> str:
-    if is_typed_once(trial):
-        return "Typed once, so worth a second look."
+def _card(
+    title: Message | str,
+    result: Board | Doubt | None,
+    detail: Detail,
+    lines: Iterable[Message | None],
+    small: bool = False,
+) -> Card:
+    image = _image(detail, result.cells if isinstance(result, Doubt) else (), small=small)
+    return Card(title, grid_of(result, detail.as_shown), [line for line in lines if line], image)
+
+
+def _image(
+    detail: Detail, marked: Sequence[int] = (), numbers: Sequence[int] = (), small: bool = False
+) -> list[str]:
+    if not (source := detail.frame or detail.image):
+        return []
+    from audit.report.thumbnails import LARGE, SMALL, thumbnail, thumbnail_uri
+
+    data = thumbnail(
+        source, detail.quads, marked, page=detail.page, numbers=numbers, side=SMALL if small else LARGE
+    )
+    return [thumbnail_uri(data)] if data else []
+
+
+def _is_picture(detail: Detail) -> bool:
+    return detail.read_by == "picture" and bool(detail.quads)
+
+
+def _first_reading(result: Board | Doubt, detail: Detail) -> Message | None:
+    if detail.first_reading in ("", str(result)):
+        return None
+    return Message("card-first-reading", "A person changed it from {first}.", first=detail.first_reading)
+
+
+def _note(detail: Detail) -> Message | None:
+    return Message("card-note", "Note: {note}", note=verbatim(detail.note)) if detail.note else None
+
+
+def _evidence(trial: Trial) -> Message:
+    if trial.is_typed_once:
+        return Message("card-typed-once", "Typed once, so worth a second look.")
     if trial.detail.read_by == "corrected":
-        return "Confirmed: a person checked it against the image."
-    return (
-        "Confirmed: typed twice." if trial.detail.confirmed else "Read from the image, with no tile in doubt."
-    )
-
-
-def _advice(trial: Trial) -> str:
-    if not trial.detail.image:
-        return f"Correct {trial.source}, and run the audit again."
-    if trial.verdict is Verdict.UNREADABLE:
-        return (
-            "If it shows a board, type it in with `slide-audit serve` on its folder. "
-            "If not, set it aside there, or remove it."
-        )
-    return (
-        "Compare the marked tiles with the image. Correct them with "
-        "`slide-audit serve` on its folder, or edit "
-        "this board in trials.csv, leaving no question mark, and audit that file."
-    )
+        return Message("card-checked", "A person checked it against the image.")
+    if trial.detail.confirmed:
+        return Message("card-typed-twice", "Typed twice, and both typings agree.")
+    return Message("card-read", "Read from the image, with no tile in doubt.")

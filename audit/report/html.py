@@ -1,93 +1,206 @@
 """`report.html`: one file that needs no network and no script."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from itertools import islice, zip_longest
+from typing import Any, BinaryIO, TypeVar
 
 from audit import __version__
-from audit.analysis.result import Audit
+from audit.analysis.result import Audit, Trial
 from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Verdict
-from audit.phrases import short
+from audit.messages import language
+from audit.puzzle.board import Board
+from audit.readings.values import Observed
+from audit.report import cards
 from audit.report.bug_report import bug_report
-from audit.report.cards import Card, goal_card, set_aside_card, trial_card
-from audit.report.generator_charts import generator_charts
-from audit.report.story import goal_warnings, headline, next_steps, typed_once, what_it_proves
+from audit.report.cards import Card
+from audit.report.causes import generator_summary, likely_causes
+from audit.report.certainty import certainties, what_it_proves
+from audit.report.steps import next_steps
+from audit.report.story import goal_warnings, headline
 from audit.report.templating import Shown, templates
-from audit.report.verdict_chart import verdict_bars
+from audit.report.verdict_chart import part_bars, size_bars
+from audit.report.worked import Worked, worked_examples
 
-# With thumbnails of 32 kB at most, these keep the largest report under 5 MB.
-_MOST_CARDS = {Verdict.UNSOLVABLE: 24, Verdict.MALFORMED: 6, Verdict.MISREAD: 16, Verdict.UNREADABLE: 8}
-_FIRST_FEW = 6  # cards, where there are too many to show them all
+MOST_BYTES = 5_000_000
+_CARD_BYTES = 4_200_000  # for all the cards at first; less if the rest turns out to need more room
+_MOST_CARDS = 600  # of one kind, beyond which a browser labours and nobody looks
 _MOST_ROWS, _FIRST_ROWS = 700, 100  # a release gate at two sizes is listed whole
 _MOST_SIZES = 12
+_CARDS_AT_A_TIME = 8
+
+T = TypeVar("T")
+
+
+def write_html(audit: Audit, file: BinaryIO, _progress: object = None) -> None:
+    file.write(report_html(audit).encode("utf-8", errors="replace"))
 
 
 def report_html(audit: Audit) -> str:
-    sizes = audit.sizes[:_MOST_SIZES]
-    hidden_failures = [item for item in audit.set_aside if item.read_as_unsolvable]
+    examples = [] if audit.unread_goals else worked_examples(audit)
+    template, budget = templates().get_template("report.html"), _CARD_BYTES
+    with ThreadPoolExecutor(4) as pool:  # opening the screenshots is most of the work
+        words = _words(audit, examples)
+        while True:
+            html = template.render(**words, **_pictures(audit, examples, _Room(pool, budget)))
+            if (excess := len(html.encode("utf-8", errors="replace")) - MOST_BYTES) < 0 or not budget:
+                return html
+            budget = max(budget * 9 // 10 - excess, 0)
+
+
+def _words(audit: Audit, examples: Sequence[Worked]) -> dict[str, Any]:
+    sizes, details = audit.sizes[:_MOST_SIZES], audit.readings.details
+    bug = bug_report(audit, examples)
+    corrected = [
+        at
+        for at in audit.readings.detailed
+        if details[at].first_reading or details[at].read_by == "corrected"
+    ]
+    return {
+        "version": __version__,
+        "audit": audit,
+        "headline": headline(audit),
+        "certainties": certainties(audit),
+        "causes": likely_causes(audit),
+        "steps": next_steps(audit),
+        "disclosed": Shown(audit.changes[:_MOST_SIZES], len(audit.changes)),
+        "warnings": list(islice(goal_warnings(audit), 2 * _MOST_SIZES)),
+        "size_bars": size_bars(audit, sizes),
+        "part_bars": Shown(part_bars(audit.parts[:_MOST_SIZES]), len(audit.parts)),
+        "bug": bug,
+        "bug_in_english": str(bug) if bug and language() != "en" else "",
+        "slips": _rows(audit, list(audit.slips)),
+        "corrected": _rows(audit, corrected),
+        "sizes": Shown([_size_section(result) for result in sizes], len(audit.sizes)),
+        "trials": _rows(audit, range(len(audit))),
+        "notices": Shown(audit.notices[:_FIRST_ROWS], len(audit.notices)),
+    }
+
+
+def _pictures(audit: Audit, examples: Sequence[Worked], room: "_Room") -> dict[str, Any]:
+    """The cards, from those that matter most. The gallery gets the room that is left."""
+
+    def of_verdict(verdict: Verdict, share: float) -> Shown:
+        return room.fill(cards.doubt_card, audit.trials(verdict), audit.counts[verdict], share)
+
+    proofs = room.fill(
+        lambda worked: cards.proof_card(worked.trial, worked.shares), examples, len(examples), 1
+    )
+    goals = [
+        (board, goals, _labels(result, audit))
+        for result in audit.sizes
+        for goals, _ in result.goal_sets[:_MOST_SIZES]
+        for board in goals.boards
+    ]
     others = [item for item in audit.set_aside if not item.read_as_unsolvable]
-    corrected = [at for at, detail in enumerate(audit.readings.details) if detail.read_by == "corrected"]
-    with ThreadPoolExecutor() as pool:  # opening the screenshots is most of the work
-        cards = {
-            verdict: pool.map(
-                trial_card,
-                islice(audit.trials(verdict), most if audit.counts[verdict] <= most else _FIRST_FEW),
-            )
-            for verdict, most in _MOST_CARDS.items()
-        }
-        goals = pool.map(lambda goal: goal_card(*goal), islice(_goals(sizes), _MOST_SIZES))
-        bug = bug_report(audit)
-        template = templates().get_template("report.html")
-        return template.render(
-            version=__version__,
-            audit=audit,
-            headline=headline(audit),
-            steps=next_steps(audit),
-            warnings=list(islice(goal_warnings(audit), 2 * _MOST_SIZES)),
-            bars=verdict_bars(audit, sizes),
-            cards={
-                verdict.value: Shown(list(made), audit.counts[verdict]) for verdict, made in cards.items()
-            },
-            hidden_failures=_set_aside(hidden_failures),
-            set_aside=_set_aside(others),
-            bug=bug,
-            assumed=any(result.counts[Verdict.UNSOLVABLE] and not result.goals.known for result in sizes),
-            look_again=typed_once(audit),
-            slips=_rows(audit, audit.slips),
-            corrected=_rows(audit, corrected),
-            goals=list(goals),
-            sizes=Shown([_size_section(result) for result in sizes], len(audit.sizes)),
-            trials=_rows(audit, range(len(audit))),
-            notices=Shown(audit.notices[:_MOST_ROWS], len(audit.notices)),
-        )
+    seen = audit.readings.observations[:_MOST_SIZES]
+    return {
+        "proofs": [_proof(worked, card) for worked, card in zip(examples, proofs.items, strict=False)],
+        "unread_goals": room.fill(cards.unread_goal_card, audit.unread_goals, len(audit.unread_goals), 0.3),
+        "goals": room.fill(
+            lambda goal: cards.goal_card(*goal),
+            goals[:_MOST_SIZES] * (not audit.unread_goals),
+            len(goals),
+            0.3,
+        ),
+        "dead_ends": cards.screens(
+            path for each in seen if each.kind is Observed.DEAD_END for path in each.images
+        ),
+        "observations": [
+            Card("", [], [each.message], cards.screens(each.images))
+            for each in seen
+            if each.kind is not Observed.DEAD_END
+        ],
+        "changes": room.fill(cards.change_card, audit.changes, len(audit.changes), 0.3),
+        "malformed": of_verdict(Verdict.MALFORMED, 0.2),
+        "misread": of_verdict(Verdict.MISREAD, 0.3 if examples else 0.7),
+        "unreadable": of_verdict(Verdict.UNREADABLE, 0.15 if examples else 0.7),
+        "set_aside": room.fill(cards.set_aside_card, others, len(others), 0.1),
+        "galleries": _galleries(audit, examples, room),
+    }
 
 
-def _goals(sizes: Sequence[SizeResult]) -> Iterator[tuple[Any, ...]]:
-    for result in sizes:
-        for goals, _ in result.goal_sets:
-            for goal in goals.boards:
-                yield goal, goals.source, [place for board, place in goals.stated if board == goal]
+class _Room:
+    """The bytes that are left for cards."""
+
+    def __init__(self, pool: Executor, budget: int) -> None:
+        self._pool, self._left = pool, budget
+
+    def fill(self, make: Callable[[T], Card], items: Iterable[T], total: int, share: float) -> Shown:
+        """As many cards as fit in a share of the room."""
+        made: list[Card] = []
+        floor, waiting = self._left * (1 - share), islice(items, _MOST_CARDS)
+        while self._left > floor and (some := list(islice(waiting, _CARDS_AT_A_TIME))):
+            for card in self._pool.map(make, some):
+                if self._left > floor:
+                    made.append(card)
+                    self._left -= 500 + sum(map(len, card.images)) + 12 * sum(map(len, card.grid))
+        return Shown(made, total)
 
 
-def _set_aside(items: Sequence[Any]) -> Shown:
-    cards: list[Card] = [set_aside_card(item) for item in items[:_FIRST_FEW]]
-    cards += [Card(short(item.reading.source), [], []) for item in items[_FIRST_FEW:]]
-    return Shown(cards, len(items))
+def _galleries(audit: Audit, examples: Sequence[Worked], room: _Room) -> list[dict[str, Any]]:
+    """The unsolvables but for the worked examples. The sizes take turns, so that each has its share."""
+    worked = {each.trial.number - 1 for each in examples}
+    failing = [result for result in audit.sizes if examples and result.counts[Verdict.UNSOLVABLE]]
+    waiting = [
+        [
+            at
+            for at in result.judged.positions[~result.judged.solvable][: _MOST_CARDS + 1].tolist()
+            if at not in worked
+        ]
+        for result in failing
+    ]
+    in_turn = [
+        (index, at) for turn in zip_longest(*waiting) for index, at in enumerate(turn) if at is not None
+    ]
+    made = room.fill(lambda turn: cards.gallery_card(audit.trial(turn[1])), in_turn, len(in_turn), 1).items
+    galleries = []
+    for index, result in enumerate(failing):
+        own = [card for (size, _), card in zip(in_turn, made, strict=False) if size == index]
+        total = result.counts[Verdict.UNSOLVABLE] - sum(each.board.size == result.size for each in examples)
+        if total:
+            galleries.append({"size": result.size, "cards": Shown(own, total)})
+    return galleries
 
 
-def _rows(audit: Audit, positions: Iterable[int]) -> Shown:
-    positions = positions if isinstance(positions, Sequence) else list(positions)
+def _proof(worked: Worked, card: Card) -> dict[str, Any]:
+    def grid(board: Board) -> object:
+        return cards.grid_of(board, worked.trial.detail.as_shown)
+
+    proof = worked.proof
+    return {
+        "worked": worked,
+        "card": card,
+        "goal": grid(worked.goal),
+        "dead_end": grid(proof.end) if proof else [],
+    }
+
+
+def _labels(result: SizeResult, audit: Audit) -> tuple[str, ...]:
+    first: Iterator[Trial] = (audit.trial(int(at)) for at in result.judged.positions[:1])
+    return next((trial.detail.as_shown for trial in first), ())
+
+
+def _rows(audit: Audit, positions: Sequence[int]) -> Shown:
     shown = positions if len(positions) <= _MOST_ROWS else positions[:_FIRST_ROWS]
     return Shown([audit.trial(position) for position in shown], len(positions))
 
 
 def _size_section(result: SizeResult) -> dict[str, Any]:
+    from audit.report.generator_charts import generator_charts
+
     study = result.generator
     return {
         "size": result.size,
         "proves": what_it_proves(result),
-        "study": study,
+        # Evenly shuffled is not the same as solvable, so a size that fails earns no green mark.
+        "fairness": "even"
+        if study and study.fairness == "fair" and result.counted_failures
+        else study.fairness
+        if study
+        else "too-few",
+        "summary": generator_summary(result),
+        "findings": result.findings,
         "charts": generator_charts(study) if study else [],
     }

@@ -46,8 +46,12 @@ def trial_row(trial: Trial) -> dict[str, int | str | bool | None]:
         detail.first_reading,
         str(trial.slip or ""),
         detail.note,
-        grid_text([label or "_" for label in row] for row in labels(trial.result, detail.as_shown))
-        if detail.as_shown
-        else "",
+        as_shown(trial),
     )
     return dict(zip(COLUMNS, values, strict=True))
+
+
+def as_shown(trial: Trial) -> str:
+    """The board in its tiles' own labels, or nothing if those are its numbers."""
+    rows = labels(trial.result, trial.detail.as_shown) if trial.detail.as_shown else []
+    return grid_text([label or "_" for label in row] for row in rows)

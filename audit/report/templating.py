@@ -9,9 +9,16 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from audit.messages import sentence
-from audit.phrases import count, short
+from audit.messages import short, words
+from audit.messages.templates import add_messages
 from audit.puzzle.goals import GOAL_NAMES
+from audit.report.row import as_shown
+
+_CODE = re.compile(
+    rf"(`[^`]{{1,40}}`|--goal (?:[0-9x]+=)?(?:{'|'.join(GOAL_NAMES)})|--blank [0-9]+|(?<![\w-])--[a-z][a-z-]{{2,20}})",
+    re.ASCII,
+)
+_LONGEST_UNBROKEN = 28  # characters of a file's name that still fit a phone's line
 
 
 @dataclass(frozen=True)
@@ -35,14 +42,28 @@ def templates() -> jinja2.Environment:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters |= {"short": short, "sentence": sentence, "count": count, "commands": _commands}
+    add_messages(environment)
+    environment.filters |= {
+        "commands": _commands,
+        "file_name": _file_name,
+        "board_as_shown": lambda trial: as_shown(trial) or trial.result,
+    }
     return environment
 
 
-def _commands(text: str) -> Markup:
+def _commands(message: object) -> Markup:
     """Text with its flags and `commands` set as code, so that they are copied unbroken."""
-    parts = re.split(r"(`[^`]{1,40}`|--goal(?: [\dx]+=[\w-]+| (?:" + "|".join(GOAL_NAMES) + r"))?)", text)
     code = Markup('<code class="command">{}</code>')
+    parts = _CODE.split(short(words(message), 1000))
     return Markup().join(
         code.format(part.strip("`")) if index % 2 else part for index, part in enumerate(parts)
+    )
+
+
+def _file_name(name: object) -> Markup:
+    """A name that breaks after a slash or at a space, and inside a word only where that could not fit."""
+    pieces = re.findall(r"[^/ ]*[/ ]|[^/ ]+", short(words(name)))
+    whole = Markup('<span class="whole">{}</span>')
+    return Markup("<wbr>").join(
+        whole.format(piece) if len(piece) <= _LONGEST_UNBROKEN else piece for piece in pieces
     )

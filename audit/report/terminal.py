@@ -1,72 +1,99 @@
 """The short summary that ends a run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 from audit.analysis.result import Audit
 from audit.analysis.verdicts import Verdict
-from audit.phrases import count, percent, short
-from audit.report.story import goal_line, goal_warnings, headline, next_steps
+from audit.messages import Message, joined, short, words
+from audit.report.certainty import not_counted, still_open
+from audit.report.steps import next_steps
+from audit.report.story import goal_line, goal_warnings, headline
+from audit.report.vocabulary import in_a_row, part_name, tally
 
 _MOST_LISTED = 5  # trials of each kind
 _MOST_SIZES = 12
+_LONGEST_LINE = 600
+_INDENT = " " * 5
+
+Line = Message | str
 
 
 def audit_summary(audit: Audit, folder: Path) -> str:
-    blocks = [
+    where = Message(
+        "report-is-at", "Report: {path} (with trials.csv and summary.json)", path=folder / "report.html"
+    )
+    blocks: list[list[Line]] = [
         list(_trials(audit)),
-        [*_sizes(audit), *goal_warnings(audit)],
-        [f"{audit.conclusion.upper()}: {headline(audit)}", *(f"- {step}" for step in next_steps(audit))],
-        [f"Report: {folder / 'report.html'} (with trials.csv and summary.json)"],
+        list(_parts(audit)),
+        [*_sizes(audit), *islice(goal_warnings(audit), 2 * _MOST_SIZES)],
+        [seen.message for seen in audit.readings.observations[:_MOST_SIZES]],
+        list(_conclusion(audit)),
+        [where],
     ]
     return "\n\n".join("\n".join(map(_one_line, block)) for block in blocks if block)
 
 
-def tally(counts: Mapping[Verdict, int]) -> str:
-    return ", ".join(f"{number:,} {verdict}" for verdict, number in counts.items() if number)
+def _one_line(line: Line) -> str:
+    return short(
+        words(line).replace("\n", "\\n"), _LONGEST_LINE
+    )  # a file's name must not pass for a line of ours
 
 
-def progress_line(audit: Audit) -> str:
-    """`3x3: 10 of 10, 4x4: 7 of 10`, or the trials so far where none are demanded."""
-    so_far = [f"{result.size}: {result.counted_trials:,}" for result in audit.sizes]
-    line = ", ".join(map(str, audit.demands or so_far))
-    if uncounted := len(audit) - sum(result.counted_trials for result in audit.sizes):
-        line += f" ({uncounted:,} not counted: solved, repeated or not sound)"
-    return line + ". That is all the trials needed; q ends." * (
-        bool(audit.demands) and all(d.met for d in audit.demands)
-    )
+def _conclusion(audit: Audit) -> Iterator[Line]:
+    yield joined(": ", words(audit.conclusion.message).upper(), headline(audit))
+    yield from (f"! {words(change.message)}" for change in audit.changes[:_MOST_SIZES])
+    for step in next_steps(audit):
+        yield f"- {words(step.message)}"
+        if step.command:
+            yield f"    {step.command}"
 
 
-def _one_line(text: str) -> str:
-    return short(text.replace("\n", "\\n"))  # a file's name must not pass for a line of ours
-
-
-def _trials(audit: Audit) -> Iterator[str]:
+def _trials(audit: Audit) -> Iterator[Line]:
     for verdict in (Verdict.UNSOLVABLE, Verdict.MALFORMED, Verdict.MISREAD, Verdict.UNREADABLE):
         for trial in islice(audit.trials(verdict), _MOST_LISTED):
-            yield (
-                f"{trial.source}: {verdict}: "
-                f"{trial.result if verdict is Verdict.UNSOLVABLE else trial.reason}"
+            what = trial.result if verdict is Verdict.UNSOLVABLE else trial.reason
+            yield joined(": ", trial.source, verdict.message, what)
+        if (more := audit.counts[verdict] - _MOST_LISTED) > 0:
+            yield Message(
+                "and-more-trials", "... and {more:,} more {verdict}", more=more, verdict=verdict.message
             )
-        if audit.counts[verdict] > _MOST_LISTED:
-            yield f"... and {audit.counts[verdict] - _MOST_LISTED:,} more {verdict}"
     for position, slip in islice(audit.slips.items(), _MOST_LISTED):
-        yield f"{audit.readings.sources[position]}: slip in the working: {slip}"
-    for item in audit.set_aside:
-        yield f"{item.reading.source}: set aside{', though it read as unsolvable' * item.read_as_unsolvable}"
+        yield Message(
+            "slip-line",
+            "{source}: slip in the working: {slip}",
+            source=audit.readings.sources[position],
+            slip=slip,
+        )
+    for item in audit.set_aside[:_MOST_SIZES]:
+        yield Message("set-aside-line", "{source}: set aside", source=item.reading.source)
 
 
-def _sizes(audit: Audit) -> Iterator[str]:
+def _parts(audit: Audit) -> Iterator[Line]:
+    for part in audit.parts[:_MOST_SIZES] if len(audit.parts) > 1 else ():
+        yield joined(": ", part_name(part), tally(part.counts))
+    if (more := len(audit.parts) - _MOST_SIZES) > 0:
+        yield Message("and-more-inputs", "... and {more:,} more in summary.json", more=more)
+
+
+def _sizes(audit: Audit) -> Iterator[Line]:
     for result in audit.sizes[:_MOST_SIZES]:
-        yield f"{result.size}: {tally(result.counts)}; goal: {goal_line(result.goals)}"
-        if result.upper_bound is not None and not result.counts[Verdict.UNSOLVABLE]:
-            trials = count(result.counted_trials, "counted trial")
-            yield (
-                f"     after {trials}, up to {percent(result.upper_bound)} of deals could still be unsolvable"
-            )
-        yield from (f"     {finding.message}" for finding in result.findings)
-    if len(audit.parts) > 1:
-        yield from (f"{part.name or 'others'}: {tally(part.counts)}" for part in audit.parts[:_MOST_SIZES])
+        goals = [goal_line(goals) for goals, _ in result.goal_sets[:_MOST_LISTED]]
+        yield Message(
+            "size-line",
+            "{size}: {tally}; goal: {goals}",
+            size=result.size,
+            tally=tally(result.counts),
+            goals=in_a_row(goals),
+        )
+        clean = result.upper_bound is not None and not result.counts[Verdict.UNSOLVABLE]
+        notes = [still_open(result) if clean else None, not_counted(result)]
+        notes += [finding.message for finding in result.findings]
+        yield from (_INDENT + words(note) for note in notes if note)
     if audit.demands:
-        yield f"Trials demanded: {', '.join(map(str, audit.demands))}"
+        yield Message(
+            "demands-line",
+            "Trials demanded: {demands}",
+            demands=in_a_row(demand.message for demand in audit.demands),
+        )

@@ -1,38 +1,46 @@
-"""The chart of verdicts by size."""
+"""The charts of verdicts, by size and by input."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from audit.analysis.parts import Part
 from audit.analysis.result import Audit
 from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Verdict
-from audit.report.terminal import tally
+from audit.messages import Message
+from audit.report.vocabulary import part_name, tally
 
 _NARROWEST_BAR = 1.5  # percent, so that one failure in a million still shows
 
 
 @dataclass(frozen=True)
 class Bar:
-    label: str
-    tally: str
+    label: Message | str
+    tally: Message
     segments: Sequence[tuple[Verdict, float, float]]  # each with its start and width, in percent
 
 
-def verdict_bars(audit: Audit, sizes: Sequence[SizeResult]) -> list[Bar]:
-    return [_bar(label, counts) for label, counts in _tallies(audit, sizes)]
-
-
-def _tallies(audit: Audit, sizes: Sequence[SizeResult]) -> Iterator[tuple[str, dict[Verdict, int]]]:
-    yield from ((str(result.size), dict(result.counts)) for result in sizes)
+def size_bars(audit: Audit, sizes: Sequence[SizeResult]) -> list[Bar]:
+    bars = [_bar(str(result.size), result.counts) for result in sizes]
     rest = {
         verdict: number - sum(result.counts[verdict] for result in sizes)
         for verdict, number in audit.counts.items()
     }
     if any(rest.values()):
-        yield "Size unknown" if len(sizes) == len(audit.sizes) else "Others", rest
+        all_sizes = len(sizes) == len(audit.sizes)
+        bars.append(
+            _bar(
+                Message("bar-no-size", "Size unknown") if all_sizes else Message("bar-others", "Others"), rest
+            )
+        )
+    return bars
 
 
-def _bar(label: str, counts: dict[Verdict, int]) -> Bar:
+def part_bars(parts: Sequence[Part]) -> list[Bar]:
+    return [_bar(part_name(part), part.counts) for part in parts]
+
+
+def _bar(label: Message | str, counts: Mapping[Verdict, int]) -> Bar:
     total = sum(counts.values())
     widths = {
         verdict: max(100 * number / total, _NARROWEST_BAR) for verdict, number in counts.items() if number

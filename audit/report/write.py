@@ -1,37 +1,54 @@
-"""Write an audit's three files, whole or not at all, and never over anything but an earlier report."""
+"""Write an audit's reports, whole or not at all, and never over anything but an earlier report."""
 
 import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
+from typing import BinaryIO
 
 from audit.analysis.result import Audit
 from audit.errors import AuditError
 from audit.files import make_folder, replacing
+from audit.inputs.context import Progress
 from audit.inputs.own_reports import is_report
-from audit.inputs.sources import REPORT_NAMES
-from audit.report.html import report_html
-from audit.report.summary import summary_json
+from audit.messages import Message
+from audit.report.html import write_html
+from audit.report.summary import write_summary
+from audit.report.table import write_csv
+
+# They take their places from the last. That is the table, as the one that Excel may hold open.
+REPORTS: dict[str, Callable[[Audit, BinaryIO, Progress | None], None]] = {
+    "report.html": write_html,
+    "summary.json": write_summary,
+    "trials.csv": write_csv,
+}
 
 
-def write_reports(
-    audit: Audit, folder: Path, progress: Callable[[str, int, int], None] | None = None
-) -> None:
-    from audit.report.table import write_csv
-
-    table, summary, page = paths = [folder / name for name in REPORT_NAMES]
-    for path in filter(Path.exists, paths):
-        if any(file.exists() and path.samefile(file) for file in audit.readings.files):
-            raise AuditError(
-                f"{path}: this is an input, and a report would replace it. Choose another --out."
-            )
-        if not is_report(path) and path.stat().st_size and os.access(path, os.R_OK):
-            raise AuditError(
-                f"{path}: this is not a report of ours, and one would replace it. Choose another --out."
-            )
+def write_reports(audit: Audit, folder: Path, progress: Progress | None = None) -> None:
+    for path in filter(Path.exists, (folder / name for name in REPORTS)):
+        _refuse_to_lose(path, audit)
     make_folder(folder)
-    # The files take their places in reverse order. The table goes first, as the one that Excel may hold open.
     with ExitStack() as files:
-        files.enter_context(replacing(page)).write(report_html(audit).encode("utf-8", errors="replace"))
-        files.enter_context(replacing(summary)).write(summary_json(audit).encode("utf-8", errors="replace"))
-        write_csv(audit, files.enter_context(replacing(table)), progress)
+        for name, write in REPORTS.items():
+            write(audit, files.enter_context(replacing(folder / name)), progress)
+
+
+def _refuse_to_lose(path: Path, audit: Audit) -> None:
+    # A report is replaced by renaming, which spares any other name that the same file has.
+    namesakes = (file for file in audit.readings.files if file.name.lower() == path.name or file.is_symlink())
+    if any(file.exists() and path.samefile(file) for file in namesakes):
+        raise AuditError(
+            Message(
+                "out-is-input",
+                "{path}: this is an input, and a report would replace it. Choose another --out.",
+                path=path,
+            )
+        )
+    if not is_report(path) and path.stat().st_size and os.access(path, os.R_OK):
+        raise AuditError(
+            Message(
+                "out-is-foreign",
+                "{path}: this is not a report of ours, and one would replace it. Choose another --out.",
+                path=path,
+            )
+        )

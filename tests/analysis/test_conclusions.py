@@ -3,13 +3,19 @@ from scipy.stats import beta
 
 from audit import AuditError
 from audit.analysis.bounds import trials_for, upper_bound
-from audit.report.story import goal_warnings, headline, next_steps, what_it_proves
+from audit.report.certainty import what_it_proves
+from audit.report.steps import next_steps
+from audit.report.story import goal_warnings, headline
 from tests.deals import deals
 
 GOOD, BAD, SMALL = deals(10), deals(10, solvable=False), deals(10, side=3)
 TYPO = "1 1 3/4 5 6/7 8 0"
 TAQUIN = ["0 5 6 8/9 2 10 3/7 4 15 11/16 12 14 13", "0 4 15 10/16 3 2 7/8 6 12 9/13 5 11 14"]
 TAQUIN_GOAL = "0 2 3 4/5 6 7 8/9 10 11 12/13 14 15 16"
+
+
+def said(messages):
+    return " ".join(map(str, messages))
 
 
 @pytest.mark.parametrize(
@@ -58,7 +64,7 @@ def test_bounds_match_the_published_figures():
 
 
 def test_a_clean_run_says_what_it_does_not_prove(audit_of):
-    text = " ".join(what_it_proves(audit_of([*GOOD, "1 2 3 4"]).sizes[0]))
+    text = said(what_it_proves(audit_of([*GOOD, "1 2 3 4"]).sizes[0]))
     assert "25.9%" in text
     assert "1 time in 1,024" in text
     assert "At worst, with the 1 doubtful trial taken as unsolvable, the bound is 36.4%" in text
@@ -89,29 +95,29 @@ def test_a_retry_does_not_count_even_among_many_deals(audit_of):
 def test_goals_in_both_classes_give_no_bound_and_each_row_names_its_own(audit_of):
     audit = audit_of([GOOD[0], BAD[0]], goals=["standard", "blank-first"])
     assert audit.sizes[0].upper_bound is None
-    assert "no board could have failed" in headline(audit)
+    assert "no board could have failed" in str(headline(audit))
     assert [str(trial.goal)[:3] for trial in audit.trials()] == ["1 2", "0 1"]
 
 
 def test_an_assumed_goal_brings_suggestions_and_is_never_switched(audit_of):
     audit = audit_of([*BAD, "0 1 2 3/4 5 6 7/8 9 10 11/12 13 14 15"])
-    text = " ".join(goal_warnings(audit))
+    text = said(goal_warnings(audit))
     assert audit.counts["unsolvable"] == 11
     assert set(audit.sizes[0].suggestions.other_goals) == {"blank-first", "snake", "bottom-up", "reversed"}
     assert "boards.txt:11 looks like the blank-first goal" in text
 
 
 def test_reading_by_columns_is_offered_where_it_would_explain_every_failure(audit_of):
-    assert "read by columns" in " ".join(goal_warnings(audit_of(deals(5, side=3, solvable=False))))
+    assert "read by columns" in said(goal_warnings(audit_of(deals(5, side=3, solvable=False))))
 
 
 def test_a_few_boards_typed_once_need_a_second_look_first(audit_of):
-    assert next_steps(audit_of([*GOOD, BAD[0]], goals=["standard"]))[0].startswith(
+    assert str(next_steps(audit_of([*GOOD, BAD[0]], goals=["standard"]))[0].message).startswith(
         "Look again at boards.txt:11"
     )
     confirmed = audit_of(["board,confirmed", f"{BAD[0]},yes"], goals=["standard"])
-    assert next_steps(confirmed) == ["Send the bug report to the game's author."]
-    assert "two winning patterns" in headline(audit_of(GOOD + BAD))
+    assert [step.message.code for step in next_steps(confirmed)] == ["step-send-proof"]
+    assert "two winning patterns" in str(headline(audit_of(GOOD + BAD)))
 
 
 def test_a_shared_unusual_tile_set_asks_for_the_goal(audit_of):

@@ -4,7 +4,8 @@ import random
 
 from audit.pipeline import Request
 from audit.report.bug_report import bug_report
-from audit.report.story import headline, next_steps
+from audit.report.steps import next_steps
+from audit.report.story import headline
 from tests.deals import as_text, deals
 
 GOAL = {"goals": ["standard"]}
@@ -52,7 +53,7 @@ def test_solved_boards_are_no_deals(audit_of):
 def test_the_positions_of_one_game_are_one_trial(audit_of):
     audit = audit_of(played(420), protocol="release-gate", **GOAL)
     assert (audit.conclusion, audit.sizes[0].counted_trials) == ("inconclusive", 1)
-    assert any("trace" in str(step) for step in next_steps(audit))
+    assert any(step.command.startswith("slide-audit trace") for step in next_steps(audit))
 
 
 def test_a_copied_file_is_no_second_failure(tmp_path):

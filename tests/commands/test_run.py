@@ -25,7 +25,7 @@ def test_the_example_shows_all_three_verdicts_and_each_is_true(cli, root, tmp_pa
     assert done.returncode == 1
     assert judged == {name: truth[name] for name in truth if name[0].isdigit() and name != "14.png"}
     assert {row["verdict"] for row in rows} == {"solvable", "unsolvable", "misread"}
-    assert [row["goal_source"] for row in rows] == ["detected"] * 20 + ["assumed"] * 4
+    assert [row["goal_source"] for row in rows] == ["detected"] * 24
     assert "FAULTY" in done.stdout
 
 

@@ -1,4 +1,7 @@
+import zipfile
+
 import pytest
+from PIL import Image
 
 from audit import AuditError, run_audit
 from audit.inputs.names import Naming, naming_of
@@ -89,3 +92,41 @@ def test_a_log_that_happens_to_be_named_trials_csv_is_read_and_kept(tmp_path):
     with pytest.raises(AuditError, match="not a report of ours"):
         run_audit(BOARD).write(tmp_path)
     assert (tmp_path / "trials.csv").read_text() == f"trial,board\n1,{BOARD}\n"
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["at 12.59.01 AM", "at 9.05.00\u202fAM", "at 11.59.59 AM", "at 12.00.01 PM", "at 1.00.00\u202fPM"],
+        ["午前9.05.00", "午前11.59.59", "午後0.10.00", "午後1.00.00"],
+        ["at 09.05.00", "at 11.59.59", "at 13.00.00"],
+    ],
+)
+def test_a_macs_screenshots_sort_by_their_time(tmp_path, times):
+    names = [f"Screenshot 2030-01-{day} {time}.png" for day in (30, 31) for time in times]
+    touch(tmp_path, *names)
+    assert [source.path.name for source in find_sources([tmp_path]).found] == names
+
+
+def test_each_page_of_a_tiff_is_a_trial(root, tmp_path):
+    first, second = (Image.open(root / "data/shots" / name).convert("RGB") for name in ("02.png", "01.png"))
+    first.save(tmp_path / "scan.tiff", save_all=True, append_images=[second])
+    trials = run_audit(tmp_path / "scan.tiff", goal="standard").trials
+    assert trials["source"].tolist() == ["scan.tiff:1", "scan.tiff:2"]
+    assert trials["verdict"].tolist() == ["solvable", "unsolvable"]
+
+
+def test_a_zip_is_read_as_a_folder_under_the_goal_beside_it(tmp_path):
+    touch(tmp_path, "goal.txt", text="1 2 3/8 0 4/7 6 5")
+    with zipfile.ZipFile(tmp_path / "sent.zip", "w") as archive:
+        for name in ("a/1.txt", "b/1.txt", "more.zip"):
+            archive.writestr(name, BOARD)
+        archive.writestr("b/goal.txt", "1 2 3/4 5 6/7 8 0")
+    trials = run_audit(tmp_path).trials
+    assert [source.partition("/")[2] for source in trials["source"]] == [
+        "sent.zip/a/1.txt:1",
+        "sent.zip/b/1.txt:1",
+        "sent.zip/more.zip",
+    ]
+    assert trials["verdict"].tolist() == ["unsolvable", "solvable", "unreadable"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["goal.txt", "sent.zip"]

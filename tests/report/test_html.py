@@ -7,9 +7,13 @@ import pytest
 from PIL import Image
 
 from audit import Board, run_audit
+from audit.messages import using_language
+from audit.pipeline import Request
 from audit.puzzle.moves import replay
 from audit.report.html import report_html
+from audit.report.write import write_reports
 from tests.deals import deals
+from tests.messages.english import english_in
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +39,7 @@ def test_the_report_stands_alone_and_keeps_misreads_apart(page, example):
     assert page.locator("script, [onerror]").count() == 0
     assert "<script>alert(1)</script>" in page.inner_text("#trials")
     order = page.eval_on_selector_all("main > section", "all => all.map(one => one.id)")
-    assert order[:6] == ["unsolvable", "bug-report", "misread", "unreadable", "slips", "goal"]
+    assert order[:6] == ["unsolvable", "misread", "unreadable", "bug-report", "goal", "proves"]
     assert "01.png" in page.inner_text("#unsolvable") and "14.png" not in page.inner_text("#unsolvable")
     assert "15 inversions" in page.inner_text("#unsolvable")
     assert page.locator("#misread td.doubtful").count() >= 2
@@ -55,7 +59,7 @@ def test_the_report_fits_a_phone(page, example, scheme):
 
 def test_the_doubtful_tiles_are_marked_and_no_thumbnail_has_exif(example):
     found = re.findall(
-        r'base64,([^"]+)" alt="Screenshot for [^"]*?([\w.]+)"', example.read_text(encoding="utf-8")
+        r'base64,([^"]+)" alt="Screenshot [^"]*?([\w.]+)"', example.read_text(encoding="utf-8")
     )
     files = {name: base64.b64decode(data) for data, name in found}
     assert b"SecretCamera" not in files["wall.jpg"]
@@ -84,13 +88,13 @@ def test_an_assumed_goal_is_said_at_the_top_and_gets_no_bug_report(audit_of):
     assert 'id="bug-report"' not in html
 
 
-def test_a_large_audit_shows_the_first_few_of_each_kind(audit_of):
+def test_a_large_audit_says_how_many_more_there_are(audit_of):
     html = report_html(
         audit_of([*deals(2000, side=3), *deals(1000, side=3, solvable=False), *["1 1/2 0"] * 500])
     )
-    assert "994 more are in trials.csv" in html
+    assert "399 more are in trials.csv" in html
     assert "3,400 more are in trials.csv" in html
-    assert len(html) < 500_000
+    assert len(html) < 1_000_000
 
 
 def test_the_largest_board_is_audited(audit_of):
@@ -99,3 +103,73 @@ def test_the_largest_board_is_audited(audit_of):
     audit = audit_of([" ".join(map(str, tiles))], goals=["standard"])
     assert (audit.conclusion, audit.trial(0).working.inversions) == ("faulty", 1)
     assert len(report_html(audit)) < 100_000
+
+
+@pytest.fixture(scope="module")
+def practice(root):
+    return Request().audit([root / "data/shots"])
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_the_first_screen_answers_everything(page, practice, lang):
+    with using_language(lang):
+        page.set_content(report_html(practice))
+    for part in ("h1", "#certainties", "#cause", "#next"):
+        box = page.locator(part).bounding_box()
+        assert box["y"] + box["height"] < 768, part
+    assert "slide-audit check" in page.inner_text("#next")
+    assert [text[:3] for text in page.locator(".proof h3").all_inner_texts()] == ["3x3", "4x4"]
+    assert page.locator("#unsolvable img").count() == practice.counts["unsolvable"]
+
+
+def test_the_japanese_report_holds_english_only_in_the_second_bug_report(page, practice):
+    with using_language("ja"):
+        page.set_content(report_html(practice))
+    assert "Some new games cannot be solved" in page.inner_text("[lang=en]")
+    page.eval_on_selector_all("[lang=en], style, code, .run", "all => all.forEach(one => one.remove())")
+    assert english_in(page.evaluate("document.body.innerText")) == []
+    assert english_in(" / ".join(page.locator("svg text").all_text_contents())) == []
+
+
+def test_the_files_that_programs_read_are_the_same_in_both_languages(practice, tmp_path):
+    for lang in ("en", "ja"):
+        with using_language(lang):
+            write_reports(practice, tmp_path / lang)
+    for name in ("trials.csv", "summary.json"):
+        assert (tmp_path / "en" / name).read_bytes() == (tmp_path / "ja" / name).read_bytes()
+
+
+def test_screenshots_of_every_size_fill_the_room_and_no_more(practice, monkeypatch):
+    monkeypatch.setattr("audit.report.html.MOST_BYTES", limit := len(report_html(practice)) - 50_000)
+    monkeypatch.setattr("audit.report.html._CARD_BYTES", limit)
+    html = report_html(practice)
+    assert limit - 80_000 < len(html.encode()) < limit
+    galleries = html[html.index("The other unsolvable") : html.index('id="misread"')].split(
+        "The other unsolvable"
+    )[1:]
+    assert [gallery.count("<img") > 0 for gallery in galleries] == [True, True]
+    assert "in trials.csv" in "".join(galleries)
+
+
+def test_a_green_mark_never_stands_over_failures_and_a_bias_is_something_to_fix(audit_of):
+    html = report_html(audit_of(deals(20) + deals(20, solvable=False), goals=["standard"]))
+    assert 'class="badge fair"' not in html
+    assert 'class="badge fair"' in report_html(audit_of(deals(40), goals=["standard"]))
+    biased = [board for board in deals(6000) if board.replace("/", " ").split().index("1") < 4]
+    html = report_html(audit_of(biased, goals=["standard"]))
+    assert "Nothing to fix" not in html
+    assert "Likely cause" in html
+
+
+@pytest.mark.parametrize("given", [False, True])
+def test_a_goal_image_that_cannot_be_read_is_shown_with_a_next_step(cli, root, tmp_path, given):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/boards.txt").write_text("\n".join(deals(2) + deals(2, solvable=False)), encoding="utf-8")
+    goal = tmp_path / ("elsewhere.png" if given else "in/goal.png")
+    shutil.copy(root / "data/shots/14.png", goal)
+    done = cli("run", tmp_path / "in", *["--goal", goal] * given, "--out", tmp_path / "out")
+    assert done.returncode == 2
+    assert ("after --goal" in done.stderr) != given
+    html = (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert "<img" in html[html.index('id="unread-goal"') : html.index('id="verdicts"')]
+    assert 'id="bug-report"' not in html

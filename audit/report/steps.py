@@ -1,0 +1,178 @@
+"""What to do next. On a failure: doubt the reading, then the goal, and only then the game."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from audit.analysis.bounds import trials_for
+from audit.analysis.result import Audit
+from audit.analysis.unread_goals import what_to_do
+from audit.analysis.verdicts import Conclusion, Verdict
+from audit.messages import Message, Plural, listed
+from audit.puzzle.goals import goal_label
+from audit.readings.values import Observed
+from audit.report.story import goal_argument
+from audit.report.vocabulary import command_line
+
+_LONGEST_COMMAND = 300  # characters; a longer one is of no use on a screen
+_SURE = 0.01  # the bound under which more trials are not asked for
+
+
+@dataclass(frozen=True)
+class Step:
+    message: Message
+    command: str = ""
+
+
+def next_steps(audit: Audit) -> list[Step]:
+    if audit.unread_goals:
+        goal = audit.unread_goals[0]
+        by_eye = Message("step-mark-goal", "Or mark the goal's corners, or type it, on the local page.")
+        return [Step(what_to_do(goal)), *[Step(by_eye, _serve(audit))] * bool(goal.detail.image)]
+    steps = [*_check_reading(audit), *_check_goal(audit), *_tell_author(audit), *_fill_sample(audit)]
+    if not any(step.message.code != "step-trace" for step in steps):
+        steps.append(_when_clean(audit))
+    return [step if len(step.command) <= _LONGEST_COMMAND else Step(step.message) for step in steps]
+
+
+def _check_reading(audit: Audit) -> Iterator[Step]:
+    if asked := [result for result in audit.sizes if result.numbered_from_zero.any()]:
+        question = Message(
+            "step-numbering",
+            "If the tiles are numbered from 0, say which number is the blank. If 0 is the blank, add --blank 0.",
+        )
+        yield Step(question, _again(audit, "--blank", asked[0].size.cells - 1))
+    elif audit.typed_once:
+        yield Step(
+            Message(
+                "step-look-again",
+                "Look again at {sources}: typed only once, a board can hide two exchanged tiles, "
+                "and that alone makes it unsolvable.",
+                sources=[trial.source for trial in audit.typed_once],
+            )
+        )
+    if audit.doubtful and any(result.impossible_tiles and not result.exact for result in audit.sizes):
+        exact = Message(
+            "step-exact", "If a program printed these boards, the game is at fault: add --exact to say so."
+        )
+        yield Step(exact, _again(audit, "--exact"))
+
+
+def _check_goal(audit: Audit) -> Iterator[Step]:
+    if any(result.goals_that_all_fail and result.shows_a_fault for result in audit.sizes):
+        yield Step(
+            Message(
+                "step-check-goal", "Solve one game, and compare the board that wins with the goal used here."
+            )
+        )
+    assumed = [result for result in audit.sizes if result.rests_on_assumed_goal]
+    if not assumed:
+        return
+    flags: list[str] = []
+    for result in (
+        assumed if len(assumed) < len(audit.sizes) or any(each.all_fail for each in assumed) else ()
+    ):
+        likely = result.suggestions.other_goals[:1] if result.all_fail else ()
+        flags += ["--goal", goal_argument([*likely, "standard"][0], result, audit)]
+    # A flag would rule every input, and contradict the goals that some of them state.
+    mixed = any(result.judged.known.any() for result in assumed)
+    yield Step(
+        Message(
+            "step-confirm-goal",
+            "Confirm the {sizes} goal: put a screenshot of the solved game beside the boards, named goal.png, "
+            "or state the one that you saw with --goal.",
+            sizes=[result.size for result in assumed],
+        ),
+        "" if mixed else _again(audit, *(flags or ["--goal", "standard"])),
+    )
+    played = any(seen.kind is Observed.NO_WIN for seen in audit.readings.observations)
+    if audit.readings.invocation.captured and not played:
+        yield Step(
+            Message(
+                "step-play", "Or add --play to `slide-audit capture`, which wins a game to learn its goal."
+            )
+        )
+
+
+def _tell_author(audit: Audit) -> Iterator[Step]:
+    blamed = [result for result in audit.sizes if result.shows_a_fault]
+    if blamed:
+        trial = audit.trial(int(blamed[0].judged.positions[blamed[0].blamed][0]))
+        goal = goal_label(trial.goal) if trial.goal else "standard"
+        send = Message(
+            "step-send-proof", "Send the bug report to the game's author. To see one proof for yourself:"
+        )
+        command = command_line("check", trial.result, "--goal", goal, "--solve")
+        if len(command) <= _LONGEST_COMMAND:
+            yield Step(send, command)
+            return
+    if blamed or audit.counts[Verdict.MALFORMED]:
+        yield Step(Message("step-send", "Send the bug report to the game's author."))
+    elif any(result.is_biased or result.takes_illegal_moves for result in audit.sizes):
+        yield Step(
+            Message("step-send-findings", "Send the findings on the game, with their fixes, to its author.")
+        )
+
+
+def _fill_sample(audit: Audit) -> Iterator[Step]:
+    if audit.doubtful:
+        doubtful = audit.trials(Verdict.MISREAD, Verdict.UNREADABLE)
+        seen = any(
+            trial.detail.image or trial.detail.frame for _, trial in zip(range(50), doubtful, strict=False)
+        )
+        settle = Plural(
+            "step-settle",
+            "Settle the {n:,} trial that could not be read soundly; until then, it counts neither for nor against the game.",
+            "Settle the {n:,} trials that could not be read soundly; until then, they count neither for nor against the game.",
+            n=audit.doubtful,
+        )
+        yield Step(settle, _serve(audit) if seen else "")
+    if any(result.no_deal_seen for result in audit.sizes):
+        yield Step(Message("step-deal", "Start a new game, let its shuffle end, and record that board."))
+    if any(result.judged.played.any() for result in audit.sizes):
+        follow = Message(
+            "step-trace",
+            "The positions of one game count as one trial. To check its moves, use `slide-audit trace`.",
+        )
+        yield Step(
+            follow,
+            command_line("trace", *audit.readings.invocation.inputs)
+            if audit.readings.invocation.inputs
+            else "",
+        )
+    short = [
+        Message(
+            "more-trials", "{number:,} more ({demand})", number=demand.need - demand.have, demand=demand.label
+        )
+        for demand in audit.demands
+        if not demand.met
+    ]
+    if short and audit.conclusion is not Conclusion.FAULTY:
+        yield Step(Message("step-record", "Record new games: {more}.", more=listed(short)))
+
+
+def _when_clean(audit: Audit) -> Step:
+    if all(result.none_could_fail or (result.upper_bound or 1) < _SURE for result in audit.sizes):
+        if any(result.findings for result in audit.sizes):
+            return Step(
+                Message("step-notes", "No board fails. The notes on the generator say what else was seen.")
+            )
+        return Step(Message("step-nothing", "Nothing to fix."))
+    more = Message(
+        "step-more",
+        "For more certainty, record more new games: {trials} of each size bring the bound under 1%.",
+        trials=trials_for(_SURE),
+    )
+    return Step(more, "" if audit.protocol.name else _again(audit, "--protocol", "release-gate"))
+
+
+def _again(audit: Audit, *flags: object) -> str:
+    """The same audit with more flags, if its inputs can be named."""
+    return (
+        command_line("run", *audit.readings.invocation.inputs, *audit.flags, *flags)
+        if audit.readings.invocation.inputs
+        else ""
+    )
+
+
+def _serve(audit: Audit) -> str:
+    return command_line("serve", audit.readings.invocation.folder or "FOLDER", *audit.flags)
