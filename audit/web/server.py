@@ -21,7 +21,7 @@ from audit.messages.templates import add_messages
 from audit.puzzle.board import Size
 from audit.puzzle.goals import GOAL_NAMES, goal_title, named_goal
 from audit.readings.values import Doubt
-from audit.web import pictures
+from audit.web import pictures, watch
 from audit.web.actions import ACTIONS
 from audit.web.cards import file_outcome, grid_of
 from audit.web.folder import REPORT_FOLDER, Folder
@@ -73,6 +73,7 @@ def make_app(folder: Folder, port: int, chosen_language: str | None = None) -> F
     guard(app, port, folder_id)
     _add_pages(app, folder, folder_id)
     _add_actions(app, folder)
+    app.register_blueprint(watch.blueprint(folder))
     _add_files(app, folder)
     return app
 

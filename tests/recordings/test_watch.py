@@ -1,0 +1,79 @@
+"""Share a tab of the practice game with the page, in a real browser."""
+
+import threading
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from audit.capture.installed import find_browser
+from audit.pipeline import Request
+from audit.protocol import load_protocol
+from audit.puzzle.board import Size
+from audit.puzzle.moves import neighbours
+from audit.web.folder import Folder
+from audit.web.server import listen
+
+PATIENCE = 120_000  # milliseconds
+# Playwright keeps every tab in the foreground, so timers are stopped to stand in for a hidden one.
+NO_TIMERS = "setTimeout = setInterval = requestAnimationFrame = requestIdleCallback = () => 0"
+COUNT_SOUNDS = "window.sounds = 0; OscillatorNode.prototype.stop = () => window.sounds++"
+
+
+@pytest.fixture(scope="module")
+def sharing_browser():
+    with sync_playwright() as playwright:
+        flag = "--auto-select-tab-capture-source-by-title=Practice puzzle"
+        yield playwright.chromium.launch(executable_path=find_browser(), args=[flag])
+
+
+@pytest.fixture
+def served(sharing_browser, tmp_path):
+    folder = Folder(tmp_path, Request(protocol=load_protocol("twenty-trials")))
+    server = listen(folder, 0)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    with sharing_browser.new_context(viewport={"width": 900, "height": 700}) as context:
+        yield folder, context, f"http://127.0.0.1:{server.port}/"
+    server.shutdown()
+
+
+@pytest.mark.parametrize("without", ["", "delete window.MediaStreamTrackProcessor"], ids=["track", "video"])
+def test_the_pages_trials_are_the_games_own_deals(served, root, without):
+    folder, context, address = served
+    game, page = context.new_page(), context.new_page()
+    game.goto(f"{(root / 'data/practice-game.html').as_uri()}?size=3&generator=faulty&seed=4")
+    page.add_init_script(f"{NO_TIMERS}; {COUNT_SOUNDS}; {without}")
+    page.goto(address)
+    page.click("#watch-start")
+    dealt, status = [], page.locator("#watch-status")
+
+    def counted():
+        dealt.append(tuple(game.evaluate("game.board()")))
+        expect(status).to_contain_text(f"{len(dealt)} deal", timeout=PATIENCE)
+
+    counted()
+    beside_blank = neighbours(Size(3, 3))[dealt[0].index(0)][0]
+    game.click(f'[data-tile="{dealt[0][beside_blank]}"]')
+    expect(status).to_contain_text("a move", timeout=PATIENCE)
+    game.click("#new-game")
+    counted()
+    page.uncheck("#watch-sound")
+    game.select_option("#size", "4")
+    counted()
+    page.click("#watch-stop")
+    expect(status).to_contain_text("stopped", timeout=PATIENCE)
+    expect(page.locator("#watch-progress")).to_contain_text("2 of 10", timeout=PATIENCE)
+    assert [reading.result.tiles for reading in folder.state().readings.in_order()] == dealt
+    assert page.evaluate("sounds") == 2
+    saved = sorted(folder.path.glob("*.png"))
+    assert [path.name for path in saved] == ["deal-001.png", "deal-002.png", "deal-003.png"]
+    assert all(max(Image.open(path).size) < 520 for path in saved)
+
+
+def test_a_browser_that_cannot_share_says_what_to_do(served):
+    _, context, address = served
+    page = context.new_page()
+    page.add_init_script("delete MediaDevices.prototype.getDisplayMedia")
+    page.goto(address)
+    expect(page.locator("#watch-status")).to_contain_text("record the screen")
+    expect(page.locator("#watch-start")).to_be_disabled()
