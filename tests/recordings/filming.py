@@ -61,7 +61,9 @@ class Film:
         if cover:
             pixels, sighting = pixels.copy(), UNREAD
             pixels[slice(*cover)] = 40
-            cv2.putText(pixels, "New message", (90, cover[0] + 40), cv2.FONT_HERSHEY_SIMPLEX, 1, (255,) * 3, 2)
+            cv2.putText(
+                pixels, "New message", (90, cover[0] + 40), cv2.FONT_HERSHEY_SIMPLEX, 1, (255,) * 3, 2
+            )
         self.shots.append((pixels, seconds, sighting))
         return self
 
@@ -105,7 +107,9 @@ class Film:
             scanner.feed(Frame(screenshot, time))
             scanner.feed(Frame(screenshot, time := time + seconds))
         scanner.finish()
-        return sort_out(scanner.views, lambda size: [goal for goal in known if goal.size == size], goal_on_load)
+        return sort_out(
+            scanner.views, lambda size: [goal for goal in known if goal.size == size], goal_on_load
+        )
 
     def save(self, path, rate=10):
         if path.suffix in (".gif", ".webp", ".png"):

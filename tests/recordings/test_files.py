@@ -75,7 +75,10 @@ def test_a_video_that_is_stored_sideways_is_turned(tmp_path):
 
 
 def test_no_frame_of_a_quick_slide_show_vanishes(tmp_path, read):
-    assert trials(read(Film().each([A, B], 0.05).save(tmp_path / "a.gif"))) == [("a.gif:1", A), ("a.gif:2", B)]
+    assert trials(read(Film().each([A, B], 0.05).save(tmp_path / "a.gif"))) == [
+        ("a.gif:1", A),
+        ("a.gif:2", B),
+    ]
 
 
 def test_a_still_gif_is_an_image(tmp_path):
