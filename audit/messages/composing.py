@@ -30,9 +30,9 @@ class _Sentences(Message):
     def in_language(self, language: str) -> str:
         stop = Message("full-stop", ".").in_language(language)
         texts = filter(None, (_text(part, language) for part in self.values["parts"]))
-        ended = (text[0].upper() + text[1:] + ("" if text.endswith(_ENDINGS) else stop) for text in texts)
-        # A full-width stop has its own space built in.
-        return (" " if stop.isascii() else "").join(ended)
+        ended = (text if text.endswith(_ENDINGS) else text + stop for text in texts)
+        # Japanese has no capitals, and its full stop has a space built in.
+        return " ".join(text[0].upper() + text[1:] for text in ended) if stop == "." else "".join(ended)
 
 
 class _Translated(Message):

@@ -58,7 +58,7 @@ def test_a_share_is_never_rounded_to_an_end_that_it_is_not(share, text):
         ),
         (quoted("{x} %s"), "'{x} %s'", "「{x} %s」"),
         (verbatim("{x}"), "{x}", "{x}"),
-        (sentences(goal_title("snail"), None, "why?"), "Snail. Why?", "うずまき。Why?"),
+        (sentences(goal_title("snail"), None, "why?"), "Snail. Why?", "うずまき。why?"),
         (clauses(goal_title("snail"), None, goal_title("snake")), "snail; snake", "うずまき。蛇行"),
         (
             explain_tiles([1, 1, 3, 0], [1, 2, 3], Size(2, 2))[0],
