@@ -1,0 +1,127 @@
+"""The folder's goal, through the routes. `run` must see what the page sees."""
+
+import json
+import shutil
+
+from audit import run_audit
+from tests.deals import deals
+
+STANDARD, SNAKE = "1 2 3/4 5 6/7 8 0", "1 2 3/6 5 4/7 8 0"
+GOOD, BAD = deals(3, side=3), deals(3, side=3, solvable=False)
+
+
+def goals(folder):
+    return run_audit(folder).trials[["goal", "goal_source"]].to_numpy().tolist()
+
+
+def test_a_typed_goal_replaces_a_name_for_its_size_only(client, folder):
+    page = client()
+    page.do("set-goal", goal="snake")
+    for board in (GOOD[0], BAD[0], deals(1)[0]):
+        page.do("add-board", board=board)
+    client().do("set-goal", goal=STANDARD)
+    result = run_audit(folder)
+    assert result.conclusion == "faulty"
+    assert result.trials["verdict"].tolist()[:2] == ["solvable", "unsolvable"]
+    assert result.trials["goal"].tolist() == [STANDARD, STANDARD, "1 2 3 4/8 7 6 5/9 10 11 12/0 15 14 13"]
+    assert goals(folder / "log.csv") == goals(folder)
+
+
+def test_a_second_winning_pattern_is_an_explicit_choice(client, folder):
+    page = client()
+    page.do("set-goal", goal="standard")
+    for board in (GOOD[0], BAD[0]):
+        page.do("add-board", board=board)
+    page.do("set-goal", goal=SNAKE, also="yes")
+    assert goals(folder) == [[STANDARD, "given"], [SNAKE, "given"]]
+    assert "no board could fail" in page.shown()
+    page.do("set-goal", goal="standard")
+    assert run_audit(folder).conclusion == "faulty"
+
+
+def test_a_replaced_goal_can_be_brought_back_and_corrected(client, folder):
+    page = client()
+    page.do("add-board", board=GOOD[0])
+    page.do("set-goal", goal=SNAKE)
+    snake = page.key("log.csv:3")
+    page.do("set-goal", goal=STANDARD)
+    for _ in range(2):
+        client().do("bring-back", key=snake)
+        assert goals(folder) == [[SNAKE, "given"]]
+    page.do("correct", key=snake, board="snail")
+    assert goals(folder) == [["1 2 3/8 0 4/7 6 5", "given"]]
+    page.do("remove-goal", goal="3x3=snail")
+    assert goals(folder) == [[STANDARD, "assumed"]]
+
+
+def test_a_pasted_goal_replaces_a_name_and_the_terminal_finds_it(client, folder, shots):
+    page = client()
+    page.do("set-goal", goal="snake")
+    page.do("add-board", board=GOOD[0])
+    key = page.upload("image.png", shots / "goal-3x3.png", "goal", "ask")["key"]
+    assert [goal for goal, _ in goals(folder) + goals(folder / "log.csv")] == [STANDARD] * 2
+    page.do("correct", key=key, board=SNAKE)
+    assert [goal for goal, _ in goals(folder) + goals(folder / "log.csv")] == [SNAKE] * 2
+    page.do("set-aside", key=key)
+    assert goals(folder) == goals(folder / "log.csv") == [[STANDARD, "assumed"]]
+
+
+def test_a_goal_on_the_page_overrules_an_image_until_that_is_chosen_again(client, folder, put):
+    put("goal-3x3.png")
+    put("02.png")
+    page = client()
+    page.do("set-goal", goal="snake")
+    assert goals(folder) == [[SNAKE, "given"]]
+    assert "overruled" in page.shown()
+    page.do("make-goal", key=page.key("goal-3x3.png"))
+    assert [goal for goal, _ in goals(folder)] == [STANDARD]
+
+
+def test_a_shuffled_goal_waits_for_an_answer(client, folder, shots, truth):
+    page = client()
+    page.do("set-goal", goal="standard")
+    page.do("add-board", board=GOOD[0])
+    assert page.do("set-goal", goal=BAD[0], ask="yes")["ask"] == "sure"
+    key = page.upload("image.png", shots / "01.png", "goal", "ask")["key"]
+    assert "Is it really the goal?" in client().shown()
+    assert goals(folder) == [[STANDARD, "given"]]
+    page.do("make-trial", key=key)
+    assert run_audit(folder).trials["board"].tolist() == [truth["01.png"], GOOD[0]]
+    page.do("make-goal", key=key)
+    assert [goal for goal, _ in goals(folder)] == [truth["01.png"]]
+
+
+def test_an_unreadable_goal_never_blocks_a_good_one(client, folder, shots):
+    page = client()
+    page.upload("image.png", shots / "14.png", "goal", "ask")
+    assert "entry" in page.do("add-board", board=deals(1)[0])
+    assert "On its card below" in page.shown()
+    assert "--" not in page.shown()
+    page.upload("image.png", shots / "goal-4x4.png", "goal", "ask")
+    assert run_audit(folder).conclusion == "consistent"
+
+
+def test_a_goal_that_contradicts_the_command_is_refused(client, folder):
+    answer = client(goals=["standard"]).do("set-goal", goal="snake")
+    assert answer["problem"]
+    assert "--" not in answer["message"]
+    assert not (folder / "log.csv").exists()
+
+
+def test_the_goal_of_format_1_moves_to_the_log_at_the_first_change(client, folder, root):
+    shutil.copytree(root / "tests/formats/1/folder", folder, dirs_exist_ok=True)
+    before = run_audit(folder).trials[["board", "verdict", "goal"]]
+    page = client()
+    assert "stray.png" in page.shown()
+    page.do("set-goal", goal="3x3=standard")
+    assert "goals" not in json.loads((folder / "corrections.json").read_bytes())
+    assert run_audit(folder).trials[["board", "verdict", "goal"]].equals(before)
+
+
+def test_the_page_goes_on_with_a_log_of_another_name(client, folder, cli, tmp_path):
+    cli("log", folder / "mine.csv", "--goal", "snake", "--out", tmp_path / "out", stdin=GOOD[0])
+    page = client()
+    page.do("set-goal", goal="standard")
+    page.do("add-board", board=GOOD[1])
+    assert not (folder / "log.csv").exists()
+    assert goals(folder / "mine.csv") == [[STANDARD, "given"]] * 2
