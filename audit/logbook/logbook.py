@@ -217,9 +217,13 @@ def _made_key(*cells: str) -> str:
 
 
 def _changed(sheet: Sheet, entry: Entry, row: Record, values: Mapping[str, str]) -> Entry:
+    before = _entry(sheet, row).key
+    # The keys of rows that are alike go by their order, which this change may end.
+    alike = [(each.key, other) for each, other in _entries(sheet) if each.key.startswith(f"{before}n")]
     sheet.put(row, values)
-    if _entry(sheet, row).key != entry.key:
-        sheet.put(row, {"entry_key": entry.key})
+    for key, other in [(entry.key, row), *alike]:
+        if _entry(sheet, other).key != key:
+            sheet.put(other, {"entry_key": key})
     return _entry(sheet, row)
 
 

@@ -59,10 +59,8 @@ def confirm_board(folder: Folder, form: Form) -> Answer:
 def correct(folder: Folder, form: Form) -> Answer:
     item = _item(folder, form["key"])
     if item.is_goal and item.entry:
-        stated = stated_goals(form["board"], "", item.size)
-        goals.choose(folder, stated, also=False)
-        if item.entry.goal not in map(goal_text, stated):
-            changes.set_aside(folder, item)
+        assert isinstance(item.found, StatedGoal)
+        goals.change_row(folder, item, _stated(folder, form["board"], item.found.size))
         return {"message": _GOAL_SET}
     if item.has_image:
         result, as_shown = _as_seen(item, form["board"]), item.detail.as_shown
@@ -165,11 +163,7 @@ _GOAL_SET = Message("page-goal-set", "The goal is set.")
 
 
 def set_goal(folder: Folder, form: Form) -> Answer:
-    size = Size.parse(form["size"]) if form.get("size") else None
-    stated = [
-        replace(goal, size=goal.size or size) if isinstance(goal.goal, str) else goal
-        for goal in stated_goals(form["goal"], "", size or folder.request.size)
-    ]
+    stated = _stated(folder, form["goal"], Size.parse(form["size"]) if form.get("size") else None)
     goals.check(folder, stated)
     if form.get("ask") and not form.get("sure") and any(map(is_shuffled, stated)):
         return {"message": IS_IT_REALLY_THE_GOAL, "problem": True, "ask": "sure"}
@@ -257,6 +251,14 @@ def _entry(folder: Folder, form: Form) -> Item:
     wanted = form["trial"], form["board"]
     rows = [entry for entry in folder.log().entries() if (entry.trial, entry.board) == wanted]
     return _item(folder, max(reversed(rows), key=lambda entry: not entry.set_aside).key if rows else "")
+
+
+def _stated(folder: Folder, text: str, size: Size | None) -> list[StatedGoal]:
+    """`size` limits a name to it, and shapes a board that is typed on one line."""
+    return [
+        replace(goal, size=goal.size or size) if isinstance(goal.goal, str) else goal
+        for goal in stated_goals(text, "", size or folder.request.size)
+    ]
 
 
 def _text(trial: Trial) -> str:

@@ -1,6 +1,5 @@
 """Advice in terms of the page's own controls, in place of the advice for a command line."""
 
-import copy
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -19,9 +18,7 @@ def for_the_page(message: Message) -> Message:
     values = {name: _inner(value) for name, value in message.values.items()}
     if message.code in _IN_PLACE_OF:
         return _IN_PLACE_OF[message.code](values)
-    reworded = copy.copy(message)
-    reworded._values = values
-    return reworded
+    return message.with_values(**values)
 
 
 def _inner(value: object) -> object:

@@ -66,6 +66,15 @@ def choose_from(folder: Folder, file: File, also: bool = False, part: str | None
     )
 
 
+def change_row(folder: Folder, row: Item, stated: Sequence[StatedGoal]) -> None:
+    """Correct a goal in a log. A second winning pattern beside it stays."""
+    check(folder, stated)
+    present = (folder.judge().goals(size).boards for size in _sizes(folder, [_stated(row)]))
+    has_another = not row.detail.set_aside and any(len(boards) > 1 for boards in present)
+    changes.set_aside(folder, row)
+    choose(folder, stated, also=has_another)
+
+
 def forget_rows(folder: Folder, target: Item | File) -> None:
     """Set aside the log's rows for a goal that is no longer what its file shows."""
     state = folder.state()

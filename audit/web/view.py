@@ -41,6 +41,7 @@ _MOST_CARDS = 10  # of a kind; the rest take their places as they are settled, a
 _MOST_QUESTIONS = 3
 _MOST_ASKED_ABOUT = 5000  # of a size's latest boards are looked at for one that is in order
 _MOST_GOALS_DRAWN = 12
+_MOST_CHANGES = 3  # the report has them all
 
 T = TypeVar("T")
 
@@ -112,6 +113,7 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         "audit": audit,
         "headline": for_the_page(headline(audit)) if audit is not None and judged else None,
         "advice": list(goal_advice(audit)) if audit is not None else [],
+        "changes": [change.message for change in audit.changes[-_MOST_CHANGES:]] if audit is not None else [],
         "notices": [for_the_page(notice) for notice in audit.notices[:20]] if audit is not None else [],
         "sizes": sizes_in_use(folder),
         "drawn": list(islice(_drawn(in_force, items), _MOST_GOALS_DRAWN)),

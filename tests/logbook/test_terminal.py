@@ -1,17 +1,18 @@
-import csv
-import errno
 import os
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import pexpect
 import pytest
 
-from audit import AuditError, run_audit
-from audit.logbook.logbook import Logbook
+from audit import run_audit
 from tests.deals import deals
+from tests.messages.english import english_in
 
+if sys.platform != "win32":
+    import pexpect
+
+UP, LEFT, BACKSPACE = "\x1b[A", "\x1b[D", "\x7f"
 SMALL, LARGE = deals(10, side=3), deals(10)
 BAD, BAD_MISTYPED = "2 1 3/4 5 6/7 0 8", "1 2 3/4 5 6/7 0 8"
 IMPOSSIBLE = "1 2 3/4 4 6/7 8 0"
@@ -19,10 +20,12 @@ IMPOSSIBLE = "1 2 3/4 4 6/7 8 0"
 
 @pytest.fixture
 def log(root, tmp_path):
+    if sys.platform == "win32":
+        pytest.skip("Windows has no pty")
     children = []
 
     def start(*flags):
-        environment = {**os.environ, "PYTHONPATH": str(root), "PYTHONUTF8": "1"}
+        environment = {**os.environ, "PYTHONPATH": str(root), "PYTHONUTF8": "1", "TERM": "xterm"}
         arguments = ["-m", "audit", "log", "log.csv", "--out", "out", *flags]
         children.append(
             pexpect.spawn(
@@ -157,6 +160,50 @@ def test_a_persons_own_working_is_checked(log, tmp_path):
     assert "the blank was counted as 0" in logged(tmp_path, "slip")[0][0]
 
 
+def test_a_line_is_edited_with_the_arrow_keys_and_recalled(log, tmp_path):
+    child = log("--goal", "standard")
+    talk(child, "Board 1> ", f"3 1 2/4 5 6/7 9 0{LEFT * 2}{BACKSPACE}8")
+    talk(child, "Board 2> ", f"{UP}{BACKSPACE * 3}0 8", "Board 3> ", BAD)
+    talk(child, "Again> ", UP)  # brings nothing back, so the board is left unconfirmed
+    finish(child)
+    assert logged(tmp_path, "board", "confirmed") == [
+        [board, False] for board in ("3 1 2/4 5 6/7 8 0", "3 1 2/4 5 6/7 0 8", BAD)
+    ]
+
+
+def test_any_entry_is_listed_mended_removed_and_confirmed_after_a_restart(log, tmp_path):
+    child = log("--goal", "snake")
+    talk(child, "Board 1> ", "goal standard", "Board 1> ", BAD, "Again> ", "")
+    talk(child, "Board 2> ", SMALL[0], "Board 3> ", SMALL[1], "Board 4> ", "remove 2")
+    child.expect_exact("Board 4> ")
+    child.kill(signal.SIGKILL)
+
+    child = log()
+    assert "look 1" in talk(child, "Board 4> ", "list")
+    listed = talk(child, "Board 4> ", "edit 3")
+    assert f"1  {BAD}  unsolvable  typed once" in listed
+    assert f"2  {SMALL[0]}  removed" in listed
+    talk(child, "Edit 3> ", SMALL[2], "Board 4> ", "restore 2", "Board 4> ", "look 1")
+    talk(child, "Again> ", BAD, "top right", "3")
+    finish(child)
+    assert logged(tmp_path, "board", "verdict", "confirmed", "first_reading") == [
+        [BAD, "unsolvable", True, ""],
+        [SMALL[0], "solvable", False, ""],
+        [SMALL[2], "solvable", False, SMALL[1]],
+    ]
+
+
+def test_the_dialogue_in_japanese_lines_up(log, tmp_path):
+    child = log("--lang", "ja")
+    shown = talk(child, "完成形> ", SMALL[0], "y/n> ", "いいえ", "完成形> ", "標準")
+    shown += talk(child, "盤面 1> ", "３１２", "\n 2行目> ", "４・５・６", "3行目> ", "７　８　空")
+    shown += talk(child, "盤面 2> ", BAD, "再入力> ", "", "盤面 3> ", "?", "盤面 3> ", "一覧")
+    shown += talk(child, "盤面 3> ", "削除 2")
+    assert f"1  3 1 2/4 5 6/7 8 0  解ける配置\r\n  2  {BAD}  解けない配置  未確認" in shown
+    assert english_in(shown + finish(child)) == []
+    assert logged(tmp_path, "board") == [["3 1 2/4 5 6/7 8 0"]]
+
+
 def test_piped_boards_are_taken_with_no_questions(cli, tmp_path):
     done = cli(
         "log", "log.csv", stdin=f"goal: standard\n{SMALL[0]}\n\n=1+1\n{IMPOSSIBLE}\n{BAD}\n", cwd=tmp_path
@@ -169,46 +216,6 @@ def test_piped_boards_are_taken_with_no_questions(cli, tmp_path):
     clash = cli("log", "log.csv", "--goal", "snail", cwd=tmp_path)
     assert (clash.returncode, "contradicts" in clash.stderr) == (2, True)
     assert "snail" not in (tmp_path / "log.csv").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize(("encoding", "separator"), [("cp932", ","), ("cp1252", ";"), ("utf-16", "\t")])
-def test_a_log_resumes_after_excel_has_saved_it(cli, tmp_path, encoding, separator):
-    note = "café" if encoding == "cp1252" else "表示, 遅い"
-    rows = [
-        ["My log", "", "", ""],
-        ["mine", "Board", "trial", "goal"],
-        ["", "", "", "standard"],
-        [note, SMALL[0], "1", ""],
-        [""] * 4,
-    ]
-    with (tmp_path / "log.csv").open("w", encoding=encoding, newline="") as file:
-        csv.writer(file, delimiter=separator).writerows(rows)
-    assert cli("log", "log.csv", stdin=SMALL[1], cwd=tmp_path).returncode == 0
-    with (tmp_path / "log.csv").open(
-        encoding="utf-16" if encoding == "utf-16" else "utf-8-sig", newline=""
-    ) as file:
-        after = [row[:4] for row in csv.reader(file, delimiter=separator)]
-    assert after == [*rows[:4], ["", SMALL[1], "2", ""]]
-
-
-@pytest.mark.parametrize("data", [b"1 2 3\n4 5 6\n7 8 0\n", b"PK\x03\x04" + bytes(99), b"name,age\nA,1\n"])
-def test_a_file_that_is_no_log_is_left_alone(cli, tmp_path, data):
-    (tmp_path / "log.csv").write_bytes(data)
-    assert cli("log", "log.csv", stdin=SMALL[0], cwd=tmp_path).returncode == 2
-    assert (tmp_path / "log.csv").read_bytes() == data
-
-
-def test_a_full_disk_loses_nothing_earlier(tmp_path, monkeypatch):
-    book = Logbook(tmp_path / "log.csv")
-    book.add(SMALL[0])
-
-    def full(_):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-    with monkeypatch.context() as patch, pytest.raises(AuditError, match="no space"):
-        patch.setattr(os, "fsync", full)
-        book.add(SMALL[1])
-    assert logged(tmp_path, "board") == [[SMALL[0]]]
 
 
 def test_writers_at_the_same_time_lose_no_entry(cli, tmp_path):

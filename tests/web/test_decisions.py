@@ -57,9 +57,9 @@ def test_removing_a_copy_leaves_the_other(client, folder, put, removed):
         put("01.png", name)
     page = client(goals=["standard"])
     page.do("set-aside", key=page.key(removed))
-    assert run_audit(folder, goals="standard").conclusion == "faulty"
+    assert run_audit(folder, "standard").conclusion == "faulty"
     (folder / removed).unlink()
-    assert run_audit(folder, goals="standard").conclusion == "faulty"
+    assert run_audit(folder, "standard").conclusion == "faulty"
 
 
 def test_an_image_is_named_by_its_hash_and_take_back_undoes_the_latest(client, folder, put, truth):

@@ -20,7 +20,7 @@ PASTE = """([files, kind]) => {
     document.activeElement.dispatchEvent(event);
 }"""
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=int(__import__("os").environ.get("T", 60000)))
 
 
 def paste(page, path):
@@ -28,7 +28,9 @@ def paste(page, path):
 
 
 def drop(page, *paths):
-    page.evaluate(PASTE, [[[path.name, base64.b64encode(path.read_bytes()).decode()] for path in paths], "drop"])
+    page.evaluate(
+        PASTE, [[[path.name, base64.b64encode(path.read_bytes()).decode()] for path in paths], "drop"]
+    )
 
 
 def visit(page, address):
@@ -212,7 +214,9 @@ def test_a_board_is_taken_in_a_grid_and_through_an_ime(page, serve, folder):
     visit(page, serve())
     wide = SMALL[0].translate(str.maketrans("0123456789 /", "０１２３４５６７８９　／"))
     ime = page.context.new_cdp_session(page)
-    ime.send("Input.imeSetComposition", {"text": wide, "selectionStart": len(wide), "selectionEnd": len(wide)})
+    ime.send(
+        "Input.imeSetComposition", {"text": wide, "selectionStart": len(wide), "selectionEnd": len(wide)}
+    )
     ime.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229})
     ime.send("Input.insertText", {"text": wide})
     expect(page.locator("#board")).to_have_value(wide)
@@ -240,15 +244,28 @@ def test_a_pasted_board_in_order_asks_whether_it_is_the_goal(page, serve, folder
     visit(page, serve())
     page.click("#questions >> text=Yes, it is the goal")
     shows(page, "#all-goals", "shot-001.png")
-    assert run_audit(folder).trials[["source", "goal_source"]].to_numpy().tolist() == [["game/02.png", "detected"]]
+    assert run_audit(folder).trials[["source", "goal_source"]].to_numpy().tolist() == [
+        ["game/02.png", "detected"]
+    ]
 
 
 def test_a_drop_of_many_files_leaves_a_list(page, serve, folder, shots, root, tmp_path):
     (tmp_path / "私の盤面.txt").write_text("\n".join(SMALL[:3]), encoding="utf-8")
     (tmp_path / "tool.exe").write_bytes(b"MZ")
     visit(page, serve())
-    drop(page, shots / "02.png", *tmp_path.glob("*.txt"), tmp_path / "tool.exe", root / "tests/formats/1/trials.csv")
-    lines = ["02.png SOLVABLE", "私の盤面.txt 3 boards", "tool.exe .* is not an image", "trials.csv .* is a report"]
+    drop(
+        page,
+        shots / "02.png",
+        *tmp_path.glob("*.txt"),
+        tmp_path / "tool.exe",
+        root / "tests/formats/1/trials.csv",
+    )
+    lines = [
+        "02.png SOLVABLE",
+        "私の盤面.txt 3 boards",
+        "tool.exe .* is not an image",
+        "trials.csv .* is a report",
+    ]
     expect(page.locator("#receipts li")).to_contain_text([re.compile(line) for line in lines])
     visit(page, serve())
     page.click("#all-files li:has-text('私の盤面.txt') button")

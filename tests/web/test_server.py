@@ -87,7 +87,9 @@ def test_a_recording_over_the_limit_for_images_is_streamed_to_disk(client, folde
 def test_an_upload_that_is_cut_off_leaves_nothing(client, folder, shots):
     data = (shots / "02.png").read_bytes()
     length = {"CONTENT_LENGTH": str(len(data))}
-    answer = client().http.post("/upload?name=a.png", input_stream=io.BytesIO(data[:9000]), environ_overrides=length)
+    answer = client().http.post(
+        "/upload?name=a.png", input_stream=io.BytesIO(data[:9000]), environ_overrides=length
+    )
     assert (answer.status_code, list(folder.iterdir())) == (400, [])
 
 
