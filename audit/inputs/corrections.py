@@ -66,7 +66,7 @@ def load_corrections(folder: Path) -> Corrections:
     path = folder / CORRECTIONS_NAME
     try:
         return _parsed(json.loads(path.read_bytes()))
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):  # a folder may lie inside a ZIP
         return Corrections()
     except OSError as error:
         raise AuditError(not_read(path, error)) from error
