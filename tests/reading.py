@@ -4,7 +4,7 @@ import io
 
 from audit.puzzle.board import Board, Size
 from audit.readings.collection import Readings
-from audit.typed.reader import read_typed
+from audit.typed import read_typed
 
 
 def readings(content, size=None):

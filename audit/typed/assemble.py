@@ -1,108 +1,110 @@
 """Make rows of tiles into a board, or say why they are not one."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from math import isqrt
 
-from audit.phrases import count, quoted
+from audit.messages import Message, Plural, clauses, quoted
+from audit.messages import joined as joined_by
 from audit.puzzle.board import BLANK, MAX_SIDE, MAX_TILE, Board, Size
-from audit.puzzle.tileset import likely_tiles, tile_faults
-from audit.readings.values import Doubt
+from audit.puzzle.tileset import explain_tiles, likely_tiles
+from audit.readings.values import Doubt, Labels
+from audit.typed.hints import Hints
 from audit.typed.lines import Line
-from audit.typed.tokens import HOLE, is_whole, joined, tile_number
+from audit.typed.tokens import HOLE, MARK, has_blank, is_whole, joined, numbered
 
-Shapes = Mapping[int, Size]  # by number of cells: how to fold a board that is written on one line
 Rows = list[list[str]]
 
+_ONE_ROW = Message("typed-one-row", "four tiles with no blank are more likely one row than a 2x2 board")
+_LOST_ZERO = Message(
+    "typed-lost-zero", "there are 8 digits and no blank: write it as 0 (a spreadsheet drops a leading 0)"
+)
+_TOO_LARGE = Message("typed-size-limit", "a board is from 2x2 to the limit of {most}x{most}", most=MAX_SIDE)
 
-def assemble(
-    lines: Sequence[Line], size: Size | None, shapes: Shapes, literal: bool = False
-) -> Board | Doubt:
-    """The board in these lines. With a size, it must have that one. If literal, only 0 is the blank."""
+
+def assemble(lines: Sequence[Line], hints: Hints, stated: Size | None = None) -> tuple[Board | Doubt, Labels]:
+    """The board in these lines, and its tiles' labels. `stated` is a size that is written beside it."""
+    size = hints.size or stated
     rows = _with_blank(lines, size)
+    tokens = joined(rows)
+    if len(tokens) > (MAX_SIDE + 1) ** 2:
+        return Doubt(_TOO_LARGE), ()
     if len(rows) == 1:
-        tokens = rows[0]
         side = isqrt(len(tokens))
         square = Size(side, side) if side * side == len(tokens) and 2 <= side <= MAX_SIDE else None
-        shape = size or shapes.get(len(tokens)) or square
+        shape = size or hints.shapes.get(len(tokens)) or square
         if shape is None or shape.cells != len(tokens):
-            return _doubt(_unfolded(tokens, size), rows)
+            return _doubt(_unfolded(tokens, size, hints), rows), ()
         if size is None and sorted(tokens) == ["1", "2", "3", "4"]:
-            return _doubt(
-                "four tiles with no blank are more likely one row than a 2x2 board", [["?", *tokens]]
-            )
+            return _doubt(_ONE_ROW, [["?", *tokens]]), ()
         rows = [tokens[start : start + shape.cols] for start in range(0, len(tokens), shape.cols)]
 
     width = Counter(map(len, rows)).most_common(1)[0][0]
     if odd := next((number for number, row in enumerate(rows, 1) if len(row) != width), None):
-        return _doubt(
-            (
-                f"row {odd} has {count(len(rows[odd - 1]), 'cell')}, "
-                f"not {width}{_faults(joined(rows), len(rows) * width)}"
-            ),
-            rows,
+        ragged = Plural(
+            "typed-ragged",
+            "row {row} has {n} cell, not {width}",
+            "row {row} has {n} cells, not {width}",
+            n=len(rows[odd - 1]),
+            row=odd,
+            width=width,
         )
+        return _doubt(_with_faults(ragged, tokens, len(rows) * width, hints), rows), ()
     if width < 2 or max(len(rows), width) > MAX_SIDE:
-        return Doubt(
-            f"a board is from 2x2 to the limit of {MAX_SIDE}x{MAX_SIDE}, and this is {len(rows)}x{width}"
-        )
+        return Doubt(_TOO_LARGE), ()
     found = Size(len(rows), width)
-    if size and found != size:
-        return _doubt(f"the board is {found}, and {size} was stated", rows, range(found.cells))
-    return _board(rows, found, literal)
+    if other := next((wanted for wanted in (size, stated) if wanted and wanted != found), None):
+        sizes = (found, other) if other is size else (stated, size)
+        differ = Message("typed-other-size", "the board is {a}, and {b} was stated", a=sizes[0], b=sizes[1])
+        return _doubt(differ, rows, range(found.cells)), ()
+    numbers, labels = numbered(tokens, found.cells, hints.blank)
+    return _board(rows, numbers, found, hints), labels
 
 
-def _board(rows: Rows, size: Size, literal: bool) -> Board | Doubt:
+def in_doubt(board: Board, reason: Message) -> Doubt:
+    """A sound board that must not be judged."""
+    return Doubt(reason, board.labels, tuple(range(board.size.cells)))
+
+
+def _board(rows: Rows, numbers: list[int | None], size: Size, hints: Hints) -> Board | Doubt:
     tokens = joined(rows)
-    numbers = [tile_number(token) for token in tokens] if literal else _numbers(tokens, size.cells)
     if unsure := [cell for cell, number in enumerate(numbers) if number is None or number > MAX_TILE]:
-        token = tokens[unsure[0]]
-        what = "is marked as doubtful" if token.endswith("?") else f"is {quoted(token)}, which is not a tile"
-        return _doubt(f"{size.place(unsure[0])} {what}{_faults(tokens, size.cells)}", rows, unsure)
+        place, token = size.place(unsure[0]), tokens[unsure[0]]
+        if token.endswith("?"):
+            what = Message("typed-marked", "{place} is marked as doubtful", place=place)
+        else:
+            what = Message(
+                "typed-no-tile", "{place} is {text}, which is not a tile", place=place, text=quoted(token)
+            )
+        return _doubt(_with_faults(what, tokens, size.cells, hints), rows, unsure, numbers)
     tiles = [number for number in numbers if number is not None]
     if len(set(tiles)) == len(tiles) and BLANK in tiles:
         return Board(size, tuple(tiles))
-    reason, cells = tile_faults(tiles, likely_tiles(set(tiles), size.cells), size)
-    return Doubt(
-        reason,
-        tuple(tuple(map(str, tiles[at : at + size.cols])) for at in range(0, size.cells, size.cols)),
-        cells,
-    )
-
-
-def _numbers(tokens: list[str], cells: int) -> list[int | None]:
-    numbers = [tile_number(token) for token in tokens]
-    if BLANK in numbers:
-        return numbers
-    # With no blank, the highest number stands for it; so does a B or an E where it cannot be hex.
-    letters = [token for token in tokens if not token.isdecimal()]
-    initial = letters in (["b"], ["e"]) and (cells <= 10 or "10" in tokens)
-    if initial:
-        return [BLANK if token in letters else number for token, number in zip(tokens, numbers, strict=True)]
-    return [BLANK if number == cells else number for number in numbers]
+    reason, cells = explain_tiles(tiles, likely_tiles(set(tiles), size.cells), size)
+    return _doubt(reason, rows, cells, numbers)
 
 
 def _with_blank(lines: Sequence[Line], size: Size | None) -> Rows:
     """The rows, with an empty cell as the blank. Where the blank is written out, empty cells are spacing."""
     rows = [list(line.tokens) for line in lines]
     tokens = joined(rows)
-    if "0" in tokens:
-        return [[token for token in row if token != HOLE] for row in rows] if HOLE in tokens else rows
+    if has_blank(tokens):
+        return [[token for token in row if token != HOLE] for row in rows]
     if HOLE in tokens:
-        return [[token or "0" for token in row] for row in rows]
+        return [[token or MARK for token in row] for row in rows]
     if len(lines) == 1:
         line, cells = lines[0], len(tokens) + 1
         if line.in_cells and line.spans and (cells == size.cells if size else isqrt(cells) ** 2 == cells > 4):
             before, after = line.spans[0][0] > 0, line.room > line.spans[-1][1]
-            return rows if before == after else [["0", *tokens] if before else [*tokens, "0"]]
+            return rows if before == after else [[MARK, *tokens] if before else [*tokens, MARK]]
         return rows
     width = max(map(len, rows))
     short = [at for at, row in enumerate(rows) if len(row) < width]
     if len(short) == 1 and len(tokens) == len(rows) * width - 1:
         column = _empty_column(lines, short[0], width)
         if column is not None:
-            rows[short[0]].insert(column, "0")
+            rows[short[0]].insert(column, MARK)
     return rows
 
 
@@ -131,44 +133,54 @@ def _empty_column(lines: Sequence[Line], short: int, width: int) -> int | None:
     return column if padded or line.room > line.spans[-1][1] + 1 else None
 
 
-def _unfolded(tokens: list[str], size: Size | None) -> str:
+def _unfolded(tokens: list[str], size: Size | None, hints: Hints) -> Message:
     cells = len(tokens)
-    if cells > MAX_SIDE**2:
-        return f"the board has more cells than the limit of {MAX_SIDE}x{MAX_SIDE}"
     side = max(2, round(cells**0.5))
     wanted = size.cells if size else side * side
-    if cells == 8 == wanted - 1 and "0" not in tokens:
-        return "there are 8 digits and no blank: write it as 0 (a spreadsheet drops a leading 0)"
+    if cells > MAX_SIDE**2:
+        return _TOO_LARGE
+    if cells == 8 == wanted - 1 and not has_blank(tokens):
+        return _LOST_ZERO
     shapes = [rows for rows in range(2, isqrt(cells) + 1) if cells % rows == 0]
-    if shapes and not size and is_whole(tokens) and "0" in tokens:
-        shape = f"{shapes[-1]}x{cells // shapes[-1]}"
-        lost = f"; or it is {side}x{side}, and {cells} is missing" * (cells == wanted - 1)
-        return (
-            f"{cells} cells on one line do not show the shape: "
-            f"add --size {shape} (rows x columns), or put / between rows{lost}"
+    if shapes and not size and is_whole(tokens) and has_blank(tokens):
+        no_shape = Message(
+            "typed-no-shape",
+            "{n} cells on one line do not show the shape: "
+            "add --size {shape} (rows x columns), or put / between rows",
+            n=cells,
+            shape=f"{shapes[-1]}x{cells // shapes[-1]}",
         )
-    near = abs(cells - wanted) <= 2
-    return (
-        f"there {'is 1 cell' if cells == 1 else f'are {cells} cells'}, "
-        f"and a {size or f'{side}x{side}'} board has {wanted}" + (_faults(tokens, wanted) if near else "")
+        lost = Message(
+            "typed-or-lost", "or it is {side}x{side}, and {tile} is missing", side=side, tile=cells
+        )
+        return clauses(no_shape, lost if cells == wanted - 1 else None)
+    count = Plural(
+        "typed-cell-count",
+        "there is {n} cell, and a {size} board has {wanted}",
+        "there are {n} cells, and a {size} board has {wanted}",
+        n=cells,
+        size=size or f"{side}x{side}",
+        wanted=wanted,
     )
+    return _with_faults(count, tokens, wanted, hints) if abs(cells - wanted) <= 2 else count
 
 
-def _faults(tokens: list[str], cells: int) -> str:
-    tiles = [number for number in _numbers(tokens, cells) if number is not None]
-    reason, _ = tile_faults(tiles, likely_tiles(set(tiles), cells), None)
-    return f": {reason}" if reason else ""
+def _with_faults(reason: Message, tokens: list[str], cells: int, hints: Hints) -> Message:
+    tiles = [number for number in numbered(tokens, cells, hints.blank)[0] if number is not None]
+    if sorted(tiles) == [BLANK, *(expected := likely_tiles(set(tiles), cells))]:
+        return reason
+    return joined_by(": ", reason, explain_tiles(tiles, expected, None)[0])
 
 
-def _doubt(reason: str, rows: Rows, cells: Sequence[int] = ()) -> Doubt:
-    if sum(map(len, rows)) > MAX_SIDE**2:
-        return Doubt(reason)
-    shown = (tuple(_shown(token) for token in row) for row in rows)
-    return Doubt(reason, tuple(shown), tuple(cells))
+def _doubt(
+    reason: Message, rows: Rows, cells: Sequence[int] = (), numbers: Sequence[int | None] = ()
+) -> Doubt:
+    tokens = joined(rows)
+    shown = map(_shown, tokens, numbers or numbered(tokens, max(len(tokens), 16), BLANK)[0])
+    return Doubt(reason, tuple(tuple(next(shown) for _ in row) for row in rows), tuple(cells))
 
 
-def _shown(token: str) -> str:
-    number = tile_number(token)
+def _shown(token: str, number: int | None) -> str:
     if number is not None and number <= MAX_TILE:
         return str(number)
     return token if token.endswith("?") and token[:-1].isdecimal() else "?"

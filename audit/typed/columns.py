@@ -3,26 +3,23 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from audit.puzzle.goals import GOAL_NAMES
+from audit.typed.goals import as_name
+from audit.typed.labels import SIZE, Meaning, meaning
 
 BOARD, GOAL = "board", "goal"
 SHAPE_ROLES = ("rows", "cols", "size")
-GOAL_WORDS = (
-    r"(?:goal|target)(?:[ _]?(?:state|board|layout))?"
-    r"|ゴール(?:盤面|配置)?|完成(?:形|図|盤面|状態)?|目標(?:盤面|配置|状態)?"
-)
+LIKE_DATA = r"\d[^\w\n]{1,9}\d+[^\w\n]{1,9}\d|\d{6}"
 
 # Names are matched in lower case, with no spaces, punctuation or bracketed remark.
 _NAMES = {
     BOARD: (
-        r"(start(ing)?|initial|dealt)?(board|tiles)(state|layout)?"
-        r"|(初期|開始|スタート)?(盤面|配置|ボード|並び)"
+        r"(\d+[x×]\d+)?((start(ing)?|initial|dealt)?(board|tiles)(state|layout)?"
+        r"|(初期|開始|スタート)?の?(盤面|配置|ボード|並び))(\d+[x×]\d+)?|\d+[x×]\d+"
     ),
-    GOAL: GOAL_WORDS,
     "goal_source": "goalsource",
     "trial": r"(trial|game|test|run)?(no|number|id|index|#)|trial|n|回|回目|回数|番号|試行(番号|回数)?",
     "rows": "n?rows|height|行数?",
@@ -32,14 +29,14 @@ _NAMES = {
     "blank_row": "(my|own)?(blank|empty|gap)row(from(the)?bottom)?|(空白|空き|空きマス|空)の?行(下から)?",
     "verdict": "(my|own)?verdict|(is)?solvable|result|判定|結果|可解性?",
     "confirmed": "confirmed|確認(済み?)?",
+    "set_aside": "setaside",
     "reason": "reason",
     "read_by": "readby",
-    "set_aside": "setaside",
-    "entry_key": "entrykey",
     "first_reading": "firstreading",
+    "as_shown": "asshown",
     "note": "notes?|comments?|remarks?|memo|メモ|備考",
     "time": "time(stamp)?|日時|時刻",
-    "other": "source|file|date|seed|moves|optimal|counted|slip|日付|手数",
+    "other": "source|file|date|seeds?|moves|optimal|counted|slip|entrykey|日付|手数",
 }
 # These name the board only where no plainer name does: `puzzle` is as often a serial number.
 _MAYBE_BOARD = re.compile(
@@ -47,85 +44,111 @@ _MAYBE_BOARD = re.compile(
 )
 _ROLES = re.compile("|".join(f"(?P<{role}>{names})" for role, names in _NAMES.items()))
 _NUMBERED = re.compile(r"(\D*)(\d{1,5})(?:(\D+)(\d{1,3}))?(\D*)")
-_ROW_WORDS = ("row", "r", "line", "行目", "行", "段目")
+_ROW_WORDS = re.compile("(row|^r|line|行目?|段目)$")
+_COLUMN_WORDS = re.compile("(^x|^c|col|column|列目?)$")
 
 
 @dataclass(frozen=True)
-class Columns:
-    width: int
-    roles: dict[str, int]
-    tiles: tuple[tuple[int, ...], ...]  # numbered columns, by the board's row where their names tell it
-    unnamed: tuple[int, ...]  # the columns with no role, where the board may be
-    untitled: frozenset[int]  # those with an empty header, as under a merged cell
+class Slot:
+    """The columns that hold one board, by the board's row where their names tell it."""
+
+    rows: tuple[tuple[int, ...], ...]
+    name: str
 
     @property
-    def names_tiles(self) -> bool:
-        return BOARD in self.roles or bool(self.tiles)
+    def columns(self) -> list[int]:
+        return [at for row in self.rows for at in row]
+
+
+@dataclass(frozen=True)
+class Header:
+    names: tuple[str, ...]
+    roles: dict[str, list[int]]
+    families: tuple[Slot, ...]  # of numbered columns
+
+    @property
+    def unnamed(self) -> list[int]:
+        named = {at for columns in self.roles.values() for at in columns}
+        return [at for at in range(len(self.names)) if at not in named]
 
 
 @lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
-    folded = unicodedata.normalize("NFKC", name).lower()
-    return re.sub(r"\(.*?\)|[^\w#]|_", "", folded)
+    folded = unicodedata.normalize("NFKC", name[:80]).lower()
+    return re.sub(r"\(.*?\)|[^\w#×]|_", "", folded)
 
 
 @lru_cache(maxsize=1024)
 def role_of(name: str) -> str | None:
-    if len(name) > 80:
-        return None
     if match := _ROLES.fullmatch(_plain(name)):
         return match.lastgroup
-    return BOARD if _MAYBE_BOARD.fullmatch(_plain(name)) else None
-
-
-def find_columns(cells: Sequence[str]) -> Columns | None:
-    """The columns, if these cells are a header."""
-    if len(cells) < 2 or any(re.search(r"\d\W+\d+\W+\d|\d{6}", cell) for cell in cells):
-        return None
-    return _columns(tuple(cell.strip() for cell in cells))
+    is_a_goal = meaning(re.sub(r"\(.*?\)", "", name)) is Meaning.GOAL and not re.search(
+        r"\d", re.sub(SIZE, "", name)
+    )
+    return GOAL if is_a_goal else None
 
 
 @lru_cache(maxsize=64)
-def _columns(cells: tuple[str, ...]) -> Columns | None:
-    roles: dict[str, int] = {}
-    plainest_first = sorted(
-        range(len(cells)), key=lambda at: bool(_MAYBE_BOARD.fullmatch(_plain(cells[at][:80])))
-    )
-    for at in plainest_first:
-        if role := role_of(cells[at]):
-            roles.setdefault(role, at)
-    tiles = () if BOARD in roles else _numbered(cells, "trial" in roles)
-    numbers = {at for at, cell in enumerate(cells) if cell.isdecimal()} - {at for row in tiles for at in row}
-    unnamed = tuple(at for at, cell in enumerate(cells) if not role_of(cell))
-    named = sum(map(bool, cells))
-    if any(_plain(cell[:80]) in map(_plain, GOAL_NAMES) for cell in cells if not role_of(cell)):
+def header_of(names: tuple[str, ...]) -> Header:
+    roles: defaultdict[str, list[int]] = defaultdict(list)
+    for at, name in enumerate(names):
+        if role := role_of(name) or ("trial" if at == 0 and _plain(name) in ("", "unnamed0") else None):
+            roles[role].append(at)
+    if BOARD not in roles and (
+        maybe := [at for at, n in enumerate(names) if _MAYBE_BOARD.fullmatch(_plain(n))]
+    ):
+        roles[BOARD] = maybe[-1:]
+    return Header(names, dict(roles), tuple(_families(names)))
+
+
+def find_header(cells: Sequence[str]) -> Header | None:
+    """The header that these cells are, if their words show it."""
+    names = tuple(cell.strip() for cell in cells)
+    if sum(map(bool, names)) < 2 or any(re.search(LIKE_DATA, name) or as_name(name) for name in names):
         return None  # `goal,snail` states a goal
-    if numbers or named < 2 or not (tiles or roles.keys() & {BOARD, GOAL, "trial", "inversions", "verdict"}):
+    header = header_of(names)
+    in_a_family = {at for family in header.families for at in family.columns}
+    if any(name.isdecimal() and at not in in_a_family for at, name in enumerate(names)):
         return None
-    return Columns(len(cells), roles, tiles, unnamed, frozenset(at for at in unnamed if not cells[at]))
+    known = any(role_of(name) in (GOAL, "trial", "inversions", "verdict") for name in names)
+    about_boards = BOARD in header.roles or any(meaning(name) is not Meaning.NONE for name in names)
+    return header if known or about_boards or header.families else None
 
 
-def _numbered(cells: Sequence[str], bare_numbers_too: bool) -> tuple[tuple[int, ...], ...]:
-    """Columns such as t1..t9, r1c1..r3c3 or row1..row3, in the order of their numbers."""
+def _families(names: Sequence[str]) -> Iterator[Slot]:
+    """Columns such as 0..8, t1..t9, r1c1..r3c3, x0y0..x2y2 or row1..row3, in the board's reading order."""
     families: defaultdict[tuple[str, ...], dict[tuple[int, int], int]] = defaultdict(dict)
-    for at, cell in enumerate(cells):
-        if match := _NUMBERED.fullmatch(_plain(cell[:80])):
+    for at, name in enumerate(names):
+        if match := _NUMBERED.fullmatch(_plain(re.sub(r"(?<=\d)[_,-](?=\d)", "c", name))):
             before, first, between, second, after = match.groups("")
-            families[before, between, after][int(first), int(second or 0)] = at
-    for (before, between, after), members in sorted(families.items(), key=lambda item: -len(item[1])):
-        by_row = (before or between or after) in _ROW_WORDS
-        in_order = list(members) == sorted(members)
+            by_column = (
+                second
+                and _COLUMN_WORDS.search(before or between)
+                and (before or after)
+                and not (before == "c" == between)
+            )
+            place = (int(second), int(first)) if by_column else (int(first), int(second or 0))
+            copy = 0  # a table beside this one may have the same names
+            while place in families[before, between, after, str(copy)]:
+                copy += 1
+            families[before, between, after, str(copy)][place] = at
+    for (before, between, after, _), members in families.items():
+        in_rows = bool(between) or bool(_ROW_WORDS.search(before or after))
         # A row of titles over boards that stand side by side is no header, nor is a row of tiles.
         adjacent = max(members.values()) - min(members.values()) <= len(members)
-        if len(members) < (2 if by_row else 4) or not adjacent:
-            continue
-        if not (before or between or after) and not (bare_numbers_too and in_order):
-            continue
-        rows: defaultdict[int, list[int]] = defaultdict(list)
-        firsts = {number for number, _ in members}
+        firsts = [number for number, _ in members]
         # A gap in the numbers is a slip in a name, and then the columns' own order is the surer.
-        unbroken = max(firsts) - min(firsts) < len(firsts)
-        for (number, _), at in sorted(members.items()) if unbroken else members.items():
-            rows[number if by_row else 0].append(at)
-        return tuple(map(tuple, rows.values()))
-    return ()
+        unbroken = max(firsts) - min(firsts) < len(set(firsts))
+        counts_up = unbroken and firsts == sorted(firsts) and firsts[0] <= 1
+        if len(members) < (2 if in_rows else 3 + bool(before or after)) or not adjacent:
+            continue
+        if (
+            before
+            or between
+            or after
+            or (counts_up and all(names[at].isdecimal() for at in members.values()))
+        ):
+            rows: defaultdict[int, list[int]] = defaultdict(list)
+            for (number, _), at in sorted(members.items()) if unbroken else members.items():
+                rows[number if in_rows else 0].append(at)
+            yield Slot(tuple(map(tuple, rows.values())), before)

@@ -2,29 +2,31 @@
 
 from collections.abc import Sequence
 
-from audit.errors import AuditError
-from audit.puzzle.board import Board
+from audit.puzzle.board import BLANK, Board, Size
 from audit.readings.values import Doubt
 from audit.typed.assemble import assemble
-from audit.typed.columns import find_columns
-from audit.typed.decode import HEAD_BYTES, decode, refuse_binary
-from audit.typed.rows import Refused
+from audit.typed.columns import find_header
+from audit.typed.decoding import HEAD_BYTES, decode, refuse_binary
+from audit.typed.hints import Hints
+from audit.typed.strays import not_a_board
 from audit.typed.strips import find_strips
-from audit.typed.text import header_separator, split_record
-from audit.typed.tokens import normalise, tile_number, tile_token
+from audit.typed.text import header_in, split_records
+from audit.typed.tokens import normalise, numbered, tile_token
+
+_HEX_CELLS = 16  # a tile by itself is read as on a board of this many cells
 
 
-def exactly_as_written(text: str) -> Board | Doubt:
-    """A corrected board. Only 0 is the blank: an image that shows none must not gain one."""
+def exactly_as_written(text: str, shape: Size | None = None) -> Board | Doubt:
+    """A corrected board. Only 0 or a mark is the blank: an image that shows none must not gain one."""
     strips = find_strips(text)
     if len(strips) != 1:
-        return Doubt("the correction is not a board")
-    return assemble(strips[0].lines, None, {}, literal=True)
+        return Doubt(not_a_board(text))
+    return assemble(strips[0].lines, Hints(blank=BLANK).with_shape(shape))[0]
 
 
 def tile_of(text: str) -> int | None:
     """One typed tile's number, with 0 for any way to write the blank."""
-    return tile_number(tile_token(normalise(text).strip()) or "?")
+    return numbered(["1", tile_token(normalise(text).strip()) or "?"], _HEX_CELLS, BLANK)[0][1]
 
 
 def tiles_in_row(text: str) -> list[int | None] | None:
@@ -32,26 +34,22 @@ def tiles_in_row(text: str) -> list[int | None] | None:
     strips = find_strips(text)
     if len(strips) != 1 or len(strips[0].lines) != 1:
         return None
-    return [tile_number(token or "0") for token in strips[0].tokens]
+    return numbered(strips[0].tokens, max(_HEX_CELLS, len(strips[0].tokens)), BLANK)[0]
 
 
 def column_roles(cells: Sequence[str]) -> dict[str, int] | None:
     """If these cells are a header: the first column of each role, such as `board`, `goal` or `note`."""
-    columns = find_columns(cells)
-    return columns and columns.roles
+    header = find_header(cells)
+    return (
+        {role: columns[0] for role, columns in header.roles.items()}
+        if header and len(header.roles) > 0
+        else None
+    )
 
 
 def split_table(data: bytes) -> tuple[list[list[str]], str]:
     """Every record of a CSV file, titles and empty lines included, and its separator."""
-    try:
-        refuse_binary(data[:HEAD_BYTES])
-    except Refused as refusal:
-        raise AuditError(str(refusal)) from None
+    refuse_binary(data[:HEAD_BYTES])
     lines = decode(data).removesuffix("\n").split("\n")
-    separator = next(filter(None, map(header_separator, lines)), ",")
-    rows, index = [], 0
-    while index < len(lines):
-        cells, taken = split_record(lines, index, separator)
-        rows.append(cells)
-        index += taken
-    return rows, separator
+    separator = next((found[1] for found in map(header_in, lines) if found), ",")
+    return split_records(lines, separator)[0], separator

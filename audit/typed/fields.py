@@ -1,15 +1,17 @@
 """The columns beside a board: its size, a person's own working, and notes."""
 
 import re
+from collections.abc import Mapping
 
 from audit.errors import AuditError
 from audit.puzzle.board import Size
 from audit.readings.values import TYPED, Claim, Detail
-from audit.typed.strips import Strip
 from audit.typed.tokens import normalise
 
-_YES = re.compile(r"solvable|s|yes|y|true|1|ok|pass|[○〇◯✓✔]|解ける|可解|可能?|はい|済み?")
-_NO = re.compile(r"(un|not ?|in)solvable|u|no|n|false|0|ng|fail|[x×✕✗]|解けない|非可解|不可(能|解)?|いいえ")
+_YES = re.compile(r"solvable|s|yes|y|true|1|ok|pass|[○〇◯✓✔]|解ける(配置)?|可解|可能?|はい|済み?")
+_NO = re.compile(
+    r"(un|not ?|in)solvable|u|no|n|false|0|ng|fail|[x×✕✗]|解けない(配置)?|非可解|不可(能|解)?|いいえ"
+)
 _READERS = ("ocr", "picture", "corrected")
 
 
@@ -23,7 +25,7 @@ def whole_number(text: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def stated_size(fields: dict[str, str]) -> Size | None:
+def stated_size(fields: Mapping[str, str]) -> Size | None:
     rows, cols = whole_number(fields.get("rows", "")), whole_number(fields.get("cols", ""))
     if rows and cols:
         return Size(rows, cols)
@@ -33,28 +35,30 @@ def stated_size(fields: dict[str, str]) -> Size | None:
         return None  # a bare 4 may be a width, and 15 a count of tiles: the board itself says more
 
 
-def detail_of(fields: dict[str, str], strip: Strip) -> Detail:
-    verdict = fields.get("verdict", "")
-    confirmed = bool(yes_or_no(fields.get("confirmed", ""))) or verdict == "malformed"
-    note = _without_guard(fields.get("note", ""))
-    if "read_by" in fields:  # a report of ours, whose counts and verdicts are no person's
-        read_by = fields["read_by"] if fields["read_by"] in _READERS else "typed"
-        if verdict in ("misread", "unreadable") and read_by != "typed" and "?" not in "".join(strip.tokens):
-            read_by = "corrected"
-        detail = Detail(
-            read_by, confirmed=confirmed, first_reading=fields.get("first_reading", ""), note=note
-        )
-    else:
+def detail_of(fields: Mapping[str, str], marked_doubtful: bool = False) -> Detail:
+    verdict, read_by, claim = fields.get("verdict", ""), "typed", Claim()
+    if "read_by" not in fields:
         counts = (whole_number(fields.get(role, "")) for role in ("inversions", "blank_row"))
         claim = Claim(next(counts), next(counts), yes_or_no(verdict))
-        detail = Detail(
-            confirmed=confirmed,
-            claim=claim if claim != Claim() else None,
-            note=note,
-            first_reading=fields.get("first_reading", ""),
-            set_aside=bool(yes_or_no(fields.get("set_aside", ""))),
-        )
+    elif fields["read_by"] in _READERS:  # a report of ours, whose counts and verdicts are no person's
+        edited = verdict in ("misread", "unreadable") and not marked_doubtful
+        read_by = "corrected" if edited else fields["read_by"]
+    detail = Detail(
+        read_by,
+        confirmed=bool(yes_or_no(fields.get("confirmed", ""))) or verdict == "malformed",
+        first_reading=_without_guard(fields.get("first_reading", "")),
+        claim=claim if claim != Claim() else None,
+        note=_without_guard(fields.get("note", "")),
+        as_shown=tuple(fields.get("as_shown", "").split()),
+        set_aside=bool(yes_or_no(fields.get("set_aside", ""))),
+    )
     return TYPED if detail == TYPED else detail
+
+
+def labels_in_order(board: str, shown: str) -> str:
+    """A report's `as_shown` cell, as the label of each tile in turn."""
+    label_of = dict(zip(board.replace("/", " ").split(), shown.replace("/", " ").split(), strict=False))
+    return " ".join(label_of.get(str(tile), "?") for tile in range(1, len(label_of)))
 
 
 def _without_guard(text: str) -> str:

@@ -82,7 +82,8 @@ def _line(run: list[Word], text: str, left: int, right: int, separator: str | No
     left = max(left, bracket + 1)
     closed = _CLOSING.search(text, run[-1].end, right)
     right = closed.start() if closed else right
-    framed = separator == "|" and text[left:right].strip().startswith("|")
+    row = text[left:right].strip()
+    framed = separator == "|" and row.startswith("|") and row.endswith("|")
     line, cell, counted = Line([], in_cells=True), -framed, left
     for word, token in zip(run, tokens, strict=True):
         step = text.count(separator, counted, word.start)

@@ -1,89 +1,127 @@
-"""The way in to the typed readers: a stream of bytes, or one board's text."""
+"""The way in: decide once what a source is, and read it as that."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import BinaryIO
 
-from audit.phrases import quoted
-from audit.puzzle.board import Size
-from audit.readings.values import Doubt, Found, Reading, Stack, StatedGoal
-from audit.typed.assemble import Shapes, assemble
-from audit.typed.boards import BoardReader
-from audit.typed.columns import find_columns
-from audit.typed.decode import HEAD_BYTES, decode, refuse_binary
-from audit.typed.json_values import json_rows, looks_like_json
+from audit.errors import AuditError
+from audit.messages import Message, joined, quoted
+from audit.puzzle.board import Board, Size
+from audit.readings.values import TYPED, Detail, Doubt, Found, Notice, Reading, StatedGoal
+from audit.typed.assemble import assemble
+from audit.typed.decoding import HEAD_BYTES, blocks_of, refuse_binary
+from audit.typed.hints import Hints, Shapes
+from audit.typed.json_records import looks_like_json, read_json
+from audit.typed.ledger import Ledger
 from audit.typed.lines import Line
-from audit.typed.rows import Entry, Fault, Refused, Row
-from audit.typed.text import text_rows
-from audit.typed.workbook import workbook_rows
+from audit.typed.prose import read_prose
+from audit.typed.strays import MOVE_LIST, not_a_board
+from audit.typed.text import read_sections
+from audit.typed.workbook import sheets_of
 
 _ROW = r"(?:0|[1-9][0-9]?)(?: (?:0|[1-9][0-9]?))+"
 _CANONICAL = re.compile(f"{_ROW}(?:/{_ROW})*")
+_PDDL = re.compile(r"^\s*\(\s*define\s*\(\s*(problem|domain)\b", re.IGNORECASE | re.MULTILINE)
+_IS_PDDL = Message(
+    "typed-pddl", "this is a PDDL planning file, which is not read: write its start as rows of tiles"
+)
+_IS_MOVES = Message(
+    "typed-moves", "this is a list of moves, which does not show a board: give the start board"
+)
 
 
 def read_typed(
-    stream: BinaryIO, name: str, size: Size | None = None, shapes: Shapes | None = None
+    stream: BinaryIO,
+    name: str,
+    size: Size | None = None,
+    shapes: Shapes | None = None,
+    blank: int | None = None,
 ) -> Iterator[Found]:
     """All that a file holds. One that holds nothing of use gives a single unreadable reading."""
-    seen = _Seen()
-    found_any = False
-    for found in BoardReader(name, size, shapes or {}).read(seen.entries(stream)):
-        found_any = found_any or isinstance(found, Reading | Stack | StatedGoal)
-        yield found
-    if not found_any and not seen.header:  # a log with no entries yet is not at fault
-        cause = (
-            f"no board was found; the text begins {quoted(seen.words)}" if seen.words else "the file is empty"
-        )
-        yield Reading(name, Doubt(cause))
+    hints, cause = Hints(f"{name}:", size, shapes or {}, blank), None
+    is_of_use = False
+    try:
+        for title, blocks in _texts(stream):
+            if blocks is None:
+                hidden = Message(
+                    "typed-hidden-sheet",
+                    "passed over the hidden sheet {title}; unhide it if it holds trials",
+                    title=quoted(title),
+                )
+                yield Notice(joined(": ", name, hidden))
+                continue
+            ledger = Ledger(Hints(f"{name}:{title}!" if title else f"{name}:", size, hints.shapes, blank))
+            head, has_header = _read(blocks, ledger)
+            hints, cause = ledger.hints, cause or _why_no_board(head)
+            is_of_use |= has_header or bool(ledger.entries or ledger.blocks)
+            yield from ledger.close() if is_of_use else ()
+    except AuditError as error:
+        cause, is_of_use = error.message, False
+    if not is_of_use:
+        yield Reading(name, Doubt(cause or Message("typed-empty-file", "the file is empty")))
 
 
-def read_text(text: str, name: str, size: Size | None = None, shapes: Shapes | None = None) -> Reading:
+def read_text(
+    text: str, name: str, size: Size | None = None, shapes: Shapes | None = None, blank: int | None = None
+) -> Reading:
     """A text that should be exactly one board."""
+    hints = Hints("", size, shapes or {}, blank)
     if _CANONICAL.fullmatch(text):  # the form that programs hand over, which needs no searching
-        return Reading(name, assemble([Line(row.split()) for row in text.split("/")], size, shapes or {}))
-    found = list(BoardReader(name, size, shapes or {}).read(text_rows(text.replace("\r\n", "\n"))))
-    readings = [reading for reading in found if isinstance(reading, Reading)]
+        result, labels = assemble([Line(row.split()) for row in text.split("/")], hints)
+        return Reading(name, result, Detail(as_shown=labels) if labels else TYPED)
+    readings = [found for found in _in_prose(text, hints) if isinstance(found, Reading)]
     if len(readings) == 1:
-        return Reading(name, readings[0].result, readings[0].detail)
-    doubts = [reading.result for reading in readings if isinstance(reading.result, Doubt)]
-    cause = "holds more than one board" if readings else "is not a board"
-    return Reading(
-        name, Doubt(f"{quoted(text.strip())} {cause}" + (f": {doubts[0].reason}" if doubts else ""))
-    )
+        return Reading(name, readings[0].result, readings[0].detail, readings[0].goals)
+    if not readings:
+        return Reading(name, Doubt(_IS_MOVES if MOVE_LIST.fullmatch(text[:2000]) else not_a_board(text)))
+    several = Message("typed-several-boards", "{text} holds more than one board", text=quoted(text.strip()))
+    reasons = [reading.result.reason for reading in readings if not isinstance(reading.result, Board)]
+    return Reading(name, Doubt(joined(": ", several, *reasons[:1])))
 
 
-def typed_goal_line(line: str, size: Size | None) -> list[StatedGoal]:
+def typed_goal_line(line: str, size: Size | None, blank: int | None = None) -> list[StatedGoal]:
     """The goals that a line such as `goal: snail` states, if it is one."""
-    return [
-        found
-        for found in BoardReader("stdin", size, {}).read(text_rows(line))
-        if isinstance(found, StatedGoal)
-    ]
+    found = _in_prose(line, Hints("stdin:", size, blank=blank))
+    return [goal for goal in found if isinstance(goal, StatedGoal)]
 
 
-class _Seen:
-    """Passes a source's entries on, and keeps what would explain its having no board."""
-
-    def __init__(self) -> None:
-        self.words = ""
-        self.header = False
-
-    def entries(self, stream: BinaryIO) -> Iterator[Entry]:
-        try:
-            for entry in _entries(stream):
-                if isinstance(entry, Row) and not self.words:
-                    self.words = entry.text.strip()
-                    self.header = bool((columns := find_columns(entry.cells)) and columns.names_tiles)
-                yield entry
-        except Refused as refusal:
-            yield Fault(refusal.place, str(refusal))
+def _in_prose(text: str, hints: Hints) -> list[Reading | StatedGoal]:
+    read_prose(enumerate(text.splitlines(), 1), ledger := Ledger(hints))
+    return [entry.found for entry in ledger.entries]
 
 
-def _entries(stream: BinaryIO) -> Iterator[Entry]:
+def _texts(stream: BinaryIO) -> Iterator[tuple[str, Iterable[tuple[int, str]] | None]]:
+    """A workbook's sheets by their titles, with None for a hidden one; or else the file's one text."""
     head = stream.read(HEAD_BYTES)
     if head.startswith(b"PK\x03\x04"):
-        return workbook_rows(head + stream.read())
-    refuse_binary(head)
-    text = decode(head + stream.read())
-    unfenced = re.sub(r"\A\s*```\w*$|^```\s*\Z", "", text, flags=re.MULTILINE) if "```" in text[:99] else text
-    return json_rows(unfenced) if looks_like_json(unfenced) else text_rows(text)
+        for title, text in sheets_of(head + stream.read()).items():
+            yield title, None if text is None else [(1, text)]
+    else:
+        refuse_binary(head)
+        yield "", blocks_of(head + stream.read())
+
+
+def _read(blocks: Iterable[tuple[int, str]], ledger: Ledger) -> tuple[str, bool]:
+    """Returns how the text begins, and whether it has a header that names a board's column."""
+    blocks = iter(blocks)
+    first = next(blocks, (1, ""))
+    head = first[1][:HEAD_BYTES]
+    if _PDDL.search(head):
+        raise AuditError(_IS_PDDL)
+    if looks_like_json(first[1]):
+        read_json(chain([first], blocks), ledger)
+        return head, False
+    return head, read_sections(chain([first], blocks), ledger)
+
+
+def _why_no_board(head: str) -> Message | None:
+    if not (lines := head.strip().splitlines()):
+        return None
+    if any(
+        MOVE_LIST.fullmatch(part.rpartition(":")[2]) for part in (head[:1000].rpartition("\n")[0], *lines)
+    ):
+        return _IS_MOVES
+    return Message(
+        "typed-no-board", "no board was found; the text begins {text}", text=quoted(lines[0].strip())
+    )

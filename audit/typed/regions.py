@@ -1,44 +1,114 @@
-"""Boards that are drawn side by side in a sheet, brought one under another."""
+"""Grids that are drawn side by side, in text or in a sheet's cells, brought one under another."""
 
+import re
+import sys
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from itertools import groupby, pairwise
 
-from audit.puzzle.board import MAX_SIDE
-from audit.typed.rows import Entry, Row
-from audit.typed.tokens import is_whole, normalise, tile_token
+from audit.typed.items import RULE, cells_of
+from audit.typed.tokens import MARK, is_whole, joined, normalise, tile_token
 
+Row = tuple[int, str]  # a line's number and its text
+Span = tuple[int, int]
 
-def one_under_another(entries: Iterable[Entry]) -> Iterator[Entry]:
-    for parted, group in groupby(entries, key=_has_a_gap):
-        if not parted:
-            yield from group
-            continue
-        while block := [row for row in islice(group, 10 * MAX_SIDE) if isinstance(row, Row)]:
-            yield from _split(block)
+_WORD = re.compile(r"[^\s,;/|()\[\]{}:=>\"']+(?<!-(?=>))")
+_FEWEST_IN_TWO_ROWS = 5  # two rows of a 3x3 board, less a blank that is left empty
+_ROWS_LOOKED_AT = 12
 
 
-def _has_a_gap(entry: Entry) -> bool:
-    if not isinstance(entry, Row) or len(entry.cells) < 5:
-        return False
-    filled = "".join("x" if cell.strip() else " " for cell in entry.cells)
-    return " " in filled.strip()
+def one_under_another(rows: Iterable[Row]) -> Iterator[tuple[int, str, bool]]:
+    """The rows, each with whether it was cut from a wider one."""
+    for drawn, group in groupby(rows, key=_is_mostly_numbers):
+        block = list(group)
+        parts = _split(block) if drawn and len(block) > 1 else None
+        yield from ((line, text, bool(parts)) for line, text in parts or block)
 
 
-def _split(block: list[Row]) -> list[Row]:
-    width = max(len(row.cells) for row in block)
-    used = [any(at < len(row.cells) and row.cells[at].strip() for row in block) for at in range(width)]
-    spans = [list(span) for filled, span in groupby(range(width), key=used.__getitem__) if filled]
-    regions = [[Row.of(row.place, row.cells[span[0] : span[-1] + 1]) for row in block] for span in spans]
-    # Side by side, the tiles of a board lie down one region. With spacer columns, they lie along one row.
-    if (
-        len(regions) < 2
-        or len(block) < 2
-        or any(is_whole(_tiles([row])) and len(_tiles([row])) > 4 for row in block[:2])
-    ):
-        return block
-    boards = sum(is_whole(tiles) or is_whole([*tiles, "0"]) for tiles in map(_tiles, regions))
-    return [row for region in regions for row in (*region, Row.of("", []))] if boards else block
+def _is_mostly_numbers(row: Row) -> bool:
+    numbers = len(re.findall(r"\b\d{1,3}\b", row[1]))
+    return numbers > max(1, len(re.findall(r"[^\W\d_]{2,}", row[1]))) or bool(RULE.fullmatch(row[1].strip()))
 
 
-def _tiles(rows: list[Row]) -> list[str]:
-    return [token for row in rows for cell in row.cells if (token := tile_token(normalise(cell).strip()))]
+def _split(block: list[Row]) -> list[Row] | None:
+    separator = cells_of(block[0][1])[1].strip("|")
+    head = [
+        _tiles(text, separator) for _, text in block[:_ROWS_LOOKED_AT] if not RULE.fullmatch(text.strip())
+    ]
+    if len(head) < 2 or len(head[0]) < _FEWEST_IN_TWO_ROWS:
+        return None
+    # Side by side, the tiles of a board lie down one region, and not along a row or all over the block.
+    as_they_stand = sum(is_whole(list(row.values())) for row in head[:3]) + _starts_a_grid(head)
+    if as_they_stand >= 2:
+        return None
+    every = [_tiles(text, separator) for _, text in block]
+    for cuts in (_at_gaps(head, bool(separator), len(block)), *_by_count(every)):
+        used = [cut for cut, row in zip(cuts, every, strict=True) if row][: len(head)]
+        regions = range(len(used[0]) - 1)
+        inside = (
+            [_between(row, *cut[at : at + 2]) for row, cut in zip(head, used, strict=False)] for at in regions
+        )
+        if len(regions) > 1 and sum(_starts_a_grid(rows) for rows in inside) > as_they_stand:
+            height = _band_height(used[0], head, every)
+            return [
+                (line, _part(text, separator, *cut[at : at + 2]))
+                for top in range(0, len(block), height)
+                for at in regions
+                for (line, text), cut in zip(block[top : top + height], cuts[top:], strict=False)
+            ]
+    return None
+
+
+def _band_height(cuts: list[int], head: list[dict[Span, str]], every: list[dict[Span, str]]) -> int:
+    """All the block's rows, unless it is several bands of square grids with no empty line between."""
+    side = max(len(_between(row, *cuts[:2])) for row in head)
+    return side if all(every) and len(every) % side == 0 else len(every)
+
+
+def _tiles(text: str, separator: str) -> dict[Span, str]:
+    """The tiles of a row, by their cells if it has a separator, and otherwise by their characters."""
+    if RULE.fullmatch(text.strip()):
+        return {}
+    text = normalise(text)
+    if separator:
+        words = [((at, at + 1), cell.strip()) for at, cell in enumerate(text.split(normalise(separator)))]
+    else:
+        words = [(match.span(), match[0]) for match in _WORD.finditer(text)]
+    return {span: token for span, word in words if (token := tile_token(word))}
+
+
+def _at_gaps(head: list[dict[Span, str]], in_cells: bool, rows: int) -> list[list[int]]:
+    """Cuts where every row has an empty cell, or where the spaces between columns are widest."""
+    filled = sorted({at for row in head for start, end in row for at in range(start, end)})
+    gaps = [(left + 1, right) for left, right in pairwise(filled) if right > left + 1]
+    widths = [right - left for left, right in gaps] or [0]
+    least = 1 if in_cells else max(max(widths) - 1, min(widths) + 1)
+    cuts = [left + 1 if in_cells else (left + right) // 2 for left, right in gaps if right - left >= least]
+    return [[0, *cuts, sys.maxsize]] * rows
+
+
+def _by_count(rows: list[dict[Span, str]]) -> Iterator[list[list[int]]]:
+    """Cuts after every so many tiles, where all rows have as many."""
+    (count, *others) = {len(row) for row in rows if row}
+    for width in (width for width in range(3, count // 2 + 1) if count % width == 0 and not others):
+        yield [
+            [0, *([end for _, end in row][width - 1 : -1 : width] or [0] * (count // width - 1)), sys.maxsize]
+            for row in rows
+        ]
+
+
+def _between(row: dict[Span, str], left: int, right: int) -> dict[Span, str]:
+    return {span: token for span, token in row.items() if left <= span[0] < right}
+
+
+def _starts_a_grid(rows: list[dict[Span, str]]) -> bool:
+    tops = (joined(row.values() for row in rows[:height]) for height in range(2, len(rows) + 1))
+    return any(len(tiles) >= 5 and (is_whole(tiles) or is_whole([*tiles, MARK])) for tiles in tops)
+
+
+def _part(text: str, separator: str, left: int, right: int) -> str:
+    if RULE.fullmatch(text.strip()):
+        return text
+    text, separator = normalise(text), normalise(separator)
+    if separator:
+        return separator.join(text.split(separator)[left:right])
+    return re.sub("-*>", lambda arrow: " " * len(arrow[0]), text)[left:right]

@@ -1,148 +1,238 @@
-"""Rows that stand under a header: each is a board, with what its other columns say about it."""
+"""Records under a header, from CSV, a sheet or JSON: their boards in bulk, with what other columns say."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import groupby
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import isqrt
+
+import numpy as np
 
 from audit.errors import AuditError
-from audit.phrases import quoted
-from audit.puzzle.board import Size
-from audit.readings.values import Authority, Detail, StatedGoal
-from audit.typed.columns import BOARD, GOAL, Columns, find_columns
-from audit.typed.fields import detail_of, stated_size, yes_or_no
-from audit.typed.free import TOTAL, free_items
-from audit.typed.goal_text import stated_goals
-from audit.typed.items import Item, Tiles, Words
-from audit.typed.regions import one_under_another
-from audit.typed.rows import End, Entry, Fault, Row
-from audit.typed.strips import as_one, find_strips
-from audit.typed.tokens import is_whole, normalise, tile_token
+from audit.messages import Message, joined, quoted, verbatim
+from audit.puzzle.arrays import Counts
+from audit.puzzle.board import Board, Size
+from audit.readings.values import Authority, Detail, Doubt, Reading
+from audit.typed.assemble import assemble
+from audit.typed.bulk import lots_of, numbered_kinds, rows_by_kind
+from audit.typed.columns import Header, Slot
+from audit.typed.fields import detail_of, labels_in_order, stated_size
+from audit.typed.goals import is_no_goal, stated_goals
+from audit.typed.labels import SIZE, TOTAL, Meaning, meaning, size_of
+from audit.typed.ledger import SHUFFLED, TITLES, Block, Entry, Goals, Ledger, ShapeFrom
+from audit.typed.slots import Cells, Plan, texts_in
+from audit.typed.strays import not_a_board
+from audit.typed.strips import as_one, find_strips, may_quote_a_board
+from audit.typed.tokens import is_square, is_whole, normalise
 
 _MANGLED = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?.*|\d\.\d+e\+?\d+", re.IGNORECASE)
+_AS_TEXT = Message(
+    "typed-mangled", "a spreadsheet turned it into a date or a number, so format the column as text"
+)
+_EMPTY = Message("typed-empty-board", "the board is empty")
+_NOT_SHARED = ("trial", "time", "other", "reason")  # these differ in every row, and change no board's reading
+_NOT_A_PERSONS = ("inversions", "blank_row")  # in a report of ours
 
 
-def items_of(entries: Iterable[Entry]) -> Iterator[Item]:
-    for table, group in groupby(_under_headers(entries), key=lambda pair: pair[0]):
-        run = (entry for _, entry in group)
-        for entry in run if table else one_under_another(run):
-            if not isinstance(entry, Row):
-                yield entry
-            else:
-                yield from table.items(entry) if table and len(entry.cells) > 1 else free_items(entry)
+def passed_over(name: str) -> Message:
+    return Message(
+        "typed-solution", "the boards under {name} were passed over as a solution", name=quoted(name)
+    )
 
 
-def _under_headers(entries: Iterable[Entry]) -> Iterator[tuple["_Table | None", Entry]]:
-    table = None
-    for entry in entries:
-        if isinstance(entry, Row) and (columns := find_columns(entry.cells)):
-            table, entry = _Table(columns), End()
-        elif isinstance(entry, End):
-            table = None
-        yield table, entry
+@dataclass(frozen=True, slots=True)
+class _Kind:
+    """What rows have in common, when all their columns but the board's and the trial's are the same."""
+
+    fields: dict[str, str]
+    size: Size | Message | None  # the message says why a stated size is none
+    detail: Detail
+    goals: Goals
 
 
-class _Table:
-    def __init__(self, columns: Columns) -> None:
-        self.columns = columns
-        self.trial = ""
-        self.started = False
-        self.goals_met: dict[tuple[str, Size | None], tuple[StatedGoal, ...]] = {}
+class Table:
+    def __init__(self, header: Header, plan: Plan, ledger: Ledger) -> None:
+        self.header, self.plan, self.ledger = header, plan, ledger
+        self.is_a_report = "read_by" in header.roles
+        self._goals: dict[tuple[object, ...], Goals] = {}
 
-    def items(self, row: Row) -> Iterator[Item]:
-        cells = [cell.strip() for cell in row.cells] + [""] * (self.columns.width - len(row.cells))
-        if not any(cell.strip("-:") for cell in cells):
-            yield Words(row.place, "", quiet=True)
-            return
-        text, in_one_cell = self._board_text(cells, len(row.cells))
-        fields = {role: cells[at] for role, at in self.columns.roles.items()}
-        tiles = self._tiles(row.place, text, in_one_cell)
-        if TOTAL.match(next(filter(None, cells))) and not (tiles and is_whole(tiles.strip.tokens)):
-            return
+    def read(self, rows: Sequence[Cells], lines: Counts, columns: Counts) -> None:
+        """`columns` order the records that share a line."""
+        texts = [texts_in(slot, rows) for slot in self.plan.boards]
+        for number, slot in enumerate(self.plan.boards or [Slot((), "")]):
+            _Column(self, number, slot, rows, texts).read(lines, columns + number)
+        for slot in self.plan.passed_over:
+            self.ledger.notices[passed_over(slot.name)].append(int(lines[0]))
+        used = {
+            at
+            for slot in (*self.plan.boards, *self.plan.goals, *self.plan.passed_over)
+            for at in slot.columns
+        }
+        for at in [] if self.is_a_report else [*self.header.unnamed, *self.header.roles.get("note", ())]:
+            cells = texts_in(Slot(((at,),), ""), rows) if at not in used else []
+            if meaning(self.header.names[at]) is not Meaning.MOVES and may_quote_a_board(
+                "~a".join(set(cells))
+            ):
+                for row, cell in enumerate(cells):
+                    if not cell.isalnum() and may_quote_a_board(cell):
+                        own = self.board_in(texts[0][row], None)[0] if texts else None
+                        self.ledger.flag_quoted(
+                            int(lines[row]), normalise(cell), own, int(columns[row]) + len(texts)
+                        )
+
+    def board_in(
+        self, text: str, size: Size | None, shape: Size | None = None
+    ) -> tuple[Board | Doubt | None, Detail]:
+        """The careful reading of one cell, with its note and labels."""
+        if not (strips := find_strips(text)):
+            return None, Detail()
+        strip, hints = as_one(strips), self.ledger.hints.with_shape(shape)
+        result, labels = assemble(strip.lines, replace(hints, blank=0) if self.is_a_report else hints, size)
+        return result, Detail(note=strip.note, as_shown=labels)
+
+    def kind(self, fields: dict[str, str], line: int) -> _Kind:
         try:
             size = stated_size(fields)
         except AuditError as error:
-            yield Fault(row.place, str(error))
-            return
-        goals = self._goals(row.place, fields, size)
-        if not tiles:
-            for goal in stated_goals(fields[GOAL], row.place, size) if goals else ():
-                given = Authority.PAGE if fields.get("goal_source") == "given" else goal.authority
-                aside = bool(yes_or_no(fields.get("set_aside", "")))
-                yield replace(goal, authority=given, detail=Detail(set_aside=aside))
-        if tiles:
-            tiles.goals = goals
-            trial = fields.get("trial", "")
-            tiles.opens = tiles.opens or trial not in ("", self.trial)
-            self.trial, self.started = trial or self.trial, True
-            tiles.size, tiles.detail = size, detail_of(fields, tiles.strip)
-            tiles.literal = "read_by" in fields
-            tiles.earlier_doubt = fields.get("reason", "") if fields.get("verdict") == "misread" else ""
-            yield tiles
-        elif text or not fields.get(GOAL) or fields.get("trial"):
-            yield End()  # words in a table are judged by their column, not by the line above
-            yield self._no_board(row, text, fields)
+            return _Kind(fields, error.message, detail_of(fields), None)
+        text, source, hints = fields.get("goal", ""), fields.get("goal_source"), self.ledger.hints
+        if (key := (text, source, size)) not in self._goals:
+            blank = None if self.is_a_report else hints.blank
+            stated = (
+                [] if is_no_goal(text) else stated_goals(text, hints.source(line), size or hints.size, blank)
+            )
+            goals = tuple(replace(goal, implied=self.plan.implied) for goal in stated)
+            self._goals[key] = () if source == "assumed" else goals or None
+        return _Kind(fields, size, detail_of(fields), self._goals[key])
 
-    def _board_text(self, cells: list[str], written: int) -> tuple[str, bool]:
-        """The text of the board. Cells that a board spills over are taken out of `cells`."""
-        columns = self.columns
-        if columns.tiles:
-            # A row that stops short has lost a cell, and does not end in a blank.
-            rows = [[cells[at] for at in row if at < written] for row in columns.tiles]
-            while rows and not any(rows[-1]):
-                rows.pop()
-            if len(rows) == 1:
-                return "\t".join(rows[0]), False
-            return "/".join(" ".join(cell or "_" for cell in row) for row in rows if any(row)), True
-        if BOARD not in columns.roles:
-            return "\t".join(cells[at] for at in columns.unnamed).strip(" "), False
-        first = last = columns.roles[BOARD]
-        while last + 1 in columns.untitled:
-            last += 1
-        spill = max(len(cells) - columns.width, 0)
-        span = cells[first : last + spill + 1]
-        if not any(tile_token(cell.strip("[](){}")) for cell in span[1:]) or _holds_a_board(span[0]):
-            return span[0], True
-        del cells[last + 1 : last + spill + 1]
-        return "\t".join(span), False
 
-    def _tiles(self, place: str, text: str, in_one_cell: bool) -> Tiles | None:
-        if not in_one_cell:
-            found = [
-                item for item in free_items(Row(place, text.split("\t"), text)) if isinstance(item, Tiles)
+class _Column:
+    """One slot's boards, in some of a table's rows."""
+
+    def __init__(
+        self, table: Table, number: int, slot: Slot, rows: Sequence[Cells], texts: list[list[str]]
+    ) -> None:
+        self.table, self.ledger, self.number, self.slot, self.rows = table, table.ledger, number, slot, rows
+        self.texts, self.all_texts = texts[number] if texts else [""] * len(rows), texts
+        self.roles = table.plan.fields_of(number, table.header)
+        in_name = re.search(SIZE, normalise(slot.name))
+        self.shape = size_of(in_name[1], in_name[2]) if in_name else None
+
+    def read(self, lines: Counts, columns: Counts) -> None:
+        which, kinds = self._kinds(lines)
+        folds = [(kind.size, self._shape(kind)) for kind in kinds]
+        details, goals = [kind.detail for kind in kinds], [kind.goals for kind in kinds]
+        left = np.ones(len(self.rows), dtype=np.bool_)
+        for row, text in enumerate(self.texts):
+            if not text:  # first, since a goal in a row of its own shapes the boards below it
+                left[row] = False
+                self._read_one(row, kinds[which[row]], int(lines[row]), int(columns[row]))
+        for group in rows_by_kind(numbered_kinds(folds)[0][which]):
+            size, shape = folds[which[group[0]]]
+            for lot in lots_of([self.texts[row] for row in group.tolist()]):
+                if len(rows := group[lot.rows]) < 2 or isinstance(size, Message):
+                    continue
+                example, extra = self.table.board_in(self.texts[rows[0]], size or self._least(rows[0]), shape)
+                if isinstance(example, Board) and (boards := lot.read_like(0, example)) is not None:
+                    own = [_merged(detail, extra) for detail in details] if extra != Detail() else details
+                    self.ledger.blocks.append(
+                        Block(lines[rows], columns[rows], example.size, boards, which[rows], own, goals)
+                    )
+                    left[rows] = False
+        for row in np.flatnonzero(left).tolist():
+            self._read_one(row, kinds[which[row]], int(lines[row]), int(columns[row]))
+        if meaning(self.slot.name) is Meaning.LIKE_A_GOAL:
+            self.ledger.notices[SHUFFLED].append(int(lines[0]))
+
+    def _kinds(self, lines: Counts) -> tuple[Counts, list[_Kind]]:
+        skipped = (*_NOT_SHARED, *_NOT_A_PERSONS * self.table.is_a_report)
+        slots = {role: Slot(((at,),), role) for role, at in self.roles.items() if role not in skipped}
+        if goal := self.table.plan.goal_of(self.number):
+            slots["goal"] = goal
+        cells = {role: texts_in(slot, self.rows) for role, slot in slots.items()}
+        if any(shown := cells.get("as_shown", ())):
+            cells["as_shown"] = [
+                one and labels_in_order(text, one) for text, one in zip(self.texts, shown, strict=True)
             ]
-            strips = [item.strip for item in found]
+        values = list(zip(*cells.values(), strict=True)) or [()] * len(self.rows)
+        which, _ = numbered_kinds(values)
+        firsts = np.unique(which, return_index=True)[1].tolist()
+        stripped = (dict(zip(cells, map(str.strip, values[row]), strict=True)) for row in firsts)
+        return which, [
+            self.table.kind(fields, int(lines[row])) for fields, row in zip(stripped, firsts, strict=True)
+        ]
+
+    def _shape(self, kind: _Kind) -> Size | None:
+        return next((goal.size for goal in kind.goals or () if goal.size), self.shape)
+
+    def _least(self, row: int) -> Size | None:
+        """Four tiles under nine columns are what is left of a 3x3 board, and no 2x2 one."""
+        cells = len(self.slot.columns)
+        is_short = cells > 4 and is_square(cells) and len(self.texts[row].split()) <= 4
+        return Size(isqrt(cells), isqrt(cells)) if is_short else None
+
+    def _read_one(self, row: int, kind: _Kind, line: int, column: int) -> None:
+        text, cells, ledger = self.texts[row], self.rows[row], self.ledger
+        size = None if isinstance(kind.size, Message) else kind.size
+        result, extra = self.table.board_in(text, size or self._least(row), self._shape(kind))
+        first = next((cell for cell in cells if cell.strip(" -:")), None)
+        if first is None or (TOTAL.match(first) and not is_whole(re.findall(r"\w+", text))):
+            return
+        reason = self._cell(row, "reason") if kind.fields.get("verdict") in ("misread", "unreadable") else ""
+        if isinstance(kind.size, Message):
+            ledger.flag(line, kind.size, column)
+        elif result is None:
+            self._no_board(row, kind, line, column, reason)
         else:
-            strips = find_strips(text)
-        if not strips:
-            return None
-        strip = as_one(strips)
-        by_itself = in_one_cell or len(strip.lines) > 1
-        return Tiles(place, strip, opens=by_itself, closes=by_itself)
+            if reason and isinstance(result, Doubt) and "?" in text:
+                result = replace(result, reason=verbatim(reason))
+            detail = _merged(detail_of(kind.fields, "?" in text), extra)
+            vouched = size or result.size == self._shape(kind) or ledger.hints.vouch_for(result.size)
+            reading = Reading(ledger.hints.source(line), result, detail, kind.goals)
+            ledger.entries.append(
+                Entry(line, reading, ShapeFrom.STATEMENT if vouched else ShapeFrom.ONE_LINE, column)
+            )
+            ledger.flag_quoted(line, extra.note, result, column)
 
-    def _goals(self, place: str, fields: dict[str, str], size: Size | None) -> tuple[StatedGoal, ...] | None:
-        if fields.get("goal_source") == "assumed":
-            return ()
-        if not (text := fields.get(GOAL)):
-            return None
-        if (text, size) not in self.goals_met:
-            self.goals_met[text, size] = tuple(stated_goals(text, place, size))
-        return self.goals_met[text, size]
+    def _no_board(self, row: int, kind: _Kind, line: int, column: int, reason: str) -> None:
+        text, ledger, trial = self.texts[row].strip(), self.ledger, self._cell(row, "trial")
+        if not text and any(texts[row].strip() for texts in self.all_texts):
+            has_its_own_number = len(self.table.header.roles.get("trial", ())) > 1 and trial
+            if not has_its_own_number:
+                return  # one column of boards is shorter than another
+        if kind.goals and not (text or self.is_a_trial(row)):
+            given = kind.fields.get("goal_source") == "given"
+            authority = Authority.PAGE if given else Authority.INPUT
+            origin = ledger.hints.source(line)
+            goals = (
+                replace(goal, origin=origin, authority=authority, detail=kind.detail) for goal in kind.goals
+            )
+            ledger.state(line, goals if self.number == 0 else (), column)
+        elif reason and not text:
+            ledger.flag(line, verbatim(reason), column, detail_of(kind.fields, marked_doubtful=True))
+        elif text:
+            ledger.flag(
+                line,
+                joined(": ", not_a_board(text), _AS_TEXT if _MANGLED.fullmatch(text) else None),
+                column,
+                kind.detail,
+            )
+        elif self.slot.rows and any(
+            re.fullmatch(r"\D{0,6}\d+\D{0,2}", cell.strip()) for cell in self.rows[row]
+        ):
+            ledger.flag(line, _EMPTY, column, kind.detail)
+        elif self.slot.rows:
+            ledger.notices[TITLES].append(line)
 
-    def _no_board(self, row: Row, text: str, fields: dict[str, str]) -> Item:
-        if fields.get("verdict") in ("unreadable", "misread") and fields.get("reason") and not text:
-            return Fault(row.place, fields["reason"])
-        is_a_trial = any(re.fullmatch(r"\D{0,6}\d+\D{0,2}", cell.strip()) for cell in row.cells)
-        if not is_a_trial and not (text.strip() and self.started):
-            return Words(row.place, normalise(row.text).strip(" \t,;|\"'"))
-        if not text.strip():
-            return Fault(row.place, "the board is empty")
-        hint = ": a spreadsheet turned it into a date or a number, so format the column as text"
-        return Fault(
-            row.place, f"{quoted(text.strip())} is not a board{hint if _MANGLED.fullmatch(text) else ''}"
-        )
+    def is_a_trial(self, row: int) -> bool:
+        return bool(self.slot.rows and self._cell(row, "trial"))
+
+    def _cell(self, row: int, role: str) -> str:
+        at = self.roles.get(role, len(self.rows[row]))
+        return self.rows[row][at].strip() if at < len(self.rows[row]) else ""
 
 
-def _holds_a_board(cell: str) -> bool:
-    """More than a row of one: an unquoted board's first cell holds less."""
-    return any(len(strip.tokens) > 5 or is_whole(strip.tokens) for strip in find_strips(cell))
+def _merged(detail: Detail, extra: Detail) -> Detail:
+    """A row's detail, with what its board's own cell adds."""
+    if not (extra.note or extra.as_shown):
+        return detail
+    return replace(detail, note=detail.note or extra.note, as_shown=detail.as_shown or extra.as_shown)

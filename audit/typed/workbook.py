@@ -1,45 +1,57 @@
-"""Every sheet of an .xlsx workbook as rows of cells."""
+"""Every sheet of an .xlsx workbook as the tab-separated text that Excel would save."""
 
+import csv
 import io
 import warnings
 import zipfile
-from collections.abc import Iterator
 
-from audit.typed.rows import MAX_WORKBOOK_BYTES, End, Entry, Refused, Row
+from audit.errors import AuditError
+from audit.messages import Message
+
+MAX_WORKBOOK_BYTES = 200_000_000  # unpacked
 
 
-def workbook_rows(data: bytes) -> Iterator[Entry]:
+def sheets_of(data: bytes) -> dict[str, str | None]:
+    """Each sheet's text by its title, with None for a hidden sheet."""
     try:
-        yield from _sheets(data)
-    except Refused:
+        return _sheets(data)
+    except AuditError:
         raise
     except Exception as error:  # a damaged archive or part fails in ways that openpyxl does not list
-        raise Refused("this is a damaged workbook, or another kind of archive") from error
+        damaged = Message("typed-damaged-workbook", "this is a damaged workbook, or another kind of archive")
+        raise AuditError(damaged) from error
 
 
-def _sheets(data: bytes) -> Iterator[Entry]:
+def _sheets(data: bytes) -> dict[str, str | None]:
     import openpyxl
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
-            raise Refused(f"the workbook unpacks to more than the limit of {MAX_WORKBOOK_BYTES // 10**6} MB")
+            most = MAX_WORKBOOK_BYTES // 10**6
+            raise AuditError(
+                Message(
+                    "typed-large-workbook", "the workbook unpacks to more than the limit of {n} MB", n=most
+                )
+            )
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which hold no board
     book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    for sheet in book.worksheets:
-        if sheet.sheet_state != "visible":
-            yield End(f"passed over the hidden sheet '{sheet.title}'; unhide it if it holds trials")
-            continue
+    texts: dict[str, str | None] = dict.fromkeys(sheet.title for sheet in book.worksheets)
+    for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
         sheet.reset_dimensions()  # some writers state too few rows
-        for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+        for values in sheet.iter_rows(values_only=True):
             cells = [_text(value) for value in values]
             while cells and not cells[-1]:
                 cells.pop()
             # A sheet's row never ends, so there is always room for a blank after the last tile.
-            yield Row.of(f"{sheet.title}!{number}", [*cells, ""])
-        yield End()
+            writer.writerow([*cells, ""] if cells else [])
+        texts[sheet.title] = text.getvalue()
+    return texts
 
 
 def _text(value: object) -> str:
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         value = int(value)
-    return "" if value is None else str(value)
+    # A row stays one line, so that a line's number is the row's.
+    return "" if value is None else " / ".join(str(value).strip("\r\n").splitlines())

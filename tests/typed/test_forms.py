@@ -317,17 +317,17 @@ def test_a_goal_line_may_give_a_name(line):
 )
 def test_a_reason_names_the_cause(text, words):
     [reading] = readings(text).in_order()
-    assert words in reading.result.reason
+    assert words in str(reading.result.reason)
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
     monkeypatch.setattr("audit.typed.workbook.MAX_WORKBOOK_BYTES", 1000)
-    assert "unpacks to more" in readings(workbook([[1]])).doubts[0].reason
+    assert "unpacks to more" in str(readings(workbook([[1]])).doubts[0].reason)
 
 
 def test_lines_taken_as_titles_are_owned_up_to():
-    assert readings(f"My boards\n{A}\n\nmore words\n{B}").notices == [
-        "in: took 2 lines with no board as titles or remarks (at 1 and 4)"
+    assert [*map(str, readings(f"My boards\n{A}\n\nmore words\n{B}").notices)] == [
+        "in: lines with no board were taken as titles or remarks (lines 1 and 4)"
     ]
 
 

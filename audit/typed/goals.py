@@ -1,0 +1,68 @@
+"""A goal as it is typed: a name or a board, with `3x3=` before it to limit it to one size."""
+
+import difflib
+import re
+from dataclasses import replace
+
+from audit.errors import AuditError
+from audit.messages import Message, clauses, listed, quoted
+from audit.puzzle.board import Size
+from audit.puzzle.goals import GOAL_NAMES, name_from_word
+from audit.readings.values import TYPED, Doubt, StatedGoal
+from audit.typed.assemble import assemble
+from audit.typed.hints import Hints
+from audit.typed.strips import find_strips
+from audit.typed.tokens import normalise
+
+_LIMIT = re.compile(r"\s*(\d+\s*[x×ｘ]\s*\d+)\s*[=＝](.*)", re.DOTALL | re.IGNORECASE)
+_COUNT_OR_FLAG = re.compile(r"\W*([\d.]{1,7}( ?\w+)?|true|false|yes|no|reached|found)?\W*", re.IGNORECASE)
+
+
+def split_size(text: str) -> tuple[Size | None, str]:
+    """`3x3=snail` as its size and the rest."""
+    match = _LIMIT.fullmatch(text)
+    return (Size.parse(match[1]), match[2].strip()) if match else (None, text.strip())
+
+
+def as_name(text: str) -> str | None:
+    return name_from_word(normalise(text).strip(" \t\"'`*.,"))
+
+
+def is_no_goal(text: str) -> bool:
+    """Whether what stands under `goal` or `target` is a move count, a yes or no, or nothing."""
+    return bool(_COUNT_OR_FLAG.fullmatch(text)) and sum(map(str.isdigit, text)) < 8
+
+
+def stated_goals(
+    text: str, origin: str | Message, size: Size | None = None, blank: int | None = None
+) -> list[StatedGoal]:
+    """The goals in a text. Several are joined by `or`. A size only shapes a board typed on one line."""
+    hints = Hints(blank=blank).with_shape(size)
+    return [_goal(part, origin, hints) for part in re.split(r"\s+or\s+", text)]
+
+
+def goal_text(stated: StatedGoal) -> str:
+    """A goal as `stated_goals` reads it back."""
+    return (
+        f"{stated.size}={stated.goal}" if isinstance(stated.goal, str) and stated.size else str(stated.goal)
+    )
+
+
+def _goal(text: str, origin: str | Message, hints: Hints) -> StatedGoal:
+    try:
+        limit, text = split_size(text)
+    except AuditError as error:
+        return StatedGoal(origin, Doubt(error.message))
+    if name := as_name(text):
+        return StatedGoal(origin, name, limit)
+    strips = find_strips(text)
+    if len(strips) != 1:
+        unknown = Message("typed-no-goal", "{text} is neither a board nor a goal's name", text=quoted(text))
+        if close := difflib.get_close_matches(text[:40].lower(), GOAL_NAMES, n=1):
+            hint = Message("typed-did-you-mean", "did you mean {name}?", name=close[0])
+        else:
+            hint = Message("typed-goal-names", "the names are {names}", names=listed(GOAL_NAMES, most=9))
+        return StatedGoal(origin, Doubt(clauses(unknown, hint)), limit)
+    goal, labels = assemble(strips[0].lines, hints, limit)
+    detail = replace(TYPED, as_shown=labels) if labels else TYPED
+    return StatedGoal(origin, goal, limit or goal.size, detail=detail)

@@ -1,0 +1,234 @@
+"""JSON and JSON Lines as tables: objects with the same keys are the rows of one."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from audit.messages import Message, verbatim
+from audit.puzzle.board import MAX_SIDE
+from audit.typed.columns import BOARD, GOAL, SHAPE_ROLES, header_of, role_of
+from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS
+from audit.typed.labels import Meaning, meaning
+from audit.typed.ledger import Ledger
+from audit.typed.slots import plan_for
+from audit.typed.strips import quoted_boards
+from audit.typed.table import Table
+
+MAX_NESTING = 32
+
+Pairs = tuple[tuple[str, Any], ...]  # an object, so that no repeated key is lost
+
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_LENIENT = re.compile(f'({_STRING}|"[^\n]*)' + r"|//[^\n]*|,(?=\s*+[\]}])")
+_OPENING = re.compile(r"\s*+(?:(?://|```).*+\s*+)*+(?=[\[{])")
+_OBJECT_OR_SPREAD_LIST = re.compile(r'[\[\s]*+\{\s*+"|\[[ \t]*+\n\s*+[\[\d"n-]|\[\s*+"')
+_BETWEEN_VALUES = re.compile(r"[\s,:]*")
+_PARSE = json.JSONDecoder(object_pairs_hook=tuple, strict=False).raw_decode
+_ROWS_AT_A_TIME = 50_000
+_TOO_DEEP = Message(
+    "typed-json-depth", "the JSON is nested deeper than the limit of {n} levels", n=MAX_NESTING
+)
+_NO_BOARD = Message("typed-no-board-in-record", "this record has no board")
+
+
+def looks_like_json(text: str) -> bool:
+    """Lists written one a line need no parser: they read as any other brackets do."""
+    if not (opening := _OPENING.match(text)):
+        return False
+    if _OBJECT_OR_SPREAD_LIST.match(text, opening.end()):
+        return '"' in text or not re.search("[A-Z_x.]", text[opening.end() :])
+    one_line = "\n" not in text[opening.end() :].strip()
+    return one_line and bool(re.fullmatch(r"\[\s*\[(?:[\d\s,\[\]]|null|-1)*+", text[opening.end() :]))
+
+
+def read_json(blocks: Iterable[tuple[int, str]], ledger: Ledger) -> None:
+    reader, blocks = _Reader(ledger), iter(blocks)
+    line, text = next(blocks)
+    head = [
+        row.strip()
+        for row in text[:100_000].split("\n", 12)[:12]
+        if row.strip() and row[:2] not in ("//", "``")
+    ]
+    if not (head[0].endswith(("}", "]")) or (len(head) > 1 and all(row.startswith("{") for row in head))):
+        reader.read("".join([text, *(more for _, more in blocks)]), line)
+    else:
+        while text:
+            for number, row in enumerate(text.split("\n"), line):
+                if len(row) > MAX_LINE_CHARACTERS and len(head) > 1:
+                    ledger.flag(number, LINE_TOO_LONG)
+                elif row:
+                    reader.read(row, number)
+            line, text = next(blocks, (0, ""))
+    reader.close()
+
+
+@dataclass
+class _Batch:
+    """Records with the same keys, under the same key."""
+
+    rows: list[list[str]] = field(default_factory=list)
+    places: list[tuple[int, int]] = field(default_factory=list)  # line and offset
+    table: Table | None = None
+
+
+class _Reader:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._batches: dict[tuple[str, tuple[str, ...]], _Batch] = {}
+        self._flat: set[tuple[object, ...]] = set()  # the keys and types of objects that are plain records
+        self._with_boards: set[str] = set()  # the keys under which some record had a board
+        self._without: list[tuple[str, int, int]] = []
+        self._text, self._line, self._counted = "", 0, 0
+
+    def read(self, text: str, line: int, mended: bool = False) -> None:
+        """One line of JSON Lines, or a whole document."""
+        values, position = [], 0
+        try:
+            while position < len(text) and (position := _skip(text, position)) < len(text):
+                value, end = _PARSE(text, position)
+                values.append((value, position))
+                position = end
+        except RecursionError:
+            self._ledger.flag(line, _TOO_DEEP)
+        except ValueError as error:
+            if not mended:  # without comments, fences, and a comma after the last item
+                self.read(
+                    _LENIENT.sub(lambda m: m[1] or "", re.sub("(?m)^```.*", "", text)), line, mended=True
+                )
+                return
+            cause, column = verbatim(getattr(error, "msg", error)), getattr(error, "colno", 1)
+            broken = Message(
+                "typed-json-broken", "the JSON is broken: {cause} at column {n}", cause=cause, n=column
+            )
+            self._ledger.flag(line + getattr(error, "lineno", 1) - 1, broken, len(text))
+        self._text, self._line, self._counted = text, line, 0
+        for value, position in values:
+            self._walk(value, position, "", (), 1)
+
+    def close(self) -> None:
+        for key in self._batches:
+            self._flush(key)
+        for under, line, offset in self._without:
+            if under in self._with_boards or not self._with_boards:
+                self._ledger.flag(line, _NO_BOARD, offset)
+
+    def _walk(self, value: Any, position: int, key: str, shared: Pairs, depth: int) -> None:
+        """`shared` is the size and the goal that the objects around this value state."""
+        self._line += self._text.count("\n", self._counted, position)
+        self._counted = position
+        if depth > MAX_NESTING:
+            self._ledger.flag(self._line, _TOO_DEEP, position)
+        elif isinstance(value, tuple):
+            self._object(value, position, key, shared, depth)
+        elif not _is_deep(value):
+            self._add(key, (*shared, (key or BOARD, value)), position)
+        else:
+            for _, at, item in self._children(position, has_keys=False):
+                self._walk(item, at, key, shared, depth + 1)
+
+    def _object(self, pairs: Pairs, position: int, key: str, shared: Pairs, depth: int) -> None:
+        kind = (key, *[(name, type(value)) for name, value in pairs])
+        if kind in self._flat and self._text.count("{", position, self._text.find("}", position)) == 1:
+            self._add(key, pairs + shared, position)
+            return
+        is_about_the_goal = meaning(key) in (Meaning.GOAL, Meaning.LIKE_A_GOAL, Meaning.MOVES)
+        boards = [name for name, value in pairs if _may_be_a_deal(name, value)]
+        # Boards under several keys are each a record, with a line of its own.
+        apart = {name for name, value in pairs if _is_deep(value)} | set(
+            boards if len(boards) > 1 or is_about_the_goal else ()
+        )
+        own = tuple((name, value) for name, value in pairs if name not in apart)
+        if not apart:
+            self._flat.add(kind)
+            self._add(key, pairs + shared, position)
+            return
+        inherited = (*SHAPE_ROLES, GOAL) if depth > 1 or len(boards) == 1 else SHAPE_ROLES
+        passed_on = tuple((name, value) for name, value in own if role_of(name) in inherited)
+        rest = own if len(boards) == 1 else tuple(pair for pair in own if role_of(pair[0]) != "trial")
+        self._add(
+            key,
+            (rest if len(boards) == 1 or depth == 1 else tuple(p for p in rest if p not in passed_on))
+            + shared * (len(boards) == 1),
+            position,
+        )
+        for name, at, value in self._children(position, has_keys=True):
+            if name in apart:
+                self._walk(value, at, key if is_about_the_goal else name, passed_on + shared, depth + 1)
+
+    def _children(self, position: int, has_keys: bool) -> Iterator[tuple[str, int, Any]]:
+        """Each item's key, place and value. The parser does not tell places, so each is parsed again."""
+        text, name = self._text, ""
+        position += 1
+        while text[position := _skip(text, position)] not in "]}":
+            if has_keys:
+                name, position = _PARSE(text, position)
+            value, end = _PARSE(text, position := _skip(text, position))
+            yield name, position, value
+            position = end
+
+    def _add(self, under: str, pairs: Pairs, position: int) -> None:
+        if not pairs:
+            return
+        names, values = zip(*pairs, strict=True)
+        if not (batch := self._batches.get((under, names))):
+            batch = self._batches[under, names] = _Batch()
+        batch.rows.append(["" if value is None else str(value) for value in values])
+        batch.places.append((self._line, position))
+        if len(batch.rows) == _ROWS_AT_A_TIME:
+            self._flush((under, names))
+
+    def _flush(self, key: tuple[str, tuple[str, ...]]) -> None:
+        (under, names), batch = key, self._batches[key]
+        if not batch.rows:
+            return
+        header = header_of(
+            tuple(BOARD if role_of(name.removesuffix("s")) == BOARD else name for name in names)
+        )
+        batch.table = batch.table or Table(header, plan_for(header, batch.rows, fewest_cells=6), self._ledger)
+        plan = batch.table.plan
+        self._with_boards |= {under} if plan.boards else set()
+        empty = (
+            [not any(row) for row in batch.rows]
+            if plan.boards
+            else ["trial" in header.roles and not plan.goals] * len(batch.rows)
+        )
+        self._without += [
+            (under, *place) for place, missing in zip(batch.places, empty, strict=True) if missing
+        ]
+        batch.table.read(batch.rows, *np.array(batch.places, dtype=np.int64).T)
+        batch.rows, batch.places = [], []
+
+
+def _skip(text: str, position: int) -> int:
+    match = _BETWEEN_VALUES.match(text, position)
+    return match.end() if match else position
+
+
+def _is_row(items: list[Any]) -> bool:
+    return not any(
+        isinstance(item, list | tuple) or (isinstance(item, str) and len(item) > 6) for item in items
+    )
+
+
+def _is_deep(value: Any) -> bool:
+    """Whether a value holds objects or several boards. Rows of one board hold different tiles."""
+    if not isinstance(value, list) or _is_row(value):
+        return isinstance(value, tuple)
+    if len(value) > MAX_SIDE or not all(isinstance(item, list) and _is_row(item) for item in value):
+        return True
+    tiles = [tile for row in value for tile in row]
+    return len(set(tiles)) <= 0.7 * len(tiles) or len({len(row) for row in value}) > 2
+
+
+def _may_be_a_deal(name: str, value: Any) -> bool:
+    if (
+        _is_deep(value)
+        or meaning(name) not in (Meaning.BOARD, Meaning.NONE)
+        or role_of(name) not in (BOARD, None)
+    ):
+        return False
+    return role_of(name) == BOARD or any(quoted_boards(str(value)))

@@ -1,0 +1,88 @@
+"""What the words beside a board say about it: in a label, a heading, a column's name or a JSON key."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+from audit.puzzle.board import MAX_SIDE, Size
+from audit.typed.tokens import normalise
+
+SIZE = r"(\d{1,3}) ?[x×] ?(\d{1,3})"
+LOG_PREFIX = r"\d:\d\d\S*|\b(?:INFO|DEBUG|WARN|WARNING|TRACE)\b"
+TOTAL = re.compile(r"\W*(totals?|sum|mean|average|count|合計|計|平均)\b", re.IGNORECASE)
+
+_GOAL = r"\b(?:goal|target|objective|desired|destination|winning)s?\b|ゴール|完成|目標|正解"
+_LIKE_A_GOAL = r"\b(?:solved|final|end|finish|objetivo|meta|ziel)\b|終了|最終|クリア"
+_START = r"\b(?:start|starting|init|initial|inicial|dealt?|scrambled?|shuffled)\b|初期|開始|スタート|出題"
+_MOVES = r"\b(?:moves|solution|path|steps|actions|history)\b|手順|解答"
+_BOARD = (
+    r"\b(?:board|tile|state|layout|config|configuration|position|pattern|arrangement|grid|matrix|cell|puzzle"
+    r"|game|trial|instance)s?\b|盤面|配置|ボード|並び|状態|形|図"
+)
+_FILLER = (
+    r"\b(?:the|an?|is|was|my|y?our|this|here|for|of|please|type|enter|input|give|sample|example|default|end"
+    r"|final|array|node|order|list|int|const|let|var|np|new)\b|[のはを]|入力(?:してください)?|です"
+)
+# A line with any of these may mean something other than its neighbours do.
+KEYWORDS = re.compile("|".join([_GOAL, _LIKE_A_GOAL, _MOVES, r"\d ?[x×] ?\d"]), re.IGNORECASE)
+
+
+class Meaning(Enum):
+    GOAL = auto()  # it is about the goal, and nothing else
+    LIKE_A_GOAL = auto()  # "cannot reach goal", "final state"
+    MOVES = auto()
+    BOARD = auto()
+    REMARK = auto()  # it follows the board that its line is about
+    NONE = auto()
+
+
+def meaning(label: str) -> Meaning:
+    return _meaning(re.sub(r"\d+", "0", normalise(label[-120:]))) if label.strip() else Meaning.NONE
+
+
+@lru_cache(maxsize=1024)
+def _meaning(label: str) -> Meaning:
+    label = re.split(LOG_PREFIX, re.sub(rf"{SIZE}|\[0?\]|\w+=\S+ (?=\w)", " ", label))[-1]
+    label = re.sub(r"(?i)\t(?=state\b)", " ", label)
+    clause = ["", *(part for part in re.split(r"[:=,;|\t\]]", label) if re.search(r"[^\W_]", part))][-1]
+    words = re.sub(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])", " ", clause).lower()
+    words = re.sub(r"(?<=[a-z])(state|board)\b", r" \1", words)
+
+    def only_about(topic: str) -> bool:
+        return bool(re.search(topic, words)) and not re.sub(f"{topic}|{_BOARD}|{_FILLER}", "", words).strip()
+
+    if only_about(_GOAL):
+        return Meaning.GOAL
+    if re.search(f"{_GOAL}|{_LIKE_A_GOAL}", words):
+        return Meaning.LIKE_A_GOAL
+    if re.search(rf"(?:{_MOVES})\s*$", words) and not re.search(f"{_START}|{_BOARD}", words):
+        return Meaning.MOVES
+    return Meaning.BOARD if only_about(f"{_START}|{_BOARD}") else Meaning.NONE
+
+
+def column_titles(heading: str) -> list[str]:
+    """The parts of a heading over boards that stand side by side."""
+    parts = [part for part in re.split(r"\s{2,}|[\t,;|>]", heading) if re.search(r"\w", part)]
+    goal = re.search(f"{_GOAL}|{_LIKE_A_GOAL}", heading, re.IGNORECASE)
+    if len(parts) == 1 and goal and re.search(_START, heading[: goal.start()], re.IGNORECASE):
+        return [heading[: goal.start()], heading[goal.start() :]]
+    return parts
+
+
+def pattern_of(label: str) -> str:
+    """A label without what changes from one line to the next."""
+    return re.sub(r"\d+", "0", label).strip(" \t[({\"'")
+
+
+def size_of(rows: str | int, cols: str | int) -> Size | None:
+    sides = int(rows), int(cols)
+    return Size(*sides) if min(sides) >= 2 and max(sides) <= MAX_SIDE else None
+
+
+def size_line(text: str) -> Size | None:
+    """The size that a line such as `size: 3x4` or `rows=3 cols=4` states."""
+    if match := re.fullmatch(rf"(?:(?:board |grid )?size|サイズ)?\W*{SIZE}\W*", text, re.IGNORECASE):
+        return size_of(match[1], match[2])
+    rows = re.search(r"\b(?:rows|height)\W+(\d{1,3})\b", text, re.IGNORECASE)
+    cols = re.search(r"\b(?:col(?:umn)?s|width)\W+(\d{1,3})\b", text, re.IGNORECASE)
+    return size_of(rows[1], cols[1]) if rows and cols else None

@@ -1,0 +1,190 @@
+"""A program's output: one line or block, repeated with other numbers.
+
+Samples are read as prose, and what they show becomes a pattern. The records that fit it are read in bulk,
+like the first of their run. That one, the ends of each run, and all that does not fit are read as prose.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+
+import numpy as np
+
+from audit.puzzle.arrays import Counts
+from audit.puzzle.board import Board
+from audit.readings.values import Reading
+from audit.typed.bulk import Lot, lots_of, numbered_kinds, rows_by_kind
+from audit.typed.hints import Hints
+from audit.typed.labels import KEYWORDS
+from audit.typed.ledger import TITLES, Block, Entry, Ledger
+from audit.typed.prose import read_prose
+from audit.typed.regions import Row
+from audit.typed.strips import may_quote_a_board, note_of
+from audit.typed.tokens import compact_tokens, normalise, numbered, tile_token
+
+_FEWEST_RECORDS = 6  # in the samples, for a pattern to be one
+_MOST_PATTERNS = 8
+_SAMPLES = 6
+_SAMPLE_CHARACTERS = 3000
+_RECORDS_AT_A_TIME = 50_000
+_TILE = re.compile(r"(?<!\d)-1\b|\d+\.\d*e\+\d+|\d+\.0*(?!\d)|\w+|[^\s\w,;/|()\[\]{}\"':=+]")
+_VARIABLE = re.compile(r"\d+[x×]\d+|[A-Za-z0-9]+| +|(?s:.)")
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    """Records that follow an example, which is left in the prose."""
+
+    lot: Lot
+    lines: Counts  # the example's first
+    height: int
+    tails: list[str]  # what follows each board on its line
+
+
+def read_lines(text: str, first_line: int, ledger: Ledger) -> None:
+    """Read any text that is no table and no JSON."""
+    rest: list[Row] = []
+    runs = list(_runs(text, first_line, _patterns(text, ledger.hints), rest))
+    if runs:
+        draft = Ledger(ledger.hints)
+        read_prose(rest, draft)
+        if _add_runs(runs, draft):
+            ledger.take(draft)
+            return
+    read_prose(_rows(text, first_line), ledger)
+
+
+def _rows(text: str, first_line: int) -> Iterator[Row]:
+    return enumerate(text.removesuffix("\n").split("\n") if text else (), first_line)
+
+
+def _patterns(text: str, hints: Hints) -> list[tuple[str, int]]:
+    """The commonest patterns of a record, each with its number of lines."""
+    if text.count("\n") <= _FEWEST_RECORDS:
+        return []
+    found: Counter[tuple[str, int]] = Counter()
+    for start in range(0, len(text), max(len(text) // _SAMPLES, 50 * _SAMPLE_CHARACTERS)):
+        start = start and text.find("\n", start) + 1
+        lines = text[start : start + _SAMPLE_CHARACTERS].split("\n")
+        read_prose(enumerate(lines), sample := Ledger(hints))
+        for entry, following in pairwise(sample.entries):
+            record = "".join(line + "\n" for line in lines[entry.line : following.line])
+            if isinstance(following.found, Reading) and (pattern := _pattern(record, entry, hints)):
+                found[pattern, following.line - entry.line] += 1
+    return [
+        key
+        for key, times in found.most_common(_MOST_PATTERNS)
+        if times > 1 and found.total() >= _FEWEST_RECORDS
+    ]
+
+
+def _pattern(record: str, entry: Entry, hints: Hints) -> str | None:
+    """A regular expression for records like this one, with the board and the rest of its line as groups."""
+    if not (isinstance(reading := entry.found, Reading) and isinstance(reading.result, Board)):
+        return None
+    if not (span := _find(reading.result, record, hints)):
+        return None
+    before, body, after = record[: span[0]], record[span[0] : span[1]], record[span[1] :]
+    # What holds another board, such as a goal, must be the same to the letter.
+    loosely = re.escape if reading.goals or may_quote_a_board(f"{before}~{after}") else _loosely
+    letters = "a-fA-F" if re.search("[a-fA-F]", body) else ""
+    marks = "".join(sorted(set(body) - set("0123456789 \n")))
+    row = f"[0-9 {letters}{re.escape(marks)}]+"
+    tail, _, below = after.partition("\n")
+    rows = "\\n".join([row] * (body.count("\n") + 1))
+    return f"{loosely(before.rstrip(' '))}({rows})({loosely(tail)})\\n{loosely(below)}"
+
+
+def _find(board: Board, record: str, hints: Hints) -> tuple[int, int] | None:
+    """Where a board's tiles stand in the text that it was read from."""
+    cells, matches = board.size.cells, list(_TILE.finditer(record))
+    tiles = [(match, token) for match in matches if (token := tile_token(match[0])) and match[0] != "-"]
+    windows = [([m, m], compact_tokens(m[0]) or []) for m in matches if len(m[0]) == cells]
+    for at in range(len(tiles) - cells + 1):
+        windows.append(([tiles[at][0], tiles[at + cells - 1][0]], [t for _, t in tiles[at : at + cells]]))
+    for (first, last), tokens in windows:
+        if tuple(numbered(tokens, cells, hints.blank)[0]) == board.tiles:
+            return first.start(), last.end()
+    return None
+
+
+def _loosely(text: str) -> str:
+    """A pattern for this text with other numbers and words, but none that changes what a line means."""
+
+    def part(match: re.Match[str]) -> str:
+        if match[0].startswith(" "):
+            return " *+"
+        if not (match[0].isascii() and match[0].isalnum()) or KEYWORDS.search(match[0]):
+            return re.escape(match[0])
+        if match[0].isdecimal():
+            return r"[0-9]++"
+        return (
+            rf"(?:{match[0]}|(?![0-9]+\b|(?i:{KEYWORDS.pattern}))[A-Za-z0-9]++)"
+            if match[0].isalpha()
+            else r"(?![0-9]+[x×\W])[A-Za-z0-9]++"
+        )
+
+    return _VARIABLE.sub(part, text)
+
+
+def _runs(text: str, line: int, patterns: list[tuple[str, int]], rest: list[Row]) -> Iterator[_Run]:
+    """The runs of records that fit. Every other line is added to `rest`."""
+    if not patterns:
+        return
+    found = re.finditer("^(?:" + "|".join(pattern for pattern, _ in patterns) + ")", text, re.MULTILINE)
+    done = 0  # where `line` starts
+    while matches := list(islice(found, _RECORDS_AT_A_TIME)):
+        groups = [match.lastindex or 0 for match in matches]
+        which = np.array(groups) // 2 - 1
+        starts, ends = np.array([match.span() for match in matches]).T
+        heights = np.array([height for _, height in patterns])[which]
+        skipped, gap_starts = np.zeros(len(matches), dtype=np.int64), np.r_[done, ends[:-1]]
+        for at in np.flatnonzero(starts > gap_starts).tolist():
+            skipped[at] = text.count("\n", gap_starts[at], starts[at])
+        lines = line + np.cumsum(skipped + heights) - heights
+
+        lots = lots_of([match[group - 1] for match, group in zip(matches, groups, strict=True)])
+        sound = np.zeros(len(matches), dtype=np.bool_)
+        for lot in lots:
+            sound[lot.rows] = True
+        # A whole set of tiles between two others cannot be part of a larger grid, or the goal under a title.
+        linked = sound[:-1] & sound[1:] & (skipped[1:] == 0)
+        inner = np.r_[False, linked] & np.r_[linked, False]
+        run_of, taken = np.cumsum(~inner) * len(patterns) + which, np.zeros_like(inner)
+        for lot in lots:
+            members = np.flatnonzero(inner[lot.rows])
+            for some in (members[rows] for rows in rows_by_kind(run_of[lot.rows[members]]) if len(rows) > 2):
+                rows = lot.rows[some]
+                taken[rows[1:]] = True
+                tails = [matches[at][groups[at]] for at in rows.tolist()]
+                yield _Run(Lot(rows, lot.numbers[some]), lines[rows], int(heights[rows[0]]), tails)
+        for at in np.flatnonzero(~taken).tolist():
+            rest += _rows(text[gap_starts[at] : ends[at]], int(lines[at] - skipped[at]))
+        done, line = int(ends[-1]), int(lines[-1] + heights[-1])
+    rest += _rows(text[done:], line)
+
+
+def _add_runs(runs: list[_Run], ledger: Ledger) -> bool:
+    """Add each run as its example was read. False if an example was not just one sound board."""
+    entries = {entry.line: entry for entry in ledger.entries}
+    crowd = Counter(entry.line for entry in ledger.entries)
+    titles = set(ledger.notices[TITLES])
+    for run in runs:
+        own_lines = range(top := int(run.lines[0]), top + run.height)
+        reading = (
+            entries[top].found if top in entries and sum(crowd[line] for line in own_lines) == 1 else None
+        )
+        if not (isinstance(reading, Reading) and isinstance(reading.result, Board)):
+            return False
+        if (boards := run.lot.read_like(0, reading.result)) is None:
+            return False
+        lines, detail = run.lines[1:], reading.detail
+        tails = run.tails[1:] if detail.note == note_of(normalise(run.tails[0])) != "" else [""] * len(lines)
+        details = [replace(detail, note=note_of(tail)) if tail else detail for tail in dict.fromkeys(tails)]
+        kinds, goals = numbered_kinds(tails)[0], [reading.goals] * len(details)
+        ledger.blocks.append(Block(lines, lines * 0, reading.result.size, boards[1:], kinds, details, goals))
+        for line in titles.intersection(own_lines):
+            ledger.notices[TITLES] += (lines + line - top).tolist()
+    return True
