@@ -55,7 +55,7 @@ def audit_and_report(
                 raise
             out = out or _default_folder(Path(inputs[0]), error.audit.readings.files)
             write_reports(error.audit, out, progress)
-            say(
+            warn(
                 Message(
                     "report-shows-goal",
                     "The report shows the goal as it was seen: {path}",

@@ -22,22 +22,22 @@ _MOST_SHOWN = 3
 class Cause:
     sizes: list[Size]
     message: Message
-    fix: Message | None  # none where the cause above has the same
+    fix: Message | None  # none where that of a cause above serves
 
 
 def likely_causes(audit: Audit) -> list[Cause]:
     sizes: dict[tuple[Message, Message], list[Size]] = {}
     for result in sorted(
-        audit.sizes if not audit.unread_goals else (), key=lambda result: not result.shows_a_fault
+        audit.sizes if not audit.unread_goals else (),
+        key=lambda result: (not result.shows_a_fault, not result.findings),
     ):
         if cause := _of_size(result):
             sizes.setdefault(cause, []).append(result.size)
-    fixes = [fix for _, fix in sizes]
-    causes = [
-        Cause(alike, message, fix if fixes.index(fix) == at else None)
-        for at, ((message, fix), alike) in enumerate(sizes.items())
-    ]
-    return causes[:_MOST_SHOWN]
+    causes: list[Cause] = []
+    for (message, fix), alike in list(sizes.items())[:_MOST_SHOWN]:
+        said = fix in [cause.fix for cause in causes] or (fix == PARITY_FIX and bool(causes))
+        causes.append(Cause(alike, message, None if said else fix))
+    return causes
 
 
 def _of_size(result: SizeResult) -> tuple[Message, Message] | None:

@@ -48,7 +48,9 @@ def _reading(audit: Audit) -> tuple[bool, Message]:
     sound = Plural(
         "sure-all-read", "The one board was read soundly", "All {n:,} boards were read soundly", n=len(audit)
     )
-    return not doubts, sentences(*(doubts or [sound]))
+    # Boards that were left out cannot undo a fault that the others show.
+    beside_the_point = audit.conclusion is Conclusion.FAULTY and len(doubts) == bool(audit.doubtful)
+    return not doubts or beside_the_point, sentences(*(doubts or [sound]))
 
 
 def _goal(audit: Audit) -> tuple[bool, Message]:
