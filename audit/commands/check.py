@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -107,6 +106,7 @@ def _as_json(trial: Trial, proof: Proof | None) -> dict[str, object]:
 
 def _as_text(trial: Trial, proof: Proof | None, args: argparse.Namespace) -> list[Sequence[Message | str]]:
     from audit.report.one_board import board_lines, explanation_lines, proof_lines, working_lines
+    from audit.report.vocabulary import command_line
 
     blocks: list[Sequence[Message | str]] = [board_lines(trial), list(working_lines(trial))]
     if trial.working and args.explain:
@@ -114,10 +114,9 @@ def _as_text(trial: Trial, proof: Proof | None, args: argparse.Namespace) -> lis
     if proof:
         blocks.append(list(proof_lines(proof, trial)))
     if trial.verdict == "misread":
-        flags = [word for goal in args.goal for word in ("--goal", goal)] + ["--size", str(args.size)] * bool(
-            args.size
-        )
-        command = " ".join(["slide-audit check", *map(_argument, [str(trial.result), *flags])])
+        flags = [word for goal in args.goal for word in ("--goal", goal)]
+        flags += ["--size", args.size] * bool(args.size)
+        command = command_line("check", trial.result, *flags)
         blocks.append(
             [
                 Message(
@@ -128,12 +127,3 @@ def _as_text(trial: Trial, proof: Proof | None, args: argparse.Namespace) -> lis
             ]
         )
     return blocks
-
-
-def _argument(text: str) -> str:
-    """Quoted so that a shell takes it as text. Double quotes suit every shell, where they are safe."""
-    import shlex
-
-    if re.fullmatch(r"[\w=./-]+", text):
-        return text
-    return f'"{text}"' if re.fullmatch(r"[\w=./ ?,:-]+", text) else shlex.quote(text)
