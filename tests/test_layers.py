@@ -15,7 +15,8 @@ LAYERS = """
     analysis report pipeline logbook capture web commands api_arguments api __init__ cli __main__ bootstrap
 """.split()  # noqa: SIM905
 READING = ("readings", "typed", "vision", "deals", "inputs", "capture")
-PLAYING = "audit.capture.play"  # moves a board to its goal, after the deals were read
+# `capture --play` solves boards and explains an illegal move. It chooses no reading of a deal.
+PLAYING = ("audit.capture.play", "audit.inputs.capture_play")
 KNOWS_PARITY = (
     "audit.analysis",
     "audit.pipeline",

@@ -127,6 +127,7 @@ def test_no_template_holds_words_outside_a_message():
         html = re.sub(
             r"(?s)<(style|script|code|pre|kbd)\b.*?</\1>|<!--.*?-->|&\w+;|slide-audit|English", "", html
         )
+        html = re.sub(r' (?:style|class)="[^"]*"', "", html)  # a macro may give an attribute by itself
         shown = re.findall(r'\b(?:alt|title|placeholder|aria-label)="([^"]*)"', html)
         text = " ".join([re.sub(r"<[^>]*>", " ", html), *shown])
         found += [(path.name, word) for word in re.findall(r"[A-Za-z]{3,}(?: [A-Za-z]+)*", text)]
