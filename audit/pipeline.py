@@ -14,7 +14,7 @@ from audit.errors import AuditError
 from audit.inputs.cache import ReadCache
 from audit.inputs.context import Progress, Settings
 from audit.inputs.gather import gather
-from audit.inputs.sources import Sources, find_sources, shown_path
+from audit.inputs.sources import Sources, find_sources
 from audit.messages import Message, clauses
 from audit.protocol import Protocol, protocol_names
 from audit.puzzle.board import Size
@@ -59,7 +59,7 @@ class Request:
     @property
     def _flags(self) -> tuple[str, ...]:
         """Those that decide how boards are read and judged, as a command would give them again."""
-        values = [("--goal", shown_path(goal)) for goal in self.goals]
+        values = [("--goal", goal) for goal in self.goals]
         values += [
             ("--size", str(self.size or "")),
             ("--blank", "" if self.blank is None else str(self.blank)),

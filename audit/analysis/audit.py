@@ -169,7 +169,8 @@ def _conclusion(sizes: Sequence[SizeResult], complete: bool, rules: Rules) -> Co
             return Conclusion.FAULTY
     needs_known_goal = rules.strict or rules.protocol.require_known_goal
     for result in sizes:
-        if result.counts[Verdict.UNSOLVABLE] or (needs_known_goal and result.rests_on_assumed_goal):
+        unknown = result.stray_goals or (needs_known_goal and result.rests_on_assumed_goal)
+        if result.counts[Verdict.UNSOLVABLE] or unknown:
             return Conclusion.CHECK_GOAL
     sampled = not any(result.no_deal_seen or result.impossible_tiles for result in sizes)
     return Conclusion.CONSISTENT if complete and sampled else Conclusion.INCONCLUSIVE

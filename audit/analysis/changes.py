@@ -1,4 +1,4 @@
-"""What people changed in the evidence, where it helps the game or alters a goal. Reports disclose all of it."""
+"""What people changed in the evidence, where it helps the game or alters a goal."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

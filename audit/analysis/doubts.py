@@ -30,7 +30,8 @@ def _shared_tiles(board: Board, goals: Goals) -> Message:
         )
     return Message(
         "other-tiles-than-assumed",
-        "every {size} board shows {tiles}, and the assumed goal does not; if that is right, give the goal with --goal",
+        "every {size} board shows {tiles}, and the assumed goal does not; if that is right, give the goal "
+        "with --goal",
         size=board.size,
         tiles=tiles,
     )

@@ -54,7 +54,7 @@ class Judged:
         return Board(self.size, tuple(self.boards[index].tolist()))
 
     def goals(self, index: int) -> Goals:
-        return self.goal_sets[self.ruled_by[index]]
+        return self.goal_sets[int(self.ruled_by[index])]
 
     def goal(self, index: int) -> Board:
         """The goal that gave a board its verdict."""

@@ -96,7 +96,7 @@ class Audit:
 
     @cached_property
     def typed_once(self) -> list[Trial]:
-        """The unsolvables that need a second look: a few, none of them from an image, a program or two typings."""
+        """The unsolvables that need a second look: a few, each typed just once by a person."""
         few = self.counts[Verdict.UNSOLVABLE] <= _FEW_UNSOLVABLES and not any(
             result.exact for result in self.sizes
         )

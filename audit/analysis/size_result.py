@@ -12,11 +12,12 @@ from audit.analysis.generator.finding import Finding, Kind
 from audit.analysis.goals import Goals
 from audit.analysis.judging import Judged, Pool
 from audit.analysis.suggestions import Suggestions, suggest
-from audit.analysis.verdicts import Verdict
+from audit.analysis.verdicts import GoalSource, Verdict
 from audit.messages import Message, sentences
 from audit.puzzle.arrays import Mask
 from audit.puzzle.board import Size
-from audit.readings.values import Observation, Observed
+from audit.puzzle.goals import is_in_order
+from audit.readings.values import Observation, Observed, StatedGoal
 
 if TYPE_CHECKING:
     from audit.analysis.generator.study import GeneratorStudy
@@ -64,6 +65,19 @@ class SizeResult:
         return any(goals.cover_both_classes for goals, _ in self.goal_sets)
 
     @cached_property
+    def stray_goals(self) -> list[StatedGoal]:
+        """Shuffled boards that were found as second goals, and let every board pass. They may be deals."""
+        return [
+            place
+            for goals, _ in self.goal_sets
+            if goals.source is GoalSource.DETECTED
+            and goals.cover_both_classes
+            and any(map(is_in_order, goals.boards))
+            for board, place in goals.stated
+            if not (is_in_order(board) or place.won)
+        ]
+
+    @cached_property
     def counted_trials(self) -> int:
         return int(self.judged.counted.sum())
 
@@ -101,11 +115,11 @@ class SizeResult:
     def blamed(self) -> Mask:
         """The unsolvable boards that are the game's doing, and cannot be put down to the goal.
 
-        An assumed goal blames only an input with boards in both parity classes: no one goal suits that.
+        An assumed goal blames only an input with deals in both parity classes: no one goal suits that.
         """
         judged, known = self.judged, self.judged.known
         passing = np.bincount(
-            judged.parts[judged.solvable & ~known], minlength=judged.parts.max(initial=0) + 1
+            judged.parts[judged.solvable & ~judged.solved & ~known], minlength=judged.parts.max(initial=0) + 1
         )
         return ~judged.solvable & (known | (passing[judged.parts] > 0)) & ~self.numbered_from_zero
 
@@ -130,7 +144,7 @@ class SizeResult:
         judged, sets = self.judged, len(self.judged.goal_sets)
         trials = np.bincount(judged.ruled_by[judged.counted], minlength=sets)
         passing = np.bincount(judged.ruled_by[judged.solvable], minlength=sets)
-        failed = (judged.goal_sets[at] for at in np.flatnonzero((trials > 1) & (passing == 0)))
+        failed = (judged.goal_sets[at] for at in np.flatnonzero((trials > 1) & (passing == 0)).tolist())
         return [goals for goals in failed if goals.known and not goals.confirmed]
 
     @cached_property

@@ -69,7 +69,7 @@ def _is_needless(
 def _spans_ruled(goal: StatedGoal, readings: Readings) -> Mask:
     scope = goal.scope
     if scope and scope.span is not None:
-        return np.arange(len(readings.spans)) == scope.span
+        return np.equal(np.arange(len(readings.spans)), scope.span)
     ruled = np.array([bool(scope and scope.folder in upward(span.folder)) for span in readings.spans])
     return ruled if ruled.any() else ~ruled
 

@@ -15,7 +15,7 @@ from audit.inputs.decided import Decisions
 from audit.inputs.given_goals import GivenImage, given_goals
 from audit.inputs.kinds import KINDS
 from audit.inputs.source import Source, real_folder
-from audit.inputs.sources import Sources, shown_path
+from audit.inputs.sources import Sources
 from audit.readings.collection import Invocation, Readings, Span
 from audit.readings.values import Authority, Found, Reading, Scope, Stack, StatedGoal
 
@@ -61,8 +61,8 @@ def gather(
 
 
 def _invocation(sources: Sources) -> Invocation:
-    named = [shown_path(str(path)) for path in sources.named]
-    folders = (shown_path(str(path if path.is_dir() else path.parent)) for path in sources.named)
+    named = [path.as_posix() for path in sources.named]
+    folders = ((path if path.is_dir() else path.parent).as_posix() for path in sources.named)
     only_files = all(source.folder for source in sources.found)
     return Invocation(tuple(named) if only_files else (), next(folders, ""), bool(sources.capture_notes))
 

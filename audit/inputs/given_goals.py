@@ -8,7 +8,6 @@ from audit.errors import AuditError
 from audit.inputs.context import Settings
 from audit.inputs.goal_files import as_goals, limited_to
 from audit.inputs.names import Naming
-from audit.inputs.renumbering import with_blank
 from audit.inputs.source import Source
 from audit.inputs.sources import exists, file_source
 from audit.inputs.texts import typed_in
@@ -47,12 +46,12 @@ def given_goals(settings: Settings, files: list[Path]) -> Iterator[StatedGoal | 
 
 def _typed(text: str, without_size: str, authority: Authority, settings: Settings) -> list[StatedGoal]:
     origin = "--goal" if authority is Authority.FLAG else Message("the-protocol", "the protocol")
-    goals = stated_goals(text, "", settings.size)
+    goals = stated_goals(text, origin, settings.size, settings.blank)
     if Path(without_size).suffix[1:].isalpha() and isinstance(goals[0].goal, Doubt):
         raise AuditError(
             Message("goal-no-such-file", "{origin}: {path}: no such file", origin=origin, path=without_size)
         )
-    return [with_blank(replace(goal, origin=origin, authority=authority), settings.blank) for goal in goals]
+    return [replace(goal, authority=authority) for goal in goals]
 
 
 def _given(contents: Iterable[Found], limit: Size | None, authority: Authority) -> list[StatedGoal]:

@@ -18,7 +18,7 @@ class InputKind(Protocol):
         """All that each of these holds."""
 
 
-# They are read in this order, so that each knows the goals found before. A file is of the last that accepts it.
+# Read in this order, so that each knows the goals found before. A file is of the last that accepts it.
 KINDS: dict[str, InputKind] = {
     "typed": texts,
     "image": screenshots,

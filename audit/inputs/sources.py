@@ -239,13 +239,6 @@ def _shown(path: Path) -> str:
     return _readable(path.name if path.is_absolute() or ".." in path.parts else path.as_posix())
 
 
-def shown_path(text: str) -> str:
-    """An argument for a command in a report, with `...` for the way to a file that lies elsewhere."""
-    path = Path(text)
-    elsewhere = path.is_absolute() or ".." in path.parts
-    return _readable(f".../{path.name}" if elsewhere else path.as_posix() if exists(text) else text)
-
-
 def _readable(name: str) -> str:
     return name.encode("utf-8", errors="replace").decode("utf-8")
 

@@ -10,7 +10,6 @@ from audit.inputs.cache import stamp
 from audit.inputs.context import Context, Progress
 from audit.inputs.goal_files import in_the_light_of_its_name
 from audit.inputs.names import Naming
-from audit.inputs.renumbering import with_blank
 from audit.inputs.source import Source
 from audit.messages import Message
 from audit.puzzle.board import Size
@@ -59,21 +58,17 @@ def _contents(
 def typed_in(
     source: Source, size: Size | None, shapes: dict[int, Size], blank: int | None
 ) -> Iterable[Found]:
-    return (with_blank(found, blank) for found in _typed_in(source, size, shapes))
-
-
-def _typed_in(source: Source, size: Size | None, shapes: dict[int, Size]) -> Iterable[Found]:
     if source.fault:
         yield Reading(source.name, Doubt(source.fault))
     elif source.text is not None:
-        yield read_text(source.text, source.name, size, shapes)
+        yield read_text(source.text, source.name, size, shapes, blank)
     elif source.folder is None:
         if sys.stdin and sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-            yield from read_typed(sys.stdin.buffer, source.name, size, shapes)
+            yield from read_typed(sys.stdin.buffer, source.name, size, shapes, blank)
     else:
         try:
             with source.path.open("rb") as file:
-                yield from read_typed(file, source.name, size, shapes)
+                yield from read_typed(file, source.name, size, shapes, blank)
         except OSError as error:
             cause = Message("input-not-read", "the file could not be read: {cause}", cause=cause_of(error))
             yield Reading(source.name, Doubt(cause))

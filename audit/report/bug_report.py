@@ -43,7 +43,8 @@ def _unsolvable(audit: Audit, examples: Sequence[Worked]) -> Iterator[list[Line]
         lines.append(
             Message(
                 "bug-assumed",
-                "I assumed the goal. Boards came in both parity classes, so no single goal would suit them all.",
+                "I assumed the goal. Boards came in both parity classes, so no single goal would suit them "
+                "all.",
             )
         )
     yield lines

@@ -70,7 +70,8 @@ def _goal(audit: Audit) -> tuple[bool, Message]:
     )
     failed = any(result.goals_that_all_fail for result in audit.sizes)
     doubt = Message("sure-all-fail", "Every board of a size fails it") if failed else None
-    return not (assumed or failed), sentences(clauses(*named), doubt)
+    vacuous = any(result.none_could_fail and not result.goal_confirmed for result in audit.sizes)
+    return not (assumed or failed or vacuous), sentences(clauses(*named), doubt)
 
 
 def _sample(audit: Audit) -> tuple[bool, Message]:
@@ -148,8 +149,10 @@ def _bound(result: SizeResult) -> Iterator[Message]:
     elif failures:
         yield Plural(
             "proves-rate",
-            "{failures:,} of {n:,} counted trial failed ({rate}). The true rate is at most {bound}, with 95% confidence.",
-            "{failures:,} of {n:,} counted trials failed ({rate}). The true rate is at most {bound}, with 95% confidence.",
+            "{failures:,} of {n:,} counted trial failed ({rate}). The true rate is at most {bound}, with "
+            "95% confidence.",
+            "{failures:,} of {n:,} counted trials failed ({rate}). The true rate is at most {bound}, with "
+            "95% confidence.",
             n=trials,
             failures=failures,
             rate=percent(failures / trials),

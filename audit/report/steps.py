@@ -1,7 +1,9 @@
 """What to do next. On a failure: doubt the reading, then the goal, and only then the game."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from audit.analysis.bounds import trials_for
 from audit.analysis.result import Audit
@@ -20,7 +22,20 @@ _SURE = 0.01  # the bound under which more trials are not asked for
 @dataclass(frozen=True)
 class Step:
     message: Message
-    command: str = ""
+    arguments: tuple[object, ...] = ()  # of the command that takes it
+
+    def command(self, private: bool = False) -> str:
+        """A report is sent to others, so its commands keep it `private` where the user's files lie."""
+        line = command_line(*(map(_without_its_way, self.arguments) if private else self.arguments))
+        return line if self.arguments and len(line) <= _LONGEST_COMMAND else ""
+
+
+def _without_its_way(argument: object) -> object:
+    size, equals, name = str(argument).rpartition("=")  # as in --goal 3x3=goal.png
+    if not re.fullmatch(r"[0-9x]+", size):
+        size, equals, name = "", "", str(argument)
+    path = Path(name)
+    return f"{size}{equals}.../{path.name}" if path.anchor or ".." in path.parts else argument
 
 
 def next_steps(audit: Audit) -> list[Step]:
@@ -31,14 +46,15 @@ def next_steps(audit: Audit) -> list[Step]:
     steps = [*_check_reading(audit), *_check_goal(audit), *_tell_author(audit), *_fill_sample(audit)]
     if not any(step.message.code != "step-trace" for step in steps):
         steps.append(_when_clean(audit))
-    return [step if len(step.command) <= _LONGEST_COMMAND else Step(step.message) for step in steps]
+    return steps
 
 
 def _check_reading(audit: Audit) -> Iterator[Step]:
     if asked := [result for result in audit.sizes if result.numbered_from_zero.any()]:
         question = Message(
             "step-numbering",
-            "If the tiles are numbered from 0, say which number is the blank. If 0 is the blank, add --blank 0.",
+            "If the tiles are numbered from 0, say which number is the blank. If 0 is the blank, add "
+            "--blank 0.",
         )
         yield Step(question, _again(audit, "--blank", asked[0].size.cells - 1))
     elif audit.typed_once:
@@ -64,6 +80,15 @@ def _check_goal(audit: Audit) -> Iterator[Step]:
                 "step-check-goal", "Solve one game, and compare the board that wins with the goal used here."
             )
         )
+    if any(result.stray_goals for result in audit.sizes):
+        yield Step(
+            Message(
+                "step-stray-goal",
+                "If that board is a deal, rename it. If the game accepts both, give each with --goal.",
+            )
+        )
+    elif any(result.none_could_fail and not result.goal_confirmed for result in audit.sizes):
+        yield Step(Message("step-both-goals", "Make sure that the game declares a win at each of its goals."))
     assumed = [result for result in audit.sizes if result.rests_on_assumed_goal]
     if not assumed:
         return
@@ -78,11 +103,12 @@ def _check_goal(audit: Audit) -> Iterator[Step]:
     yield Step(
         Message(
             "step-confirm-goal",
-            "Confirm the {sizes} goal: put a screenshot of the solved game beside the boards, named goal.png, "
+            "Confirm the {sizes} goal: put a screenshot of the solved game beside the boards, named "
+            "goal.png, "
             "or state the one that you saw with --goal.",
             sizes=[result.size for result in assumed],
         ),
-        "" if mixed else _again(audit, *(flags or ["--goal", "standard"])),
+        () if mixed else _again(audit, *(flags or ["--goal", "standard"])),
     )
     played = any(seen.kind is Observed.NO_WIN for seen in audit.readings.observations)
     if audit.readings.invocation.captured and not played:
@@ -101,13 +127,16 @@ def _tell_author(audit: Audit) -> Iterator[Step]:
         send = Message(
             "step-send-proof", "Send the bug report to the game's author. To see one proof for yourself:"
         )
-        command = command_line("check", trial.result, "--goal", goal, "--solve")
-        if len(command) <= _LONGEST_COMMAND:
-            yield Step(send, command)
+        step = Step(send, ("check", trial.result, "--goal", goal, "--solve"))
+        if step.command():
+            yield step
             return
     if blamed or audit.counts[Verdict.MALFORMED]:
         yield Step(Message("step-send", "Send the bug report to the game's author."))
-    elif any(result.is_biased or result.takes_illegal_moves for result in audit.sizes):
+    elif any(
+        not result.failures_in_doubt and (result.is_biased or result.takes_illegal_moves)
+        for result in audit.sizes
+    ):
         yield Step(
             Message("step-send-findings", "Send the findings on the game, with their fixes, to its author.")
         )
@@ -121,11 +150,13 @@ def _fill_sample(audit: Audit) -> Iterator[Step]:
         )
         settle = Plural(
             "step-settle",
-            "Settle the {n:,} trial that could not be read soundly; until then, it counts neither for nor against the game.",
-            "Settle the {n:,} trials that could not be read soundly; until then, they count neither for nor against the game.",
+            "Settle the {n:,} trial that could not be read soundly; until then, it counts neither for nor "
+            "against the game.",
+            "Settle the {n:,} trials that could not be read soundly; until then, they count neither for "
+            "nor against the game.",
             n=audit.doubtful,
         )
-        yield Step(settle, _serve(audit) if seen else "")
+        yield Step(settle, _serve(audit) if seen else ())
     if any(result.no_deal_seen for result in audit.sizes):
         yield Step(Message("step-deal", "Start a new game, let its shuffle end, and record that board."))
     if any(result.judged.played.any() for result in audit.sizes):
@@ -135,9 +166,7 @@ def _fill_sample(audit: Audit) -> Iterator[Step]:
         )
         yield Step(
             follow,
-            command_line("trace", *audit.readings.invocation.inputs)
-            if audit.readings.invocation.inputs
-            else "",
+            ("trace", *audit.readings.invocation.inputs) if audit.readings.invocation.inputs else "",
         )
     short = [
         Message(
@@ -162,17 +191,14 @@ def _when_clean(audit: Audit) -> Step:
         "For more certainty, record more new games: {trials} of each size bring the bound under 1%.",
         trials=trials_for(_SURE),
     )
-    return Step(more, "" if audit.protocol.name else _again(audit, "--protocol", "release-gate"))
+    return Step(more, () if audit.protocol.name else _again(audit, "--protocol", "release-gate"))
 
 
-def _again(audit: Audit, *flags: object) -> str:
+def _again(audit: Audit, *flags: object) -> tuple[object, ...]:
     """The same audit with more flags, if its inputs can be named."""
-    return (
-        command_line("run", *audit.readings.invocation.inputs, *audit.flags, *flags)
-        if audit.readings.invocation.inputs
-        else ""
-    )
+    inputs = audit.readings.invocation.inputs
+    return ("run", *inputs, *audit.flags, *flags) if inputs else ()
 
 
-def _serve(audit: Audit) -> str:
-    return command_line("serve", audit.readings.invocation.folder or "FOLDER", *audit.flags)
+def _serve(audit: Audit) -> tuple[object, ...]:
+    return "serve", audit.readings.invocation.folder or "FOLDER", *audit.flags

@@ -64,8 +64,17 @@ def _faults(audit: Audit) -> Iterator[Message]:
     if failed := [result.size for result in faulty if result.goals_that_all_fail]:
         yield Message(
             "head-all-fail",
-            "Every {sizes} board fails its goal, so the goal may be the mistake: check it first",
+            "No board reaches the {sizes} goal in {places}, so the goal may be the mistake: check it first",
             sizes=failed,
+            places=listed(
+                dict.fromkeys(
+                    place.origin
+                    for result in faulty
+                    for goals in result.goals_that_all_fail
+                    for _, place in goals.stated
+                ),
+                most=3,
+            ),
         )
     if malformed := audit.counts[Verdict.MALFORMED]:
         yield Plural(
@@ -117,6 +126,12 @@ def _goal_doubts(audit: Audit) -> Iterator[Message]:
     if audit.unread_goals:
         places = listed(dict.fromkeys(goal.origin for goal in audit.unread_goals), most=3)
         yield Message("head-goal-unread", "the goal in {places} could not be read", places=places)
+    elif strays := [place.origin for result in audit.sizes for place in result.stray_goals]:
+        yield Message(
+            "head-stray-goal",
+            "{places} shows a shuffled board, and with that as a second goal no board could fail",
+            places=strays,
+        )
     elif asked := [result for result in audit.sizes if result.numbered_from_zero.any()]:
         yield Message(
             "head-numbering",

@@ -46,8 +46,8 @@ def _conclusion(audit: Audit) -> Iterator[Line]:
     yield from (f"! {words(change.message)}" for change in audit.changes[:_MOST_SIZES])
     for step in next_steps(audit):
         yield f"- {words(step.message)}"
-        if step.command:
-            yield f"    {step.command}"
+        if command := step.command():
+            yield f"    {command}"
 
 
 def _trials(audit: Audit) -> Iterator[Line]:

@@ -48,6 +48,8 @@ def verdicts(result):
         ({"goal.txt": [SNAIL], "goal-2.txt": [STANDARD], "d.txt": [EVEN[0], ODD[0]]}, "ss", "consistent"),
         ({"a.txt": ["goal: snail", *ODD[:2]], "b.txt": EVEN[:2]}, "ssss", "consistent"),
         ({"A/d.txt": EVEN[:3], "B/d.txt": ODD[:3]}, "sssuuu", "check-goal"),
+        ({"d.txt": [STANDARD, *ODD[:3]]}, "suuu", "check-goal"),
+        ({"goal.txt": [STANDARD], "goal-2.txt": ODD[:1], "d.txt": [EVEN[0], ODD[1]]}, "ss", "check-goal"),
         ({"1.txt": EVEN[:1], "2.txt": ODD[:1]}, "su", "faulty"),
         ({"d.txt": ["goal: snail", ODD[0], "goal: standard", EVEN[0], ODD[1]]}, "ssu", "faulty"),
         ({"d.txt": [ODD[0], f"goal: {SNAIL}", EVEN[0], f"goal: {STANDARD}"]}, "ss", "consistent"),

@@ -2,6 +2,7 @@ import base64
 import io
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -11,6 +12,7 @@ from audit.messages import using_language
 from audit.pipeline import Request
 from audit.puzzle.moves import replay
 from audit.report.html import report_html
+from audit.report.terminal import audit_summary
 from audit.report.write import write_reports
 from tests.deals import deals
 from tests.messages.english import english_in
@@ -173,3 +175,11 @@ def test_a_goal_image_that_cannot_be_read_is_shown_with_a_next_step(cli, root, t
     html = (tmp_path / "out/report.html").read_text(encoding="utf-8")
     assert "<img" in html[html.index('id="unread-goal"') : html.index('id="verdicts"')]
     assert 'id="bug-report"' not in html
+
+
+def test_a_command_names_its_input_in_the_terminal_and_hides_the_way_to_it_in_the_report(audit_of, tmp_path):
+    audit = audit_of(deals(3))
+    assert (tmp_path / "boards.txt").as_posix() in audit_summary(audit, Path("out"))
+    html = report_html(audit)
+    assert "slide-audit run .../boards.txt --goal standard" in html
+    assert tmp_path.name not in html
