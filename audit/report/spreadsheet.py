@@ -11,7 +11,15 @@ def as_text(text: str) -> str:
     return f"'{text}" if re.match(_FORMULA, text) else text
 
 
-def all_as_text(texts: list[str]) -> list[str]:
-    """`as_text` for each, at little cost in the usual case that none needs it."""
-    starts_well = all(first.isalnum() for first in {text[:1] for text in texts})
-    return texts if starts_well and "".join(texts).isprintable() else [as_text(text) for text in texts]
+def quoted_if_needed(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if re.search('[,"\r\n]', text) else text
+
+
+def as_cells(texts: list[str]) -> list[str]:
+    """Each text ready to stand between commas, at little cost in the usual case that none needs a change."""
+    starts_well = all(first.isalnum() or first in "_" for first in {text[:1] for text in texts})
+    whole = "".join(texts)
+    if starts_well and whole.isprintable() and "," not in whole and '"' not in whole:
+        return texts
+    cells = {text: quoted_if_needed(as_text(text)) for text in set(texts)}
+    return [cells[text] for text in texts]
