@@ -19,7 +19,7 @@ LINE_TOO_LONG = Message(
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "windows-1252")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _MOST_CONTROL_SHARE = 0.03  # random bytes are 9% control characters; text has none, or a stray one
-_BLOCK_CHARACTERS = 4_000_000
+_BLOCK_CHARACTERS = 2_000_000
 
 
 def encoding_of(data: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -28,7 +29,7 @@ _OPENING = re.compile(r"\s*+(?:(?://|```).*+\s*+)*+(?=[\[{])")
 _OBJECT_OR_SPREAD_LIST = re.compile(r'[\[\s]*+\{\s*+"|\[[ \t]*+\n\s*+[\[\d"n-]|\[\s*+"')
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
 _PARSE = json.JSONDecoder(object_pairs_hook=tuple, strict=False).raw_decode
-_ROWS_AT_A_TIME = 50_000
+_ROWS_AT_A_TIME = 20_000
 _TOO_DEEP = Message(
     "typed-json-depth", "the JSON is nested deeper than the limit of {n} levels", n=MAX_NESTING
 )
@@ -71,15 +72,15 @@ class _Batch:
     """Records with the same keys, under the same key."""
 
     rows: list[list[str]] = field(default_factory=list)
-    places: list[tuple[int, int]] = field(default_factory=list)  # line and offset
+    places: list[int] = field(default_factory=list)  # each row's line, then its offset
     table: Table | None = None
 
 
 class _Reader:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._batches: dict[tuple[str, tuple[str, ...]], _Batch] = {}
-        self._flat: set[tuple[object, ...]] = set()  # the keys and types of objects that are plain records
+        self._batches: defaultdict[tuple[str, tuple[str, ...]], _Batch] = defaultdict(_Batch)
+        self._plain: set[tuple[object, ...]] = set()  # the keys and types of objects that are plain records
         self._with_boards: set[str] = set()  # the keys under which some record had a board
         self._without: list[tuple[str, int, int]] = []
         self._text, self._line, self._counted = "", 0, 0
@@ -122,42 +123,40 @@ class _Reader:
         self._counted = position
         if depth > MAX_NESTING:
             self._ledger.flag(self._line, _TOO_DEEP, position)
-        elif isinstance(value, tuple):
+        elif isinstance(value, tuple) and value:
             self._object(value, position, key, shared, depth)
         elif not _is_deep(value):
-            self._add(key, (*shared, (key or BOARD, value)), position)
-        else:
+            self._add(key, *zip((key or BOARD, value), *shared, strict=True), position=position)
+        elif value:
             for _, at, item in self._children(position, has_keys=False):
                 self._walk(item, at, key, shared, depth + 1)
 
     def _object(self, pairs: Pairs, position: int, key: str, shared: Pairs, depth: int) -> None:
-        kind = (key, *[(name, type(value)) for name, value in pairs])
-        if kind in self._flat and self._text.count("{", position, self._text.find("}", position)) == 1:
-            self._add(key, pairs + shared, position)
+        names, values = zip(*pairs, *shared, strict=True)
+        kind, text = (key, names, *map(type, values)), self._text
+        if kind in self._plain and text.count("{", position, text.find("}", position)) == 1:
+            self._add(key, names, values, position)
             return
-        is_about_the_goal = meaning(key) in (Meaning.GOAL, Meaning.LIKE_A_GOAL, Meaning.MOVES)
-        boards = [name for name, value in pairs if _may_be_a_deal(name, value)]
+        # What lies under `goal` or `solution` is that, whatever its own key.
+        inherits_key = meaning(key) in (Meaning.GOAL, Meaning.LIKE_A_GOAL, Meaning.MOVES)
+        deals = {name for name, value in pairs if _may_be_a_deal(name, value)}
+        is_a_record = len(deals) == 1 and not inherits_key
         # Boards under several keys are each a record, with a line of its own.
-        apart = {name for name, value in pairs if _is_deep(value)} | set(
-            boards if len(boards) > 1 or is_about_the_goal else ()
-        )
-        own = tuple((name, value) for name, value in pairs if name not in apart)
+        apart = {name for name, value in pairs if _is_deep(value)} | (set() if is_a_record else deals)
+        own = [pair for pair in pairs if pair[0] not in apart]
+        inherited = SHAPE_ROLES if depth == 1 and not is_a_record else (*SHAPE_ROLES, GOAL)
+        passed_on = tuple(pair for pair in own if role_of(pair[0]) in inherited)
         if not apart:
-            self._flat.add(kind)
-            self._add(key, pairs + shared, position)
-            return
-        inherited = (*SHAPE_ROLES, GOAL) if depth > 1 or len(boards) == 1 else SHAPE_ROLES
-        passed_on = tuple((name, value) for name, value in own if role_of(name) in inherited)
-        rest = own if len(boards) == 1 else tuple(pair for pair in own if role_of(pair[0]) != "trial")
-        self._add(
-            key,
-            (rest if len(boards) == 1 or depth == 1 else tuple(p for p in rest if p not in passed_on))
-            + shared * (len(boards) == 1),
-            position,
-        )
-        for name, at, value in self._children(position, has_keys=True):
+            self._plain.add(kind)
+        if is_a_record or not apart:
+            own += shared
+        else:  # it only holds the records, and so does a goal that is for them alone
+            own = [pair for pair in own if role_of(pair[0]) not in ("trial", GOAL if depth > 1 else "")]
+        if own:
+            self._add(key, *zip(*own, strict=True), position=position)
+        for name, at, value in self._children(position, has_keys=True) if apart else ():
             if name in apart:
-                self._walk(value, at, key if is_about_the_goal else name, passed_on + shared, depth + 1)
+                self._walk(value, at, key if inherits_key else name, passed_on + shared, depth + 1)
 
     def _children(self, position: int, has_keys: bool) -> Iterator[tuple[str, int, Any]]:
         """Each item's key, place and value. The parser does not tell places, so each is parsed again."""
@@ -170,14 +169,10 @@ class _Reader:
             yield name, position, value
             position = end
 
-    def _add(self, under: str, pairs: Pairs, position: int) -> None:
-        if not pairs:
-            return
-        names, values = zip(*pairs, strict=True)
-        if not (batch := self._batches.get((under, names))):
-            batch = self._batches[under, names] = _Batch()
+    def _add(self, under: str, names: tuple[str, ...], values: tuple[Any, ...], position: int) -> None:
+        batch = self._batches[under, names]
         batch.rows.append(["" if value is None else str(value) for value in values])
-        batch.places.append((self._line, position))
+        batch.places += self._line, position
         if len(batch.rows) == _ROWS_AT_A_TIME:
             self._flush((under, names))
 
@@ -191,20 +186,17 @@ class _Reader:
         batch.table = batch.table or Table(header, plan_for(header, batch.rows, fewest_cells=6), self._ledger)
         plan = batch.table.plan
         self._with_boards |= {under} if plan.boards else set()
-        empty = (
-            [not any(row) for row in batch.rows]
-            if plan.boards
-            else ["trial" in header.roles and not plan.goals] * len(batch.rows)
-        )
-        self._without += [
-            (under, *place) for place, missing in zip(batch.places, empty, strict=True) if missing
-        ]
-        batch.table.read(batch.rows, *np.array(batch.places, dtype=np.int64).T)
+        lines, offsets = np.array(batch.places, dtype=np.int64).reshape(-1, 2).T
+        lacks_a_board = "trial" in header.roles and not (plan.boards or plan.goals)
+        for at, row in enumerate(batch.rows):
+            if lacks_a_board or (plan.boards and not any(row)):
+                self._without.append((under, int(lines[at]), int(offsets[at])))
+        batch.table.read(batch.rows, lines, offsets)
         batch.rows, batch.places = [], []
 
 
 def _skip(text: str, position: int) -> int:
-    match = _BETWEEN_VALUES.match(text, position)
+    match = None if text[position] == "{" else _BETWEEN_VALUES.match(text, position)
     return match.end() if match else position
 
 

@@ -1,7 +1,9 @@
 """The way in: decide once what a source is, and read it as that."""
 
+import gc
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from typing import BinaryIO
 
@@ -52,7 +54,8 @@ def read_typed(
                 yield Notice(joined(": ", name, hidden))
                 continue
             ledger = Ledger(Hints(f"{name}:{title}!" if title else f"{name}:", size, hints.shapes, blank))
-            head, has_header = _read(blocks, ledger)
+            with _without_collecting_garbage():
+                head, has_header = _read(blocks, ledger)
             hints, cause = ledger.hints, cause or _why_no_board(head)
             is_of_use |= has_header or bool(ledger.entries or ledger.blocks)
             yield from ledger.close() if is_of_use else ()
@@ -113,6 +116,18 @@ def _read(blocks: Iterable[tuple[int, str]], ledger: Ledger) -> tuple[str, bool]
         read_json(chain([first], blocks), ledger)
         return head, False
     return head, read_sections(chain([first], blocks), ledger)
+
+
+@contextmanager
+def _without_collecting_garbage() -> Iterator[None]:
+    """Rows are made by the million, and hold no cycles. Searching them for some would take half the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _why_no_board(head: str) -> Message | None:

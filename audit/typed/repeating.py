@@ -28,7 +28,7 @@ _FEWEST_RECORDS = 6  # in the samples, for a pattern to be one
 _MOST_PATTERNS = 8
 _SAMPLES = 6
 _SAMPLE_CHARACTERS = 3000
-_RECORDS_AT_A_TIME = 50_000
+_RECORDS_AT_A_TIME = 20_000
 _TILE = re.compile(r"(?<!\d)-1\b|\d+\.\d*e\+\d+|\d+\.0*(?!\d)|\w+|[^\s\w,;/|()\[\]{}\"':=+]")
 _VARIABLE = re.compile(r"\d+[x×]\d+|[A-Za-z0-9]+| +|(?s:.)")
 
@@ -121,7 +121,7 @@ def _loosely(text: str) -> str:
         if match[0].isdecimal():
             return r"[0-9]++"
         return (
-            rf"(?:{match[0]}|(?![0-9]+\b|(?i:{KEYWORDS.pattern}))[A-Za-z0-9]++)"
+            rf"(?>{match[0]}(?![A-Za-z0-9])|(?![0-9]+\b|(?i:{KEYWORDS.pattern}))[A-Za-z0-9]++)"
             if match[0].isalpha()
             else r"(?![0-9]+[x×\W])[A-Za-z0-9]++"
         )
@@ -138,7 +138,7 @@ def _runs(text: str, line: int, patterns: list[tuple[str, int]], rest: list[Row]
     while matches := list(islice(found, _RECORDS_AT_A_TIME)):
         groups = [match.lastindex or 0 for match in matches]
         which = np.array(groups) // 2 - 1
-        starts, ends = np.array([match.span() for match in matches]).T
+        starts, ends = (np.fromiter(map(edge, matches), np.int64) for edge in (re.Match.start, re.Match.end))
         heights = np.array([height for _, height in patterns])[which]
         skipped, gap_starts = np.zeros(len(matches), dtype=np.int64), np.r_[done, ends[:-1]]
         for at in np.flatnonzero(starts > gap_starts).tolist():

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import accumulate, islice, pairwise, takewhile
+from operator import itemgetter
 
 from audit.puzzle.board import Board
 from audit.puzzle.goals import is_in_order
@@ -41,19 +42,25 @@ class Plan:
         }
 
 
+def cells_in(column: int, rows: Sequence[Cells]) -> list[str]:
+    try:
+        return list(map(itemgetter(column), rows))
+    except IndexError:
+        return [row[column] if column < len(row) else "" for row in rows]
+
+
 def texts_in(slot: Slot, rows: Sequence[Cells]) -> list[str]:
     """Each row's board, as text. A row that stops short has lost cells, and does not end in a blank."""
     columns = slot.columns
     if len(columns) == 1:
-        return [row[columns[0]] if columns[0] < len(row) else "" for row in rows]
-    if len(slot.rows) > 1:
-        grids = ([[row[at].strip() for at in part if at < len(row)] for part in slot.rows] for row in rows)
-        return ["/".join(" ".join(c or MARK for c in part) for part in grid if any(part)) for grid in grids]
-    lists = ([row[at] for at in columns if at < len(row)] for row in rows)
-    return [
-        "\t".join([c or MARK for c in cells] if cells.count("") == 1 < len(cells) else cells)
-        for cells in lists
-    ]
+        return cells_in(columns[0], rows)
+    pick, last = itemgetter(*columns), max(columns)
+    picked = (pick(row) if last < len(row) else [row[at] for at in columns if at < len(row)] for row in rows)
+    if len(slot.rows) == 1:
+        return ["\t".join([c or MARK for c in cells] if cells.count("") == 1 else cells) for cells in picked]
+    edges = list(pairwise(accumulate(map(len, slot.rows), initial=0)))
+    grids = ([cells[start:stop] for start, stop in edges] for cells in picked)
+    return ["/".join(" ".join([c.strip() or MARK for c in r]) for r in grid if any(r)) for grid in grids]
 
 
 def plan_for(header: Header, rows: Sequence[Cells], fewest_cells: int = 4) -> Plan:
@@ -61,7 +68,9 @@ def plan_for(header: Header, rows: Sequence[Cells], fewest_cells: int = 4) -> Pl
     in_a_family = {at for family in header.families for at in family.columns}
     named = {at: role for role, columns in header.roles.items() for at in columns}
     singles = [
-        Slot(((at,),), name) for at, name in enumerate(header.names) if named.get(at, BOARD) in (BOARD, GOAL)
+        Slot(((at,),), name)
+        for at, name in enumerate(header.names)
+        if named.get(at, BOARD) in (BOARD, GOAL) or meaning(name) is Meaning.MOVES
     ]
     samples = {slot: _sample(slot, rows) for slot in (*singles, *header.families)}
     # One line of a grid may be a whole smaller board, so numbered columns are first tried together.

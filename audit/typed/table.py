@@ -19,7 +19,7 @@ from audit.typed.fields import detail_of, labels_in_order, stated_size
 from audit.typed.goals import is_no_goal, stated_goals
 from audit.typed.labels import SIZE, TOTAL, Meaning, meaning, size_of
 from audit.typed.ledger import SHUFFLED, TITLES, Block, Entry, Goals, Ledger, ShapeFrom
-from audit.typed.slots import Cells, Plan, texts_in
+from audit.typed.slots import Cells, Plan, cells_in, texts_in
 from audit.typed.strays import not_a_board
 from audit.typed.strips import as_one, find_strips, may_quote_a_board
 from audit.typed.tokens import is_square, is_whole, normalise
@@ -62,22 +62,23 @@ class Table:
             _Column(self, number, slot, rows, texts).read(lines, columns + number)
         for slot in self.plan.passed_over:
             self.ledger.notices[passed_over(slot.name)].append(int(lines[0]))
-        used = {
-            at
-            for slot in (*self.plan.boards, *self.plan.goals, *self.plan.passed_over)
-            for at in slot.columns
-        }
-        for at in [] if self.is_a_report else [*self.header.unnamed, *self.header.roles.get("note", ())]:
-            cells = texts_in(Slot(((at,),), ""), rows) if at not in used else []
-            if meaning(self.header.names[at]) is not Meaning.MOVES and may_quote_a_board(
-                "~a".join(set(cells))
-            ):
-                for row, cell in enumerate(cells):
-                    if not cell.isalnum() and may_quote_a_board(cell):
-                        own = self.board_in(texts[0][row], None)[0] if texts else None
-                        self.ledger.flag_quoted(
-                            int(lines[row]), normalise(cell), own, int(columns[row]) + len(texts)
-                        )
+        if not self.is_a_report:
+            self._flag_quoted(rows, lines, columns + len(texts), texts[0] if texts else [""] * len(rows))
+
+    def _flag_quoted(self, rows: Sequence[Cells], lines: Counts, columns: Counts, boards: list[str]) -> None:
+        """No other column may hide a board. One word that is a whole set of digits is an id or a count."""
+        slots = (*self.plan.boards, *self.plan.goals, *self.plan.passed_over)
+        used = {at for slot in slots for at in slot.columns} | {*self.header.roles.get("first_reading", ())}
+        for at, name in enumerate(self.header.names):
+            cells = [] if at in used or meaning(name) is Meaning.MOVES else cells_in(at, rows)
+            quoting = {
+                cell
+                for cell in set(cells)
+                if len(cell) > 9 and not cell.isalnum() and may_quote_a_board(normalise(cell))
+            }
+            for row in (row for row, cell in enumerate(cells if quoting else ()) if cell in quoting):
+                own, _ = self.board_in(boards[row], None)
+                self.ledger.flag_quoted(int(lines[row]), normalise(cells[row]), own, int(columns[row]))
 
     def board_in(
         self, text: str, size: Size | None, shape: Size | None = None

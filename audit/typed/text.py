@@ -25,8 +25,8 @@ from audit.typed.tokens import MARK, is_whole, tile_token
 
 # A header has words and a separator, and no run of numbers, unless those count its columns.
 _MAYBE_HEADER = re.compile(
-    rf"\n(?=(?![^\n]*?(?:{LIKE_DATA}))[^\n]*?[{SEPARATORS}])(?=[^\n]*?[^\W\d_])"
-    rf"|\n(?=[^\n\d]*+(?:0\W++(?:\w+\W++(?=0))?0?\W*+)?1\W++2\b)"
+    rf"\n(?=[^\n{SEPARATORS}]*+[{SEPARATORS}])"
+    rf"(?=[^\n\d]*+(?:0\W++){{0,2}}1\W++2\b|(?![^\n]*?(?:{LIKE_DATA}))[^\n]*?[^\W\d_])"
 )
 _NUMBERED_HEADER = Message(
     "typed-numbered-header", "numbers that count up were taken as the columns' names, and not as a board"

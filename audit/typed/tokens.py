@@ -35,6 +35,7 @@ def _numerals(tens: str, ones: str) -> dict[str, int]:
     return _counting(*[ten + one for ten in ["", *tens.split()] for one in ["", *ones.split()]][1:])
 
 
+_NUMBERS = {str(number): number for number in range(1000)}
 _HEX = dict(zip("abcdef", range(10, 16), strict=True))
 _KANJI = _numerals("十 二十 三十 四十", "一 二 三 四 五 六 七 八 九")
 _ALPHABETS = (
@@ -88,6 +89,8 @@ def numbered(tokens: Sequence[str], cells: int, blank: int | None = None) -> tup
 
     `blank` is the number that stands for the blank. With none, that is 0, or else the highest.
     """
+    if not blank and (distinct := set(tokens)) <= _NUMBERS.keys() and "0" in distinct:
+        return list(map(_NUMBERS.get, tokens)), ()
     words = [token.lower() for token in tokens]
     values = {word: int(word) for word in words if word.isascii() and word.isdecimal() and len(word) < 10}
     symbols = set(words) - values.keys() - {MARK, HOLE}
