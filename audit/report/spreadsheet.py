@@ -1,8 +1,10 @@
 """Users' text in a CSV file, such that a spreadsheet will not run it, nor a terminal obey it."""
 
 import re
+from operator import itemgetter
 
 _FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"
+_FIRST = itemgetter(slice(1))
 _CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
 
 
@@ -17,8 +19,8 @@ def quoted_if_needed(text: str) -> str:
 
 def as_cells(texts: list[str]) -> list[str]:
     """Each text ready to stand between commas, at little cost in the usual case that none needs a change."""
-    starts_well = all(first.isalnum() or first in "_" for first in {text[:1] for text in texts})
     whole = "".join(texts)
+    starts_well = not whole or all(first.isalnum() or first in "_" for first in set(map(_FIRST, texts)))
     if starts_well and whole.isprintable() and "," not in whole and '"' not in whole:
         return texts
     cells = {text: quoted_if_needed(as_text(text)) for text in set(texts)}

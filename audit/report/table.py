@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
@@ -13,7 +13,7 @@ from audit.analysis.result import Audit
 from audit.messages import Message
 from audit.puzzle.arrays import Boards, Counts
 from audit.puzzle.board import Size
-from audit.readings.values import Detail, Labels
+from audit.readings.values import Labels
 from audit.report.row import COLUMNS, trial_row
 from audit.report.spreadsheet import as_cells, as_text, quoted_if_needed
 
@@ -22,27 +22,19 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 
-_ROWS_AT_A_TIME = 50_000
+_ROWS_AT_A_TIME = 20_000
 _USERS_TEXT = ("reason", "first_reading")
 _NUMBERS = ("trial", "rows", "cols", "inversions", "blank_row_from_bottom")
 _WRITING = Message("progress-rows", "Writing rows")
 
 
-@dataclass(frozen=True)
-class _Rows:
-    """Trials with the same working differ in a few columns, and take the rest from one model row."""
-
-    models: list[Row]
-    model_of: list[int]
-    own: dict[str, list[str]]
-
-
 def trials_frame(audit: Audit) -> pd.DataFrame:
     import pandas as pd
 
-    rows = _rows(audit, 0, len(audit))
-    frame = pd.DataFrame(rows.models, columns=COLUMNS, dtype=object).iloc[rows.model_of]
-    frame = frame.reset_index(drop=True).assign(trial=range(1, len(audit) + 1), **rows.own)
+    table = _Table(audit)
+    distinct, which = np.unique(table.models, return_inverse=True)
+    frame = pd.DataFrame(map(table.row, distinct.tolist()), columns=COLUMNS, dtype=object).iloc[which]
+    frame = frame.reset_index(drop=True).assign(trial=range(1, len(audit) + 1), **table.own(0, len(audit)))
     kinds = dict.fromkeys(COLUMNS, "str") | dict.fromkeys(_NUMBERS, "Int64")
     return frame.astype(kinds | {"counted": "bool", "confirmed": "bool"})
 
@@ -50,23 +42,68 @@ def trials_frame(audit: Audit) -> pd.DataFrame:
 def write_csv(
     audit: Audit, file: BinaryIO, progress: Callable[[Message, int, int], None] | None = None
 ) -> None:
+    table = _Table(audit)
+
+    @lru_cache(maxsize=_ROWS_AT_A_TIME)
+    def shared(model: int) -> tuple[str, str]:
+        """The cells between a row's source and its board, and those between that and its note."""
+        row, at = table.row(model), COLUMNS.index
+        return _cells(row, COLUMNS[at("rows") : at("board")]), _cells(row, COLUMNS[at("goal") : at("note")])
+
     file.write(f"{','.join(COLUMNS)}\r\n".encode("utf-8-sig"))  # Excel needs the mark to open it as UTF-8
     for start in range(0, len(audit), _ROWS_AT_A_TIME):
         stop = min(start + _ROWS_AT_A_TIME, len(audit))
-        rows = _rows(audit, start, stop)
-        sizes, middles = (
-            [_cells(model, COLUMNS[COLUMNS.index(left) + 1 : COLUMNS.index(right)]) for model in rows.models]
-            for left, right in (("source", "board"), ("board", "note"))
-        )
-        own = (as_cells(rows.own[name]) for name in ("source", "note", "as_shown"))
-        each = zip(range(start + 1, stop + 1), rows.model_of, rows.own["board"], *own, strict=True)
+        own = table.own(start, stop)
+        texts = (as_cells(own[name]) for name in ("source", "note", "as_shown"))
+        models = map(shared, table.models[start:stop].tolist())
         lines = [
-            f"{trial},{source},{sizes[model]},{board},{middles[model]},{note},{shown}\r\n"
-            for trial, model, board, source, note, shown in each
+            f"{trial},{source},{size},{board},{middle},{note},{shown}\r\n"
+            for trial, (size, middle), board, source, note, shown in zip(
+                range(start + 1, stop + 1), models, own["board"], *texts, strict=True
+            )
         ]
         file.write("".join(lines).encode("utf-8", errors="replace"))
         if progress:
             progress(_WRITING, stop, len(audit))
+
+
+class _Table:
+    """Trials with the same working differ in a few columns, and take the rest from one model's row."""
+
+    def __init__(self, audit: Audit) -> None:
+        self._audit = audit
+        self._kinds = _kinds(audit)
+        self.row = lru_cache(maxsize=_ROWS_AT_A_TIME)(lambda position: trial_row(audit.trial(position)))
+        self.models = np.arange(len(audit))  # for each trial, the one whose row it copies
+        for judged, indices in self._alike(0, len(audit)):
+            self.models[judged.positions[indices]] = _first_alike(judged, indices)
+
+    def own(self, start: int, stop: int) -> dict[str, list[str]]:
+        """The columns that these trials do not share."""
+        details = self._audit.readings.details[start:stop]
+        boards, shown = np.full((2, stop - start), "", dtype=object)
+        sound = np.zeros(stop - start, dtype=np.bool_)
+        for judged, indices in self._alike(start, stop):
+            rows = judged.positions[indices] - start
+            sound[rows] = True
+            boards[rows] = _board_texts(judged.boards[indices], judged.size, "0", ())
+            if labels := details[rows[0]].as_shown:
+                shown[rows] = _board_texts(judged.boards[indices], judged.size, "_", labels)
+        for at in np.flatnonzero(~sound).tolist():
+            boards[at], shown[at] = (self.row(start + at)[name] for name in ("board", "as_shown"))
+        return {
+            "source": self._audit.readings.sources[start:stop],
+            "board": boards.tolist(),
+            "note": [detail.note for detail in details],
+            "as_shown": shown.tolist(),
+        }
+
+    def _alike(self, start: int, stop: int) -> Iterator[tuple[Judged, Counts]]:
+        """The sound boards among these trials, in groups of one size and one kind of detail."""
+        for judged in (result.judged for result in self._audit.sizes):
+            indices = np.arange(*np.searchsorted(judged.positions, (start, stop)))
+            for _, members in groups(self._kinds[judged.positions[indices]]):
+                yield judged, indices[members]
 
 
 def _cells(row: Row, names: Iterable[str]) -> str:
@@ -75,39 +112,18 @@ def _cells(row: Row, names: Iterable[str]) -> str:
     return ",".join("" if row[name] is None else quoted_if_needed(str(row[name])) for name in names)
 
 
-def _rows(audit: Audit, start: int, stop: int) -> _Rows:
-    details = audit.readings.details[start:stop]
-    kinds = _kinds(details)
-    kinds[[at - start for at in audit.slips if start <= at < stop]] = -1
-    models = np.arange(start, stop)  # for each trial, the one whose row it copies
-    boards, shown = np.full((2, stop - start), "", dtype=object)
-    for judged in (result.judged for result in audit.sizes):
-        indices = np.arange(*np.searchsorted(judged.positions, (start, stop)))
-        for kind, members in groups(kinds[judged.positions[indices] - start]):
-            alike = indices[members]
-            if kind >= 0:
-                rows = judged.positions[alike] - start
-                models[rows] = _first_alike(judged, alike)
-                boards[rows] = _board_texts(judged.boards[alike], judged.size, "0", ())
-                if labels := details[rows[0]].as_shown:
-                    shown[rows] = _board_texts(judged.boards[alike], judged.size, "_", labels)
-
-    distinct, model_of = np.unique(models, return_inverse=True)
-    made = [trial_row(audit.trial(position)) for position in distinct.tolist()]
-    boards[distinct - start] = [row["board"] for row in made]
-    shown[distinct - start] = [row["as_shown"] for row in made]
-    own = {"board": boards.tolist(), "as_shown": shown.tolist(), "note": [detail.note for detail in details]}
-    return _Rows(made, model_of.tolist(), own | {"source": audit.readings.sources[start:stop]})
-
-
-def _kinds(details: Sequence[Detail]) -> Counts:
-    """The same number for details that put the same in a row, but for their notes."""
+def _kinds(audit: Audit) -> Counts:
+    """The same number for trials whose details put the same in a row, but for their notes."""
+    kinds, detailed = np.zeros(len(audit), dtype=np.int64), audit.readings.detailed
     index: dict[object, int] = {}
-    kind_of = {
-        key: index.setdefault((one.read_by, one.confirmed, one.first_reading, one.as_shown), len(index))
-        for key, one in dict(zip(map(id, details), details, strict=True)).items()
-    }
-    return np.fromiter(map(kind_of.__getitem__, map(id, details)), dtype=np.int64, count=len(details))
+    kinds[detailed] = [
+        index.setdefault(
+            (detail.read_by, detail.confirmed, detail.first_reading, detail.as_shown), len(index) + 1
+        )
+        for detail in map(audit.readings.details.__getitem__, detailed)
+    ]
+    kinds[list(audit.slips)] = -1 - np.arange(len(audit.slips))  # a slip is one trial's own
+    return kinds
 
 
 def _first_alike(judged: Judged, indices: Counts) -> Counts:

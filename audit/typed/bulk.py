@@ -8,20 +8,24 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.lib.stride_tricks import sliding_window_view
 
 from audit.puzzle.arrays import Boards, Counts
 from audit.puzzle.board import Board
 from audit.typed.tokens import MARK, tile_token
 
+T = TypeVar("T")
+
 _PUNCTUATION = "\0\t\n ,;/|()[]{}'\"+"
 _PLAIN = (_PUNCTUATION + "0123456789").encode()
 _FLOAT = re.compile(r"(?<![\d.])\d+\.\d*(?:e\+\d+)?")
 _NO_NUMBER = re.compile(rf"-(?<![\d-]-)1\b|[^0-9{re.escape(_PUNCTUATION)}]+")
-_DIGIT_VALUES = np.array(["0123456789abcdef".find(chr(byte).lower()) for byte in range(256)], dtype=np.int8)
-_MOST_DIGITS = 5
+_HEX_VALUES = bytes("0123456789abcdef".find(chr(byte).lower()) % 256 for byte in range(256))
+_MOST_DIGITS = 4
+_NO_TILE = 50_000  # added to a number with more digits than that
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,18 +55,17 @@ def lots_of(texts: Sequence[str]) -> list[Lot]:
     if data.translate(None, _PLAIN):
         text = _FLOAT.sub(_whole_number, text) if re.search(r"\d\.[0e\s]", text[:10_000]) else text
         data = _NO_NUMBER.sub(lambda match: _blank_as_zero(match[0]), text).encode(errors="replace")
-    codes = np.frombuffer(data, dtype=np.uint8)
-    lots = list(_lots(codes, compact=False))
+    lots = list(_lots(data, compact=False))
     if sum(len(lot.rows) for lot in lots) < len(texts) / 2:
-        lots += [lot for lot in _lots(codes, compact=True) if len(texts[lot.rows[0]].split()) < 5]
+        lots += [lot for lot in _lots(data, compact=True) if len(texts[lot.rows[0]].split()) < 5]
     taken = np.bincount(np.concatenate([[len(texts)], *(lot.rows for lot in lots)]))
     return [lot for lot in lots if (taken[lot.rows] == 1).all()]
 
 
-def numbered_kinds(values: Sequence[object]) -> tuple[Counts, int]:
-    """A number from 0 for each value, which equal values share, and how many kinds there are."""
+def numbered_kinds(values: Sequence[T]) -> tuple[Counts, list[T]]:
+    """For each value, its place among the distinct values; and those."""
     index = {value: number for number, value in enumerate(dict.fromkeys(values))}
-    return np.fromiter(map(index.__getitem__, values), dtype=np.int64, count=len(values)), len(index)
+    return np.fromiter(map(index.__getitem__, values), dtype=np.int64, count=len(values)), list(index)
 
 
 def rows_by_kind(kinds: Counts) -> list[Counts]:
@@ -79,27 +82,32 @@ def _blank_as_zero(word: str) -> str:
     return " 0 " if word in ("x", "X") or (tile_token(word) == MARK and word != "--") else word
 
 
-def _lots(codes: NDArray[np.uint8], compact: bool) -> Iterator[Lot]:
-    values = _DIGIT_VALUES[codes]
-    digit = (values >= 0) & (compact | (values < 10))
-    first = digit if compact else digit & ~np.roll(digit, 1)
-    starts = np.flatnonzero(first)
-    numbers = values[starts].astype(np.int32)
-    going_on = np.arange(0 if compact else len(starts))
-    for place in range(1, _MOST_DIGITS + 1):
-        going_on = going_on[digit[starts[going_on] + place]]
-        numbers[going_on] = numbers[going_on] * 10 + values[starts[going_on] + place]
-    numbers[going_on] = -1
+def _lots(data: bytes, compact: bool) -> Iterator[Lot]:
+    codes = np.frombuffer(data, dtype=np.uint8)
+    values = np.frombuffer(data.translate(_HEX_VALUES), dtype=np.uint8)
+    digit = values < (16 if compact else 10)
+    last = digit.copy()  # of its number
+    last[:-1] &= compact or ~digit[1:]
+    numbers, unbroken = values.astype(np.uint16), last.copy()
+    for place in range(1, 0 if compact else _MOST_DIGITS + 1):
+        unbroken[place:] &= digit[:-place]
+        unbroken[:place] = False
+        if not unbroken.any():
+            break
+        more = values[:-place] * np.uint16(10**place) if place < _MOST_DIGITS else np.uint16(_NO_TILE)
+        numbers[place:] += more * unbroken[place:]
+    numbers = numbers[last]
 
     # A text's skeleton is its punctuation, with one 0 for each number and no spaces.
-    skeletons = np.where(digit, 48, codes)[first | ~(digit | (codes == 32))].astype(np.uint8).tobytes()
-    kinds, _ = numbered_kinds(skeletons.split(b"\0")[:-1])
-    ends = np.searchsorted(starts, np.flatnonzero(codes == 0))
-    counts = np.diff(ends, prepend=0)
+    marks = codes * ~digit + digit * np.uint8(ord(" ")) + last * np.uint8(ord("0") - ord(" "))
+    skeletons = marks.tobytes().translate(None, b" ").split(b"\0")[:-1]
+    kinds, distinct = numbered_kinds(skeletons)
+    counts = np.array([skeleton.count(b"0") for skeleton in distinct])[kinds]
+    starts = np.cumsum(counts) - counts
     for rows in rows_by_kind(kinds):
         if (cells := int(counts[rows[0]])) >= 4:
-            table = numbers[ends[rows, None] - cells + np.arange(cells)]
-            offsets = np.sort(table, axis=1) - np.arange(cells, dtype=np.int32)
+            table = sliding_window_view(numbers, cells)[starts[rows]]
+            offsets = np.sort(table, axis=1) - np.arange(cells, dtype=np.uint16)
             for lowest in (0, 1):
                 if (whole := (offsets == lowest).all(axis=1)).any():
-                    yield Lot(rows[whole], table[whole].astype(np.uint16))
+                    yield Lot(rows[whole], table[whole])

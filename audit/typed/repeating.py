@@ -136,7 +136,7 @@ def _runs(text: str, line: int, patterns: list[tuple[str, int]], rest: list[Row]
     found = re.finditer("^(?:" + "|".join(pattern for pattern, _ in patterns) + ")", text, re.MULTILINE)
     done = 0  # where `line` starts
     while matches := list(islice(found, _RECORDS_AT_A_TIME)):
-        groups = [match.lastindex or 0 for match in matches]
+        groups = [match.lastindex or 0 for match in matches]  # each is a tail, and follows its board
         which = np.array(groups) // 2 - 1
         starts, ends = (np.fromiter(map(edge, matches), np.int64) for edge in (re.Match.start, re.Match.end))
         heights = np.array([height for _, height in patterns])[which]
@@ -145,7 +145,7 @@ def _runs(text: str, line: int, patterns: list[tuple[str, int]], rest: list[Row]
             skipped[at] = text.count("\n", gap_starts[at], starts[at])
         lines = line + np.cumsum(skipped + heights) - heights
 
-        lots = lots_of([match[group - 1] for match, group in zip(matches, groups, strict=True)])
+        lots = lots_of(list(map(re.Match.group, matches, (2 * which + 1).tolist())))
         sound = np.zeros(len(matches), dtype=np.bool_)
         for lot in lots:
             sound[lot.rows] = True
@@ -182,8 +182,9 @@ def _add_runs(runs: list[_Run], ledger: Ledger) -> bool:
             return False
         lines, detail = run.lines[1:], reading.detail
         tails = run.tails[1:] if detail.note == note_of(normalise(run.tails[0])) != "" else [""] * len(lines)
-        details = [replace(detail, note=note_of(tail)) if tail else detail for tail in dict.fromkeys(tails)]
-        kinds, goals = numbered_kinds(tails)[0], [reading.goals] * len(details)
+        kinds, notes = numbered_kinds(tails)
+        details = [replace(detail, note=note_of(normalise(note))) if note else detail for note in notes]
+        goals = [reading.goals] * len(details)
         ledger.blocks.append(Block(lines, lines * 0, reading.result.size, boards[1:], kinds, details, goals))
         for line in titles.intersection(own_lines):
             ledger.notices[TITLES] += (lines + line - top).tolist()

@@ -120,7 +120,7 @@ class _Column:
 
     def read(self, lines: Counts, columns: Counts) -> None:
         which, kinds = self._kinds(lines)
-        folds = [(kind.size, self._shape(kind)) for kind in kinds]
+        folds = [(kind.size, self._shape(kind), kind.detail.set_aside) for kind in kinds]
         details, goals = [kind.detail for kind in kinds], [kind.goals for kind in kinds]
         left = np.ones(len(self.rows), dtype=np.bool_)
         for row, text in enumerate(self.texts):
@@ -128,9 +128,11 @@ class _Column:
                 left[row] = False
                 self._read_one(row, kinds[which[row]], int(lines[row]), int(columns[row]))
         for group in rows_by_kind(numbered_kinds(folds)[0][which]):
-            size, shape = folds[which[group[0]]]
+            size, shape, set_aside = folds[which[group[0]]]
+            if set_aside or isinstance(size, Message):
+                continue  # a stack holds only sound trials
             for lot in lots_of([self.texts[row] for row in group.tolist()]):
-                if len(rows := group[lot.rows]) < 2 or isinstance(size, Message):
+                if len(rows := group[lot.rows]) < 2:
                     continue
                 example, extra = self.table.board_in(self.texts[rows[0]], size or self._least(rows[0]), shape)
                 if isinstance(example, Board) and (boards := lot.read_like(0, example)) is not None:

@@ -179,7 +179,7 @@ class _Section:
             self.ledger.notices[_NUMBERED_HEADER].append(self.title[0])
         if not any(holds_boards(slot, rows) for slot in plan.boards):
             sample = Ledger(self.ledger.hints)
-            read_prose(enumerate(self._drawn(header, row) for row in rows[:40]), sample)
+            read_prose(enumerate(self._drawn(header, row, (BOARD,)) for row in rows[:40]), sample)
             results = [entry.found.result for entry in sample.entries if isinstance(entry.found, Reading)]
             if any(isinstance(result, Board) for result in results) or not (
                 plan.boards or (plan.goals and not results)
@@ -204,9 +204,9 @@ class _Section:
             self._add_prose(line, (self._drawn(header, row) if len(row) > 1 else text) + "\n")
 
     @staticmethod
-    def _drawn(header: Header, row: Cells) -> str:
+    def _drawn(header: Header, row: Cells, kept_roles: tuple[str, ...] = (BOARD, GOAL)) -> str:
         """A row without the cells that its header says are no tiles."""
-        others = {at for role, columns in header.roles.items() if role not in (BOARD, GOAL) for at in columns}
+        others = {at for role, columns in header.roles.items() if role not in kept_roles for at in columns}
         kept = (cell for at, cell in enumerate(row) if at not in others and not as_name(cell))
         return "\t".join(cell.replace("\n", "/") for cell in kept)
 
