@@ -10,7 +10,7 @@
   const TYPED_FIELDS = "textarea, input:not([type=button], [type=submit], [type=reset], [type=radio], "
     + "[type=checkbox], [type=range], [type=number])";
   const listening = new WeakSet(), timers = new Map(), dialogs = [];
-  let lastFrame = -Infinity, halting = false;
+  let lastFrame = -Infinity, halting = false, countsLoops = false;
 
   const wrap = (owner, name, around) => {
     owner[name] = new Proxy(owner[name], {
@@ -19,6 +19,7 @@
   };
   wrap(EventTarget.prototype, "addEventListener", (real, given, target) => {
     if (PRESSES.includes(given[0]) && target instanceof Element) listening.add(target);
+    countsLoops ||= given[0] == "animationiteration";
     return real(...given);
   });
   for (const name of ["setTimeout", "setInterval"]) {
@@ -40,6 +41,12 @@
       return real(...given);
     });
   }
+  // An endless CSS animation is decoration. It keeps a board from resting, and a button from being clicked.
+  addEventListener("animationstart", ({ target }) => {
+    for (const animation of countsLoops ? [] : target.getAnimations({ subtree: true })) {
+      if (animation.effect.getTiming().iterations == Infinity) animation.cancel();
+    }
+  }, true);
   window.open = () => null;
   if (careful) {
     addEventListener("submit", (event) => event.preventDefault(), true);
@@ -114,12 +121,17 @@
     return Boolean(elsewhere || sends || /(https?:)\/\//.test(element.closest("[onclick]")?.getAttribute("onclick")));
   }
 
+  const listens = (element) => listening.has(element) || PRESSES.some((press) => element[`on${press}`]);
+  const pointer = (element) => element && getComputedStyle(element).cursor == "pointer";
+  const looksPressable = (element) => element.matches(BUTTONS) || (pointer(element) && !pointer(element.parentElement));
+
   function kindOf(element) {
-    const pointer = (one) => one && getComputedStyle(one).cursor == "pointer";
     if (element.localName == "canvas") return "canvas";
     if (element.matches("a[href]:not([href^='#'], [href^='javascript:'], [href=''])")) return "link";
-    if (element.matches(BUTTONS) || listening.has(element) || PRESSES.some((press) => element[`on${press}`])
-      || (pointer(element) && !pointer(element.parentElement))) return "button";
+    if (looksPressable(element)) return "button";
+    // A panel may listen on behalf of its buttons, and a click on its middle would hit any one of them.
+    const pressable = (one) => looksPressable(one) || listens(one);
+    if (listens(element) && [...element.querySelectorAll("*")].filter(pressable).length < 2) return "button";
     return ownText(element).length && !element.parentElement?.closest(BUTTONS) ? "text" : null;
   }
 

@@ -41,6 +41,7 @@ def cause_of(error: Error) -> Message:
 
 class Tab(Screen):
     _page: playwright.Page
+    _requests: set[playwright.Request]  # under way
 
     def __init__(
         self,
@@ -69,6 +70,10 @@ class Tab(Screen):
             context.set_default_timeout(self._timeout * 1000)
             self._page = context.new_page()
             self._page.on("dialog", self._answer_dialog)
+            requests = self._requests = set()
+            self._page.on("request", lambda request: requests.add(request))
+            self._page.on("requestfinished", lambda request: requests.discard(request))
+            self._page.on("requestfailed", lambda request: requests.discard(request))
             self._page.add_init_script(f"({SCRIPT})({json.dumps(careful)})")
             response = self._page.goto(self._address.url)
         if response and response.status >= 400:
@@ -127,7 +132,8 @@ class Tab(Screen):
 
     def activity(self) -> Activity:
         answers = [Activity(**self._ask(frame, "activity") or {}) for frame, _ in self._frames()]
-        return Activity(max(each.due for each in answers), any(each.running for each in answers))
+        running = bool(self._requests) or any(each.running for each in answers)
+        return Activity(max(each.due for each in answers), running)
 
     def take(self, step: str) -> None:
         deed = Message("capture-to-take-step", "take the click on {step}", step=quoted(step))
