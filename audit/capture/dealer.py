@@ -29,6 +29,7 @@ class Dealer:
     settle: float = 0.0  # and after it
     preludes: Sequence[Frame] = ()  # what the board shows each time on the way to a deal
     opens_moving: bool = False  # the board never rests before the click that deals
+    readable: bool = False
     loaded: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
@@ -67,8 +68,8 @@ class Dealer:
         opening = self.begin(lambda: self.watcher.settled(max(self.opening_settle, PATIENCE / 2 * blind)))
         preludes = [*self.preludes, *filter(None, [opening])]
         frame = self.watcher.settled(self.settle, preludes)
-        # A game that pauses on its way to a deal may pause for longer on a busy machine.
-        if self.settle > self.plan.settle and self.watcher.comparator.located and not self.sight.board(frame):
+        # On a busy machine, a loading screen or a frame of an animation may rest for longer than was learnt.
+        if self.readable and not self.sight.board(frame):
             self.screen.wait(self.screen.activity().due)
             return self.watcher.settled(self.settle + PATIENCE, preludes)
         return frame

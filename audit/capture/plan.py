@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 SETTLE = 0.25  # longer than the gap between two steps of an animated shuffle
 TIMEOUT = 20.0
 SEARCH_TIME = 120.0
-PLAY_TIME = 240.0
+PLAY_TIME = 360.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,7 +33,7 @@ def _words(whole: str, parts: str) -> re.Pattern[str]:
 
 
 # The first that matches decides.
-VOCABULARY = {
+VOCABULARY = {  # English: the words on other people's buttons
     Role.FORBIDDEN: _words(
         "buy|pay|payment|order now|shop|store|cart|check ?out|premium|pro|upgrade|unlock|coins?|gems|trial|"
         "remove ads|ads?|sponsor|tip jar|coffee|patreon|paypal|share|tweet|post|like|follow|invite|rate|"

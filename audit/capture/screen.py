@@ -54,7 +54,8 @@ class Screen(Protocol):
 
     def wait(self, seconds: float) -> None: ...
 
-    def look(self) -> Frame: ...
+    def look(self, part: Crop | None = None) -> Frame:
+        """The whole window, or a part of it, which is quicker."""
 
     def texts(self) -> list[Text]:
         """The text in view, and that of each dialog since the load."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from audit.deals.frames import Frame, FrameComparator, Screenshot
+from audit.inputs.images import shot_of_bytes
 from audit.puzzle.board import BLANK, Board
 from audit.puzzle.goals import GOAL_NAMES, named_goal
 from audit.readings.values import Crop, Sighting
@@ -48,7 +49,9 @@ class Sight:
 
 
 def _shot(screenshot: Screenshot) -> Shot:
-    return Shot(screenshot.key, lambda: screenshot.pixels)
+    """Under the key that its file will have, so that the audit need not read it again."""
+    content = screenshot.content
+    return Shot(shot_of_bytes(content).key if isinstance(content, bytes) else screenshot.key, lambda: screenshot.pixels)
 
 
 def named_goals(like: Board) -> list[Board]:

@@ -101,9 +101,10 @@ class Tab(Screen):
             with self._explaining(ANSWER):
                 self._page.wait_for_timeout(seconds * 1000)
 
-    def look(self) -> Frame:
+    def look(self, part: Crop | None = None) -> Frame:
         asked = self.now()
-        png = self._again(DRAW, lambda: self._page.screenshot(caret="initial"))
+        clip = part and playwright.FloatRect(x=part[0], y=part[1], width=part[2], height=part[3])
+        png = self._again(DRAW, lambda: self._page.screenshot(caret="initial", clip=clip))
         if self._refused:
             raise Refused(
                 Message(
@@ -173,9 +174,10 @@ class Tab(Screen):
                 yield frame, (round(box["x"]), round(box["y"]))
 
     def _ask(self, frame: playwright.Frame, question: str, argument: object = None) -> Any:
-        # Unlike a bare evaluation, a locator gives up on a page that has hung.
-        script = f"(_, argument) => window[Symbol.for('slide-audit')]?.{question}(argument)"
-        return self._again(ANSWER, lambda: frame.locator(":root").evaluate(script, argument))
+        # Unlike an evaluation, a wait gives up on a page that has hung.
+        script = f"(given) => JSON.stringify([window[Symbol.for('slide-audit')]?.{question}(given)])"
+        answer = self._again(ANSWER, lambda: frame.wait_for_function(script, arg=argument).json_value())
+        return json.loads(answer)[0]
 
     def _again(self, deed: Message, ask: Callable[[], Answer]) -> Answer:
         with self._explaining(deed):

@@ -65,6 +65,7 @@ class Played:
     tried: tuple[Board, ...] = ()  # goals at which it declared no win
     untried: tuple[Board, ...] = ()
     moves: tuple[str, ...] = ()  # of MOVES
+    changes_parity: bool = False  # of an illegal move
     cause: str = ""  # why play stopped: one of STOPS
 
 
@@ -230,6 +231,7 @@ def _played(keys: _Keys) -> Played:
         keys.each("tried", Board.parse),
         keys.each("untried", Board.parse),
         keys.each("moves", lambda move: MOVES[MOVES.index(move)]),
+        keys.get("changes_parity", bool, False),
         keys.choice("cause", STOPS) if kind == "stopped" else "",
     )
 

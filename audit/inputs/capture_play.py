@@ -7,7 +7,6 @@ from audit.inputs.capture_format import PLAYED_FOLDER, Played
 from audit.messages import Message, listed, quoted, sentences
 from audit.puzzle.board import Board
 from audit.puzzle.goals import goal_words
-from audit.puzzle.parity import reaches, same_tiles
 from audit.readings.values import Authority, Observation, Observed, Provenance, StatedGoal
 
 MOVES = {
@@ -130,7 +129,7 @@ def _dead_end(record: Played, won: bool) -> Message:
 
 def _illegal_move(record: Played) -> Message:
     before, after, moves = record.start, record.board, [MOVES[move] for move in record.moves]
-    if not (before and after and same_tiles(before, after)):
+    if not (before and after):
         return Message(
             "play-illegal-unread",
             "The game accepted {move} on the board {before}. The board could not be read after it, so whether this lets an unsolvable deal be won is not known.",
@@ -144,7 +143,7 @@ def _illegal_move(record: Played) -> Message:
         before=before,
         after=after,
     )
-    if reaches(before, after):
+    if not record.changes_parity:
         return sentences(
             accepted,
             Message(

@@ -11,7 +11,7 @@ from audit.capture.folder import Folder
 from audit.capture.plan import Plan
 from audit.capture.screen import Activity, Control, Refused, Screen, Text
 from audit.capture.session import Session
-from audit.deals.frames import Frame, Screenshot
+from audit.deals.frames import Frame, Screenshot, cut
 from audit.inputs.capture_format import Way
 from audit.messages import verbatim
 from audit.puzzle.board import Board, Size
@@ -87,13 +87,13 @@ class Game(Screen):
             action()
         self.time = end
 
-    def look(self):
+    def look(self, part=None):
         pixels, asked = np.zeros((SIDE, SIDE, 3), np.uint8), self.time
         for cell, tile in enumerate(self.board.tiles if self.board else ()):
             top, left = (CELL * at for at in divmod(cell, self.size.cols))
             pixels[top : top + CELL, left : left + CELL] = 255, 50 * (tile % 5), 50 * (tile // 5)
         self.wait(0.05)
-        return Frame(Screenshot(pixels), asked)
+        return Frame(Screenshot(cut(pixels, part)), asked)
 
     def texts(self):
         return [Text(self.words, (200, 10))]

@@ -128,8 +128,8 @@ def test_a_game_that_takes_no_input_is_said_to(tmp_path):
 
 def test_play_keeps_to_its_time_and_names_the_goals_that_it_left(tmp_path):
     game = Silent(size=Size(4, 4))
-    played = Played(game, tmp_path, deals=3, play_time=20)
-    assert game.time < 30
+    played = Played(game, tmp_path, deals=3, play_time=30)
+    assert game.time < 40
     assert "before it could try" in played.said
 
 

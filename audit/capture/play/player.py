@@ -24,7 +24,7 @@ ARRIVED = 0.3  # of the difference between a tile and the blank, which a moved t
 REPEAT_SECONDS = 0.35  # before a click that did nothing is made again
 KEY_REPEAT_SECONDS = 1.0  # longer, since a key that was only late would move a second tile
 MOVE_SECONDS = 2.5  # some games lock their input for most of a second
-MOVES_BETWEEN_READINGS = 25
+MOVES_BETWEEN_READINGS = 40
 READINGS = 3  # tries at a board that may still be gliding
 MOST_SURPRISES = 5
 ARROWS = {(0, 1): "ArrowRight", (0, -1): "ArrowLeft", (1, 0): "ArrowDown", (-1, 0): "ArrowUp"}
@@ -52,7 +52,7 @@ class Player:
     dealer: Dealer
     sight: Sight
     deadline: float
-    frame: Frame
+    frame: Frame  # the one that was last read
     input: Input = Input.CLICK
     after_move: Callable[[], None] = lambda: None
     board: Board = field(init=False)
@@ -84,8 +84,8 @@ class Player:
 
     def find_input(self, avoiding: Sequence[Board]) -> None:
         """Try each kind of input until one moves the tile that was meant."""
-        for self.input in dict.fromkeys([self.input, *Input]):
-            cell = self.spare_move(avoiding)
+        for kind in Input:
+            self.input, cell = kind, self.spare_move(avoiding)
             wanted = self.board.swapped(cell, self.board.blank)
             self.slide(cell)
             self.reread()
@@ -109,7 +109,7 @@ class Player:
                 self.slide(self.spare_move([]))
             if not reaches(self.board, target):
                 break
-            *moves, last = solve(self.board, target, quick=True).moves or (0,)
+            *moves, last = solve(self.board, target).moves or (0,)
             if last and self._follow(moves):
                 expected = self.board
                 self.reread()
@@ -134,13 +134,13 @@ class Player:
         """Slide the tile in a cell next to the blank. False if it was not seen to arrive."""
         if self.screen.now() > self.deadline:
             raise Stopped("time")
-        before, blank = self.crops(self.frame), self.board.blank
+        before, blank = self._cells, self.board.blank
         began = pushed = self.screen.now()
         self.push(cell)
         earlier = before
         while self.screen.now() < began + MOVE_SECONDS or earlier is before:
-            frame = self.screen.look()
-            now = self.crops(frame)
+            frame = self.screen.look(self._box)
+            now = self.crops(frame, corner=self._box[:2])
             changed = changed_cells(before, now)
             at_rest = not changed_cells(earlier, now) & {cell, blank}
             if {cell, blank} <= changed and (
@@ -150,7 +150,7 @@ class Player:
                     and _looks_like(now[cell], before[blank], before[cell])
                 )
             ):
-                self.frame, self.board, self.moves = frame, self.board.swapped(cell, blank), self.moves + 1
+                self._cells, self.board, self.moves = now, self.board.swapped(cell, blank), self.moves + 1
                 self.most_disturbed = max(self.most_disturbed, len(changed) - 2)
                 self.after_move()
                 return True
@@ -176,9 +176,10 @@ class Player:
         else:
             self.screen.click(self._centre(cell))
 
-    def crops(self, frame: Frame, share: float = INNER) -> list[Pixels]:
+    def crops(self, frame: Frame, share: float = INNER, corner: tuple[int, int] = (0, 0)) -> list[Pixels]:
+        """Each cell's middle, in a frame whose top left is at `corner` of the window."""
         crops = []
-        for quad in np.array(self.quads):
+        for quad in np.array(self.quads) - corner:
             sides = np.maximum(np.ptp(quad, axis=0) * share, 1)
             left, top, width, height = (round(value) for value in (*(quad.mean(axis=0) - sides / 2), *sides))
             part = cut(frame.screenshot.pixels, (left, top, width, height))
@@ -210,6 +211,9 @@ class Player:
         if not (isinstance(sighting.result, Board) and sighting.quads):
             return False
         self.frame, self.board, self.quads = frame, sighting.result, sighting.quads
+        points = np.array(self.quads).reshape(-1, 2).clip(0)
+        (left, top), (width, height) = points.min(axis=0), np.ptp(points, axis=0)
+        self._box, self._cells = (int(left), int(top), int(width), int(height)), self.crops(frame)
         return True
 
 

@@ -7,6 +7,7 @@ from audit.capture.play.player import Player, changed_cells
 from audit.deals.frames import Frame
 from audit.puzzle.board import Board, Size
 from audit.puzzle.moves import slide_line
+from audit.puzzle.parity import same_tiles
 
 ANSWER_SECONDS = 0.8  # longer than any game was seen to lock its input
 
@@ -47,6 +48,7 @@ def try_move(player: Player, probe: Probe) -> Breach | None:
     if probe.cell not in changed_cells(player.crops(player.frame), player.crops(frame)):
         return None
     after = player.sight.board(frame)
+    after = after if after and same_tiles(after, before) else None
     # Sliding a whole line at one click is only several legal moves.
     is_legal = after is not None and after in (before, slide_line(before, before.tiles[probe.cell]))
     has_left = after.blank == probe.cell if after else player.was_vacated(probe.cell, frame)

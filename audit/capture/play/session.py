@@ -178,10 +178,9 @@ class _Play:
                 continue
             refused[probe.move] = None
             if breach:
-                self._keep(
-                    Played("illegal-move", self.size, breach.after, breach.before, moves=(probe.move,)),
-                    *breach.frames,
-                )
+                moved = Played("illegal-move", self.size, breach.after, breach.before, moves=(probe.move,))
+                changes_parity = breach.after is not None and not reaches(breach.before, breach.after)
+                self._keep(replace(moved, changes_parity=changes_parity), *breach.frames)
                 accepted.add(probe.move)
                 player = None  # the move may have corrupted the game
         if moves := tuple(move for move in refused if move not in accepted):
