@@ -104,16 +104,19 @@ class Rehearsal:
                 return flaw
         while True:
             self._deal(briefly=True)
-            self.goal = self._goal()
-            seen, dealt = self._seen(), len(self._deals)
-            if seen is Seen.IN_ORDER and self.on_trial:
+            self._learn_preludes()
+            seen = self._seen()
+            if len(self._deals) >= self._deals_needed(seen):
+                self.goal = self._goal() if self.size or self.dealer.plan.goal_on_load else None
                 return seen
-            undecided = seen in (Seen.SAME, Seen.IN_ORDER, Seen.BARELY_SHUFFLED) or (
-                seen is Seen.UNREAD and self.on_trial
-            )
-            most = MOST_TINY_DEALS if self.size == Size(2, 2) else MOST_DEALS
-            if dealt >= (most if undecided and self.size else FIRST_DEALS):
-                return seen
+
+    def _deals_needed(self, seen: Seen) -> int:
+        """To be sure of what was seen. A fair game may repeat a board, or deal one that is nearly solved."""
+        if self.on_trial and seen in (Seen.IN_ORDER, Seen.NO_BOARD):
+            return 2
+        if seen is Seen.DEALS or not self.size:
+            return FIRST_DEALS
+        return MOST_TINY_DEALS if self.size == Size(2, 2) else MOST_DEALS
 
     def _deal(self, briefly: bool) -> None:
         dealer, watcher = self.dealer, self.dealer.watcher
@@ -191,16 +194,17 @@ class Rehearsal:
 
     def _seen_without_numbers(self, alike: bool) -> Seen:
         plan, sight, last = self.dealer.plan, self.dealer.sight, self.frames[-1]
-        if not alike and not self.on_trial and (self.goal or plan.goals or plan.goal_images):
+        goal = self._goal() if plan.goal_on_load else None
+        has_goal = goal or plan.goals or plan.goal_images
+        if alike:
+            return Seen.SAME if has_goal and not self.on_trial and sight.sees_picture(last) else Seen.NO_BOARD
+        if has_goal and not self.on_trial:
             return Seen.DEALS
-        if not alike and self.goal and (board := sight.against(self.goal.screenshot).board(last)):
+        if goal and (board := sight.against(goal.screenshot).board(last)):
             return Seen.DEALS if is_shuffled(board) else Seen.BARELY_SHUFFLED
-        if not sight.sees_picture(last):
-            return Seen.NO_BOARD
-        return Seen.SAME if alike else Seen.PICTURE
+        return Seen.PICTURE if sight.sees_picture(last) else Seen.NO_BOARD
 
-    def _goal(self) -> Frame | None:
-        """Also tells the dealer what shows before every deal."""
+    def _learn_preludes(self) -> None:
         comparator, deals = self.dealer.watcher.comparator, self._deals
         longest = sorted(deals[-1].preludes, key=lambda rest: -rest.seconds)[:MOST_PRELUDES]
         self.dealer.preludes = [
@@ -211,6 +215,9 @@ class Rehearsal:
                 for deal in deals[:-1]
             )
         ]
+
+    def _goal(self) -> Frame | None:
+        comparator = self.dealer.watcher.comparator
         drawn = [frame for frame in self.dealer.preludes if not comparator.is_empty(frame)]
         boards = {
             board: frame
