@@ -66,7 +66,7 @@ def load_corrections(folder: Path) -> Corrections:
     path = folder / CORRECTIONS_NAME
     try:
         return _parsed(json.loads(path.read_bytes()))
-    except (FileNotFoundError, NotADirectoryError):  # a folder may lie inside a ZIP
+    except FileNotFoundError:
         return Corrections()
     except OSError as error:
         raise AuditError(not_read(path, error)) from error

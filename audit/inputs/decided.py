@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -12,15 +11,16 @@ from typing import TYPE_CHECKING
 
 from audit.inputs.cache import content_key
 from audit.inputs.corrections import CORRECTIONS_NAME, GOAL, TRIAL, UNDECIDED, Decision, load_corrections
+from audit.inputs.source import Source, real_folder
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Authority, Found, Reading, Stack, StatedGoal
 from audit.typed import exactly_as_written, stated_goals
 
 if TYPE_CHECKING:
-    from audit.inputs.source import Source
     from audit.inputs.sources import Sources
     from audit.vision.shot import Outline
 
+ARCHIVE = "archive"  # the kind of a ZIP as a whole, which is never read as such
 _NOTHING = Decision()
 
 
@@ -29,10 +29,11 @@ class Decisions:
 
     def __init__(self, sources: Sources) -> None:
         files = [source for source in sources.found if source.folder]
-        self._audited = [Path(os.path.abspath(folder)) for folder in sources.folders]  # noqa: PTH100
-        folders = {*self._audited, *(source.folder for source in files if source.folder)}
+        self._audited = [real_folder(folder) for folder in sources.folders]
+        beside = {real_folder(source.archive.parent) if source.archive else source.folder for source in files}
+        folders = {*self._audited, *filter(None, beside)}
         self._stores = {folder: load_corrections(folder) for folder in sorted(folders)}
-        self._about: defaultdict[Source, list[Decision]] = defaultdict(list)
+        self._about: defaultdict[Path, list[Decision]] = defaultdict(list)  # by file
         self._by_content: dict[str, Decision] = {}  # a copy of a corrected image shows the same board
         for folder, store in self._stores.items():
             if store.decisions:
@@ -48,11 +49,12 @@ class Decisions:
 
         for decision in decisions:
             name: str | None = decision.file
-            if not decision.sha256 or content_key(folder / decision.file) != decision.sha256:
+            path = files[decision.file].path if decision.file in files else folder / decision.file
+            if not decision.sha256 or content_key(path) != decision.sha256:
                 renamed = _successor(by_content().get(decision.sha256, []), decision.copies)
                 name = renamed or (decision.file if decision.part else None)  # or else edited
             if name in files:
-                self._about[files[name]].append(decision)
+                self._about[files[name].path].append(decision)
             if decision.board and not decision.part:
                 self._by_content[decision.sha256] = decision
 
@@ -66,11 +68,17 @@ class Decisions:
         ]
 
     def about_file(self, source: Source) -> Decision:
-        return next((each for each in reversed(self._about.get(source, [])) if not each.part), _NOTHING)
+        """A file in a ZIP that is set aside is set aside with it."""
+        own = self._about_whole(source.path)
+        return replace(own, set_aside=True) if self._about_whole(source.archive).set_aside else own
+
+    def _about_whole(self, path: Path | None) -> Decision:
+        decisions = self._about.get(path, []) if path else []
+        return next((decision for decision in reversed(decisions) if not decision.part), _NOTHING)
 
     def about_parts(self, source: Source, keys: Callable[[], Mapping[str, str]]) -> dict[str, Decision]:
         """The decisions about single boards of a file, by part. `keys` gives each part's `part_key`."""
-        decisions = [decision for decision in self._about.get(source, []) if decision.part]
+        decisions = [decision for decision in self._about.get(source.path, []) if decision.part]
         now, found = keys() if decisions else {}, {}
         for decision in decisions:
             part: str | None = decision.part
@@ -110,7 +118,7 @@ class Decisions:
         if self._by_content and not whole.board and source.folder:
             twin = self._by_content.get(content_key(source.path), _NOTHING)
             whole = replace(whole, board=twin.board, first_reading=twin.first_reading)
-        if source not in self._about and not whole.board:
+        if source.path not in self._about and not whole.says_something:
             return contents
         contents = [each for found in contents for each in _one_by_one(found)]
         boards = [found for found in contents if isinstance(found, Reading | StatedGoal)]
@@ -128,7 +136,7 @@ class Decisions:
 
 
 def names_in(folder: Path, sources: Sequence[Source]) -> dict[str, Source]:
-    """The files in and below a folder, by their paths from it."""
+    """The files in and below a folder, by their paths from it. A ZIP comes before those in it."""
 
     @cache
     def prefix(below: Path) -> str | None:
@@ -138,8 +146,20 @@ def names_in(folder: Path, sources: Sequence[Source]) -> dict[str, Source]:
             else None
         )
 
-    inside = ((prefix(source.folder), source) for source in sources if source.folder)
+    inside = ((prefix(source.folder), source) for source in _with_archives(sources) if source.folder)
     return {start + source.path.name: source for start, source in inside if start is not None}
+
+
+def _with_archives(sources: Sequence[Source]) -> Iterator[Source]:
+    met = set()
+    for source in sources:
+        if source.archive == source.path:  # it could not be opened, and so stands for itself
+            yield replace(source, folder=real_folder(source.path.parent))
+            continue
+        if source.archive and source.archive not in met:
+            met.add(source.archive)
+            yield Source("", ARCHIVE, source.archive, real_folder(source.archive.parent))
+        yield source
 
 
 def place_of(found: Reading | StatedGoal) -> str:

@@ -149,6 +149,9 @@ def bring_back(folder: Folder, form: Form) -> Answer:
             make_goal(folder, form)
     else:
         changes.bring_back(folder, target)
+        for file in (target.file, target.file and target.file.archive):  # it may be all that its file holds
+            if file and len(file.others) == 1 and folder.state().items.decision(file).set_aside:
+                changes.bring_back(folder, file)
     return {"message": Message("page-brought-back", "{name} is back.", name=title(target))}
 
 

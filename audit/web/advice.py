@@ -1,24 +1,93 @@
 """Advice in terms of the page's own controls, in place of the advice for a command line."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from audit.analysis.result import Audit
 from audit.messages import Message, listed
 from audit.puzzle.goals import goal_title
 
-# For each message that names a flag, by its code: what the page says, given that message's values.
-_IN_PLACE_OF: dict[str, Callable[[Mapping[str, Any]], Message]] = {}
+_MARK_IT = Message(
+    "page-advice-no-board", "no board was found: if there is one, use Mark the corners, or type it"
+)
+_TWO_BOARDS = Message(
+    "page-advice-two-boards", "the image shows more than one board: choose one with Mark the corners"
+)
+
+# What the page says in place of each message that names a flag, by its code. It keeps that message's values.
+IN_PLACE_OF = {
+    "image-no-board": _MARK_IT,
+    "image-no-tile-set": Message(
+        "page-advice-no-tile-set",
+        "some numbers were read, but they are far from a set of tiles: if a whole board is there, "
+        "use Mark the corners, or type it",
+    ),
+    "image-two-boards": _TWO_BOARDS,
+    "picture-two-boards": _TWO_BOARDS,
+    "image-too-slow": _MARK_IT,
+    "image-finished": Message(
+        "page-advice-finished",
+        "there is no blank, as on a finished board: type it with its blank, or pick it under Goal",
+    ),
+    "image-maybe-cut-off": Message(
+        "page-advice-cut-off",
+        "the board may be cut off: if it is {size}, confirm it, or use Mark the corners",
+        size="",
+    ),
+    "picture-not-the-goal": Message(
+        "page-advice-other-picture",
+        "this looks like a picture puzzle, but no pieces of the goal image were found in it: "
+        "check that the goal shows the same picture, or use Mark the corners",
+    ),
+    "picture-no-blank": Message(
+        "page-advice-no-blank",
+        "no cell can be told to be the blank: use Mark the corners, and click the blank",
+    ),
+    "recording-no-board-advice": Message(
+        "page-advice-recording",
+        "let each deal rest for half a second, and for a picture puzzle paste the solved picture under Goal",
+    ),
+    "typed-no-shape": Message(
+        "page-advice-no-shape", "{n} cells on one line do not show the shape: put / between rows", n=0
+    ),
+    "other-tiles-than-assumed": Message(
+        "page-advice-other-tiles",
+        "every {size} board shows {tiles}, and the assumed goal does not; if that is right, type the solved board under Goal",
+        size="",
+        tiles="",
+    ),
+    "goal-unused": Message(
+        "page-advice-goal-unused",
+        "{place}: this goal judged no trial; to use it for all, choose it under Goal",
+        place="",
+    ),
+    "goals-contradict": Message(
+        "page-advice-contradiction",
+        "{place}: the {size} goal there, {goal}, contradicts {first}. Remove the wrong one from the list of goals.",
+        place="",
+        size="",
+        goal="",
+        first="",
+    ),
+    "head-numbering": Message(
+        "page-advice-numbering",
+        "some boards fail if 0 is the blank, and all pass if the highest number is. "
+        "If 0 is the blank, take the second look at them",
+    ),
+    "head-biased-strict": Message(
+        "page-advice-biased",
+        "The generator is biased at {sizes}, which this audit counts as a fault",
+        sizes="",
+    ),
+    "head-illegal-strict": Message(
+        "page-advice-illegal", "The game accepted an illegal move, which this audit counts as a fault"
+    ),
+}
 
 
 def for_the_page(message: Message) -> Message:
     """The message, with each part that names a flag replaced."""
-    if not isinstance(message, Message):
-        return message
     values = {name: _inner(value) for name, value in message.values.items()}
-    if message.code in _IN_PLACE_OF:
-        return _IN_PLACE_OF[message.code](values)
-    return message.with_values(**values)
+    return IN_PLACE_OF.get(message.code, message).with_values(**values)
 
 
 def _inner(value: object) -> object:

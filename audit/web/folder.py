@@ -66,6 +66,12 @@ class Folder:
         """Made at the first image, since typed boards need none of its libraries."""
         return self.request.reader()
 
+    @property
+    def has_read_images(self) -> bool:
+        return self._state.audit is not None and any(
+            each.kind == "image" for each in self._state.sources.found
+        )
+
     def state(self) -> State:
         with self.lock:
             stamps = sorted(_stamps(str(self.path), str(self.path / REPORT_FOLDER)))

@@ -15,7 +15,7 @@ from audit.analysis.verdicts import Verdict
 from audit.errors import AuditError
 from audit.inputs.cache import content_key
 from audit.inputs.corrections import Decision
-from audit.inputs.decided import Decisions, names_in, part_key, part_of, place_of
+from audit.inputs.decided import ARCHIVE, Decisions, names_in, part_key, part_of, place_of
 from audit.inputs.source import Source
 from audit.inputs.sources import Sources
 from audit.logbook.logbook import Entry, Logbook, is_log
@@ -31,6 +31,7 @@ class File:
     name: str  # its path from the folder
     positions: range = range(0)  # of its trials
     others: list[Reading | StatedGoal] = field(default_factory=list)  # its goals, and what is set aside
+    archive: "File | None" = None  # the ZIP that it lies in
 
     @property
     def key(self) -> str:
@@ -81,7 +82,7 @@ class Inventory:
     def __init__(self, root: Path, sources: Sources, readings: Readings, audit: Audit | None) -> None:
         self._sources, self._readings, self._audit = sources, readings, audit
         self.files = [File(source, name) for name, source in names_in(root, sources.found).items()]
-        self._by_name = {file.source.name: file for file in self.files}
+        self._by_name = {file.source.name: file for file in self.files if file.source.name}
         ends = [*(span.start for span in readings.spans[1:]), len(readings)]
         for span, end in zip(readings.spans, ends, strict=True):
             if span.name in self._by_name:
@@ -90,6 +91,15 @@ class Inventory:
         for found in self._others:
             if file := self._file_of(found):
                 file.others.append(found)
+        archives = {file.source.path: file for file in self.files if file.source.kind == ARCHIVE}
+        for file in self.files:
+            if archive := archives.get(file.source.archive or Path()):
+                file.archive = archive
+                archive.others += file.others
+                if file.positions:
+                    archive.positions = range(
+                        (archive.positions or file.positions).start, file.positions.stop
+                    )
 
     def trial(self, position: int) -> Item:
         assert self._audit is not None
@@ -179,7 +189,8 @@ class Inventory:
         """The rows of the logs, by their places in the audit."""
         entries, keys = {}, set[str]()
         for file in self.files:
-            for entry in Logbook(file.source.path).entries() if is_log(file.source.path) else ():
+            is_ours = file.source.kind == "typed" and not file.archive and is_log(file.source.path)
+            for entry in Logbook(file.source.path).entries() if is_ours else ():
                 if entry.key not in keys:  # the rows of a copied log are mended like those of any file
                     keys.add(entry.key)
                     entries[f"{file.source.name}:{entry.line}"] = entry

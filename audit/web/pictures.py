@@ -33,7 +33,8 @@ def whole_jpeg(detail: Detail) -> bytes:
 
 def board_jpeg(detail: Detail, marked: Sequence[int]) -> bytes:
     """The board with a little of its game around it, and these cells marked."""
-    return (detail.image and thumbnail(detail.image, detail.quads, marked)) or whole_jpeg(detail)
+    image = detail.frame or detail.image or b""
+    return thumbnail(image, detail.quads, marked, page=detail.page) or whole_jpeg(detail)
 
 
 def cell_jpeg(detail: Detail, cell: int) -> bytes:

@@ -16,6 +16,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 from audit.errors import AuditError
 from audit.files import cause_of
 from audit.inputs.own_reports import HEAD_BYTES, is_report
+from audit.inputs.recordings import MAX_RECORDING_BYTES
 from audit.messages import LANGUAGES, Message, joined, language, sentences, set_language, words
 from audit.messages.templates import add_messages
 from audit.puzzle.board import Size
@@ -26,7 +27,7 @@ from audit.web.actions import ACTIONS
 from audit.web.cards import file_outcome, grid_of
 from audit.web.folder import REPORT_FOLDER, Folder
 from audit.web.guards import LOOPBACK, guard
-from audit.web.uploads import MOST_BYTES, MOST_LONG_BYTES, check_upload, receive
+from audit.web.uploads import MOST_BYTES, check_upload, receive
 from audit.web.view import page_values
 
 _PORT_NOTE = ".port"  # hidden in the folder
@@ -170,7 +171,7 @@ def _add_actions(app: Flask, folder: Folder) -> None:
 
     @app.post("/upload")
     def upload() -> Response:
-        request.max_content_length = MOST_LONG_BYTES
+        request.max_content_length = MAX_RECORDING_BYTES
         return answered(receive(folder, request.stream, request.content_length or 0, request.args))
 
     @app.post("/upload/allowed")

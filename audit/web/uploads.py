@@ -17,9 +17,11 @@ from audit.errors import AuditError
 from audit.files import locked, not_written, replacing
 from audit.inputs.cache import content_key
 from audit.inputs.corrections import GOAL, UNDECIDED
+from audit.inputs.decided import names_in
 from audit.inputs.kinds import kind_of
 from audit.inputs.names import Naming, is_companion, is_document, naming_of
 from audit.inputs.own_reports import HEAD_BYTES, is_report
+from audit.inputs.recordings import MAX_RECORDING_BYTES
 from audit.inputs.screenshots import IMAGE_SUFFIXES, starts_as_image
 from audit.inputs.sources import find_sources
 from audit.logbook.goals import is_shuffled
@@ -31,7 +33,6 @@ from audit.web.folder import Folder
 from audit.web.items import File
 
 MOST_BYTES = 50_000_000
-MOST_LONG_BYTES = 4_000_000_000  # of a recording or a ZIP
 _TYPED_SUFFIXES = (".txt", ".csv", ".tsv", ".md", ".log", ".xlsx", ".json", ".jsonl")
 _CHUNK_BYTES = 2**20
 # A name that every system takes, and that has no meaning of its own in a folder.
@@ -55,7 +56,7 @@ def check_upload(name: str, head: bytes, length: int, as_goal: bool) -> Path:
     suffix, shown = given.suffix.lower(), quoted(given.name, 80)
     is_image = starts_as_image(head) or (suffix == ".bmp" and bool(head))
     is_long = suffix == ".zip" or kind_of(Path(f"upload{suffix}"), head) == "recording"
-    if length > (limit := MOST_LONG_BYTES if is_long else MOST_BYTES):
+    if length > (limit := MAX_RECORDING_BYTES if is_long else MOST_BYTES):
         raise TooLarge(limit)
     if not head:
         raise AuditError(Message("page-upload-empty", "{name} is empty", name=shown))
@@ -92,9 +93,11 @@ def receive(folder: Folder, stream: IO[bytes], length: int, options: Mapping[str
     head = stream.read(HEAD_BYTES) if length <= MOST_BYTES or _may_be_long(options) else b""
     given = check_upload(options.get("name", ""), head, length, as_goal)
     with _draft(folder, head, stream) as (draft, content), folder.lock:
-        was_sound = "more" in options or folder.state().audit is not None
-        path, is_new = _kept(folder, draft, content, given, as_goal)
-        name = path.relative_to(folder.path).as_posix()
+        # A batch is read after its last file, once one image has shown that images can be read here.
+        can_wait = starts_as_image(head) and not as_goal and naming_of(given.name) is Naming.TRIAL
+        waits = "more" in options and can_wait and folder.has_read_images
+        was_sound = not waits and folder.state().audit is not None
+        name, is_new = _kept(folder, draft, content, given, as_goal)
         saved = Message("page-saved-as", "Saved as {name}.", name=name)
         if not is_new and not as_goal:
             same = Message(
@@ -104,7 +107,7 @@ def receive(folder: Folder, stream: IO[bytes], length: int, options: Mapping[str
             gone = file and folder.state().items.decision(file).set_aside
             back = Message("page-same-removed", "It is listed under Removed, where you can bring it back.")
             return {"message": sentences(same, back if gone else None), "problem": True}
-        if "more" in options and not as_goal and naming_of(name) is Naming.TRIAL and starts_as_image(head):
+        if waits:
             return {"message": saved, "file": name, "deferred": True}
         try:
             if was_sound and is_new and folder.state().audit is None and (error := folder.state().error):
@@ -114,7 +117,7 @@ def receive(folder: Folder, stream: IO[bytes], length: int, options: Mapping[str
             )
         except AuditError:
             if is_new:  # it would stop the audit of every other file
-                path.unlink()
+                folder.inside(name).unlink()
             raise
         items = folder.state().items
         file = _file(folder, name)
@@ -152,14 +155,13 @@ def _file(folder: Folder, name: str) -> File:
     raise AuditError(Message("page-upload-passed-over", "{name} holds no trials", name=quoted(name, 80)))
 
 
-def _kept(folder: Folder, draft: Path, content: str, given: Path, as_goal: bool) -> tuple[Path, bool]:
-    """Where the file is, and whether it is new. The same content is not saved twice as a trial."""
+def _kept(folder: Folder, draft: Path, content: str, given: Path, as_goal: bool) -> tuple[str, bool]:
+    """The file's name in the folder, and whether it is new. The same content is not saved twice as a trial."""
     with locked(folder.inside("uploads")):
-        for source in find_sources([folder.path]).found:
-            if content_key(source.path) == content and (
-                as_goal or source.naming is not Naming.GOAL or naming_of(given.name) is Naming.GOAL
-            ):
-                return source.path, False
+        is_a_goal = as_goal or naming_of(given.name) is Naming.GOAL
+        for name, source in names_in(folder.path, find_sources([folder.path]).found).items():
+            if content_key(source.path) == content and (is_a_goal or source.naming is not Naming.GOAL):
+                return name, False
         if given.suffix.lower() == ".csv":
             folder.log().create()  # or a log that was dropped would become the folder's own
         path = folder.inside(_stem(folder, given, as_goal) + given.suffix.lower())
@@ -167,7 +169,7 @@ def _kept(folder: Folder, draft: Path, content: str, given: Path, as_goal: bool)
             draft.rename(path)
         except OSError as error:
             raise AuditError(not_written(path, error)) from error
-    return path, True
+    return path.name, True
 
 
 @contextmanager

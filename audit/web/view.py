@@ -19,7 +19,7 @@ from audit.logbook.judge import FAILING, TYPOS
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_name, goal_title, is_in_order
-from audit.readings.values import Reading, StatedGoal
+from audit.readings.values import StatedGoal
 from audit.report.story import headline
 from audit.web.advice import for_the_page, goal_advice
 from audit.web.cards import (
@@ -41,6 +41,7 @@ _MOST_CARDS = 10  # of a kind; the rest take their places as they are settled, a
 _MOST_QUESTIONS = 3
 _MOST_ASKED_ABOUT = 5000  # of a size's latest boards are looked at for one that is in order
 _MOST_GOALS_DRAWN = 12
+_MOST_REMOVED = 20_000
 _MOST_CHANGES = 3  # the report has them all
 
 T = TypeVar("T")
@@ -125,7 +126,7 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         "goals": _page("goals", live, asked, lambda card: card),
         "trials": _page("trials", _listed(audit, asked), asked, lambda at: card_of(items.trial(at), items)),
         "removed": _page("removed", [each for each in removed if each not in undecided][::-1], asked, row),
-        "files": _page("files", items.files, asked, row),
+        "files": _page("files", _files(items), asked, row),
         "verdicts": VERDICTS,
         "has_outlines": state.audit is not None and bool(load_corrections(folder.path).outlines),
     }
@@ -158,19 +159,17 @@ def _listed(audit: Audit | None, asked: Mapping[str, str]) -> list[int]:
 def _removed(state: State, goals: Sequence[Item]) -> list[Item | File]:
     """A file that is removed is listed once, and not board by board."""
     items = state.items
-    gone = [
-        file
-        for file in items.files
-        if len(file.others) > 1 and not file.positions and items.decision(file).set_aside
-    ]
-    trials = (
-        items.item(found)
-        for file in items.files
-        if file not in gone
-        for found in file.others
-        if isinstance(found, Reading)
-    )
-    return [*(goal for goal in goals if goal.detail.set_aside and goal.file not in gone), *gone, *trials]
+    gone = [file for file in _files(items) if len(file.others) > 1 and items.decision(file).set_aside]
+
+    def is_listed(item: Item) -> bool:
+        return item.detail.set_aside and not (item.file and (item.file in gone or item.file.archive in gone))
+
+    trials = map(items.item, state.readings.set_aside[-_MOST_REMOVED:])
+    return [*filter(is_listed, goals), *gone, *filter(is_listed, trials)]
+
+
+def _files(items: Inventory) -> list[File]:
+    return [file for file in items.files if not (file.archive and items.decision(file.archive).set_aside)]
 
 
 def _in_order(audit: Audit, items: Inventory) -> Iterator[Item]:

@@ -29,7 +29,7 @@ def log(root, tmp_path):
         arguments = ["-m", "audit", "log", "log.csv", "--out", "out", *flags]
         children.append(
             pexpect.spawn(
-                sys.executable, arguments, cwd=tmp_path, env=environment, encoding="utf-8", timeout=120
+                sys.executable, arguments, cwd=tmp_path, env=environment, encoding="utf-8", timeout=90
             )
         )
         children[-1].delaybeforesend = None
@@ -103,7 +103,7 @@ def test_an_unsolvable_is_on_disk_at_once_and_confirmed_blind(log, tmp_path):
     talk(child, "top right", "3")
     finish(child)
     assert (child.exitstatus, logged(tmp_path, "verdict", "confirmed")) == (1, [["unsolvable", True]])
-    assert "Confirmed: typed twice" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert "Typed twice" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
 def test_typings_that_differ_are_not_settled_by_parity(log, tmp_path):
