@@ -11,6 +11,7 @@ from audit.analysis.goals import Goals, goal_fault
 from audit.analysis.result import Trial
 from audit.analysis.scopes import assign_goals
 from audit.analysis.verdicts import Verdict
+from audit.pipeline import Request
 from audit.puzzle.board import Board, Size, grid_text
 from audit.puzzle.goals import named_goal
 from audit.readings.collection import Readings, Span
@@ -23,14 +24,15 @@ FAILING = (Verdict.UNSOLVABLE, Verdict.MALFORMED)
 
 
 class Judge:
-    def __init__(self, readings: Readings, folder: Path, log_name: str, size: Size | None) -> None:
+    def __init__(self, readings: Readings, folder: Path, log_name: str, request: Request) -> None:
         self.stated = list(_for_the_log(readings, folder, log_name))
-        self._folder, self._size = folder, size
+        self._folder, self._request = folder, request
 
     def typed(self, text: str, *, confirmed: bool = True, shape: Size | None = None) -> Trial:
         """If `confirmed`, an impossible set of tiles is `malformed`, which tells it from a typo."""
         sizes = [*(goal.size for goal in reversed(self.stated)), shape]
-        reading = read_text(text, "", self._size, {size.cells: size for size in sizes if size})
+        shapes = {size.cells: size for size in sizes if size}
+        reading = read_text(text, "", self._request.size, shapes, self._request.blank)
         return self.reading(reading.result, Detail(confirmed=confirmed, as_shown=reading.detail.as_shown))
 
     def reading(self, result: Board | Doubt, detail: Detail) -> Trial:

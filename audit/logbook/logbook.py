@@ -203,9 +203,8 @@ def _entries(sheet: Sheet) -> Iterator[tuple[Entry, Record]]:
 
 
 def _entry(sheet: Sheet, row: Record) -> Entry:
-    key, trial, board, goal, time, set_aside, first, note = (
-        sheet.get(row, role)
-        for role in ("entry_key", "trial", "board", "goal", "time", "set_aside", "first_reading", "note")
+    key, trial, board, goal, time, set_aside, first, note = sheet.get(
+        row, "entry_key", "trial", "board", "goal", "time", "set_aside", "first_reading", "note"
     )
     key = key or _made_key(trial, board, goal, time + note * (not board))
     return Entry(key, row.line, trial, board, goal, bool(set_aside and yes_or_no(set_aside)), first, note)

@@ -32,7 +32,7 @@ class Session:
         sources = find_sources([self.log.path])
         readings = self.request.read(sources)
         self._name = sources.found[0].name
-        self.judge = Judge(readings, real_folder(self.log.path.parent), self._name, self.request.size)
+        self.judge = Judge(readings, real_folder(self.log.path.parent), self._name, self.request)
         self.audit = self.request.judge(readings)
         return self.audit
 

@@ -55,13 +55,14 @@ class Sheet:
     def has(self, *roles: str) -> bool:
         return all(role in self._roles for role in roles)
 
-    def get(self, row: Record, role: str) -> str:
-        at = self._roles.get(role)
-        return _value(row.cells[at]) if at is not None and at < len(row.cells) else ""
+    def get(self, row: Record, *roles: str) -> list[str]:
+        cells, end = row.cells, len(row.cells)
+        places = [self._roles.get(role, end) for role in roles]
+        return [_value(cells[at]) if at < end and cells[at] else "" for at in places]
 
     def put(self, row: Record, values: Mapping[str, str]) -> None:
         for role, value in values.items():
-            if value == self.get(row, role):
+            if [value] == self.get(row, role):
                 continue
             if role not in self._roles:
                 # Past every row's end, since a person may write remarks under no heading.
@@ -107,6 +108,15 @@ class Sheet:
 
 
 def _records(text: str, separator: str) -> Iterator[Record]:
+    if '"' not in text:  # then each line is a record, which is far quicker to find
+        parts = [*re.split(f"({_LINE_END.pattern})", text), ""]
+        lines = zip(parts[::2], parts[1::2], strict=True)
+        yield from (
+            Record(cells.split(separator), end, at)
+            for at, (cells, end) in enumerate(lines, 1)
+            if cells or end
+        )
+        return
     at, line = 0, 1
     while at < len(text):
         start, cells = at, []

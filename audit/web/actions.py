@@ -13,9 +13,9 @@ from audit.logbook.goals import is_shuffled, move_old_goals
 from audit.logbook.judge import FAILING, TYPOS, as_written
 from audit.logbook.second_look import settle, why_look_again
 from audit.messages import Message, sentences
-from audit.puzzle.board import Board, Size, grid_text
+from audit.puzzle.board import Board, Size
 from audit.readings.values import Detail, Doubt, StatedGoal
-from audit.typed import exactly_as_written, goal_text, normalise, stated_goals, tiles_in_row
+from audit.typed import exactly_as_written, goal_text, normalise, stated_goals
 from audit.web import changes, goals
 from audit.web.cards import (
     IS_IT_REALLY_THE_GOAL,
@@ -260,7 +260,7 @@ def _stated(folder: Folder, text: str, size: Size | None) -> list[StatedGoal]:
     """`size` limits a name to it, and shapes a board that is typed on one line."""
     return [
         replace(goal, size=goal.size or size) if isinstance(goal.goal, str) else goal
-        for goal in stated_goals(text, "", size or folder.request.size)
+        for goal in stated_goals(text, "", size or folder.request.size, folder.request.blank)
     ]
 
 
@@ -284,7 +284,4 @@ def _as_seen(item: Item, text: str) -> Board | Doubt:
     """A correction of an image, in the labels that its tiles show. On one line, it takes the card's shape."""
     if labels := {label.casefold(): str(tile) for tile, label in enumerate(item.detail.as_shown, start=1)}:
         text = re.sub(r"[^\s,、・/]+", lambda word: labels.get(word[0].casefold(), word[0]), normalise(text))
-    size, tiles = item.size, tiles_in_row(text)
-    if size and tiles and len(tiles) == size.cells and None not in tiles:
-        text = grid_text(tiles[start : start + size.cols] for start in range(0, size.cells, size.cols))
-    return exactly_as_written(text)
+    return exactly_as_written(text, item.size)

@@ -51,7 +51,8 @@ IN_PLACE_OF = {
     ),
     "other-tiles-than-assumed": Message(
         "page-advice-other-tiles",
-        "every {size} board shows {tiles}, and the assumed goal does not; if that is right, type the solved board under Goal",
+        "every {size} board shows {tiles}, and the assumed goal does not; if that is right, "
+        "type the solved board under Goal",
         size="",
         tiles="",
     ),
@@ -62,7 +63,8 @@ IN_PLACE_OF = {
     ),
     "goals-contradict": Message(
         "page-advice-contradiction",
-        "{place}: the {size} goal there, {goal}, contradicts {first}. Remove the wrong one from the list of goals.",
+        "{place}: the {size} goal there, {goal}, contradicts {first}. "
+        "Remove the wrong one from the list of goals.",
         place="",
         size="",
         goal="",

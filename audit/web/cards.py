@@ -101,7 +101,7 @@ def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Ca
         badge,
         goal_title(result) if isinstance(result, str) else short(_text(item), 120),
         [] if isinstance(shown, str) else grid_of(shown, detail.as_shown, pieces),
-        [sentences(for_the_page(remark)) for remark in remarks if remark],
+        [for_the_page(sentences(remark)) for remark in remarks if remark],
         question,
         f"/image/{item.key}?{_version(item)}" if item.has_image else "",
         pieces,

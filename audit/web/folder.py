@@ -131,7 +131,7 @@ class Folder:
     def judge(self) -> Judge:
         state = self.state()
         name = next((source.name for source in state.sources.found if source.path == state.log), "")
-        return Judge(state.readings, self.path, name, self.request.size)
+        return Judge(state.readings, self.path, name, self.request)
 
 
 def _stamps(folder: str, reports: str) -> Iterator[tuple[str, int, int, int]]:

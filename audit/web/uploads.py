@@ -136,7 +136,7 @@ def save_frame(folder: Folder, data: bytes, stem: str = "deal") -> Path:
 
 
 def _settle_goals(folder: Folder, name: str, make: bool, ask: bool, also: bool) -> None:
-    """A goal in a new file replaces the old one, but a shuffled one waits until the person says so."""
+    """A goal in a new file replaces the old one, but a shuffled one waits for an answer."""
     file = _file(folder, name)
     item = next(folder.state().items.of_file(file), None)
     if item and item.has_image and not item.part and (make or item.is_goal):
@@ -156,7 +156,7 @@ def _file(folder: Folder, name: str) -> File:
 
 
 def _kept(folder: Folder, draft: Path, content: str, given: Path, as_goal: bool) -> tuple[str, bool]:
-    """The file's name in the folder, and whether it is new. The same content is not saved twice as a trial."""
+    """The file's name in the folder, and whether it is new. The same content is not saved twice."""
     with locked(folder.inside("uploads")):
         is_a_goal = as_goal or naming_of(given.name) is Naming.GOAL
         for name, source in names_in(folder.path, find_sources([folder.path]).found).items():
