@@ -41,7 +41,7 @@ class Card:
     badge: Message
     text: Message | str  # its board on one line
     grid: Grid
-    remarks: Sequence[Message]
+    remarks: Message | None
     question: str  # "in-order", "shuffled" or nothing
     image: str
     pieces: Sequence[Cell]  # to pick from, in a picture puzzle
@@ -101,7 +101,7 @@ def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Ca
         badge,
         goal_title(result) if isinstance(result, str) else short(_text(item), 120),
         [] if isinstance(shown, str) else grid_of(shown, detail.as_shown, pieces),
-        [for_the_page(sentences(remark)) for remark in remarks if remark],
+        for_the_page(sentences(*remarks)) if any(remarks) else None,
         question,
         f"/image/{item.key}?{_version(item)}" if item.has_image else "",
         pieces,
@@ -204,7 +204,7 @@ def outcome(item: Item) -> Message:
     return verdict_line(item.trial)
 
 
-def file_outcome(file: File, items: Inventory) -> tuple[Message, bool]:
+def file_outcome(file: File, items: Inventory, brief: bool = False) -> tuple[Message, bool]:
     """What a file gave, and whether it needs a person."""
     if items.decision(file).set_aside:
         return Message("page-file-removed", "Removed."), False
@@ -212,6 +212,9 @@ def file_outcome(file: File, items: Inventory) -> tuple[Message, bool]:
         if is_undecided(item, items):
             return IS_IT_REALLY_THE_GOAL, True
         unsound = bool(item.trial and item.trial.verdict in (*TYPOS, *FAILING))
+        if brief and item.trial:
+            number = Message("page-trial-number", "trial {number}", number=item.trial.number)
+            return joined(": ", number, item.trial.verdict.message), unsound
         if item.has_image or isinstance(item.result, Doubt):
             return sentences(outcome(item), IS_IT_THE_GOAL if may_be_the_goal(item, items) else None), unsound
     counts = items.verdicts_in(file)

@@ -105,7 +105,9 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         if isinstance(target, Item):
             return card_of(target, items)
         is_the_log = target.source.path == state.log
-        return FileRow(target, file_outcome(target, items)[0], items.decision(target).set_aside, is_the_log)
+        return FileRow(
+            target, file_outcome(target, items, brief=True)[0], items.decision(target).set_aside, is_the_log
+        )
 
     judged = audit is not None and len(audit) > 0
     return {

@@ -68,7 +68,9 @@ def test_a_picture_is_settled_by_picking_its_pieces(page, serve, folder):
     drawn(["1 2 3/4 5 6/7 8 0"], piece).save(folder / "goal.png")
     for number, board in enumerate(DEALS[:3]):
         drawn([board], piece).save(folder / f"{number}.png")
-    drawn(DEALS[3:], lambda tile: piece(tile) if tile > 2 else piece(tile).point(lambda _: 200)).save(folder / "3.png")
+    drawn(DEALS[3:], lambda tile: piece(tile) if tile > 2 else piece(tile).point(lambda _: 200)).save(
+        folder / "3.png"
+    )
     page.goto(serve())
     expect(page.locator("#goals .pictures td")).to_have_text([*"12345678", ""])
     card = page.locator("#doubtful article")

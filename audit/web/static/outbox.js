@@ -1,7 +1,7 @@
 // A typed board stays in the browser until the server has said that it is on disk.
 import { $, copyOf, kept, say } from "./dom.js";
 import { focusOn, setText } from "./fields.js";
-import { lookAgainWhenFree } from "./second-look.js";
+import { forgetLook, lookAgainWhenFree } from "./second-look.js";
 import { NoAnswer, act, refresh, tell } from "./server.js";
 
 const stored = kept(localStorage, "board");
@@ -89,6 +89,7 @@ $("#add").addEventListener("submit", (event) => {
 $("#undo").addEventListener("click", async () => {
   const answer = lastAdded && (await act("set-aside", { key: lastAdded }).catch(() => null));
   if (!answer || answer.problem) return;
+  forgetLook(lastAdded);
   offerUndo("");
   focusOn($("#board"));
   refresh();

@@ -23,6 +23,8 @@ export function lookAgainWhenFree(answer) {
   if (due.length && form.hidden && !busy) lookAgain(due.shift());
 }
 
+export const forgetLook = (key) => due.splice(0, Infinity, ...due.filter((look) => look.key !== key));
+
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   event.stopPropagation();
