@@ -53,7 +53,7 @@ class Decisions:
             if not decision.sha256 or content_key(path) != decision.sha256:
                 renamed = _successor(by_content().get(decision.sha256, []), decision.copies)
                 name = renamed or (decision.file if decision.part else None)  # or else edited
-            if name in files:
+            if name and name in files:
                 self._about[files[name].path].append(decision)
             if decision.board and not decision.part:
                 self._by_content[decision.sha256] = decision

@@ -68,5 +68,5 @@ def blind() -> Iterator[None]:
         yield
     finally:
         readline.clear_history()
-        for line in earlier:
+        for line in filter(None, earlier):
             remember(line)

@@ -1,4 +1,4 @@
-"""A trial, a goal or a file as the page shows it."""
+"""A trial or a goal as the page shows it."""
 
 import hashlib
 from collections.abc import Sequence
@@ -6,21 +6,19 @@ from dataclasses import dataclass
 
 from audit.analysis.goals import goal_fault
 from audit.analysis.verdicts import Verdict
-from audit.inputs.corrections import UNDECIDED
-from audit.logbook.judge import FAILING, TYPOS, as_written
-from audit.messages import Message, Plural, joined, listed, sentences, short, words
+from audit.logbook.judge import as_written
+from audit.messages import Message, sentences, short
 from audit.puzzle.board import BLANK, Board
-from audit.puzzle.goals import goal_title, is_in_order
-from audit.readings.values import Authority, Doubt, Labels, Reading, StatedGoal
+from audit.puzzle.goals import goal_title
+from audit.readings.values import Authority, Doubt, Labels, StatedGoal
 from audit.report.drawing import labels
-from audit.report.one_board import verdict_line
 from audit.typed import goal_text
 from audit.web.advice import for_the_page
-from audit.web.items import File, Inventory, Item
+from audit.web.items import Inventory, Item
+from audit.web.outcomes import is_undecided, may_be_the_goal, second_look, title
 
-IS_IT_THE_GOAL = Message("page-in-order", "This board is in order. Is it the goal?")
+_GOAL = Message("page-badge-goal", "goal")
 _MOST_CELLS_DRAWN = 144
-_FEWEST_CELLS_ASKED = 7  # a smaller board is often in order by chance
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class Card:
         rows, cols = (size.rows, size.cols) if size else (4, 4)
         whole = size and len(quads) == size.cells
         found = [quads[0][0], quads[cols - 1][1], quads[-1][2], quads[-cols][3]] if whole else None
-        points = found and [[float(x), float(y)] for x, y in found]
+        points = [(float(x), float(y)) for x, y in found] if found else None
         return {"key": self.item.key, "rows": rows, "cols": cols, "found": points}
 
     @property
@@ -110,9 +108,6 @@ def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Ca
     )
 
 
-_GOAL = Message("page-badge-goal", "goal")
-
-
 def grid_of(result: Board | Doubt, as_shown: Labels = (), pieces: Sequence[Cell] = ()) -> Grid:
     size = result.size
     if size is None or size.cells > _MOST_CELLS_DRAWN:
@@ -156,83 +151,6 @@ def _pieces(item: Item, items: Inventory) -> list[Cell]:
     )
     fitting = (pieces_of(goal, item.detail.read_by == "picture") for goal in near if goal.size == item.size)
     return next(filter(None, fitting), [])
-
-
-def title(target: Item | File) -> Message | str:
-    if isinstance(target, Item) and target.trial:
-        return Message(
-            "page-trial", "trial {number} ({name})", number=target.trial.number, name=short(target.name, 120)
-        )
-    if isinstance(target, Item) and isinstance(target.found, StatedGoal) and not target.file:
-        given = target.found.authority < Authority.PAGE
-        return Message("page-given-goal", "given at the start") if given else target.found.origin
-    return short(target.name, 120)
-
-
-def may_be_the_goal(item: Item, items: Inventory) -> bool:
-    board = item.result
-    if not item.trial or item.detail.confirmed or not isinstance(board, Board):
-        return False
-    return board.size.cells >= _FEWEST_CELLS_ASKED and is_in_order(board) and not items.decision(item).role
-
-
-def is_undecided(item: Item, items: Inventory) -> bool:
-    if not item.detail.set_aside or item.entry or not item.has_image or item.part:
-        return False
-    decision = items.decision(item)
-    return decision.role == UNDECIDED and not decision.set_aside
-
-
-def second_look(item: Item, typings: str) -> dict[str, str]:
-    return {"key": item.key, "typings": typings, "title": words(title(item))}
-
-
-def outcome(item: Item) -> Message:
-    """What a board comes to, in a sentence or two."""
-    if item.detail.set_aside:
-        return Message("page-outcome-removed", "It is left out of the audit.")
-    if isinstance(item.found, StatedGoal):
-        if goal_fault(item.found):
-            return Message("page-outcome-goal-unread", "It is meant as the goal, but is not read yet.")
-        size = item.found.size
-        return Message("page-outcome-goal", "It is the {size} goal.", size=size) if size else _GOAL
-    if item.trial is None:
-        return Message("page-outcome-unjudged", "It is not judged yet.")
-    if item.trial.verdict in TYPOS:
-        waits = Message("page-outcome-unsettled", "It does not count until you settle it.")
-        return sentences(for_the_page(verdict_line(item.trial)), waits)
-    return verdict_line(item.trial)
-
-
-def file_outcome(file: File, items: Inventory, brief: bool = False) -> tuple[Message, bool]:
-    """What a file gave, and whether it needs a person."""
-    if items.decision(file).set_aside:
-        return Message("page-file-removed", "Removed."), False
-    if len(file.positions) + len(file.others) == 1 and (item := next(items.of_file(file), None)):
-        if is_undecided(item, items):
-            return IS_IT_REALLY_THE_GOAL, True
-        unsound = bool(item.trial and item.trial.verdict in (*TYPOS, *FAILING))
-        if brief and item.trial:
-            number = Message("page-trial-number", "trial {number}", number=item.trial.number)
-            return joined(": ", number, item.trial.verdict.message), unsound
-        if item.has_image or isinstance(item.result, Doubt):
-            return sentences(outcome(item), IS_IT_THE_GOAL if may_be_the_goal(item, items) else None), unsound
-    counts = items.verdicts_in(file)
-    boards = Plural("page-file-boards", "{n:,} board", "{n:,} boards", n=len(file.positions))
-    tally = [
-        Message("page-tally", "{n:,} {verdict}", n=n, verdict=verdict.message)
-        for verdict, n in counts.items()
-    ]
-    goals = sum(isinstance(found, StatedGoal) and not found.detail.set_aside for found in file.others)
-    removed = sum(isinstance(found, Reading) for found in file.others)
-    return sentences(
-        joined(": ", boards, listed(tally) if tally else None),
-        Plural("page-file-goals", "{n:,} goal", "{n:,} goals", n=goals) if goals else None,
-        Message("page-file-removed-boards", "{n:,} removed", n=removed) if removed else None,
-    ), any(verdict is not Verdict.SOLVABLE for verdict in counts)
-
-
-IS_IT_REALLY_THE_GOAL = Message("page-goal-shuffled", "That board is shuffled. Is it really the goal?")
 
 
 def _text(item: Item) -> str:

@@ -87,7 +87,8 @@ class Inventory:
         for span, end in zip(readings.spans, ends, strict=True):
             if span.name in self._by_name:
                 self._by_name[span.name].positions = range(span.start, end)
-        self._others = [*readings.goals, *readings.set_aside_goals, *readings.set_aside]
+        self._others: list[Reading | StatedGoal] = [*readings.goals, *readings.set_aside_goals]
+        self._others += readings.set_aside
         for found in self._others:
             if file := self._file_of(found):
                 file.others.append(found)

@@ -1,19 +1,17 @@
 """Keep the corners that a person marked, so that the folder's images are read where the board is."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from audit.errors import AuditError
 from audit.inputs.cache import content_key
 from audit.inputs.corrections import CORRECTIONS_NAME, MarkedOutline, editing_corrections
 from audit.messages import Message, sentences
 from audit.puzzle.board import Size
-from audit.web.cards import outcome
 from audit.web.folder import Folder
+from audit.web.forms import Answer, Form
+from audit.web.outcomes import outcome
 from audit.web.pictures import opened
 
 
-def set_outline(folder: Folder, form: Mapping[str, str]) -> dict[str, Any]:
+def set_outline(folder: Folder, form: Form) -> Answer:
     """The corners come as shares of the image's width and height."""
     item = folder.state().items.find_item(form["key"])
     size, blank = Size.parse(f"{form['rows']}x{form['cols']}"), form.get("blank") or "0"
@@ -31,7 +29,7 @@ def set_outline(folder: Folder, form: Mapping[str, str]) -> dict[str, Any]:
     return {"message": sentences(saved, outcome(folder.state().items.find_item(item.key)))}
 
 
-def clear_outlines(folder: Folder, form: Mapping[str, str]) -> dict[str, Any]:
+def clear_outlines(folder: Folder, form: Form) -> Answer:
     with editing_corrections(folder.inside(CORRECTIONS_NAME).parent) as corrections:
         corrections.outlines = []
     return {"message": Message("page-corners-cleared", "The marked corners are forgotten.")}

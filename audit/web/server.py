@@ -24,9 +24,10 @@ from audit.puzzle.goals import GOAL_NAMES, goal_title, named_goal
 from audit.readings.values import Doubt
 from audit.web import pictures, watch
 from audit.web.actions import ACTIONS
-from audit.web.cards import file_outcome, grid_of
+from audit.web.cards import grid_of
 from audit.web.folder import REPORT_FOLDER, Folder
 from audit.web.guards import LOOPBACK, guard
+from audit.web.outcomes import file_outcome
 from audit.web.uploads import MOST_BYTES, check_upload, receive
 from audit.web.view import page_values
 

@@ -28,9 +28,9 @@ from audit.logbook.goals import is_shuffled
 from audit.messages import Message, quoted, sentences
 from audit.readings.values import StatedGoal
 from audit.web import changes, goals
-from audit.web.cards import file_outcome
 from audit.web.folder import Folder
 from audit.web.items import File
+from audit.web.outcomes import file_outcome
 
 MOST_BYTES = 50_000_000
 _TYPED_SUFFIXES = (".txt", ".csv", ".tsv", ".md", ".log", ".xlsx", ".json", ".jsonl")

@@ -22,19 +22,11 @@ from audit.puzzle.goals import goal_name, goal_title, is_in_order
 from audit.readings.values import StatedGoal
 from audit.report.story import headline
 from audit.web.advice import for_the_page, goal_advice
-from audit.web.cards import (
-    Card,
-    Grid,
-    card_of,
-    file_outcome,
-    grid_of,
-    is_undecided,
-    may_be_the_goal,
-    pieces_of,
-)
+from audit.web.cards import Card, Grid, card_of, grid_of, pieces_of
 from audit.web.folder import Folder, State
 from audit.web.goals import read_from, sizes_in_use
 from audit.web.items import File, Inventory, Item
+from audit.web.outcomes import file_outcome, is_undecided, may_be_the_goal
 
 _ROWS_A_PAGE = 25
 _MOST_CARDS = 10  # of a kind; the rest take their places as they are settled, and are in the list too
@@ -220,7 +212,8 @@ def _goal_card(item: Item, items: Inventory, in_force: Sequence[Goals]) -> Card:
     yields = any(goal is item.found for goals in in_force for _, goal in goals.overruled)
     if goal_fault(item.found) or not (rules or yields):
         return card_of(item, items)
-    return card_of(item, items, IN_FORCE if rules else Message("page-badge-overruled", "overruled"))
-
-
-IN_FORCE = Message("page-badge-in-force", "in force")
+    return card_of(
+        item,
+        items,
+        Message("page-badge-in-force", "in force") if rules else Message("page-badge-overruled", "overruled"),
+    )

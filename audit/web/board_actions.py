@@ -1,0 +1,159 @@
+"""Type a board, take its second look, or correct any board."""
+
+import re
+
+from audit.analysis.result import Trial
+from audit.analysis.verdicts import Verdict
+from audit.errors import AuditError
+from audit.logbook.judge import FAILING, TYPOS, as_written
+from audit.logbook.second_look import settle, why_look_again
+from audit.messages import Message, sentences
+from audit.puzzle.board import Board, Size
+from audit.readings.values import Detail, Doubt, StatedGoal
+from audit.typed import exactly_as_written, normalise
+from audit.web import changes, goals
+from audit.web.folder import Folder
+from audit.web.forms import Answer, Form, entry_named, goals_in, item_named
+from audit.web.items import Item
+from audit.web.outcomes import (
+    GOAL_SET,
+    IS_IT_THE_GOAL,
+    may_be_the_goal,
+    outcome,
+    second_look,
+    title,
+)
+
+_ID = re.compile(r"k[0-9a-z]{1,40}")
+
+
+def add_board(folder: Folder, form: Form) -> Answer:
+    trial = _typed(folder, form["board"])
+    key = form.get("id", "")
+    entry = folder.log().add(_text(trial), key=key if _ID.fullmatch(key) else "")
+    recorded = Message("page-recorded", "Recorded {board}.", board=entry.board)
+    return _after_typing(folder, entry.key, recorded)
+
+
+def confirm_board(folder: Folder, form: Form) -> Answer:
+    item = entry_named(folder, form)
+    earlier, shape = form["typings"].split("\n"), item.size
+    again = _typed(folder, form["again"], shape)
+    result = settle([folder.judge().typed(text) for text in earlier], again, form["top_right"])
+    if not result.kept:
+        typings = "\n".join([*earlier, _text(again)])
+        return {**_about(item), **_look(item, typings), "message": result.message, "problem": True}
+    changes.set_board(folder, item, result.kept.result, result.kept.detail.as_shown, result.confirmed)
+    item = item_named(folder, item.key)
+    return {**_about(item), "message": sentences(result.message, outcome(item))}
+
+
+def correct(folder: Folder, form: Form) -> Answer:
+    item = item_named(folder, form["key"])
+    if item.is_goal and item.entry:
+        assert isinstance(item.found, StatedGoal)
+        goals.change_row(folder, item, goals_in(folder, form["board"], item.found.size))
+        return {"message": GOAL_SET}
+    if item.has_image:
+        result, as_shown = _as_seen(item, form["board"]), item.detail.as_shown
+    else:
+        typed = _typed(folder, form["board"], item.size)
+        result, as_shown = typed.result, typed.detail.as_shown
+    trial = folder.judge().reading(result, Detail(confirmed=True))
+    if item.is_goal:
+        goals.check(folder, [StatedGoal("", result, result.size)])
+    elif trial.verdict in TYPOS and not isinstance(result, Board):
+        raise AuditError(trial.reason)
+    if question := _question_before_saving(item, trial, form):
+        return question
+
+    now = Message(
+        "page-corrected", "{name} is now {board}.", name=title(item), board=as_written(result, as_shown)
+    )
+    if item.is_goal:
+        goals.forget_rows(folder, item)
+    if item.has_image or str(result) != str(item.result):
+        changes.set_board(folder, item, result, as_shown, confirmed=False)
+    if item.is_goal and item.file:
+        goals.choose_from(folder, item.file, part=item.part)
+        return {"message": now}
+    if item.has_image:
+        return {"message": sentences(now, outcome(item_named(folder, item.key)))}
+    return _after_typing(folder, item.key, now)
+
+
+def restore_first_reading(folder: Folder, form: Form) -> Answer:
+    item = item_named(folder, form["key"])
+    goals.forget_rows(folder, item)
+    changes.restore_first_reading(folder, item)
+    if item.is_goal and item.file:
+        goals.choose_from(folder, item.file, part=item.part)
+    return {"message": Message("page-reverted", "{name} is as it was first read.", name=title(item))}
+
+
+def _question_before_saving(item: Item, trial: Trial, form: Form) -> Answer | None:
+    before, after = item.size, trial.result.size
+    if before and after != before and not (form.get("resize") or form.get("impossible")):
+        message = Message(
+            "page-other-size",
+            "Not saved: that board is {after}, and this one was {before}.",
+            after=after,
+            before=before,
+        )
+        return {"message": message, "problem": True, "ask": "resize"}
+    own_goal = item.trial and item.trial.goal  # which, in a folder below, may not be the log's
+    fits = isinstance(trial.result, Doubt) and own_goal and _tiles(trial.result) == _tiles(own_goal)
+    is_impossible = trial.verdict is Verdict.MALFORMED and not fits
+    if is_impossible and item.has_image and not item.is_goal and not form.get("impossible"):
+        message = sentences(Message("page-not-saved", "not saved: {cause}", cause=trial.reason))
+        return {"message": message, "problem": True, "ask": "impossible", "impossible": True}
+    return None
+
+
+def _after_typing(folder: Folder, key: str, done: Message) -> Answer:
+    item = item_named(folder, key)
+    if may_be_the_goal(item, folder.state().items):
+        return {**_about(item), "message": sentences(done, outcome(item), IS_IT_THE_GOAL)}
+    if item.trial and not item.detail.confirmed:
+        trial = folder.judge().typed(_text(item.trial).replace("?", ""))
+        if trial.verdict in FAILING:
+            return {**_about(item), **_look(item, _text(trial)), "message": why_look_again(trial)}
+    return {**_about(item), "message": sentences(done, outcome(item))}
+
+
+def _about(item: Item) -> Answer:
+    return {
+        "key": item.key,
+        **({"entry": {"trial": item.entry.trial, "board": item.entry.board}} if item.entry else {}),
+    }
+
+
+def _look(item: Item, typings: str) -> Answer:
+    return {"typings": typings, "look": second_look(item, typings)}
+
+
+def _tiles(result: Board | Doubt) -> list[str]:
+    return sorted(re.findall(r"\d+", str(result)))
+
+
+def _text(trial: Trial) -> str:
+    return as_written(trial.result, trial.detail.as_shown)
+
+
+def _typed(folder: Folder, text: str, shape: Size | None = None) -> Trial:
+    state = folder.state()
+    if state.audit is None:
+        raise AuditError(
+            Message("page-mend-first", "not recorded; first mend this: {cause}", cause=state.error)
+        )
+    trial = folder.judge().typed(text, shape=shape)
+    if trial.verdict in TYPOS:
+        raise AuditError(Message("page-not-recorded", "not recorded: {cause}", cause=trial.reason))
+    return trial
+
+
+def _as_seen(item: Item, text: str) -> Board | Doubt:
+    """A correction of an image, in the labels that its tiles show. On one line, it takes the card's shape."""
+    if labels := {label.casefold(): str(tile) for tile, label in enumerate(item.detail.as_shown, start=1)}:
+        text = re.sub(r"[^\s,、・/]+", lambda word: labels.get(word[0].casefold(), word[0]), normalise(text))
+    return exactly_as_written(text, item.size)

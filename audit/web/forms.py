@@ -1,0 +1,39 @@
+"""What a form of the page names, and what an action answers with."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from audit.errors import AuditError
+from audit.puzzle.board import Size
+from audit.readings.values import StatedGoal
+from audit.typed import stated_goals
+from audit.web.folder import Folder
+from audit.web.items import Item
+
+Form = Mapping[str, str]
+Answer = dict[str, Any]
+
+
+def item_named(folder: Folder, key: str) -> Item:
+    state = folder.state()
+    if state.audit is None and state.error and not state.readings.goals:
+        raise AuditError(state.error)
+    return state.items.find_item(key)
+
+
+def entry_named(folder: Folder, form: Form) -> Item:
+    """By its key, or by its number and its board."""
+    if "key" in form:
+        return item_named(folder, form["key"])
+    wanted = form["trial"], form["board"]
+    rows = [entry for entry in folder.log().entries() if (entry.trial, entry.board) == wanted]
+    return item_named(folder, max(reversed(rows), key=lambda entry: not entry.set_aside).key if rows else "")
+
+
+def goals_in(folder: Folder, text: str, size: Size | None) -> list[StatedGoal]:
+    """`size` limits a name to it, and shapes a board that is typed on one line."""
+    return [
+        replace(goal, size=goal.size or size) if isinstance(goal.goal, str) else goal
+        for goal in stated_goals(text, "", size or folder.request.size, folder.request.blank)
+    ]
