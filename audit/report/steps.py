@@ -166,7 +166,7 @@ def _fill_sample(audit: Audit) -> Iterator[Step]:
         )
         yield Step(
             follow,
-            ("trace", *audit.readings.invocation.inputs) if audit.readings.invocation.inputs else "",
+            ("trace", *audit.readings.invocation.inputs) if audit.readings.invocation.inputs else (),
         )
     short = [
         Message(
