@@ -14,6 +14,7 @@ Counts = NDArray[np.int64]
 
 # Past this many cells, comparing every pair costs more than sorting each board on its own.
 _MOST_CELLS_BY_PAIRS = 400
+_BOARDS_IN_CACHE = 16_384  # of 4x4, half a megabyte
 
 
 def equal_mask(boards: Boards, board: Board) -> Mask:
@@ -56,20 +57,38 @@ def inversion_shares(tiles: Sequence[int]) -> list[int]:
 
 def reach_mask(boards: Boards, goal: Board) -> Mask:
     """`parity.reaches` for each board. The boards have the goal's size and tiles."""
-    homes = home_cells(boards, goal)
-    each = np.arange(len(boards))
-    holder = np.empty_like(homes)  # the cell that now holds each home's tile
-    np.put_along_axis(holder, homes, np.arange(goal.size.cells, dtype=np.uint16), axis=1)
+    is_odd = _odd_by_pairs if goal.size.cells <= _MOST_CELLS_BY_PAIRS else _odd_by_exchanges
     odd = np.zeros(len(boards), dtype=np.bool_)
-    for cell in range(goal.size.cells - 1):
+    for start in range(0, len(boards), _BOARDS_IN_CACHE):
+        some = slice(start, start + _BOARDS_IN_CACHE)
+        odd[some] = is_odd(home_cells(boards[some], goal))
+    rows, cols = np.divmod(blank_cells(boards), goal.size.cols)
+    steps = abs(rows - goal.blank // goal.size.cols) + abs(cols - goal.blank % goal.size.cols)
+    return np.asarray(odd == (steps % 2 == 1))
+
+
+def _odd_by_pairs(homes: Boards) -> Mask:
+    """Whether each row is an odd permutation, from the pairs that are out of order."""
+    cells = np.ascontiguousarray(homes.T)
+    odd = np.zeros(len(homes), dtype=np.bool_)
+    for cell in range(len(cells) - 1):
+        odd ^= np.logical_xor.reduce(cells[cell + 1 :] < cells[cell])
+    return odd
+
+
+def _odd_by_exchanges(homes: Boards) -> Mask:
+    """The same, from the exchanges that sort each row. The rows are overwritten."""
+    each, cells = np.arange(len(homes)), homes.shape[1]
+    holder = np.empty_like(homes)  # the cell that now holds each home's tile
+    np.put_along_axis(holder, homes, np.arange(cells, dtype=np.uint16), axis=1)
+    odd = np.zeros(len(homes), dtype=np.bool_)
+    for cell in range(cells - 1):
         # Bring this cell's own tile home with one exchange, unless it is there.
         source, displaced = holder[:, cell].copy(), homes[:, cell].copy()
         odd ^= source != cell
         homes[each, source] = displaced
         holder[each, displaced] = source
-    rows, cols = np.divmod(blank_cells(boards), goal.size.cols)
-    steps = abs(rows - goal.blank // goal.size.cols) + abs(cols - goal.blank % goal.size.cols)
-    return np.asarray(odd == (steps % 2 == 1))
+    return odd
 
 
 def renumbered(boards: Boards, blank: int) -> Boards:

@@ -15,13 +15,6 @@ def likely_tiles(tiles: Collection[int], cells: int) -> range:
     return range(first, first + cells - 1)
 
 
-def tile_faults(
-    tiles: Sequence[int], expected: Collection[int], size: Size | None
-) -> tuple[str, tuple[int, ...]]:
-    reason, cells = explain_tiles(tiles, expected, size)
-    return str(reason), cells
-
-
 def explain_tiles(
     tiles: Sequence[int], expected: Collection[int], size: Size | None
 ) -> tuple[Message, tuple[int, ...]]:
