@@ -1,5 +1,7 @@
 """How a board's cells changed between two views: a few at a time, as in play, or all at once."""
 
+from enum import Enum, auto
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,9 +10,16 @@ from audit.deals.frames import Frame
 from audit.puzzle.board import Size
 from audit.readings.values import Crop
 
-FEWEST_SLIDES = 6  # fewer may be a pointer passing over the board
-QUICKEST_PLAY = 5.0  # slides a second; animated shuffles make 8 or more
+FEWEST_SLIDES = 8  # fewer may be a pointer passing over the board, and can be searched for
+QUICKEST_PLAY = 3.7  # slides a second
+SLOWEST_SHUFFLE = 4.7  # the same; between the two, only the boards can tell
 LONGEST_STEP = 0.3  # seconds between two frames that count as play; the rest was a pause
+
+
+class Motion(Enum):
+    PLAY = auto()  # many tiles slid one after another, at a person's pace
+    SHUFFLE = auto()  # too many moved at once, or too quickly
+    UNCLEAR = auto()
 
 
 class Pace:
@@ -31,9 +40,12 @@ class Pace:
         self._time, self._edges, self._changing = frame.time, edges, changing
 
     @property
-    def is_play(self) -> bool:
-        """Whether tiles slid one after another, as fast as a person may and for too long to follow."""
-        line = max(self._size.rows, self._size.cols)
-        return (
-            FEWEST_SLIDES <= self._slides <= QUICKEST_PLAY * self._seconds and self._most_at_once <= line + 1
-        )
+    def motion(self) -> Motion:
+        line, rate = max(self._size.rows, self._size.cols), self._slides / max(self._seconds, LONGEST_STEP)
+        if self._most_at_once > max(line + 1, self._size.cells / 2):
+            return Motion.SHUFFLE
+        if self._slides < FEWEST_SLIDES:
+            return Motion.UNCLEAR
+        if rate > SLOWEST_SHUFFLE:
+            return Motion.SHUFFLE
+        return Motion.PLAY if rate <= QUICKEST_PLAY and self._most_at_once <= line + 1 else Motion.UNCLEAR

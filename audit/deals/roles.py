@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import accumulate, pairwise
 
+from audit.deals.pace import Motion
 from audit.deals.slides import FEWEST_CELLS, played_to
 from audit.deals.views import View, compare
 from audit.puzzle.board import BLANK, Board, Size
@@ -167,10 +168,11 @@ class _Sorter:
         view = self.views[at]
         if earlier is None or earlier.size != view.size:
             return False
-        if view.played_to:
+        if view.motion is Motion.PLAY:
             return True
         if earlier.board and view.board:
-            return played_to(earlier.board, view.board, view.start - self._last_still(at))
+            unseen = 0 if view.motion is Motion.SHUFFLE else view.start - self._last_still(at)
+            return played_to(earlier.board, view.board, unseen)
         shared, differing = compare(earlier.cells, view.cells)
         return shared > 0 and 4 * differing <= shared
 

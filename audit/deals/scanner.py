@@ -25,6 +25,7 @@ LOST = 2.0  # seconds of motion after which the board may no longer be where it 
 SEARCH_EAGERLY = 5.0  # seconds of motion with no board, after which it is looked for only once a second
 FEWEST_KNOWN = 2  # tiles that must be recognised for a frame to show the board
 REMEMBERED = 4  # screens with no board
+FRUITLESS = 12  # thorough searches before the first board
 
 NOT_CLEAR = Message("recording-deal-unclear", "this board was never seen whole and clear")
 
@@ -50,6 +51,7 @@ class Scanner:
         self._tiles: KnownTiles | None = None
         self._pace: Pace | None = None
         self._unmatched: deque[tuple[View, Screenshot]] = deque(maxlen=REMEMBERED)
+        self._fruitless = 0
         self._menus: deque[Edges] = deque(maxlen=REMEMBERED)
 
     def feed(self, frame: Frame) -> None:
@@ -120,10 +122,12 @@ class Scanner:
             self._read_harder(view, screenshot)
         if self._pace:
             self._pace.add(frame)
-            view.played_to = self._pace.is_play
+            view.motion = self._pace.motion
         if board := view.board:
             self._add_board(view, board, frame)
             return
+        if view.size:
+            self._pace = None  # a toast changes many cells at once too
         if view.size is None or (self._unmatched and self._unmatched[-1][0] is view):
             self._box = self._crop
         if (
@@ -155,7 +159,10 @@ class Scanner:
         if matched and self._tiles and not compare(view.cells, self._tiles.board.tiles)[1]:
             return
         edges = self._edges(screenshot, self._crop)
-        if not matched and any(edges.changed_share(menu) < NEARLY_SAME for menu in self._menus):
+        self._fruitless = 0 if self._tiles else self._fruitless + 1
+        # Where no board is ever found, search only as often as the screens between can be made up for.
+        gives_up = self._fruitless > FRUITLESS and self._fruitless % REMEMBERED
+        if not matched and (gives_up or any(edges.changed_share(m) < NEARLY_SAME for m in self._menus)):
             self._unmatched.append((view, screenshot))
             return
         view.sighting = self._read(screenshot, thorough=True)

@@ -7,6 +7,7 @@ import numpy as np
 
 from audit.deals.frames import Pixels, cut
 from audit.deals.known_tiles import Cells
+from audit.deals.pace import Motion
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Crop, Quad, Sighting
 
@@ -44,7 +45,7 @@ class View:
     size: Size | None = None  # none where no board is on show
     cells: Cells = ()
     excerpt: Excerpt = field(default_factory=Excerpt)
-    played_to: bool = False  # tiles were seen to slide, one after another, since the last sound view
+    motion: Motion = Motion.UNCLEAR  # that led here from the last sound view
 
     @property
     def board(self) -> Board | None:

@@ -15,7 +15,8 @@ from audit.readings.values import Crop, Sighting, StatedGoal
 from audit.vision.reader import ImageReader
 from audit.vision.shot import Shot
 
-OPENING_SCREENS = 4  # that may come before the picture: the phone's controls, a splash, a menu
+OPENING_SCREENS = 4  # the picture, and what may come before it: the phone's controls, a splash, a menu
+MOST_TRIES = 12  # of one frame against one opening screen, each of which takes seconds
 SAME_COLOURS = 0.7  # overlap of two histograms; a shuffle of one picture keeps nearly all of it
 
 _frame_numbers = count()
@@ -30,6 +31,7 @@ class FrameReader:
     # What each goal shot shows. A picture can only be numbered beside a shuffle of it.
     goal_sightings: list[Sighting] = field(default_factory=list, init=False)
     _picture: Screenshot | None = field(default=None, init=False)  # the opening picture, once it has served
+    _tries: int = field(default=0, init=False)
     _opening: list[tuple[Screenshot, Shot]] = field(default_factory=list, init=False)
 
     def __call__(self, screenshot: Screenshot, thorough: bool) -> Sighting:
@@ -67,6 +69,9 @@ class FrameReader:
     def _beside_opening(self, screenshot: Screenshot, shot: Shot) -> Sighting | None:
         """Read a frame as a shuffle of the earliest opening screen that it is one of."""
         for at, (opening, goal_shot) in enumerate(self._opening):
+            self._tries += 1
+            if self._tries > MOST_TRIES:
+                return None
             sighting = self._read(shot, [goal_shot], thorough=True)
             if not isinstance(sighting.result, Board):
                 continue

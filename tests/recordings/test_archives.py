@@ -5,6 +5,7 @@ import pytest
 from audit.errors import AuditError
 from audit.inputs import archives
 from audit.inputs.archives import is_archive, unpack
+from audit.pipeline import Request
 
 
 def zipped(path, members):
@@ -72,3 +73,14 @@ def test_an_archive_past_a_limit_is_refused(tmp_path, monkeypatch, limit):
 def test_a_workbook_is_no_archive_whatever_its_name(tmp_path):
     assert not is_archive(zipped(tmp_path / "book", {"[Content_Types].xml": ""}), b"PK\3\4")
     assert is_archive(zipped(tmp_path / "shots", {"1.png": ""}), b"PK\3\4")
+
+
+def test_an_archive_is_audited_like_a_folder_with_its_own_goal(tmp_path):
+    members = {"goal.txt": "0 1 2/3 4 5/6 7 8", "b/1.txt": "1 0 2/3 4 5/6 7 8", "in.zip": ""}
+    audit = Request().audit([zipped(tmp_path / "a.zip", members)])
+    trials = [audit.trial(at) for at in range(len(audit))]
+    assert sorted((trial.source, trial.verdict) for trial in trials) == [
+        ("a.zip/b/1.txt:1", "solvable"),
+        ("a.zip/in.zip", "unreadable"),
+    ]
+    assert [str(goal.goal) for goal in audit.readings.goals] == [members["goal.txt"]]

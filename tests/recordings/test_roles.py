@@ -46,6 +46,12 @@ def test_only_the_end_of_a_shuffle_by_legal_moves_is_a_deal(step):
     assert deals(Film().show(A).each(steps, step).show(steps[-1])) == [A, steps[-1]]
 
 
+def test_a_shuffle_that_ends_near_its_start_is_still_a_deal():
+    out = walk(A, 16)
+    steps = [*out, *out[-2:2:-1]]
+    assert deals(Film().show(A).each(steps, 0.08).show(steps[-1])) == [A, out[3]]
+
+
 def test_a_slow_shuffle_that_walks_away_from_the_goal_ends_in_one_deal():
     steps = walk(GOAL, 8)
     assert deals(Film().show(GOAL).each(steps, 0.5).show(steps[-1], 2)) == [steps[-1]]
@@ -62,7 +68,7 @@ def test_play_undo_and_retry_are_no_deals():
     assert [view.board for view in film.sorted().positions] == [A, one, two, one, two, three, A, B]
 
 
-@pytest.mark.parametrize("slides", [3, 14])
+@pytest.mark.parametrize("slides", [3, 7, 9, 14])
 def test_play_that_never_rests_is_no_deal(slides):
     film, steps = Film().show(A), walk(A, slides)
     for before, after in pairwise([A, *steps]):
