@@ -77,7 +77,8 @@ def _advice(best: Attempt, searched: bool) -> Message | None:
     if best.seen is Seen.PICTURE and best.rehearsal.dealer.preludes and not plan.goal_on_load:
         return Message(
             "capture-advise-on-load",
-            "If the page opens on the finished picture, use: {flags} --goal-on-load. Otherwise give that picture with --goal.",
+            "If the page opens on the finished picture, use: {flags} --goal-on-load. Otherwise give that "
+            "picture with --goal.",
             flags=flags,
         )
     if best.seen is Seen.PICTURE or best.seen is Seen.DEALS:
@@ -101,7 +102,8 @@ def _advice(best: Attempt, searched: bool) -> Message | None:
     if best.seen is Seen.MOVING and not best.rehearsal.dealer.watcher.comparator.box:
         return Message(
             "capture-advise-crop",
-            "No board was found in it. If one is there and only the page around it moves, say where it is with --crop.",
+            "No board was found in it. If one is there and only the page around it moves, say where it is "
+            "with --crop.",
         )
     if best.seen is Seen.MOVING:
         return Message(
@@ -112,7 +114,8 @@ def _advice(best: Attempt, searched: bool) -> Message | None:
     if searched:
         return Message(
             "capture-advise-by-hand",
-            "If you can start a game by clicks, give them with --setup and --new-game; a point such as 640,400 will do. "
+            "If you can start a game by clicks, give them with --setup and --new-game; a point such as "
+            "640,400 will do. "
             "If it needs typing or signing in, take screenshots yourself and use `slide-audit run`.",
         )
     return None

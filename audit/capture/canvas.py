@@ -8,6 +8,7 @@ from audit.capture.screen import Control, centre, inside
 from audit.capture.steps import point_step
 from audit.deals.frames import Pixels, cut
 from audit.readings.values import Crop
+from audit.vision.tiles.recognizer import shared_recognizer
 
 SMALLEST_CANVAS = 120  # pixels a side; less is an icon or a timer
 TEXT_HEIGHTS = range(9, 100)  # pixels
@@ -18,8 +19,6 @@ MOST_LABELS = 12
 
 def drawn_controls(canvas: Control, page: Pixels, board: Crop | None) -> list[Control]:
     """A control for each label on the canvas, and one for the canvas as a whole."""
-    from audit.vision.words import read_words
-
     left, top = max(canvas.box[0], 0), max(canvas.box[1], 0)
     pixels = cut(page, canvas.box)
     if min(pixels.shape[:2]) < SMALLEST_CANVAS:
@@ -31,7 +30,7 @@ def drawn_controls(canvas: Control, page: Pixels, board: Crop | None) -> list[Co
     ]
     labels = [
         Control(point_step(*centre(box)), text.strip(), box=box)
-        for box, text in zip(boxes, read_words(crops), strict=True)
+        for box, text in zip(boxes, shared_recognizer().read_text(crops), strict=True)
         if text.strip() and not (text.replace(" ", "").isdecimal() and inside(centre(box), board))
     ]
     whole = (left, top, pixels.shape[1], pixels.shape[0])

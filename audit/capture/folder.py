@@ -49,7 +49,8 @@ class Folder:
             raise AuditError(
                 Message(
                     "capture-folder-other",
-                    "{path}: this folder holds a capture of {address} with another address or other steps (see {note}). "
+                    "{path}: this folder holds a capture of {address} with another address or other steps "
+                    "(see {note}). "
                     "Repeat those to go on with it, or give --out a new folder.",
                     path=path,
                     address=self.note.address,
@@ -77,7 +78,7 @@ class Folder:
         return self.path / (f"goal-{self.note.ways[way].size}.png" if way else "goal.png")
 
     def begin(self, browser: str, way: Way, known: int | None) -> int:
-        """Start on a way, and give its place in the note. That comes first, so no screenshot is without it."""
+        """Note a way before any of its screenshots is saved, and give its place in the note."""
         ways = list(self.note.ways)
         if known is None:
             ways.append(way)
@@ -85,7 +86,8 @@ class Folder:
             raise AuditError(
                 Message(
                     "capture-folder-same-page",
-                    "{path}: its boards were dealt with {flags}. Do likewise to go on with it, or give --out a new folder.",
+                    "{path}: its boards were dealt with {flags}. Do likewise to go on with it, or give "
+                    "--out a new folder.",
                     path=self.path,
                     flags=ways[known].flags,
                 )

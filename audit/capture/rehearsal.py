@@ -134,7 +134,9 @@ class Rehearsal:
         self._deals.append(_Deal(opening, dealing))
         self.last = dealing[-1].frame
         self.size = dealer.sight.read(self.last.screenshot).result.size or self.size
-        dealer.readable = 2 * sum(dealer.sight.board(frame) is not None for frame in self.frames) > len(self._deals)
+        dealer.readable = 2 * sum(dealer.sight.board(frame) is not None for frame in self.frames) > len(
+            self._deals
+        )
         dealer.opening_settle = max(dealer.opening_settle, _outlasting(opening))
         dealer.settle = max(dealer.settle, _outlasting(dealing))
 

@@ -51,7 +51,10 @@ class Sight:
 def _shot(screenshot: Screenshot) -> Shot:
     """Under the key that its file will have, so that the audit need not read it again."""
     content = screenshot.content
-    return Shot(shot_of_bytes(content).key if isinstance(content, bytes) else screenshot.key, lambda: screenshot.pixels)
+    return Shot(
+        shot_of_bytes(content).key if isinstance(content, bytes) else screenshot.key,
+        lambda: screenshot.pixels,
+    )
 
 
 def named_goals(like: Board) -> list[Board]:

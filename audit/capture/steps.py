@@ -65,7 +65,7 @@ def _text_names(found: dict[str, Any], listed: Sequence[dict[str, Any]]) -> bool
         text in other["text"].casefold()
         and (other["kind"] != "text" or other["text"].casefold() == text)
         and not (other["text"] == found["text"] and _nested(found["box"], other["box"]))
-        and not (other["selector"] == found["selector"])
+        and other["selector"] != found["selector"]
         for other in listed
     )
 

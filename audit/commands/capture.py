@@ -51,7 +51,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-n",
         Message(
             "capture-help-n",
-            "how many deals the folder should hold (default: {deals}, or what a protocol demands of its sizes)",
+            "how many deals the folder should hold (default: {deals}, or what a protocol demands of its "
+            "sizes)",
             deals=DEALS,
         ),
         type=_deals,
@@ -196,7 +197,7 @@ def plan_from(args: argparse.Namespace, request: Request) -> Plan:
 
 
 def _given_goals(request: Request) -> tuple[tuple[GivenGoal, ...], tuple[Path, ...]]:
-    """The typed goals, checked before any deal is made; and the images, which may not be readable till then."""
+    """The typed goals, checked before any deal; and the images, since a picture can't be read till then."""
     from audit.inputs.sources import Sources
     from audit.typed import split_size
 

@@ -123,7 +123,8 @@ def read_note(path: Path) -> CaptureNote:
         raise AuditError(
             Message(
                 "capture-note-newer",
-                "{path}: the capture's note has format_version {theirs}, and this slide-audit reads {ours}. Upgrade slide-audit.",
+                "{path}: the capture's note has format_version {theirs}, and this slide-audit reads "
+                "{ours}. Upgrade slide-audit.",
                 path=path,
                 theirs=str(note["format_version"]),
                 ours=FORMAT_VERSION,

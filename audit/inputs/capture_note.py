@@ -73,14 +73,16 @@ def _steps(way: Way, alone: bool) -> Message:
     if way.same_page and way.setup:
         how = Message(
             "capture-dealt-in-page-after",
-            "After loading the page with fresh storage, then clicking {steps}, each board was dealt by clicking {step} in that same page.",
+            "After loading the page with fresh storage, then clicking {steps}, each board was dealt by "
+            "clicking {step} in that same page.",
             steps=joined(then, *map(quoted, way.setup)),
             step=quoted(way.new_game),
         )
     elif way.same_page:
         how = Message(
             "capture-dealt-in-page",
-            "After loading the page with fresh storage, each board was dealt by clicking {step} in that same page.",
+            "After loading the page with fresh storage, each board was dealt by clicking {step} in that "
+            "same page.",
             step=quoted(way.new_game),
         )
     elif way.steps:

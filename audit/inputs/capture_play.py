@@ -87,7 +87,8 @@ def _nothing_learnt(record: Played) -> Message:
     if record.kind == "unclear" and record.board:
         return Message(
             "play-unclear",
-            "At the layout {board}, the game showed something that may or may not be a win: see {image}. If it is one, add that layout with --goal.",
+            "At the layout {board}, the game showed something that may or may not be a win: see {image}. "
+            "If it is one, add that layout with --goal.",
             board=record.board,
             image=[f"{PLAYED_FOLDER}/{name}" for name in record.images],
         )
@@ -120,7 +121,8 @@ def _untried(record: Played) -> Message | None:
 def _dead_end(record: Played, won: bool) -> Message:
     reached = Message(
         "play-dead-end",
-        "In the game itself, the deal {start} was played to {end}: the goal with two tiles exchanged, which no legal moves can mend.",
+        "In the game itself, the deal {start} was played to {end}: the goal with two tiles exchanged, "
+        "which no legal moves can mend.",
         start=record.start,
         end=record.board,
     )
@@ -132,7 +134,8 @@ def _illegal_move(record: Played) -> Message:
     if not (before and after):
         return Message(
             "play-illegal-unread",
-            "The game accepted {move} on the board {before}. The board could not be read after it, so whether this lets an unsolvable deal be won is not known.",
+            "The game accepted {move} on the board {before}. The board could not be read after it, so "
+            "whether this lets an unsolvable deal be won is not known.",
             move=moves,
             before=before,
         )

@@ -23,6 +23,8 @@ class Handler(BaseHTTPRequestHandler):
         if self.path == "/picture.png":
             marble(np.random.default_rng(1)).resize((360, 360)).save(png := io.BytesIO(), "PNG")
             return self.answer(200, png.getvalue())
+        if self.path == "/worker.js":
+            return self.answer(200, b"onactivate = () => clients.claim()", "text/javascript")
         if not self.path.startswith("/game") or site.loads == site.fails_after:
             return self.answer(404, b"gone")
         first = 0 if "fixed" in self.path else site.loads
@@ -35,8 +37,10 @@ class Handler(BaseHTTPRequestHandler):
         self.server.dealt.append(str(Board(Size(3, 3), tuple(tiles))))
         self.answer(200, b"")
 
-    def answer(self, status, body):
+    def answer(self, status, body, kind=None):
         self.send_response(status)
+        if kind:
+            self.send_header("Content-Type", kind)
         self.end_headers()
         self.wfile.write(body)
 
@@ -78,7 +82,7 @@ class Capture:
 
     def __call__(self, url, *flags):
         code = main(["capture", url, "--out", str(self.folder), *map(str, flags)])
-        self.errors = self._capsys.readouterr().err
+        self.said, self.errors = self._capsys.readouterr()
         return code
 
     def column(self, name):
@@ -88,6 +92,10 @@ class Capture:
     @property
     def images(self):
         return sorted(path.name for path in self.folder.glob("*.png"))
+
+    @property
+    def sizes(self):
+        return json.loads((self.folder / "report" / "summary.json").read_text(encoding="utf-8"))["sizes"]
 
     @property
     def report(self):

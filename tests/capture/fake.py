@@ -99,7 +99,9 @@ class Game(Screen):
         return [Text(self.words, (200, 10))]
 
     def controls(self, board):
-        return [Control(text, text, box=(200, 50, 40, 10), covers_board=self.covered) for text in self.buttons]
+        return [
+            Control(text, text, box=(200, 50, 40, 10), covers_board=self.covered) for text in self.buttons
+        ]
 
     def activity(self):
         near = [(due - self.time, delay) for due, _, _, delay in self.timers if due - self.time <= 10]

@@ -13,7 +13,9 @@ from tests.capture.fake import Game, boards_in, capture
 
 
 def wander(game):
-    game.board = game.board.swapped(game.board.blank, game.chance.choice(neighbours(game.size)[game.board.blank]))
+    game.board = game.board.swapped(
+        game.board.blank, game.chance.choice(neighbours(game.size)[game.board.blank])
+    )
 
 
 class OpensSolved(Game):
@@ -86,7 +88,9 @@ class Sizes(Game):
 
     def open(self):
         self.size = self.chosen = Size(4, 4)
-        self.buttons = {f"{cols} x {rows}": self.chooser(Size(rows, cols)) for rows, cols in ((3, 3), (3, 4), (4, 4))}
+        self.buttons = {
+            f"{cols} x {rows}": self.chooser(Size(rows, cols)) for rows, cols in ((3, 3), (3, 4), (4, 4))
+        }
         self.buttons["Restart"] = self.restart
         self.deal()
 
@@ -164,7 +168,9 @@ def test_with_no_way_in_it_says_what_it_tried_and_saw(tmp_path):
         capture(Dead(), tmp_path)
     said = str(error.value)
     assert '--new-game "Shuffle": the board stayed in order' in said
-    assert not any(flag in said for flag in ("Share", "--keep-going", "--settle", "--timeout", "--search-time"))
+    assert not any(
+        flag in said for flag in ("Share", "--keep-going", "--settle", "--timeout", "--search-time")
+    )
     assert [path.name for path in tmp_path.iterdir()] == ["stopped-early.png"]
 
 
@@ -174,7 +180,9 @@ def test_the_search_keeps_to_its_time(tmp_path):
             self.buttons = {f"Door {next(self.order) % 3} {name}": self.open for name in "abcdefgh"}
 
     game = Maze()
-    with pytest.raises(AuditError, match="stopped after 10 s, with controls left to try: raise --search-time"):
+    with pytest.raises(
+        AuditError, match="stopped after 10 s, with controls left to try: raise --search-time"
+    ):
         capture(game, tmp_path, search_time=10)
     assert game.time < 20
 
@@ -199,7 +207,9 @@ def test_each_size_that_a_protocol_demands_is_dealt_into_the_one_folder(kind, tm
     sizes = {Size(3, 3): 10, Size(4, 4): 10}
     capture(kind(), tmp_path, deals=8, sizes=sizes)
     folder = capture(kind(), tmp_path, deals=20, sizes=sizes)
-    assert [[board.size for board in boards_in(folder, way)] for way in (0, 1)] == [[size] * 10 for size in sizes]
+    assert [[board.size for board in boards_in(folder, way)] for way in (0, 1)] == [
+        [size] * 10 for size in sizes
+    ]
 
 
 def test_a_demanded_size_that_the_game_lacks_is_named(tmp_path):
@@ -217,7 +227,18 @@ def test_the_given_goal_is_kept_for_later_runs(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["Buy now", "Play for $1", "Start free trial", "Share", "Log in", "Sign-up", "購入して開始", "シェア", "ログイン", "新規登録"],
+    [
+        "Buy now",
+        "Play for $1",
+        "Start free trial",
+        "Share",
+        "Log in",
+        "Sign-up",
+        "購入して開始",
+        "シェア",
+        "ログイン",
+        "新規登録",
+    ],
 )
 def test_what_looks_like_buying_sharing_or_signing_in_is_forbidden(text):
     assert role_of(Control(text, text)) is Role.FORBIDDEN
@@ -230,7 +251,14 @@ def test_an_icon_is_known_by_its_classes():
 
 @pytest.mark.parametrize(
     ("text", "size"),
-    [("４×４", "4x4"), ("Easy (3 by 4)", "3x4"), ("15パズル", "4x4"), ("8 puzzle", "3x3"), ("8", "8x8"), ("1920x1080", "None")],
+    [
+        ("４×４", "4x4"),
+        ("Easy (3 by 4)", "3x4"),
+        ("15パズル", "4x4"),
+        ("8 puzzle", "3x3"),
+        ("8", "8x8"),
+        ("1920x1080", "None"),
+    ],
 )
 def test_a_label_names_a_size(text, size):
     assert str(size_named(Control(text, text))) == size

@@ -7,11 +7,14 @@ import pytest
 
 from audit.capture import installed
 from audit.capture.address import parse_address
-from audit.capture.buttons import as_flags
+from audit.capture.steps import name_controls
 from audit.errors import AuditError
-from audit.inputs.capture_note import CaptureNote, describe_capture
+from audit.inputs.capture_format import CaptureNote, Way, read_note
+from audit.inputs.capture_note import read_capture
 
-NOTE = CaptureNote("game.html", "chromium 1.2", "2030-01-31 14:05", "2030-01-31 14:09", ("Easy",), "#new")
+NOTE = CaptureNote(
+    "game.html", "chromium 1.2", "2030-01-31 14:05", "2030-01-31 14:09", (Way(("Easy",), "#new"),)
+)
 
 
 @pytest.fixture
@@ -103,20 +106,25 @@ def test_a_browser_is_found_where_windows_installs_it(monkeypatch, tmp_path):
     assert installed.find_browser() == str(edge)
 
 
-def test_buttons_become_flags_that_are_safe_to_paste():
+def test_a_control_gets_the_plainest_step_that_is_safe_to_paste_and_means_nothing_else():
+    def listed(text, selector, top):
+        facts = {"hints": "", "kind": "button", "by_text": True, "is_selector": False, "covers_board": False}
+        return {"text": text, "selector": selector, "box": [0, top, 80, 20], **facts}
+
     buttons = [
-        ("7", "div.tile"),
-        ("Hard", "option"),
         ("$(date)", "#go"),
         ("", "a.restart"),
-        ("Hard", "button"),
+        ("Play", "#play"),
+        ("Play for money", "#pay"),
+        ("", r"#a\:b"),
     ]
-    assert as_flags(buttons) == ['--new-game "a.restart"', '--setup "Hard"', '--setup "#go"']
+    controls = name_controls([listed(*button, 50 * at) for at, button in enumerate(buttons)], None)
+    assert [each.step for each in controls] == ["#go", "a.restart", "#play", "Play for money", "40,210"]
 
 
 def test_the_note_reads_as_sentences(tmp_path):
-    (tmp_path / "capture.json").write_text(NOTE.to_json())
-    assert describe_capture(tmp_path / "capture.json")[:2] == [
+    (tmp_path / "capture.json").write_text(NOTE.to_json(), encoding="utf-8")
+    assert [str(found.message) for found in read_capture(tmp_path / "capture.json")][:2] == [
         "Captured from game.html from 2030-01-31 14:05 to 2030-01-31 14:09 UTC, with chromium 1.2.",
         "Each board was dealt by loading the page with fresh storage, "
         "then clicking 'Easy', then clicking '#new'.",
@@ -130,10 +138,15 @@ def test_the_note_reads_as_sentences(tmp_path):
         ({"format_version": 2}, "Upgrade slide-audit"),
         ({"setup": "Easy"}, "'setup' is missing or of the wrong kind"),
         ({"goal": "guessed"}, "'goal' is not one of"),
+        ({"given_goals": [{"goal": "1 1/2 0"}]}, "'goal' is missing or of the wrong kind"),
+        ({"played": [{"kind": "win", "size": "2x2"}]}, "'board' is missing"),
+        ({"played": [{"kind": "no-win", "size": "2x2", "images": ["../mine.png"]}]}, "'images' is missing"),
     ],
 )
 def test_a_damaged_note_is_an_error(tmp_path, change, cause):
     path = tmp_path / "capture.json"
-    path.write_text(json.dumps(json.loads(NOTE.to_json()) | change) if change else NOTE.to_json()[:40])
+    path.write_text(
+        json.dumps(json.loads(NOTE.to_json()) | change) if change else NOTE.to_json()[:40], encoding="utf-8"
+    )
     with pytest.raises(AuditError, match=cause):
-        describe_capture(path)
+        read_note(path)

@@ -9,16 +9,15 @@ import time
 import pytest
 
 
-def test_a_menu_stops_it_early_with_a_screenshot_and_the_buttons_as_flags(site, capture):
-    assert capture(site.url("menu empty"), "-n", 300) == 2
-    assert "the first 3 deals showed no board" in capture.errors
+def test_steps_that_show_no_board_stop_it_early_with_a_screenshot_and_the_buttons_as_flags(site, capture):
+    assert capture(site.url("menu empty"), "-n", 300, "--setup", "Easy", "--new-game", "reload") == 2
+    assert "the page showed no board" in capture.errors
     assert '--new-game "🔀 New game"' in capture.errors
-    assert '--setup "Easy"' in capture.errors
     assert capture.images == ["stopped-early.png"]
 
 
 def test_a_board_that_never_changes_stops_it_unless_told_to_keep_going(site, capture):
-    assert capture(site.url("fixed"), "-n", 300) == 2
+    assert capture(site.url("fixed"), "-n", 300, "--new-game", "reload") == 2
     assert "the first 5 deals showed the same board" in capture.errors
     capture(site.url("fixed"), "-n", 6, "--keep-going")
     assert capture.column("board") == [site.dealt[0]] * 6
@@ -29,7 +28,7 @@ def test_a_board_that_never_changes_stops_it_unless_told_to_keep_going(site, cap
     ("traps", "flags", "message"),
     [
         ("hang", [], "the page did not"),
-        ("endless", [], "still changing after 3 s"),
+        ("endless", ["--new-game", "reload"], "the board never kept still"),
         ("", ["--setup", "No such [button"], "'No such [button' cannot be clicked: no such thing is shown"),
         ("menu", ["--setup", "#new"], "'#new' cannot be clicked: something covers it"),
     ],
