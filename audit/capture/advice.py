@@ -87,7 +87,7 @@ def _advice(best: Attempt, searched: bool) -> Message | None:
             "Give the finished board or picture with --goal, and use: {flags}",
             flags=flags,
         )
-    if best.seen is Seen.BARELY_SHUFFLED:
+    if best.seen is Seen.BARELY_SHUFFLED or (best.seen is Seen.COVERED and best.rehearsal.dealer.readable):
         return Message(
             "capture-advise-as-is",
             "If those are the game's real deals, record them with: {flags}",

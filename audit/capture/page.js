@@ -146,7 +146,13 @@
         if (["fixed", "absolute"].includes(getComputedStyle(layer).position) && stack.some(beneath)) layers.add(layer);
       }
     }
-    return [...layers];
+    const onBoard = (one) => middle(boxOf(one)).every((at, axis) => at > board[axis] && at < board[axis] + board[axis + 2]);
+    const holdsBoard = (layer) => {
+      const parts = [layer, ...everything(layer)].filter((one) => shown(one) && onBoard(one));
+      const tiles = parts.filter((one) => one.localName == "img" || ownText(one).some((node) => tidy(node.data).length <= 2));
+      return tiles.length >= 3 || parts.some((one) => one.localName == "canvas");
+    };
+    return [...layers].filter((layer) => !holdsBoard(layer));
   }
 
   function choicesOf(element) {

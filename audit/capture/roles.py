@@ -80,6 +80,7 @@ VOCABULARY = {  # English: the words on other people's buttons
         "menu|settings?|options?|size|difficulty|mode|levels?", "メニュー|設定|サイズ|難易度|☰|⚙"
     ),
 }
+INVITATION = re.compile(r"\b(?:click|tap|press|touch)\b.{0,20}\bto (?:start|play|begin|continue)")
 
 
 def is_forbidden(text: str) -> bool:
@@ -96,6 +97,8 @@ def role_of(control: Control) -> Role:
         return Role.CANVAS
     if size_named(control):
         return Role.SIZE
+    if INVITATION.search(text):
+        return Role.START
     for said in (text, hints) if control.kind == "button" else (text,):
         for role, pattern in VOCABULARY.items():
             if pattern.search(said):

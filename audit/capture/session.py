@@ -93,25 +93,24 @@ class Session:
     def _ways(self, search: Search) -> Iterator[tuple[Attempt, int | None, int]]:
         """Each way to deal, its place in the note if it has one, and how many deals it is to have."""
         plan, stored = self.plan, self.folder.note.ways
-        shares, missing = _shares(plan), 0
+        shares, lacking = _shares(plan), []
         for size, share in shares.items():
             known = next((at for at, way in enumerate(stored) if way.size == size), None)
             attempt = search.find(plan.search_time, {size}) if known is None else self._follow(search, known)
             if attempt:
-                yield attempt, known, share
+                yield self._checked(search, attempt), known, share
             else:
-                missing += 1
-                self.tell(
-                    Message(
-                        "capture-size-missing",
-                        "No way to deal {size} boards was found, and the protocol demands them.",
-                        size=size,
-                    )
-                )
-                if not any(each.seen in (Seen.DEALS, Seen.OTHER_SIZE) for each in search.attempts.values()):
-                    raise self._failure(search)
-        if missing == len(shares):
+                lacking.append(size)
+        if len(lacking) == len(shares):
             yield self._follow(search, 0) if stored else self._find(search), 0 if stored else None, plan.deals
+        if lacking:
+            self.tell(
+                Message(
+                    "capture-size-missing",
+                    "No way to deal {size} boards was found, and the protocol demands them.",
+                    size=lacking,
+                )
+            )
 
     def _find(self, search: Search) -> Attempt:
         if not self.plan.search:

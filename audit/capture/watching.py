@@ -64,13 +64,16 @@ class Watcher:
             )
             if self._keeps_still(rests, until):
                 return rests
-        raise NeverSettled(rests[-1].frame)
+        if self.comparator.located:
+            raise NeverSettled(rests[-1].frame)
+        return rests
 
     def _keeps_still(self, rests: list[Rest], until: float) -> bool:
         """Lengthens the last rest for as long as it lasts."""
         while True:
             frame = self.frame_at(min(until, rests[-1].frame.time + GLANCE_GAP))
-            if not self.comparator.same(rests[-1].frame, frame):
+            last = rests[-1].frame
+            if not (self.comparator.same_pixels(last, frame) or self.comparator.same_reading(last, frame)):
                 return False
             rests[-1] = Rest(rests[-1].first, frame)
             if frame.time >= until:

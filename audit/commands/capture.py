@@ -177,10 +177,10 @@ def plan_from(args: argparse.Namespace, request: Request) -> Plan:
     }
     return Plan(
         address,
-        args.n or sum(sizes.values()) or DEALS,
+        args.n or max(sum(sizes.values()), DEALS * (len(sizes) < 2)),
         way,
         search=not (args.new_game or args.keep_going),
-        sizes=sizes if len(sizes) > 1 else {},
+        sizes=sizes,
         goals=goals,
         goal_images=goal_images,
         goal_on_load=args.goal_on_load,

@@ -85,6 +85,12 @@ def test_an_unsolvable_deal_is_taken_to_the_dead_end(tmp_path):
     assert "no win was announced at snail" in str(dead_end.message)
 
 
+def test_the_dead_end_is_that_of_the_goal_that_won(tmp_path):
+    played = Played(Game(fair=False, goals=("snail",)), tmp_path)
+    assert played.won == ["snail"]
+    assert "was played to 1 2 3/7 0 4/8 6 5" in str(played.seen["dead-end"].message)
+
+
 def test_other_words_at_another_layout_are_not_taken_for_a_second_win(tmp_path):
     class Scolds(Game):
         def moved(self):
@@ -128,8 +134,8 @@ def test_a_game_that_takes_no_input_is_said_to(tmp_path):
 
 def test_play_keeps_to_its_time_and_names_the_goals_that_it_left(tmp_path):
     game = Silent(size=Size(4, 4))
-    played = Played(game, tmp_path, deals=3, play_time=30)
-    assert game.time < 40
+    played = Played(game, tmp_path, deals=3, play_time=12)
+    assert game.time < 22
     assert "before it could try" in played.said
 
 

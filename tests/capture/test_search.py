@@ -216,7 +216,7 @@ def test_a_demanded_size_that_the_game_lacks_is_named(tmp_path):
     game = Game()
     folder = capture(game, tmp_path, deals=20, sizes={Size(4, 4): 10, Size(3, 3): 10})
     assert folder.deals == 10
-    assert "No way to deal 4x4" in str(game.told[0])
+    assert "No way to deal 4x4" in str(game.told[-1])
 
 
 def test_the_given_goal_is_kept_for_later_runs(tmp_path):

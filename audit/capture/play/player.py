@@ -15,7 +15,7 @@ from audit.puzzle.board import Board
 from audit.puzzle.moves import neighbours
 from audit.puzzle.parity import reaches
 from audit.puzzle.solver import solve
-from audit.readings.values import Point, Quad
+from audit.readings.values import Crop, Point, Quad
 
 CROP_SIDE = 32  # pixels that a cell is shrunk to
 INNER = 0.7  # of a cell's side: clear of its neighbours' shadows
@@ -57,6 +57,8 @@ class Player:
     after_move: Callable[[], None] = lambda: None
     board: Board = field(init=False)
     quads: Sequence[Quad] = field(init=False)
+    _box: Crop = field(init=False)
+    _cells: list[Pixels] = field(init=False)  # as they were after the last move
     moves: int = 0
     most_disturbed: int = 0  # other cells that have changed along with one move
 
@@ -178,7 +180,7 @@ class Player:
 
     def crops(self, frame: Frame, share: float = INNER, corner: tuple[int, int] = (0, 0)) -> list[Pixels]:
         """Each cell's middle, in a frame whose top left is at `corner` of the window."""
-        crops = []
+        crops: list[Pixels] = []
         for quad in np.array(self.quads) - corner:
             sides = np.maximum(np.ptp(quad, axis=0) * share, 1)
             left, top, width, height = (round(value) for value in (*(quad.mean(axis=0) - sides / 2), *sides))

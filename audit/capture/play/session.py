@@ -79,12 +79,11 @@ class _Play:
     progress: Callable[[Message, int, int | None], None]
     input: Input | None = None
     wins: dict[Board, Ending] = field(default_factory=dict)
-    layouts: int = 0
+    played_to: set[Board] = field(default_factory=set)  # with no sign of a win
 
     def run(self, deals: Sequence[Board]) -> None:
         screen, seconds = self.dealer.screen, self.dealer.plan.play_time
         self.deadline = screen.now() + seconds * (1 - PROBE_SHARE)
-        self.dealer.way = replace(self.dealer.way, found=True)  # which sends no form, as a win may offer one
         # Every board reaches the likeliest goal or its dead end, so the deals are of two kinds at most.
         kinds = [
             end
@@ -94,6 +93,8 @@ class _Play:
         try:
             for left, kind in zip(range(len(kinds), 0, -1), kinds, strict=True):
                 self._tour(kind, screen.now() + (self.deadline - screen.now()) / left)
+            if self.wins and not any(reaches(kinds[0], goal) for goal in [*self.wins, *self.stated]):
+                self._tour(kinds[0], self.deadline)  # only now is it known to be the unsolvable kind
             self.deadline += seconds * PROBE_SHARE
             self._probe()
         except Stopped as stop:
@@ -101,17 +102,17 @@ class _Play:
 
     def _tour(self, kind: Board, until: float) -> None:
         """Take one kind of deal to each goal that it can reach, until the game declares a win."""
-        targets = [goal for goal in self.goals if reaches(kind, goal)]
-        judged_by = list(self.wins) or self.stated or self.goals[:1]
+        targets = [goal for goal in self.goals if reaches(kind, goal) and goal not in self.played_to]
+        judged_by = [*self.wins, *self.stated] or self.goals[:1]
         end = None if any(reaches(kind, goal) for goal in judged_by) else dead_end(judged_by[0])
         if end and end not in targets:
             targets.insert(1, end)  # early, since the time may not last for every goal
-        tried: list[Board] = []
+        tried = [goal for goal in self.goals if reaches(kind, goal) and goal in self.played_to]
         proof: tuple[Played, Frame] | None = None
         watch, failures, stop, unclear = None, 0, None, False
         while targets and failures < MOST_FAILURES and (not tried or self.dealer.screen.now() < until):
             target = targets[0]
-            self.progress(Message("play-playing", "Playing to the likely goals"), self.layouts, None)
+            self.progress(Message("play-playing", "Playing to the likely goals"), len(self.played_to), None)
             try:
                 with _as_stopped():
                     if watch is None:
@@ -130,7 +131,6 @@ class _Play:
                 watch, stop = None, error
                 failures += 1 if error.cause == "lost" else MOST_FAILURES
                 continue
-            self.layouts += 1
             targets.pop(0)
             stop = None
             if ending.announced:
@@ -138,6 +138,7 @@ class _Play:
                 watch, unclear = None, True
             elif target in self.goals:
                 tried.append(target)
+                self.played_to.add(target)
             if target == end and not ending.announced:
                 proof = Played("dead-end", self.size, end, start), ending.frame
         untried = tuple(goal for goal in targets if goal in self.goals)
@@ -188,16 +189,16 @@ class _Play:
 
     def _new_game(self, target: Board | None) -> tuple[WinWatch, Board]:
         """A fresh deal that can reach the target, with a move made in it."""
-        unread, self.dealer.loaded = 0, False
+        unread, self.dealer.loaded, cause = 0, False, "time"
         while unread < MOST_UNREAD:
             if self.dealer.screen.now() > self.deadline:
-                raise Stopped("no-such-deal" if target else "time")
+                raise Stopped(cause)
             frame = self.dealer.deal()
             board = self.sight.board(frame)
             if board is None or not same_tiles(board, self.goals[0]):
                 unread += 1
                 continue
-            unread = 0
+            unread, cause = 0, "no-such-deal"
             # A game that was dealt solved may take no moves.
             if board != self.goals[0] and (target is None or reaches(board, target)):
                 watch = WinWatch(
@@ -210,7 +211,8 @@ class _Play:
         raise Stopped("unread")
 
     def _keep(self, record: Played, *frames: Frame) -> None:
-        self.folder.add_play(record, frames)
+        if record not in self.folder.note.played:
+            self.folder.add_play(record, frames)
 
 
 @contextmanager
