@@ -49,7 +49,7 @@ def bring_back(folder: Folder, form: Form) -> Answer:
                 changes.bring_back(folder, file)
         if target.is_goal and target.file and target.detail.set_aside:
             goals.choose_from(folder, target.file, part=target.part if target.detail.recast else None)
-    return {"message": Message("page-brought-back", "{name} is back.", name=title(target))}
+    return {"message": Message("page-brought-back", "Brought back {name}.", name=title(target))}
 
 
 def take_back(folder: Folder, form: Form) -> Answer:

@@ -68,7 +68,7 @@ def correct(folder: Folder, form: Form) -> Answer:
         return question
 
     now = Message(
-        "page-corrected", "{name} is now {board}.", name=title(item), board=as_written(result, as_shown)
+        "page-corrected", "Saved {name} as {board}.", name=title(item), board=as_written(result, as_shown)
     )
     if item.is_goal:
         goals.forget_rows(folder, item)
@@ -88,7 +88,7 @@ def restore_first_reading(folder: Folder, form: Form) -> Answer:
     changes.restore_first_reading(folder, item)
     if item.is_goal and item.file:
         goals.choose_from(folder, item.file, part=item.part)
-    return {"message": Message("page-reverted", "{name} is as it was first read.", name=title(item))}
+    return {"message": Message("page-reverted", "Put back the first reading of {name}.", name=title(item))}
 
 
 def _question_before_saving(item: Item, trial: Trial, form: Form) -> Answer | None:

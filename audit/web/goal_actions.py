@@ -54,5 +54,5 @@ def make_trial(folder: Folder, form: Form) -> Answer:
     item = item_named(folder, form["key"])
     goals.forget_rows(folder, item)
     changes.decide(folder, item, role=TRIAL, set_aside=False)
-    message = Message("page-made-a-trial", "{name} is a trial.", name=item.name)
+    message = Message("page-made-a-trial", "Made {name} a trial.", name=item.name)
     return {"message": sentences(message, outcome(item_named(folder, item.key)))}

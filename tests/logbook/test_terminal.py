@@ -196,7 +196,7 @@ def test_any_entry_is_listed_mended_removed_and_confirmed_after_a_restart(log, t
 def test_the_dialogue_in_japanese_lines_up(log, tmp_path):
     child = log("--lang", "ja")
     shown = talk(child, "完成形> ", SMALL[0], "y/n> ", "いいえ", "完成形> ", "標準")
-    shown += talk(child, "盤面 1> ", "３１２", "\n 2行目> ", "４・５・６", "3行目> ", "７　８　空")
+    shown += talk(child, "盤面 1> ", "３　１　２", "\n 2行目> ", "４・５・６", "3行目> ", "７　８　空")
     shown += talk(child, "盤面 2> ", BAD, "再入力> ", "", "盤面 3> ", "?", "盤面 3> ", "一覧")
     shown += talk(child, "盤面 3> ", "削除 2")
     assert f"1  3 1 2/4 5 6/7 8 0  解ける配置\r\n  2  {BAD}  解けない配置  未確認" in shown
