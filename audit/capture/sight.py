@@ -8,9 +8,9 @@ from audit.inputs.images import shot_of_bytes
 from audit.puzzle.board import BLANK, Board
 from audit.puzzle.goals import GOAL_NAMES, named_goal
 from audit.readings.values import Crop, Sighting
-from audit.vision.pictures import shows_picture_puzzle
 from audit.vision.reader import ImageReader
 from audit.vision.shot import Shot
+from audit.vision.tiles.matching import looks_like_picture_puzzle
 
 REMEMBERED = 16  # screenshots, of a few megabytes each
 NEARLY_IN_ORDER = 2  # moves
@@ -34,7 +34,7 @@ class Sight:
         return result if isinstance(result, Board) else None
 
     def sees_picture(self, frame: Frame) -> bool:
-        return shows_picture_puzzle(_shot(frame.screenshot))
+        return looks_like_picture_puzzle(frame.screenshot.pixels)
 
     def _locate(self, screenshot: Screenshot) -> Crop | None:
         return self._reader.locate(screenshot.pixels)

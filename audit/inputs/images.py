@@ -10,6 +10,8 @@ from typing import BinaryIO, cast
 import numpy as np
 from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
+from audit.files import cause_of
+from audit.messages import Message
 from audit.vision.pixels import Pixels
 from audit.vision.shot import BadImage, Outline, Shot
 
@@ -18,7 +20,11 @@ __all__ = ["BadImage", "count_pages", "load_image", "shot_of", "shot_of_bytes"]
 # Above a 64-megapixel phone photo, and below the size at which Pillow's own guard starts to warn.
 MAX_PIXELS = 80_000_000
 HUGE_PIXELS = 16_000_000
-TOO_LARGE = f"the image is larger than {MAX_PIXELS // 1_000_000} megapixels: crop it or scale it down"
+TOO_LARGE = Message(
+    "image-too-large",
+    "the image is larger than {most} megapixels: crop it or scale it down",
+    most=MAX_PIXELS // 1_000_000,
+)
 HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"hevx", b"heim", b"heis", b"mif1", b"msf1")
 # Grey level, of 255. Ink this light would vanish on a white page, so it was drawn for a dark one.
 LIGHT_INK = 200
@@ -33,7 +39,7 @@ def shot_of(path: Path, page: int = 0, outline: Outline | None = None) -> Shot:
     def pixels() -> Pixels:
         image = load_image(path, page)
         if _digest(path) != digest:
-            raise BadImage("the file changed while it was being read")
+            raise BadImage(Message("image-changed", "the file changed while it was being read"))
         return np.asarray(image)
 
     return Shot((digest or path, page), pixels, outline)
@@ -51,7 +57,8 @@ def load_image(path: Path, page: int = 0) -> Image.Image:
         with path.open("rb") as file:
             return _as_viewed(file, page)
     except OSError as error:
-        raise BadImage(f"the file could not be opened: {(error.strerror or str(error)).lower()}") from error
+        cause = Message("image-not-opened", "the file could not be opened: {cause}", cause=cause_of(error))
+        raise BadImage(cause) from error
 
 
 def count_pages(source: Path | bytes) -> int:
@@ -89,11 +96,11 @@ def _as_viewed(file: BinaryIO, page: int) -> Image.Image:
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise BadImage(TOO_LARGE) from error
     except UnidentifiedImageError as error:
-        raise BadImage("the file is not an image, or is damaged") from error
+        raise BadImage(Message("image-not-one", "the file is not an image, or is damaged")) from error
     except BadImage:
         raise
     except Exception as error:  # each of Pillow's decoders fails in its own way
-        raise BadImage("the image is damaged or cut off") from error
+        raise BadImage(Message("image-damaged", "the image is damaged or cut off")) from error
     image.info = {}
     return image
 
@@ -101,7 +108,7 @@ def _as_viewed(file: BinaryIO, page: int) -> Image.Image:
 def _opened(file: BinaryIO) -> Image.Image:
     header = file.read(12)
     if not header:
-        raise BadImage("the file is empty")
+        raise BadImage(Message("image-empty", "the file is empty"))
     if header[4:8] == b"ftyp" and header[8:] in HEIC_BRANDS:
         _enable_heic()
     file.seek(0)
@@ -117,7 +124,10 @@ def _enable_heic() -> None:
         import pillow_heif
     except ImportError as error:
         raise BadImage(
-            "HEIC photos need an extra package: run `pip install pillow-heif`, or save the photo as JPEG"
+            Message(
+                "image-heic",
+                "HEIC photos need an extra package: run `pip install pillow-heif`, or save the photo as JPEG",
+            )
         ) from error
     pillow_heif.register_heif_opener()
 

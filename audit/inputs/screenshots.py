@@ -96,6 +96,14 @@ def _read_batch(
             context.progress(_READING, done_before + done, max(total, done_before + here))
 
     of_shots, of_goals = context.reader.read(shots[first:], shots[:first], tile_sets, report)
+    if context.settings.debug:
+        from audit.inputs.debug import write_debug
+
+        pages = [
+            (file, page, count) for file, count in zip(files, counts, strict=True) for page in range(count)
+        ]
+        names = [_name(*page) for page in pages if page[2] <= MOST_PAGES]
+        write_debug(context.settings.debug, zip(names, shots, [*of_goals, *of_shots], strict=True))
     sightings = iter([*of_goals, *of_shots])
     too_many = Message("too-many-pages", "it has more than the limit of {limit:,} pages", limit=MOST_PAGES)
     return [
@@ -104,10 +112,14 @@ def _read_batch(
     ]
 
 
+def _name(source: Source, page: int, pages: int) -> str:
+    return f"{source.name}:{page + 1}" if pages > 1 else source.name
+
+
 def _readings(source: Source, pages: Sequence[Sighting]) -> list[Found]:
     return [
         Reading(
-            f"{source.name}:{page + 1}" if len(pages) > 1 else source.name,
+            _name(source, page, len(pages)),
             seen.result,
             Detail(seen.read_by, source.path, seen.quads, as_shown=seen.as_shown, page=page),
         )

@@ -6,13 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from audit.messages import Message
 from audit.puzzle.board import Size
 from audit.readings.values import Crop, Quad
 from audit.vision.pixels import Pixels
 
 
 class BadImage(Exception):
-    """There is no usable image. The message is the cause, without the file's name."""
+    """One image cannot be read, and the others still can. `message` is the cause, with no file name."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(str(message))
+        self.message = message
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,5 +47,12 @@ def cropped_box(pixels: Pixels, crop: Crop | None) -> tuple[int, int, int, int]:
     left, top, width, height = crop or (0, 0, cols, rows)
     box = max(left, 0), max(top, 0), min(left + width, cols), min(top + height, rows)
     if box[0] >= box[2] or box[1] >= box[3]:
-        raise BadImage(f"the --crop region lies outside the image, which is {cols}x{rows} pixels")
+        raise BadImage(
+            Message(
+                "image-crop-outside",
+                "the --crop region lies outside the image, which is {width}x{height} pixels",
+                width=cols,
+                height=rows,
+            )
+        )
     return box

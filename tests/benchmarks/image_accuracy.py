@@ -1,7 +1,7 @@
 """Count right, flagged and WRONG readings of rendered boards, or of real screenshots that are spoilt first.
 
-    python -m tests.benchmarks.image_accuracy [-n 2000] [--first SEED]
-    python -m tests.benchmarks.image_accuracy --spoil ../shared/screenshots [-n 300]
+    python -m tests.benchmarks.image_accuracy [-n 2000] [--first SEED] [--odd]
+    python -m tests.benchmarks.image_accuracy --spoil FOLDER [-n 300]
 
 Every board has a look of its own, and no goal image or size is given. The exit status is 1 if any is WRONG.
 """
@@ -9,7 +9,6 @@ Every board has a look of its own, and no goal image or size is given. The exit 
 import argparse
 import csv
 import sys
-import tempfile
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import partial
@@ -23,6 +22,7 @@ from audit.puzzle.board import Board
 from audit.vision.reader import ImageReader
 from tests.rendering.damage import DAMAGES
 from tests.rendering.samples import sample
+from tests.rendering.scenes import shot
 
 BATCH = 25
 OUTCOMES = ("right", "flagged", "WRONG")
@@ -36,8 +36,8 @@ class Case:
     board: Board
 
 
-def rendered(seed: int) -> Case:
-    drawn = sample(seed)
+def rendered(seed: int, odd: bool) -> Case:
+    drawn = sample(seed, odd)
     return Case(
         f"{seed} ({drawn})",
         (f"look: {drawn.look.kind}", f"capture: {drawn.capture}"),
@@ -61,7 +61,7 @@ def spoilt(boards: list[tuple[Path, Board]], seed: int) -> Case:
     rng = np.random.default_rng(seed)
     path, board = boards[rng.integers(len(boards))]
     image, damage = load_image(path), list(DAMAGES)[seed % len(DAMAGES)]
-    box = ImageReader().locate(path) or (0, 0, *image.size)
+    box = ImageReader().locate(np.asarray(image)) or (0, 0, *image.size)
     return Case(
         f"{seed} ({damage}, {path})", (damage,), DAMAGES[damage](rng, image, box, rng.random()), board
     )
@@ -83,17 +83,16 @@ def main() -> int:
     parser.add_argument("-n", type=int, default=2000)
     parser.add_argument("--first", type=int, default=10_000, help="the first seed; lower ones were tuned on")
     parser.add_argument("--spoil", type=Path, metavar="FOLDER")
+    parser.add_argument("--odd", action="store_true", help="letters, embossed and hand-lettered tiles")
     options = parser.parse_args()
-    make = partial(spoilt, real_boards(options.spoil)) if options.spoil else rendered
+    make = (
+        partial(spoilt, real_boards(options.spoil)) if options.spoil else partial(rendered, odd=options.odd)
+    )
     seeds = range(options.first, options.first + options.n)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for start in range(0, len(seeds), BATCH):
         cases = [make(seed) for seed in seeds[start : start + BATCH]]
-        with tempfile.TemporaryDirectory() as folder:
-            paths = [Path(folder, f"{index}.bmp") for index in range(len(cases))]
-            for case, path in zip(cases, paths, strict=True):
-                case.image.save(path)
-            sightings, _ = ImageReader().read(paths)
+        sightings, _ = ImageReader().read([shot(case.image) for case in cases])
         for case, seen in zip(cases, sightings, strict=True):
             found = outcome(seen.result, case.board)
             for group in ("all", *case.groups):

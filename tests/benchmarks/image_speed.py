@@ -20,6 +20,7 @@ from pathlib import Path
 
 import numpy as np
 
+from audit.inputs.images import shot_of
 from audit.puzzle.board import Size
 from audit.vision.reader import ImageReader
 from tests.rendering.looks import Look
@@ -95,7 +96,7 @@ def rendered(folder: Path, count: int) -> list[Path]:
 def tile_boxes(shots: list[Path]) -> dict[str, list[list[float]]]:
     """The middle of each numbered tile, clear of its outline."""
     boxes = {}
-    for path, seen in zip(shots, ImageReader().read(shots)[0], strict=True):
+    for path, seen in zip(shots, ImageReader().read([shot_of(path) for path in shots])[0], strict=True):
         tiles = [
             np.array(quad)
             for quad, tile in zip(seen.quads, getattr(seen.result, "tiles", ()), strict=False)

@@ -1,13 +1,22 @@
 """An app's look: everything about its screenshots that stays the same from deal to deal."""
 
-from dataclasses import dataclass, field
+import string
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tests.rendering.fonts import BUILT_IN, random_font
+from tests.rendering.fonts import BUILT_IN, PIXEL_FONTS, random_font
 from tests.rendering.textures import brightness, random_colour
 
 Colour = tuple[float, float, float]
+# The labels of tiles 1, 2 and so on.
+SYMBOLS = {
+    "capitals": string.ascii_uppercase,
+    "small letters": string.ascii_lowercase,
+    "hex": "123456789ABCDEF",
+    "hex from 0": "0123456789ABCDE",
+    "from 0": [str(number) for number in range(99)],
+}
 CAPTIONS = (
     "15 Puzzle",
     "Moves: {}",
@@ -36,10 +45,11 @@ class Look:
     surface: str = "plain"
     backdrop: str = "plain"
     edge: str = "none"  # or line, bevel
-    effect: str = "none"  # or shadow, outline, badge
+    effect: str = "none"  # or shadow, outline, badge, embossed
     align: tuple[float, float] = (0.5, 0.5)  # 0 is left or top, and 1 right or bottom
     blank: str = "hole"  # or tile, bright, or the text that it shows
-    spelling: str = "plain"  # or spaced ("1 2"), padded ("07")
+    spelling: str = "plain"  # or spaced ("1 2"), padded ("07"), or a key of SYMBOLS
+    unsteady: float = 0  # from 0 to 1: how much each digit differs in size, slant and place, as by hand
     hovered: bool = False
     margins: tuple[int, int, int, int] = (60, 90, 200, 70)  # of page around the board
     captions: tuple[str, ...] = CAPTIONS
@@ -111,6 +121,21 @@ def random_look(rng: np.random.Generator, longest_side: int) -> Look:
         "tight": {"digit": int(side * 0.58), "gap": 0, "rounding": 0, "align": (rng.choice([0, 0.5]), 0.5)},
     }
     return Look(**common | special[kind])
+
+
+def odd_look(rng: np.random.Generator, longest_side: int) -> Look:
+    """Tiles with letters or other counts, or whose numbers are embossed or lettered by hand."""
+    while (look := random_look(rng, longest_side)).kind != "flat" or look.font in PIXEL_FONTS:
+        pass
+    kind = str(rng.choice([*SYMBOLS, *["embossed", "hand-lettered"] * 2]))
+    if kind in SYMBOLS:
+        return replace(look, kind=kind, spelling=kind)
+    large = replace(look, kind=kind, digit=int(min(look.pitch) * 0.42), align=(0.5, 0.5), effect="none")
+    if kind == "embossed":
+        return replace(
+            large, effect="embossed", ink=tuple(0.3 * np.array(look.ink) + 0.7 * np.array(look.tile))
+        )
+    return replace(large, unsteady=rng.uniform(0.5, 1), edge="line", rounding=0)
 
 
 def _standing_out(rng: np.random.Generator, ground: np.ndarray, least: float) -> np.ndarray:

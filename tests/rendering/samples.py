@@ -9,7 +9,7 @@ from PIL import Image
 
 from audit.puzzle.board import Board, Size
 from tests.rendering.cameras import CAPTURES, captured
-from tests.rendering.looks import Look, random_look
+from tests.rendering.looks import Look, odd_look, random_look
 from tests.rendering.screens import Mark, draw_screen
 
 SIZES = {
@@ -25,6 +25,7 @@ SIZES = {
     "8x8": 0.6,
     "10x10": 0.4,
 }
+ODD_SIZES = {"3x3": 1, "4x4": 3}
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,12 @@ def shuffled(rng: np.random.Generator, size: Size) -> Board:
     return Board(size, tuple(rng.permutation(size.cells).tolist()))
 
 
-def sample(seed: int) -> Sample:
+def sample(seed: int, odd: bool = False) -> Sample:
     rng = np.random.default_rng(seed)
-    size = Size.parse(_pick(rng, SIZES))
+    size = Size.parse(_pick(rng, ODD_SIZES if odd else SIZES))
     board, look, capture = (
         shuffled(rng, size),
-        random_look(rng, max(size.rows, size.cols)),
+        (odd_look if odd else random_look)(rng, max(size.rows, size.cols)),
         _pick(rng, CAPTURES),
     )
     screen = draw_screen(look, board.grid)

@@ -3,9 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
+from audit.readings.values import Sighting
 from audit.vision.reader import ImageReader
+from audit.vision.shot import Outline, Shot
 from tests.rendering.looks import Look
 from tests.rendering.screens import draw_screen
 
@@ -25,6 +28,14 @@ def saved(image: Image.Image, path: Path, **options: object) -> Path:
     return path
 
 
-def read_one(image: Image.Image, folder: Path, **options: object):
+def shot(image: Image.Image, outline: Outline | None = None) -> Shot:
+    return Shot.of(np.asarray(image), outline)
+
+
+def sight(image: Image.Image, **options: object) -> Sighting:
+    return ImageReader(**options).read([shot(image)])[0][0]
+
+
+def read_one(image: Image.Image, **options: object):
     """The Board or the Doubt."""
-    return ImageReader(**options).read([saved(image, folder / "shot.png")])[0][0].result
+    return sight(image, **options).result

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from tests.rendering.fonts import digit_masks, truetype
-from tests.rendering.looks import Look
+from tests.rendering.looks import SYMBOLS, Look
 from tests.rendering.textures import brightness, texture
 
 HELP = "Slide the tiles into the empty space until all of the numbers stand in order. Good luck!"
@@ -65,12 +65,15 @@ def draw_screen(
 
 
 def _spelled(look: Look, tile: int) -> str:
+    if look.spelling in SYMBOLS:
+        return SYMBOLS[look.spelling][tile - 1]
     return {"plain": str(tile), "spaced": " ".join(str(tile)), "padded": f"{tile:02}"}[look.spelling]
 
 
 def _fitting_height(look: Look, highest: int) -> int:
     """The look's digit height, less whatever it takes for the widest number to stay on its tile."""
-    widest = sum(digit_masks(_spelled(look, 88 if highest > 9 else 8), look.font, look.digit))
+    last = len(SYMBOLS.get(look.spelling, range(99)))
+    widest = sum(digit_masks(_spelled(look, min(88 if highest > 9 else 8, last)), look.font, look.digit))
     room = look.pitch[0] * (0.9 - look.gap - look.rounding / 4)
     return int(min(look.digit, look.digit * room / cv2.boundingRect(widest)[2], 0.62 * look.pitch[1]))
 
@@ -102,6 +105,8 @@ def _draw_tile(area: np.ndarray, look: Look, surface: np.ndarray) -> None:
 def _draw_number(area: np.ndarray, look: Look, text: str, height: int) -> list[Mark]:
     down, across = area.shape[:2]
     masks = digit_masks(text, look.font, height)
+    if look.unsteady:
+        masks = _by_hand(masks, np.random.default_rng([look.seed, *text.encode()]), look.unsteady, height)
     pad = (masks[0].shape[0] - height) / 2
     inset = across * (look.gap / 2 + 0.07) + height * 0.3 * (look.effect == "badge")
     x = inset + look.align[0] * (across - 2 * inset - masks[0].shape[1] + 2 * pad) - pad
@@ -122,6 +127,9 @@ def _draw_number(area: np.ndarray, look: Look, text: str, height: int) -> list[M
         _blend(area, opposite, cv2.GaussianBlur(placed(number, thick), (0, 0), thick))
     elif look.effect == "outline":
         _blend(area, opposite, cv2.dilate(placed(number), np.ones((2 * thick + 1,) * 2, np.uint8)))
+    elif look.effect == "embossed":
+        _blend(area, (255, 255, 255), cv2.GaussianBlur(placed(number, -thick), (0, 0), thick / 2) // 4 * 3)
+        _blend(area, (0, 0, 0), cv2.GaussianBlur(placed(number, thick), (0, 0), thick / 2) // 4 * 3)
     elif look.effect == "badge":
         centre = round(x + number.shape[1] / 2), round(y + number.shape[0] / 2)
         _blend(
@@ -137,6 +145,30 @@ def _draw_number(area: np.ndarray, look: Look, text: str, height: int) -> list[M
     return [
         Mark(part, cv2.convexHull(dots).reshape(-1, 2), light) for part, dots in inked if dots is not None
     ]
+
+
+def _by_hand(
+    masks: list[np.ndarray], rng: np.random.Generator, unsteady: float, height: int
+) -> list[np.ndarray]:
+    """Each digit at its own size, slant and place, with a wobbly line. Two are smaller, and far apart."""
+    drawn, (down, across) = [], masks[0].shape
+    for index, mask in enumerate(masks):
+        left, top, width, tall = cv2.boundingRect(mask)
+        scale = 1 + unsteady * (rng.uniform(-0.12, 0.12) + (0.2 if len(masks) == 1 else -0.15))
+        move = cv2.getRotationMatrix2D(
+            (left + width / 2, top + tall / 2), unsteady * rng.uniform(-9, 9), scale
+        )
+        move[:, 2] += (
+            unsteady
+            * height
+            * (rng.uniform(-0.1, 0.1, 2) + np.array([0.3 * (index - (len(masks) - 1) / 2), 0]))
+        )
+        wobble = cv2.resize(
+            rng.normal(0, unsteady * height / 30, (6, 6, 2)), (across, down), interpolation=cv2.INTER_CUBIC
+        )
+        points = (np.dstack(np.meshgrid(range(across), range(down))) + wobble).astype(np.float32)
+        drawn.append(cv2.remap(cv2.warpAffine(mask, move, (across, down)), points, None, cv2.INTER_LINEAR))
+    return drawn
 
 
 def _draw_captions(image: Image.Image, look: Look, rng: np.random.Generator, board: tuple[int, ...]) -> None:

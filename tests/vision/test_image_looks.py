@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from audit.inputs.images import shot_of
 from audit.puzzle.board import Size
 from audit.vision.reader import ImageReader
 from tests.benchmarks.image_accuracy import outcome, real_boards, spoilt
 from tests.rendering.cameras import photographed, recompressed, scaled
 from tests.rendering.samples import sample, shuffled
-from tests.rendering.scenes import FOUR, THREE, picture, read_one, saved
+from tests.rendering.scenes import FOUR, THREE, picture, read_one, shot
 
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 TERMINAL = {
@@ -41,55 +42,54 @@ LOOKS = {
 
 
 @pytest.mark.parametrize("look", LOOKS)
-def test_look(look, tmp_path):
-    assert str(read_one(picture(FOUR, **LOOKS[look]), tmp_path)) == FOUR
+def test_look(look):
+    assert str(read_one(picture(FOUR, **LOOKS[look]))) == FOUR
 
 
 @pytest.mark.parametrize("size", ["2x2", "2x3", "5x3", "10x10"])
-def test_size(size, tmp_path):
+def test_size(size):
     board = shuffled(np.random.default_rng(1), Size.parse(size))
-    assert read_one(picture(str(board), pitch=(56, 56), digit=20), tmp_path) == board
+    assert read_one(picture(str(board), pitch=(56, 56), digit=20)) == board
 
 
 @pytest.mark.parametrize("degrees", [9, 50, 90, 180, 265])
-def test_a_photo_is_read_whichever_way_up(degrees, tmp_path):
+def test_a_photo_is_read_whichever_way_up(degrees):
     photo, _ = photographed(np.random.default_rng(degrees), picture(FOUR), degrees, 1.2)
-    assert str(read_one(photo, tmp_path)) == FOUR
+    assert str(read_one(photo)) == FOUR
 
 
-def test_a_blank_in_the_middle_does_not_halve_the_lattice(tmp_path):
-    assert str(read_one(picture(THREE), tmp_path)) == THREE
+def test_a_blank_in_the_middle_does_not_halve_the_lattice():
+    assert str(read_one(picture(THREE))) == THREE
 
 
-def test_a_font_whose_7_is_like_a_1_is_never_read_wrongly(tmp_path):
-    result = read_one(picture(FOUR, font="pixel-3x5"), tmp_path)
-    assert str(result) == FOUR or result.reason.startswith("1 appears twice and 7 is missing")
+def test_a_font_whose_7_is_like_a_1_is_never_read_wrongly():
+    result = read_one(picture(FOUR, font="pixel-3x5"))
+    assert str(result) == FOUR or str(result.reason).startswith("1 appears twice and 7 is missing")
 
 
-def test_a_chat_apps_copy_is_read(tmp_path):
-    assert str(read_one(recompressed(scaled(picture(FOUR), 0.4), 40), tmp_path)) == FOUR
+def test_a_chat_apps_copy_is_read():
+    assert str(read_one(recompressed(scaled(picture(FOUR), 0.4), 40))) == FOUR
 
 
-def test_a_small_board_on_a_4k_desktop_is_read(tmp_path):
+def test_a_small_board_on_a_4k_desktop_is_read():
     desktop = Image.new("RGB", (3840, 2160), (40, 70, 110))
     desktop.paste(picture(THREE, pitch=(32, 32), digit=10), (2900, 1500))
-    assert str(read_one(desktop, tmp_path)) == THREE
+    assert str(read_one(desktop)) == THREE
 
 
-def test_a_slice_of_the_benchmark_is_mostly_right_and_never_wrong(tmp_path):
+def test_a_slice_of_the_benchmark_is_mostly_right_and_never_wrong():
     samples = [sample(seed) for seed in range(24)]
-    paths = [saved(each.image, tmp_path / f"{index}.bmp") for index, each in enumerate(samples)]
-    seen, _ = ImageReader().read(paths)
+    seen, _ = ImageReader().read([shot(each.image) for each in samples])
     outcomes = [outcome(read.result, drawn.board) for read, drawn in zip(seen, samples, strict=True)]
     assert "WRONG" not in outcomes
     # Which fonts are drawn depends on those installed.
     assert outcomes.count("right") >= 19
 
 
-def test_spoilt_real_screenshots_are_flagged_or_right(shared, tmp_path):
+def test_spoilt_real_screenshots_are_flagged_or_right(shared):
     boards = [(path, board) for path, board in real_boards(shared / "screenshots") if board.size.cells <= 16]
     cases = [spoilt(boards, seed) for seed in range(10)]
-    seen, _ = ImageReader().read([saved(case.image, tmp_path / f"{i}.bmp") for i, case in enumerate(cases)])
+    seen, _ = ImageReader().read([shot(case.image) for case in cases])
     assert {outcome(read.result, case.board) for read, case in zip(seen, cases, strict=True)} == {
         "right",
         "flagged",
@@ -107,4 +107,6 @@ def test_real_screenshots_that_were_once_misread(shared):
         p: board for p, board in real_boards(shared / "screenshots") if any(h in p.as_posix() for h in hard)
     }
     assert len(boards) == len(hard)
-    assert [seen.result for seen in ImageReader().read(list(boards))[0]] == list(boards.values())
+    assert [seen.result for seen in ImageReader().read([shot_of(path) for path in boards])[0]] == list(
+        boards.values()
+    )

@@ -27,6 +27,15 @@ SKETCH = (14, 18)  # width and height in pixels of the picture that is kept of a
 
 
 @dataclass(frozen=True, slots=True)
+class Ink:
+    tint: Tint
+    light: bool
+
+
+INKS = [Ink(tint, light) for tint in (GREY, *COLOURS) for light in (False, True)]
+
+
+@dataclass(frozen=True, slots=True)
 class Glyphs:
     boxes: Array  # centre x, centre y, width, height
     sketches: Array  # a row of pixels for each: the glyph and a little of what is around it

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from audit.vision.cells.glyphs import Glyphs
+from audit.vision.cells.glyphs import INKS, Glyphs, Ink
 from audit.vision.cells.spotter import spot
 from audit.vision.pixels import Array
 
@@ -26,18 +26,20 @@ MOST_LABELS = 700
 SAME_LABEL = 0.22
 
 
-def join_glyphs(glyphs: Glyphs, ink: int, least_chance: float, widest_gap: float) -> Array:
+def spotted(glyphs: Glyphs, ink: Ink) -> Array:
+    """Each glyph as a label by itself."""
+    contrasts = glyphs.sketches.max(axis=1, initial=0)
+    return np.column_stack([glyphs.boxes, *spot(glyphs), contrasts, np.full(len(contrasts), INKS.index(ink))])
+
+
+def join_glyphs(glyphs: Array, least_chance: float, widest_gap: float) -> Array:
     """Labels from the glyphs that have at least this chance of being digits."""
-    if not len(glyphs.boxes):
-        return np.zeros((0, COLUMNS), np.float32)
-    spotted = np.column_stack([glyphs.boxes, *spot(glyphs), glyphs.sketches.max(axis=1)])
-    spotted = _likeliest(spotted[spotted[:, CHANCE] >= least_chance], 2 * MOST_LABELS)
-    spotted = spotted[np.argsort(spotted[:, X], kind="stable")]
-    rows = spotted.tolist()
-    runs = ([rows[index] for index in run] for run in _runs(spotted, widest_gap) if len(run) <= LONGEST_ROW)
-    return np.array(
-        [(*_joined(part), ink) for run in runs for part in _pairs(run, widest_gap)], np.float32
-    ).reshape(-1, COLUMNS)
+    glyphs = _likeliest(glyphs[glyphs[:, CHANCE] >= least_chance], 2 * MOST_LABELS)
+    glyphs = glyphs[np.argsort(glyphs[:, X], kind="stable")]
+    rows = glyphs.tolist()
+    runs = ([rows[index] for index in run] for run in _runs(glyphs, widest_gap) if len(run) <= LONGEST_ROW)
+    labels = [_joined(part) for run in runs for part in _pairs(run, widest_gap)]
+    return np.array(labels, np.float32).reshape(-1, COLUMNS)
 
 
 def pooled(found: Sequence[Array]) -> Array:
@@ -111,4 +113,12 @@ def _joined(row: list[list[float]]) -> tuple[float, ...]:
     top, bottom = min(g[Y] - g[HEIGHT] / 2 for g in row), max(g[Y] + g[HEIGHT] / 2 for g in row)
     chance = sum(glyph[CHANCE] for glyph in row) / len(row)
     guess = row[0][GUESS] if len(row) == 1 else 20 + 10 * row[0][GUESS] + row[1][GUESS]
-    return (left + right) / 2, (top + bottom) / 2, right - left, bottom - top, chance, guess, row[0][CONTRAST]
+    return (
+        (left + right) / 2,
+        (top + bottom) / 2,
+        right - left,
+        bottom - top,
+        chance,
+        guess,
+        *row[0][CONTRAST:],
+    )

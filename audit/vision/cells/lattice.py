@@ -33,6 +33,9 @@ class Lattice:
     cols: int
     rows: int
     merit: float  # about the number of different digits that stand well in line
+    # Where the cells came first: a label's usual offset from its cell's centre, in cells. Each label is
+    # then cut at its own size, as hand-lettered ones need.
+    anchor: Array | None = None
 
     def at(self, places: Array) -> Array:
         return project(self.matrix, places)

@@ -1,59 +1,72 @@
-"""Let the images of one batch vouch for one another, or cast doubt."""
+"""Let the images of one batch settle one another, or cast doubt."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
+from audit.messages import Message
 from audit.puzzle.board import BLANK, Board, Size
 from audit.readings.values import Doubt, Sighting
+from audit.vision.cells.grid import Grid
 from audit.vision.checks.board import FINISHED
-from audit.vision.tiles.candidates import cells_in_common
+from audit.vision.tiles.alphabets import ALPHABETS
 
 SAME_WINDOW = 8  # pixels within which boards of one size are taken to lie in one place
 
 
 def with_blank(goal: Sighting, shots: Sequence[Sighting]) -> Sighting:
     """A goal that shows all N tiles has its blank where the one that every deal lacks is."""
-    if not isinstance(goal.result, Doubt) or goal.result.reason != FINISHED:
+    if not isinstance(goal.result, Doubt) or goal.result.reason != FINISHED or not (size := goal.result.size):
         return goal
-    rows = [[int(word) for word in row] for row in goal.result.best]
-    size = Size(len(rows), len(rows[0]))
-    boards = [shot.result for shot in shots if isinstance(shot.result, Board) and shot.result.size == size]
+    alphabet = next(each for each in ALPHABETS if each.as_shown(size.cells) == goal.as_shown)
+    boards = [
+        shot.result
+        for shot in shots
+        if isinstance(shot.result, Board) and (shot.result.size, shot.as_shown) == (size, goal.as_shown)
+    ]
     lacking = {tile for board in boards for tile in range(1, size.cells + 1) if tile not in board.tiles}
     if len(lacking) != 1:
         return goal
-    return replace(
-        goal, result=Board.from_rows([[BLANK if t in lacking else t for t in row] for row in rows])
-    )
+    tiles = [alphabet.value(word.rstrip("?")) or BLANK for row in goal.result.best for word in row]
+    return replace(goal, result=Board(size, tuple(BLANK if tile in lacking else tile for tile in tiles)))
 
 
 def cross_checked(sightings: Sequence[Sighting]) -> list[Sighting]:
-    """Doubt an oblong board that lies cell for cell on a larger one in another image.
-
-    A banner or the window's edge can hide a whole row and leave a full set of tiles.
-    """
-    windows = {
-        (each.result.size, *(at // SAME_WINDOW for at in each.quads[0][0])): (
-            each.result.size,
-            np.array(each.quads),
-        )
-        for each in sightings
-        if isinstance(each.result, Board) and each.quads
-    }
+    """Doubt a board that would follow from hiding a part of what another image shows in the same place."""
+    windows: dict[tuple[object, ...], tuple[Size, bool, Grid]] = {}
+    for seen in sightings:
+        if isinstance(seen.result, Board) and seen.quads:
+            kind = seen.result.size, _is_from_zero(seen)
+            key = *kind, *(at // SAME_WINDOW for at in seen.quads[0][0])
+            if key not in windows:
+                windows[key] = *kind, Grid.from_quads(seen.quads, seen.result.size)
 
     def checked(seen: Sighting) -> Sighting:
         board = seen.result
-        if isinstance(board, Doubt) or board.size.rows == board.size.cols or not seen.quads:
+        if isinstance(board, Doubt) or not seen.quads:
             return seen
         cells = board.size.cells
-        for size, quads in windows.values():
-            if size.cells > cells and len(cells_in_common(np.array(seen.quads), quads)) == cells:
-                reason = (
-                    f"only {board.size} cells show where another image has a {size} board: "
-                    "part of it may be covered or cut off"
+        for size, from_zero, grid in windows.values():
+            # A banner or the window's edge can hide a whole row, and leave a full set of tiles.
+            if size.cells > cells and board.size.rows != board.size.cols:
+                reason = Message(
+                    "image-fewer-cells",
+                    "only {size} cells show where another image has a {other} board",
+                    size=board.size,
+                    other=size,
                 )
-                return replace(seen, result=Doubt(reason, board.labels))
+            # Where the blank shows a 0, hiding the last tile leaves a full set that counts from 0.
+            elif size == board.size and _is_from_zero(seen) and not from_zero:
+                reason = Message(
+                    "image-other-count", "the tiles count from 0 here, and from 1 in another image"
+                )
+            else:
+                continue
+            if len(Grid.from_quads(seen.quads, board.size).cells_in_common(grid)) == cells:
+                return replace(seen, result=Doubt(reason, board.labels), as_shown=())
         return seen
 
     return [checked(seen) for seen in sightings]
+
+
+def _is_from_zero(seen: Sighting) -> bool:
+    return seen.as_shown[:1] == ("0",)

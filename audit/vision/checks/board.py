@@ -1,128 +1,207 @@
-"""Accept a layout as a board, or say why not. Parity and the goal's order play no part."""
+"""Accept a candidate as a board, or say why not. Parity and the goal's order play no part."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from audit.phrases import listed
+from audit.messages import Message, Plural, listed
 from audit.puzzle.board import BLANK, Board, Size
 from audit.readings.values import Doubt
 from audit.vision.checks.surroundings import Fault, placement_fault
 from audit.vision.pixels import Array
-from audit.vision.tiles.candidates import Layout
-from audit.vision.tiles.crop_cache import ALIKE, difference
-from audit.vision.tiles.crops import Face
+from audit.vision.tiles.alphabets import NUMBERS
+from audit.vision.tiles.candidates import Candidate
+from audit.vision.tiles.crops import ALIKE
 from audit.vision.tiles.elimination import CLEAR, completed, expected_tiles
-from audit.vision.tiles.evidence import LIKELY, both_read, firm_number, likeliest, support
+from audit.vision.tiles.evidence import LIKELY
 
 TileSets = Mapping[Size, frozenset[int]]
+Tiles = Sequence[int | None]
 
-RIVAL = 0.25  # a second number with this share of the first one's support is a rival reading
-CONFIRMED_SHARE = 0.4  # of the tiles, read alike by both readers. Turned or mirrored digits fall short.
-KEYPAD_KEYS = 10
-FINISHED = "there is no blank, as on a finished board: type the goal with --goal"
+RIVAL = 0.25  # a second value with this share of the first one's support is a rival reading
+CONFIRMED_SHARE = 0.55  # of the tiles, read alike by both engines. Turned or mirrored digits fall short.
+PLAIN = 0.8  # a mean probability that a letter of the same shape does not reach
+FINISHED = Message("image-finished", "there is no blank, as on a finished board: type the goal with --goal")
 
 
-def decide(layout: Layout, tile_sets: TileSets, size_given: bool, is_goal: bool) -> Board | Doubt:
-    """Both readers must have been asked about the layout's faces."""
-    faces = layout.faces
-    supports = np.array([support(face) for face in faces])
+def decide(candidate: Candidate, tile_sets: TileSets, size_given: bool, is_goal: bool) -> Board | Doubt:
+    """Both engines must have been asked about the candidate's crops."""
+    cells, size = candidate.evidence, candidate.size
+    supports = np.array([cell.support for cell in cells])
     read = [int(row.argmax()) if row.max() >= LIKELY else None for row in supports]
-    wanted = expected_tiles(faces, read, tile_sets.get(layout.size), is_goal)
-    tiles = completed(faces, supports, read, wanted)
-    size_known = size_given or layout.size in tile_sets
-    fault = _set_fault(layout.size, faces, tiles, wanted)
-    if is_goal and _is_finished(faces, tiles):
+    wanted = expected_tiles(cells, read, tile_sets.get(size), is_goal)
+    tiles = completed(cells, supports, read, wanted)
+    size_known = size_given or size in tile_sets
+    fault = _set_fault(candidate, tiles, wanted) or _zero_fault(candidate, tiles, size_known)
+    if is_goal and _is_finished(candidate, tiles):
         fault = FINISHED, ()
-    fault = placement_fault(layout, tiles, fault is None or fault[0] == FINISHED, size_known) or fault
-    if not fault:
-        sound = [tile or BLANK for tile in tiles]
-        fault = _reading_fault(layout.size, faces, supports, sound)
-        if not fault:
-            return Board(layout.size, tuple(sound))
+    is_full_set = fault is None or fault[0] == FINISHED
+    sound = [tile or BLANK for tile in tiles]
+    fault = placement_fault(candidate, tiles, is_full_set, size_known) or fault
+    fault = fault or _reading_fault(candidate, supports, sound)
+    return doubt(candidate, tiles, fault) if fault else Board(size, tuple(sound))
+
+
+def doubt(candidate: Candidate, tiles: Tiles, fault: Fault) -> Doubt:
+    """The fault, with the tiles' labels as its best reading."""
     reason, cells = fault
-    words = ["?" if tile is None else f"{tile}{'?' * (cell in cells)}" for cell, tile in enumerate(tiles)]
-    words = ["?" if word == "0?" else word for word in words]
-    return Doubt(reason, in_rows(words, layout.size), cells)
+
+    def word(cell: int, tile: int | None) -> str:
+        if not tile:
+            return "?" if tile is None or cell in cells else str(BLANK)
+        label = candidate.alphabet.label(tile)
+        return label + "?" * (cell in cells or label == str(BLANK))
+
+    words, cols = [word(*pair) for pair in enumerate(tiles)], candidate.size.cols
+    return Doubt(reason, tuple(tuple(words[at : at + cols]) for at in range(0, len(words), cols)), cells)
 
 
-def in_rows(words: list[str], size: Size) -> tuple[tuple[str, ...], ...]:
-    return tuple(tuple(words[start : start + size.cols]) for start in range(0, size.cells, size.cols))
+def either(size: Size, cell: int, first: str, second: str) -> Message:
+    return Message(
+        "image-either", "{place} is {first} or {second}", place=size.place(cell), first=first, second=second
+    )
 
 
-def _is_finished(faces: list[Face], tiles: list[int | None]) -> bool:
+def _is_finished(candidate: Candidate, tiles: Tiles) -> bool:
     """Whether every cell firmly shows a tile, as when a game celebrates by filling the blank."""
-    agreed = sum(both_read(face, tile) for face, tile in zip(faces, tiles, strict=True) if tile)
-    every_tile = set(map(firm_number, faces)) == set(range(1, len(faces) + 1))
-    return every_tile and agreed >= CONFIRMED_SHARE * len(faces)
+    cells = candidate.evidence
+    agreed = sum(cell.both_read(tile) for cell, tile in zip(cells, tiles, strict=True) if tile)
+    every_tile = {cell.firm for cell in cells} == set(range(1, len(cells) + 1))
+    return every_tile and agreed >= CONFIRMED_SHARE * len(cells)
 
 
-def _places(size: Size, cells: Collection[int]) -> str:
-    return listed([size.place(cell) for cell in cells], most=3).replace(", row", "; row")
+def _set_fault(candidate: Candidate, tiles: Tiles, wanted: set[int]) -> Fault | None:
+    """What keeps the tiles from being one of each and a blank: what was seen, and no guess at why."""
+    size, label, counts = candidate.size, candidate.alphabet.label, Counter(tiles)
+    missing = [label(tile) for tile in sorted(wanted - set(tiles))]
 
-
-def _set_fault(size: Size, faces: list[Face], tiles: list[int | None], wanted: set[int]) -> Fault | None:
-    counts = Counter(tiles)
-    missing = sorted(wanted - set(tiles))
-    lacking = f"{listed(missing)} {'is' if len(missing) == 1 else 'are'} missing" if missing else ""
-
-    def fault(cause: str, *values: int | None) -> Fault:
+    def fault(cause: Message, *values: int | None) -> Fault:
         cells = tuple(cell for cell, tile in enumerate(tiles) if tile in values)
-        return f"{' and '.join(filter(None, [cause, lacking]))} ({_places(size, cells)})", cells
+        if missing:
+            cause = Plural(
+                "image-and-missing", "{cause} and {tiles} is missing", "{cause} and {tiles} are missing",
+                n=len(missing), cause=cause, tiles=missing,
+            )  # fmt: skip
+        return Message("image-fault-at", "{cause} ({places})", cause=cause, places=size.places(cells)), cells
 
-    if counts[BLANK] > 1:
-        reason, cells = fault(f"{counts[BLANK]} cells show no number", BLANK, None)
-        return f"{reason}: part of the board may be covered, or a tile may be in mid-slide", cells
-    if twice := [tile for tile, count in counts.items() if tile and count > 1]:
-        times = "twice" if max(counts[tile] for tile in twice) == 2 else "more than once"
-        return fault(f"{listed(twice)} appear{'s' * (len(twice) == 1)} {times}", *twice)
-    if counts[None]:
-        cause = "a tile" if counts[None] == 1 else f"{counts[None]} tiles"
-        return fault(f"{cause} could not be read or may be covered", None)
+    if blanks := _two_blanks(candidate, tiles):
+        reason = Message(
+            "image-two-blanks",
+            "there are two blanks ({places}), and the tiles end at {last}: the parity rule is for games "
+            "with one blank",
+            places=size.places(blanks),
+            last=label(size.cells - 2),
+        )
+        return reason, blanks
+    twice = [tile for tile, count in counts.items() if tile and count > 1]
+    if twice and counts[BLANK] <= 1:
+        shown = [label(tile) for tile in twice]
+        if max(counts[tile] for tile in twice) > 2:
+            return fault(
+                Plural(
+                    "image-often",
+                    "{tiles} appears more than once",
+                    "{tiles} appear more than once",
+                    n=len(twice),
+                    tiles=shown,
+                ),
+                *twice,
+            )
+        return fault(
+            Plural("image-twice", "{tiles} appears twice", "{tiles} appear twice", n=len(twice), tiles=shown),
+            *twice,
+        )
+    if counts[None] or counts[BLANK] > 1:
+        unread = (None, BLANK) if counts[BLANK] > 1 else (None,)
+        n = sum(counts[value] for value in unread)
+        return fault(
+            Plural("image-unread", "no tile was read in {n} cell", "no tile was read in {n} cells", n=n),
+            *unread,
+        )
     extra = [tile for tile in tiles if tile and tile not in wanted]
     if not counts[BLANK]:
-        reason, cells = fault("there is no blank", *extra)
-        return f"{reason}: this may be another game, or a finished picture", cells
+        return fault(
+            Message("image-no-blank", "there is no blank among the {size} cells that were found", size=size),
+            *extra,
+        )
     if extra:
-        reason, cells = fault(f"a {size} board has no {listed(extra, 'or')}", *extra)
-        return f"{reason}: the board may be cut off or covered, or this may be another game", cells
-    blank = tiles.index(BLANK)
-    if size.cells == KEYPAD_KEYS and likeliest(faces[blank]) == 0:
-        return "the digits 0 to 9 with no empty cell may be a keypad", (blank,)
+        labels = listed(map(label, extra), "or")
+        return fault(
+            Message("image-no-such-tile", "a {size} board has no {tiles}", size=size, tiles=labels), *extra
+        )
     return None
 
 
-def _reading_fault(size: Size, faces: list[Face], supports: Array, tiles: list[int]) -> Fault | None:
+def _two_blanks(candidate: Candidate, tiles: Tiles) -> tuple[int, ...]:
+    """Two empty cells that look the same, beside every tile that the other cells could hold."""
+    blanks = tuple(cell for cell, tile in enumerate(tiles) if tile == BLANK)
+    if len(blanks) != 2 or set(tiles) != set(range(len(tiles) - 1)):
+        return ()
+    first, second = (candidate.cells[cell].crop for cell in blanks)
+    return blanks if first.digits is None and second.digits is None and first.shares_ground([second]) else ()
+
+
+def _zero_fault(candidate: Candidate, tiles: Tiles, size_known: bool) -> Fault | None:
+    """A 0 may be the blank, the first tile or a key, and a full set alone does not tell which."""
+    cells, alphabet = candidate.evidence, candidate.alphabet
+    blank = tiles.index(BLANK)
+    is_every_key = len(cells) == len(alphabet.symbols) and (alphabet is NUMBERS or not size_known)
+    if is_every_key and cells[blank].likeliest == 0:
+        return Message("image-keypad", "every digit shows and no cell is empty, as on a keypad"), (blank,)
+    if not alphabet.is_from_zero:
+        return None
+    zero, crops = cells[tiles.index(1)], [cell.crop for cell, tile in zip(cells, tiles, strict=True) if tile]
+    is_colourful = max(sum(crop.shares_ground([other]) for other in crops) for crop in crops) < len(crops) / 3
+    is_tile = (
+        zero.firm == 1 and zero.crop.shares_ink(crops) and (is_colourful or zero.crop.shares_ground(crops))
+    )
+    if is_tile and cells[blank].crop.digits is None:
+        return None
+    doubtful = tuple(sorted((tiles.index(1), blank)))
+    places = candidate.size.places(doubtful, "or")
+    return Message("image-which-blank", "the blank may be at {places}", places=places), doubtful
+
+
+def _reading_fault(candidate: Candidate, supports: Array, tiles: list[int]) -> Fault | None:
     """Why a full set of tiles might still be the wrong one."""
+    cells, size = candidate.evidence, candidate.size
     numbered = [cell for cell, tile in enumerate(tiles) if tile]
-    unconfirmed = [cell for cell in numbered if not both_read(faces[cell], tiles[cell])]
-    if len(unconfirmed) > (1 - CONFIRMED_SHARE) * len(numbered):
-        return (
-            f"the two readers agree on only {len(numbered) - len(unconfirmed)} of {len(numbered)} tiles",
-            tuple(unconfirmed),
+    unconfirmed = [cell for cell in numbered if not cells[cell].both_read(tiles[cell])]
+    if (agreed := len(numbered) - len(unconfirmed)) < CONFIRMED_SHARE * len(numbered):
+        reason = Message(
+            "image-engines-differ",
+            "the two OCR engines agree on only {agreed} of {n} tiles",
+            agreed=agreed,
+            n=len(numbered),
         )
-    for first, second in combinations(numbered, 2):
-        both_confirmed = first not in unconfirmed and second not in unconfirmed
-        if not both_confirmed and difference(faces[first], faces[second]) < ALIKE:
-            return f"the tiles at {_places(size, (first, second))} look the same", (first, second)
+        return reason, tuple(unconfirmed)
+    for pair in combinations(numbered, 2):
+        first, second = pair
+        if (first in unconfirmed or second in unconfirmed) and cells[first].crop.difference(
+            cells[second].crop
+        ) < ALIKE:
+            return Message(
+                "image-look-same", "the tiles at {places} look the same", places=size.places(pair)
+            ), pair
     # One uncertain tile is pinned down by all the rest. Two could be each other.
-    inked = [faces[cell] for cell in numbered if faces[cell].colour]
+    # A label in an ink that no plainly read tile has may be a letter on a banner.
+    clear = [cells[cell].crop for cell in numbered if cells[cell].probabilities.max() > PLAIN]
     weak = tuple(
         cell
         for cell in numbered
-        if firm_number(faces[cell]) is None
-        and (
-            supports[cell, tiles[cell]] < CLEAR or (faces[cell].colour and not faces[cell].shares_ink(inked))
-        )
+        if (cells[cell].firm is None and supports[cell, tiles[cell]] < CLEAR)
+        or ((crop := cells[cell].crop) not in clear and crop.colour and not crop.shares_ink(clear))
     )
     if len(weak) > 1:
-        return f"{len(weak)} tiles are unclear or partly covered ({_places(size, weak)})", weak
-    return _rival_reading(size, supports, tiles)
+        return Message(
+            "image-unclear", "{n} tiles are unclear ({places})", n=len(weak), places=size.places(weak)
+        ), weak
+    return _rival_reading(candidate, supports, tiles)
 
 
-def _rival_reading(size: Size, supports: Array, tiles: list[int]) -> Fault | None:
+def _rival_reading(candidate: Candidate, supports: Array, tiles: list[int]) -> Fault | None:
     """A cell has a rival where it could hold another's tile. Only a ring of rivals is another full set."""
     own = supports[np.arange(len(tiles)), tiles]
     rivals = supports[:, tiles] >= RIVAL * own[:, None]
@@ -133,5 +212,7 @@ def _rival_reading(size: Size, supports: Array, tiles: list[int]) -> Fault | Non
         ring = still
     if cells := tuple(np.flatnonzero(ring).tolist()):
         other = tiles[int(np.flatnonzero(rivals[cells[0]] & ring)[0])]
-        return f"{size.place(cells[0])} is {tiles[cells[0]]} or {other}", cells
+        return either(
+            candidate.size, cells[0], *map(candidate.alphabet.label, (tiles[cells[0]], other))
+        ), cells
     return None

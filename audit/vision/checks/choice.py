@@ -1,114 +1,142 @@
-"""Choose what to report among the layouts found in one image."""
+"""Choose what to report among the candidates found in one image."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from audit.puzzle.board import Board
+from audit.messages import Message
+from audit.puzzle.board import BLANK, Board
 from audit.puzzle.goals import goal_name
-from audit.readings.values import Doubt, Quad, Sighting
-from audit.vision.checks.board import in_rows
-from audit.vision.tiles.candidates import Layout, cells_in_common
-from audit.vision.tiles.evidence import firm_number
+from audit.readings.values import Doubt, Sighting
+from audit.vision.cells.grid import Grid
+from audit.vision.checks.board import doubt, either
+from audit.vision.checks.surroundings import OUT_OF_PLACE, PART_OF_MORE
+from audit.vision.tiles.candidates import FEWEST_NUMBERS, Candidate
 
-CROP_FLAG = "--crop LEFT,TOP,WIDTH,HEIGHT"
-HINT = f"if there is one, give its size with --size RxC or its place with {CROP_FLAG}"
-NO_BOARD = f"no board of numbered tiles was found: {HINT}"
-OTHER_GRID = (
-    "the numbers that show are far from a set of tiles: this may be another game's grid, or a board "
-    f"that is cut off or covered; if a whole board is there, give its place with {CROP_FLAG}"
+FirmLabels = tuple[Grid, list[str]]  # "" where a cell was not read beyond doubt
+
+NO_BOARD = Message(
+    "image-no-board",
+    "no board was found: if there is one, give its size with --size RxC and its place with "
+    "--crop LEFT,TOP,WIDTH,HEIGHT or --corners",
 )
-BOARD_LIKE = 0.6  # the completeness from which a layout is a badly read board, and not something else
-SECOND_BOARD = 0.75  # the same, for a smaller layout beside one that is so complete
-FEWEST_NUMBERS = 5  # in an incomplete layout, before it counts as a board at all
+NO_TILE_SET = Message(
+    "image-no-tile-set",
+    "some numbers were read, but they are far from a set of tiles: if a whole board is there, give its "
+    "size with --size RxC and its place with --crop LEFT,TOP,WIDTH,HEIGHT or --corners",
+)
+TWO_BOARDS = Message(
+    "image-two-boards", "the image shows more than one board: choose one with --crop LEFT,TOP,WIDTH,HEIGHT"
+)
+MAYBE_PREVIEW = Message(
+    "image-maybe-preview", "this may be a preview of the goal, beside a board that could not be read"
+)
+SECOND_BOARD = 0.75  # the completeness from which a smaller candidate beside a board is a board too
 PREVIEW = 0.55  # a goal preview's area, at most, as a share of the board's
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
-    layout: Layout
+class Decision:
+    candidate: Candidate
     result: Board | Doubt
 
     @property
     def is_goal_shaped(self) -> bool:
         return isinstance(self.result, Board) and goal_name(self.result) is not None
 
-    def doubted(self, reason: str, cells: tuple[int, ...] = ()) -> "Finding":
+    @property
+    def sighting(self) -> Sighting:
+        alphabet, grid = self.candidate.alphabet, self.candidate.grid
+        return Sighting(self.result, quads=grid.as_quads(), as_shown=alphabet.as_shown(grid.size.cells))
+
+    def doubted(self, reason: Message, cells: tuple[int, ...] = ()) -> "Decision":
         if isinstance(self.result, Doubt):
-            return Finding(self.layout, Doubt(reason, self.result.best, self.result.cells))
-        words = [f"{tile}{'?' * (cell in cells)}" for cell, tile in enumerate(self.result.tiles)]
-        return Finding(self.layout, Doubt(reason, in_rows(words, self.layout.size), cells))
+            return Decision(self.candidate, Doubt(reason, self.result.best, self.result.cells))
+        return Decision(self.candidate, doubt(self.candidate, self.result.tiles, (reason, cells)))
 
 
-def is_board_like(layout: Layout) -> bool:
-    if layout.distinct < FEWEST_NUMBERS:
-        return layout.completeness == 1 and not layout.around
-    return layout.completeness >= BOARD_LIKE
-
-
-def choose(findings: Sequence[Finding], others: Sequence[Layout], is_goal: bool) -> Finding | Doubt:
-    """`findings` are the layouts that are like boards, and `others` the remaining grids of numbers."""
-    # A sound reading stands, unless it is of only a part of what another layout shows.
-    ranked = sorted(findings, key=lambda each: -each.layout.distinct - 1.5 * isinstance(each.result, Board))
-    apart: list[Finding] = []
-    for finding in ranked:
-        if not any(other.layout.overlaps(finding.layout) for other in apart):
-            apart.append(finding)
+def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: bool) -> Decision | Doubt:
+    """`decisions` are on the candidates that are like boards, and `others` the remaining grids of numbers."""
+    # A sound reading stands, unless it is of only a part of what another candidate shows.
+    ranked = sorted(
+        decisions, key=lambda each: -each.candidate.distinct - 1.5 * isinstance(each.result, Board)
+    )
+    apart: list[Decision] = []
+    for decision in ranked:
+        if not any(other.candidate.grid.overlaps(decision.candidate.grid) for other in apart):
+            apart.append(decision)
     # Beside a real board, three numbers that do not even make a sound one are something else.
     apart[1:] = [
-        each for each in apart[1:] if each.layout.distinct >= FEWEST_NUMBERS or isinstance(each.result, Board)
+        each
+        for each in apart[1:]
+        if each.candidate.distinct >= FEWEST_NUMBERS or isinstance(each.result, Board)
     ]
     if not apart:
-        return Doubt(OTHER_GRID if any(other.distinct >= 3 for other in others) else NO_BOARD)
-    main, *rest = sorted(apart, key=lambda finding: -finding.layout.area)
-    if main.layout.completeness >= SECOND_BOARD:
+        return Doubt(NO_TILE_SET if any(other.distinct >= 3 for other in others) else NO_BOARD)
+    main, *rest = sorted(apart, key=lambda decision: -decision.candidate.grid.area)
+    if main.candidate.completeness >= SECOND_BOARD:
         # A table of scores holds many small numbers too.
-        rest = [finding for finding in rest if finding.layout.completeness >= SECOND_BOARD]
-    if not all(_is_preview(finding, main, is_goal) for finding in rest):
-        return main.doubted(f"the image shows more than one board: choose one with {CROP_FLAG}")
-    if isinstance(main.result, Board):
-        if overruled := _overruled(main.layout, main.result, findings):
-            return overruled
-        for other in others:
-            if main.layout.overlaps(other):
-                if len(other.around) + other.distinct > 2 * main.layout.size.cells:
-                    return main.doubted("these tiles are only a part of a larger grid of numbers")
-            elif main.is_goal_shaped and not is_goal and main.layout.area < PREVIEW * other.area:
-                return main.doubted(
-                    "this may be a preview of the goal, beside a board that could not be read"
-                )
+        rest = [decision for decision in rest if decision.candidate.completeness >= SECOND_BOARD]
+    if not all(_is_preview(decision, main, is_goal) for decision in rest):
+        return main.doubted(TWO_BOARDS)
+    if isinstance(main.result, Doubt):
+        return main
+    grid, tiles = main.candidate.grid, main.result.tiles
+    for each in decisions:
+        is_same = len(grid.cells_in_common(each.candidate.grid)) == len(tiles) == each.candidate.size.cells
+        if is_same and isinstance(each.result, Doubt) and each.result.reason.code in OUT_OF_PLACE:
+            return each
+    alphabet = main.candidate.alphabet
+    labels = [alphabet.label(tile) if tile else str(BLANK) for tile in tiles]
+    alike = [
+        firm_labels(each.candidate)
+        for each in decisions
+        if each.candidate.alphabet is alphabet and each is not main
+    ]
+    if clash := firm_clash(grid, labels, alike):
+        cell, read = clash
+        return main.doubted(either(grid.size, cell, labels[cell], read), (cell,))
+    for other in others:
+        if grid.overlaps(other.grid):
+            if len(other.around) + other.distinct > 2 * len(tiles):
+                return main.doubted(PART_OF_MORE)
+        elif main.is_goal_shaped and not is_goal and grid.area < PREVIEW * other.grid.area:
+            return main.doubted(MAYBE_PREVIEW)
     return main
 
 
-def as_sighting(outcome: Finding | Doubt) -> Sighting:
-    if isinstance(outcome, Doubt):
-        return Sighting(outcome)
-    corners = outcome.layout.quads.round(1).tolist()
-    quads: list[Quad] = [(tuple(a), tuple(b), tuple(c), tuple(d)) for a, b, c, d in corners]
-    return Sighting(outcome.result, quads=tuple(quads))
+def firm_labels(candidate: Candidate) -> FirmLabels:
+    return candidate.grid, [
+        cell.alphabet.label(cell.firm) if cell.firm else "" for cell in candidate.evidence
+    ]
 
 
-def _overruled(layout: Layout, board: Board, findings: Sequence[Finding]) -> Finding | None:
-    """Each search is one more chance for a full set to come up by luck, so none may undo a firm reading."""
-    for other in (finding.layout for finding in findings if finding.layout is not layout):
-        for cell, theirs in cells_in_common(layout.quads, other.quads):
-            tile, number = board.tiles[cell], firm_number(other.faces[theirs])
+def firm_clash(grid: Grid, labels: Sequence[str], others: Iterable[FirmLabels]) -> tuple[int, str] | None:
+    """A cell that was firmly read as another tile, and that tile's label.
+
+    Each search is one more chance for a full set to come up by luck, so none may undo a firm reading.
+    """
+    for other, read in others:
+        for cell, theirs in grid.cells_in_common(other):
             # An earlier search may have lost one digit of two, or taken in a tile's edge.
-            if tile and number and str(number) not in str(tile) and str(tile) not in str(number):
-                return Finding(layout, board).doubted(
-                    f"{board.size.place(cell)} is {tile} or {number}", (cell,)
-                )
+            if (
+                labels[cell] != str(BLANK)
+                and read[theirs] not in labels[cell]
+                and labels[cell] not in read[theirs]
+            ):
+                return cell, read[theirs]
     return None
 
 
-def _is_preview(finding: Finding, main: Finding, is_goal: bool) -> bool:
-    if finding.layout.area > PREVIEW * main.layout.area:
+def _is_preview(decision: Decision, main: Decision, is_goal: bool) -> bool:
+    if decision.candidate.grid.area > PREVIEW * main.candidate.grid.area:
         return False
     if is_goal:
         # Beside a shuffled board, it would be the preview that the user meant.
-        return main.is_goal_shaped or finding.result == main.result
-    if isinstance(finding.result, Board):
-        return finding.is_goal_shaped
+        return main.is_goal_shaped or decision.result == main.result
+    if isinstance(decision.result, Board):
+        return decision.is_goal_shaped
     # Small digits are often misread, so it is enough that most of them count up.
-    numbers = [int(word) for row in finding.result.best for word in row if word.isdecimal()]
+    values = (decision.candidate.alphabet.value(word) for row in decision.result.best for word in row)
+    numbers = [value for value in values if value is not None]
     return sum(after == before + 1 for before, after in pairwise(numbers)) >= len(numbers) / 2

@@ -1,16 +1,17 @@
-"""Check that a layout is a whole board at rest, and not part of something larger."""
+"""Check that a candidate is a whole board at rest, and not part of something larger."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from audit.messages import Message
 from audit.puzzle.board import BLANK
 from audit.vision.pixels import Pixels
-from audit.vision.tiles.candidates import Layout
+from audit.vision.tiles.candidates import Candidate
 from audit.vision.tiles.cutout import PLAN_CELL
 
-Fault = tuple[str, tuple[int, ...]]  # a reason, and the cells to look at
+Fault = tuple[Message, tuple[int, ...]]  # a reason, and the cells to look at
 
 MOST_SHIFT = 0.2  # in cells. The tiles of a wooden puzzle stand up to about half of this out of line.
 SMALL_BOARD = 6  # cells. So few numbers turn up together by chance in other games' grids.
@@ -18,7 +19,14 @@ STRIP = PLAN_CELL // 4  # the depth of the next row that is compared, which stop
 # In grey levels. Strips closer than this are the same, and one that varies more shows tile edges.
 SAME_STRIP, EDGES = 6, 10
 FEWEST_LINES = 3  # of a plan; fewer may be the last row's own edge
-CUT_OFF = "the board is cut off by the edge of the image"
+TIDY = 0.04  # in cells: the usual shift of printed labels is less, and that of hand-lettered ones more
+UNTIDY = 3.5  # how many times the usual shift is no longer the lettering's doing
+WELL_READ = 0.6  # the share of cells that are firmly read
+CUT_OFF = Message("image-cut-off", "the board is cut off by the edge of the image")
+PART_OF_MORE = Message("image-part-of-more", "these tiles are only a part of a larger grid")
+GOES_ON = Message("image-goes-on", "the tiles go on past those that were read")
+# The codes of the faults that a better reading of the tiles would not mend.
+OUT_OF_PLACE = {CUT_OFF.code, GOES_ON.code, "image-maybe-cut-off", "image-mid-slide"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,60 +39,65 @@ class _Side:
 
 
 def placement_fault(
-    layout: Layout, tiles: list[int | None], is_full_set: bool, size_known: bool
+    candidate: Candidate, tiles: Sequence[int | None], is_full_set: bool, size_known: bool
 ) -> Fault | None:
     """Whether the board is cut off, moving, or only part of a grid."""
-    if hidden := tuple(index for index, cell in enumerate(layout.cells) if not cell.in_view):
+    # Of a board that was hardly read, even the place is in doubt, so no cause is named.
+    if not is_full_set and sum(cell.firm is not None for cell in candidate.evidence) < WELL_READ * len(tiles):
+        return None
+    if hidden := tuple(index for index, cell in enumerate(candidate.cells) if not cell.in_view):
         return CUT_OFF, hidden
-    if moving := _moving(layout, tiles, is_full_set):
-        return f"a tile seems to be in mid-slide, at {layout.size.place(moving[0])}", moving
+    if fault := _moving(candidate, tiles, is_full_set):
+        return fault
     highest = max(filter(None, tiles), default=0)
-    if is_full_set and _is_part_of_more(layout, highest):
-        return (
-            f"these {layout.size} cells are part of a larger grid of numbers, which is not one whole board",
-            (),
-        )
     if is_full_set:
-        return _open_side(layout, size_known)
-    cut = [side for side in _sides(layout) if side.at_image_edge and (side.is_short or side.goes_on)]
-    return (
-        (CUT_OFF, cut[0].cells)
-        if cut and highest > layout.size.cells and all(tile is not None for tile in tiles)
-        else None
-    )
+        return (
+            (PART_OF_MORE, ()) if _is_part_of_more(candidate, highest) else _open_side(candidate, size_known)
+        )
+    if highest <= len(tiles) or None in tiles:
+        return None
+    cut = [side for side in _sides(candidate) if side.at_image_edge and (side.is_short or side.goes_on)]
+    return (CUT_OFF, cut[0].cells) if cut else None
 
 
-def _is_part_of_more(layout: Layout, highest: int) -> bool:
-    size, around = layout.size, layout.around
-    tiles = [face for face in layout.faces if face.digits is not None]
+def _is_part_of_more(candidate: Candidate, highest: int) -> bool:
+    size, around = candidate.size, candidate.around
+    tiles = [cell.crop for cell in candidate.cells if cell.crop.digits is not None]
     reach = highest + max(size.rows, size.cols) + 1
-    further = [layout.grid.cells[place].face for place, number in around.items() if highest < number <= reach]
+    further = [
+        candidate.cutout.cells[place].crop for place, number in around.items() if highest < number <= reach
+    ]
     # A lone number that would come next may be a counter, unless it looks like a tile.
-    if len(further) > 1 or any(face.shares_ink(tiles) and face.shares_ground(tiles) for face in further):
+    if len(further) > 1 or any(crop.shares_ink(tiles) and crop.shares_ground(tiles) for crop in further):
         return True
-    centre = np.array([layout.left + (size.cols - 1) / 2, layout.top + (size.rows - 1) / 2])
-    between = (np.abs(layout.grid.strays - centre) < (size.cols / 2, size.rows / 2)).all(axis=1)
+    centre = np.array([candidate.left + (size.cols - 1) / 2, candidate.top + (size.rows - 1) / 2])
+    between = (np.abs(candidate.cutout.lattice.strays - centre) < (size.cols / 2, size.rows / 2)).all(axis=1)
     return len(around) > (size.cells - 3) // 2 or (size.cells <= SMALL_BOARD and bool(between.any()))
 
 
-def _open_side(layout: Layout, size_known: bool) -> Fault | None:
+def _open_side(candidate: Candidate, size_known: bool) -> Fault | None:
     """The first rows of a board can be a full set of tiles by chance, so look at how each side ends."""
-    for side in _sides(layout):
+    for side in _sides(candidate):
         # Boards are mostly square, so one that is short in this direction has to show that it ends.
         suspect = side.is_short and not size_known
         if side.at_image_edge and side.goes_on:
             return CUT_OFF, side.cells
         if suspect and side.goes_on:
-            return "the tiles go on past the numbers that show: part of the board may be covered", side.cells
+            return GOES_ON, side.cells
         if suspect and side.at_image_edge and not side.ends:
-            return f"the board may be cut off: if it is {layout.size}, say so with --size", side.cells
+            reason = Message(
+                "image-maybe-cut-off",
+                "the board may be cut off: if it is {size}, say so with --size",
+                size=candidate.size,
+            )
+            return reason, side.cells
     return None
 
 
-def _sides(layout: Layout) -> Iterator[_Side]:
-    rows, cols = layout.size.rows, layout.size.cols
-    top, left = PLAN_CELL * (layout.top + 1), PLAN_CELL * (layout.left + 1)
-    margin = np.pad(layout.grid.plan, ((PLAN_CELL, PLAN_CELL), (PLAN_CELL, PLAN_CELL), (0, 0)), "edge")
+def _sides(candidate: Candidate) -> Iterator[_Side]:
+    rows, cols = candidate.size.rows, candidate.size.cols
+    top, left = PLAN_CELL * (candidate.top + 1), PLAN_CELL * (candidate.left + 1)
+    margin = np.pad(candidate.cutout.plan, ((PLAN_CELL, PLAN_CELL), (PLAN_CELL, PLAN_CELL), (0, 0)), "edge")
     plan = margin[top : top + PLAN_CELL * (rows + 2), left : left + PLAN_CELL * (cols + 2)]
     order = np.arange(rows * cols).reshape(rows, cols)
     for turn in range(4):
@@ -114,16 +127,38 @@ def _ending(side: Pixels, at_image_edge: bool) -> tuple[bool, bool]:
     return bool(differs and not edged), bool(edged and not differs and len(lines) >= FEWEST_LINES)
 
 
-def _moving(layout: Layout, tiles: list[int | None], is_full_set: bool) -> tuple[int, ...]:
-    shifted = tuple(
-        index for index, cell in enumerate(layout.cells) if tiles[index] and cell.shift > MOST_SHIFT
-    )
-    if shifted or is_full_set:
-        return shifted
+def _moving(candidate: Candidate, tiles: Sequence[int | None], is_full_set: bool) -> Fault | None:
+    """A label that stands well out of line, on a board whose other labels keep to it."""
+    shifts, places = np.array([cell.shift for cell in candidate.cells]), np.array(candidate.places)
+    shown = np.flatnonzero([bool(tile) for tile in tiles])
+    lengths = np.abs(shifts).max(axis=1)
+    usual = float(np.median(lengths[shown])) if len(shown) else 0
+    shifted = tuple(shown[lengths[shown] > max(MOST_SHIFT, UNTIDY * usual)].tolist())
+    empty = places[[tile == BLANK for tile in tiles]]
+    for cell in shifted:
+        # Tiles slide along a row or a column, towards the blank.
+        step = np.sign(shifts[cell]) * (np.abs(shifts[cell]) == lengths[cell])
+        if usual < TIDY and (np.sign(empty - places[cell]) == step).all(axis=1).any():
+            return _in_mid_slide(candidate, cell), shifted
+    if is_full_set:
+        where = candidate.size.places(shifted)
+        return (
+            (Message("image-out-of-line", "a label stands out of line ({places})", places=where), shifted)
+            if shifted
+            else None
+        )
     # A label on the way between an empty cell and its neighbour.
-    places, strays = np.array(layout.places), layout.grid.strays
+    strays = candidate.cutout.lattice.strays
     strays = strays[((strays > places[0] - MOST_SHIFT) & (strays < places[-1] + MOST_SHIFT)).all(axis=1)]
     apart = np.sort(np.abs(places[:, None] - strays), axis=2)
     passed = ((apart[..., 0] < MOST_SHIFT / 2) & (apart[..., 1] < 1 - MOST_SHIFT)).any(axis=1)
     cells = tuple(np.flatnonzero(passed).tolist())
-    return cells if len(cells) == 2 and BLANK in (tiles[cell] for cell in cells) else ()
+    if usual < TIDY and len(cells) == 2 and BLANK in (tiles[cell] for cell in cells):
+        return _in_mid_slide(candidate, cells[0]), cells
+    return None
+
+
+def _in_mid_slide(candidate: Candidate, cell: int) -> Message:
+    return Message(
+        "image-mid-slide", "a tile seems to be in mid-slide, at {place}", place=candidate.size.place(cell)
+    )

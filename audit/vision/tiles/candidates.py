@@ -1,116 +1,136 @@
-"""Decide which rectangle of a grid is the board, from the numbers that its cells show."""
+"""Decide which rectangle of a cutout may be the board, and in which alphabet, from what its cells show."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
-import cv2
 import numpy as np
 
 from audit.puzzle.board import Size
-from audit.vision.cells.lattice import Place, project
-from audit.vision.pixels import Array
-from audit.vision.tiles.crops import Face
-from audit.vision.tiles.cutout import Cell, Grid
-from audit.vision.tiles.evidence import glanced, likeliest, recognize
+from audit.vision.cells.grid import Grid, Place
+from audit.vision.tiles.alphabets import ALPHABETS, NUMBERS, Alphabet
+from audit.vision.tiles.crops import TileCrop
+from audit.vision.tiles.cutout import Cell, Cutout
+from audit.vision.tiles.evidence import Evidence, recognize, recognize_forms
 
-PROBES = 5  # cells read before the rest of a grid is thought worth reading
-SAME_PLACE = 0.25  # in cells: the most that two sights of one cell differ by, at any corner
+Span = tuple[int, int, int, int]  # first and last column, first and last row
+
+PROBES = 5  # cells read before the rest of a cutout is thought worth reading
+PATTERNS = ("0", "1", "11", "I", "O", "l", "o")  # what bars and rings, of which patterns are full, read as
 MOST_TRIMMED = 3  # rows or columns of other things (timers, buttons) in line with one side of a board
+BOARD_LIKE = 0.6  # the completeness from which a candidate is a badly read board, and not something else
+FEWEST_NUMBERS = 5  # in an incomplete candidate, or one of letters, before it counts as a board at all
 
 
-@dataclass(frozen=True, slots=True)
-class Layout:
-    """A rectangle of a grid."""
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A rectangle of a cutout."""
 
-    grid: Grid
+    cutout: Cutout
     left: int
     top: int
     size: Size
-    distinct: int  # how many different numbers it shows that a board of its size could hold
-    around: dict[Place, int]  # the numbers that the grid shows outside it
+    alphabet: Alphabet
+    distinct: int  # how many different labels it shows that a board of its size could hold
+    around: dict[Place, int]  # the values that the cutout shows outside it
 
-    @property
+    @cached_property
+    def grid(self) -> Grid:
+        return self.cutout.grid.part(self.left, self.top, self.size.cols, self.size.rows)
+
+    @cached_property
     def places(self) -> list[Place]:
-        return [(self.left + c, self.top + r) for r in range(self.size.rows) for c in range(self.size.cols)]
+        return [(self.left + col, self.top + row) for col, row in self.grid.places]
 
     @property
     def cells(self) -> list[Cell]:
-        return [self.grid.cells[place] for place in self.places]
+        return [self.cutout.cells[place] for place in self.places]
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        return [Evidence(cell.crop, self.alphabet) for cell in self.cells]
 
     @property
     def completeness(self) -> float:
         return min(self.distinct / (self.size.cells - 1), 1)
 
     @property
-    def faces(self) -> list[Face]:
-        return [cell.face for cell in self.cells]
-
-    @property
-    def area(self) -> float:
-        return float(cv2.contourArea(cv2.convexHull(self.quads.reshape(-1, 2).astype(np.float32))))
-
-    @property
-    def quads(self) -> Array:
-        corners = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
-        return project(self.grid.matrix, np.array(self.places)[:, None] + corners)
-
-    def overlaps(self, other: "Layout") -> bool:
-        return self._holds_centre(other) or other._holds_centre(self)
-
-    def _holds_centre(self, other: "Layout") -> bool:
-        col, row = project(np.linalg.inv(self.grid.matrix), other.quads.mean(axis=(0, 1)))
-        return bool(
-            -0.5 < col - self.left < self.size.cols - 0.5 and -0.5 < row - self.top < self.size.rows - 0.5
-        )
+    def is_board_like(self) -> bool:
+        if self.distinct < FEWEST_NUMBERS:
+            return self.completeness == 1 and not self.around and self.alphabet is NUMBERS
+        return self.completeness >= BOARD_LIKE
 
 
-def cells_in_common(quads: Array, others: Array) -> list[tuple[int, int]]:
-    """Pairs of a cell of one board and a cell of another that lie in one place, the same way up."""
-    side = np.linalg.norm(quads[:, 2] - quads[:, 0], axis=1).mean() / np.sqrt(2)
-    apart = np.abs(quads[:, None] - others).max(axis=(2, 3))
-    return [(mine, theirs) for mine, theirs in np.argwhere(apart < SAME_PLACE * side).tolist()]
-
-
-def find_layout(grid: Grid, size: Size | None) -> Layout | None:
-    """The rectangle that comes nearest to a set of tiles, or None if the grid is not one of numbers."""
-    inked = [face for place in grid.labelled if (face := grid.cells[place].face).digits is not None]
+def find_candidate(cutout: Cutout, size: Size | None) -> Candidate | None:
+    """The rectangle that comes nearest to a set of tiles, or None if the cells hold no labels."""
+    inked = cutout.inked
     probes = inked[:: max(len(inked) // PROBES, 1)][:PROBES]
-    # Bars and rings, of which patterns are full, read as 1, 11 and 0.
-    if len(set(glanced(probes)) - {None, 0, 1, 11}) < (2 if len(probes) == PROBES else 1):
-        return None
-    cols, rows = np.max(list(grid.cells), axis=0).tolist()
-    core = {(c, r): cell.face for (c, r), cell in grid.cells.items() if 0 <= c < cols and 0 <= r < rows}
-    ring = {p: cell.face for p, cell in grid.cells.items() if p not in core and cell.face.digits is not None}
-    numbers = glanced(list(ring.values()))
-    faces = core | {place: ring[place] for place, number in zip(ring, numbers, strict=True) if number}
-    recognize(faces.values())
-    shown = {place: number for place, face in faces.items() if (number := likeliest(face))}
-    return _best_rectangle(grid, shown, size)
+    recognize_forms(probes, ["digits"])
+    best = None
+    for alphabet in ALPHABETS:
+        # Other alphabets cost more OCR, so they are tried only where one look at each crop favours them.
+        if _fits(probes, alphabet, len(cutout.cells)) and (best is None or _outdoes(inked, alphabet, best)):
+            candidate = _best_rectangle(cutout, alphabet, size)
+            if candidate and (best is None or _tiles_shown(candidate) > _tiles_shown(best)):
+                best = candidate
+    return best if best and (best.alphabet is NUMBERS or best.is_board_like) else None
 
 
-def _best_rectangle(grid: Grid, shown: dict[Place, int], size: Size | None) -> Layout | None:
-    cols, rows = np.max(list(grid.cells), axis=0).tolist()
+def _fits(probes: list[TileCrop], alphabet: Alphabet, highest: int) -> bool:
+    values = {Evidence(crop, alphabet).glance() for crop in probes}
+    labels = {alphabet.label(v) for v in values if v is not None and (alphabet is NUMBERS or v < highest)}
+    return len(labels - set(PATTERNS)) >= (1 + (len(probes) == PROBES) + (not alphabet.is_decimal))
+
+
+def _outdoes(inked: list[TileCrop], alphabet: Alphabet, best: Candidate) -> bool:
+    if _tiles_shown(best) == best.size.cells - 1 and not best.around:
+        return False
+    values = {Evidence(crop, alphabet).glance() for crop in inked}
+    return len({value for value in values if value and value <= len(inked)}) >= _tiles_shown(best)
+
+
+def _tiles_shown(candidate: Candidate) -> int:
+    """A 0 that marks the blank must not make a board that counts from 0 seem the fuller one."""
+    if candidate.alphabet is NUMBERS:
+        return min(candidate.distinct, candidate.size.cells - 1)
+    return len({tile.likeliest for tile in candidate.evidence} & set(range(1, candidate.size.cells)))
+
+
+def _best_rectangle(cutout: Cutout, alphabet: Alphabet, size: Size | None) -> Candidate | None:
+    tiles = {place: Evidence(cell.crop, alphabet) for place, cell in cutout.cells.items()}
+    own = {place: tiles.pop(place) for place in cutout.grid.places}
+    ring = {place: tile for place, tile in tiles.items() if tile.crop.digits is not None}
+    recognize_forms([tile.crop for tile in ring.values()], ["digits"])
+    own |= {place: tile for place, tile in ring.items() if tile.glance()}
+    recognize(list(own.values()))
+    shown = {place: tile.likeliest for place, tile in own.items() if tile.likeliest}
     if len(shown) < 3:
         return None
-    (left, top), (right, bottom) = np.min(list(shown), axis=0).tolist(), np.max(list(shown), axis=0).tolist()
-    if size:
-        spans = [
-            (c, c + size.cols - 1, r, r + size.rows - 1)
-            for c, r in product(range(-1, cols - size.cols + 2), range(-1, rows - size.rows + 2))
-        ]
-    else:
-        trims = product(range(MOST_TRIMMED + 1), repeat=4)
-        spans = [(left + a, right - b, top + c, bottom - d) for a, b, c, d in trims]
+    marked = [place for place, cell in cutout.cells.items() if cell.crop.digits is not None]
     best, best_score = None, -np.inf
-    for c0, c1, r0, r1 in spans:
+    for c0, c1, r0, r1 in _spans(cutout.grid, list(shown), size):
         cells = (c1 - c0 + 1) * (r1 - r0 + 1)
         if c1 <= c0 or r1 <= r0 or (cells < best_score and not size):
             continue
-        numbers = [number for (c, r), number in shown.items() if c0 <= c <= c1 and r0 <= r <= r1]
-        distinct = len({number for number in numbers if number <= cells})
-        # A cell with no number counts against a rectangle more than one with a wrong number does.
-        score = distinct - 0.1 * (len(numbers) - distinct) - 0.6 * abs(cells - 1 - len(numbers))
+        values = [value for (c, r), value in shown.items() if c0 <= c <= c1 and r0 <= r <= r1]
+        distinct = len({value for value in values if value <= cells})
+        # A cell with no label counts against a rectangle more than one with a wrong label does.
+        score = distinct - 0.1 * (len(values) - distinct) - 0.6 * abs(cells - 1 - len(values))
+        # Of two rows that could not be read, the one with marks in it is the board's.
+        score += 0.001 * sum(c0 <= c <= c1 and r0 <= r <= r1 for c, r in marked)
         if score > best_score:
             around = {(c, r): n for (c, r), n in shown.items() if not (c0 <= c <= c1 and r0 <= r <= r1)}
-            best, best_score = Layout(grid, c0, r0, Size(r1 - r0 + 1, c1 - c0 + 1), distinct, around), score
+            best = Candidate(cutout, c0, r0, Size(r1 - r0 + 1, c1 - c0 + 1), alphabet, distinct, around)
+            best_score = score
     return best
+
+
+def _spans(grid: Grid, shown: list[Place], size: Size | None) -> Iterator[Span]:
+    if size:
+        for col, row in product(range(-1, grid.cols - size.cols + 2), range(-1, grid.rows - size.rows + 2)):
+            yield col, col + size.cols - 1, row, row + size.rows - 1
+        return
+    (left, top), (right, bottom) = np.min(shown, axis=0).tolist(), np.max(shown, axis=0).tolist()
+    for a, b, c, d in product(range(MOST_TRIMMED + 1), repeat=4):
+        yield left + a, right - b, top + c, bottom - d

@@ -1,4 +1,4 @@
-"""A tile's face: its number, parted from the tile, in the forms that the readers want."""
+"""Crop a tile's label out of its cell, both as it is and cleaned of the tile."""
 
 import math
 from collections.abc import Iterable
@@ -7,15 +7,17 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from audit.vision.cells.glyphs import FAINTEST_INK, Tint, channel, strokes, without_rules
+from audit.vision.cells.glyphs import FAINTEST_INK, Ink, channel, strokes, without_rules
 from audit.vision.cells.labels import DIGIT_GAP
 from audit.vision.pixels import Array, Pixels
+from audit.vision.tiles.alphabets import Alphabet
 
 # A window is a cell's pixels, upright, scaled so that its digits are this many pixels high.
 DIGIT = 32
 WINDOW_HEIGHT = 2 * DIGIT
 MARGIN = 7  # pixels around the digits, which the recognizer was trained to expect
 SIDE_MARGIN = 9
+WIDEST_SPACE = 8  # pixels between two digits
 STROKE = 15  # pixels: wider than the boldest stroke
 RULE = 52  # pixels: a straight line this long is a tile's edge, since no digit is so tall or wide
 # In digit heights.
@@ -24,52 +26,70 @@ QUIET_INK, BUSY_INK = 0.27, 0.45  # shares of the digits' contrast from which a 
 SAME_COLOUR = 60  # distance in RGB; thin strokes vary this much with their anti-aliasing
 PRINT_SHAPE = (16, 28)  # rows and columns: coarse enough to forgive aliasing, fine enough to part 6 and 8
 
+# Differences of fingerprints. Two numbers in one font, even a tiny 3 and 8, are well over ALIKE.
+ALIKE = 45
+UNLIKE = 110  # a stroke that one has and the other lacks; noise and blur make less
+SAME_CONTRAST = 0.5  # the fainter crop's contrast over the stronger one's
+
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 
-@dataclass(frozen=True, slots=True)
-class Ink:
-    tint: Tint
-    light: bool
-
-
 @dataclass(eq=False, slots=True)
-class Face:
+class TileCrop:
     scene: Pixels  # the number's surroundings as they are, so nothing that cleaning lost is lost here
     digits: Pixels | None = None  # the number alone, dark on white; None where no ink was found
-    fingerprint: Array | None = None  # for telling whether two faces look alike
+    fingerprint: Array | None = None  # for telling whether two crops look alike
     box: Box = (0, 0, 0, 0)  # of the digits, in the window
     colour: tuple[float, ...] = ()  # of the ink
     contrast: float = 0  # of the ink against its tile, in grey levels
-    # What each reader made of each form of this face, kept so that none is asked twice.
-    recognized: dict[str, Array] = field(default_factory=dict)
-    probabilities: Array | None = None
-    tesseract: dict[str, int | None] = field(default_factory=dict)
+    # What the engines made of each form of this crop, kept so that neither is asked twice.
+    recognized: dict[str, Array] = field(default_factory=dict)  # the recognizer's steps
+    chances: dict[tuple[Alphabet, str], Array] = field(default_factory=dict)  # by alphabet and form
+    tesseract: dict[tuple[str, str], str] = field(default_factory=dict)  # by whitelist and form
 
-    def shares_ink(self, faces: Iterable["Face"]) -> bool:
-        """Whether its mark is in a colour that another of these faces has."""
-        colours = [face.colour for face in faces if face is not self and face.colour and self.colour]
+    def shares_ink(self, crops: Iterable["TileCrop"]) -> bool:
+        """Whether its mark is in a colour that another of these crops has."""
+        colours = [crop.colour for crop in crops if crop is not self and crop.colour and self.colour]
         return any(math.dist(self.colour, colour) < SAME_COLOUR for colour in colours)
 
-    def shares_ground(self, faces: Iterable["Face"]) -> bool:
-        own, *others = (np.median(face.scene[::4, ::4], axis=(0, 1)) for face in (self, *faces))
-        return any(math.dist(own, ground) < SAME_COLOUR / 2 for ground in others)
+    def shares_ground(self, crops: Iterable["TileCrop"]) -> bool:
+        """Whether it lies on a colour that another of these crops lies on."""
+        return any(
+            math.dist(self.ground, crop.ground) < SAME_COLOUR / 2 for crop in crops if crop is not self
+        )
+
+    @property
+    def ground(self) -> Array:
+        return np.asarray(np.median(self.scene[::4, ::4], axis=(0, 1)))
+
+    def difference(self, other: "TileCrop") -> int:
+        """The most by which the two labels' shapes differ at any point, of 255."""
+        if self.fingerprint is None or other.fingerprint is None:
+            return 255
+        return int(cv2.norm(self.fingerprint, other.fingerprint, cv2.NORM_INF))
+
+    def is_like(self, other: "TileCrop") -> bool:
+        # Shape is not all: a ghost of a number must not be read as a tile.
+        return (
+            self.difference(other) < ALIKE
+            and SAME_CONTRAST < self.contrast / other.contrast < 1 / SAME_CONTRAST
+        )
 
 
-def cut_face(window: Pixels, ink: Ink, expected_x: float, widest: float) -> Face:
-    """The face in a window whose number should be near `expected_x`, and at most `widest` pixels wide."""
+def crop_label(window: Pixels, ink: Ink, expected_x: float, widest: float) -> TileCrop:
+    """The crop in a window whose number should be near `expected_x`, and at most `widest` pixels wide."""
     middle, reach = window.shape[1] / 2, widest / 2
     usual = round(middle - reach), DIGIT // 2, round(middle + reach), WINDOW_HEIGHT - DIGIT // 2
     plane = channel(window, ink.tint)
     darkest, lightest, _, _ = cv2.minMaxLoc(_within(plane, usual, 2))
     if lightest - darkest <= FAINTEST_INK:
-        return Face(_within(window, usual, MARGIN).copy())
+        return TileCrop(_within(window, usual, MARGIN).copy())
     contrast = without_rules(strokes(plane, STROKE, ink.light), RULE)
     core = _within(contrast, usual, 0)
     strength = float(np.partition(core.ravel(), -DIGIT)[-DIGIT])
     found = _digit_mask(contrast, strength, expected_x, widest) if strength > FAINTEST_INK else None
     if found is None:
-        return Face(_within(window, usual, MARGIN).copy())
+        return TileCrop(_within(window, usual, MARGIN).copy())
     mask, box = found
     inked = np.sort(contrast[mask > 0])
     strength = float(inked[len(inked) * 4 // 5])
@@ -77,10 +97,9 @@ def cut_face(window: Pixels, ink: Ink, expected_x: float, widest: float) -> Face
     alone = shade * cv2.dilate(mask, np.ones((3, 3), np.uint8))
     left, top, right, bottom = box
     scene = min(left, usual[0]), min(top, usual[1] + 2), max(right, usual[2]), max(bottom, usual[3] - 2)
-    padded = cv2.copyMakeBorder(
-        alone[top:bottom, left:right], MARGIN, MARGIN, SIDE_MARGIN, SIDE_MARGIN, cv2.BORDER_CONSTANT
-    )
-    return Face(
+    closed_up = _without_space(alone[top:bottom, left:right])
+    padded = cv2.copyMakeBorder(closed_up, MARGIN, MARGIN, SIDE_MARGIN, SIDE_MARGIN, cv2.BORDER_CONSTANT)
+    return TileCrop(
         scene=_within(window, scene, MARGIN).copy(),
         digits=(255 - 255 * padded).astype(np.uint8),
         fingerprint=_fingerprint(shade, alone, scene),
@@ -88,6 +107,12 @@ def cut_face(window: Pixels, ink: Ink, expected_x: float, widest: float) -> Face
         colour=cv2.mean(window, (alone > 0.8).astype(np.uint8))[:3],
         contrast=strength,
     )
+
+
+def _without_space(shade: Pixels) -> Pixels:
+    """With widely spaced digits moved together, so that they read as one number."""
+    inked = shade.any(axis=0, keepdims=True).astype(np.uint8)
+    return shade[:, cv2.dilate(inked, np.ones((1, WIDEST_SPACE + 1), np.uint8))[0] > 0]
 
 
 def _within(window: Pixels, box: Box, margin: int) -> Pixels:
@@ -99,7 +124,7 @@ def _digit_mask(
     contrast: Pixels, strength: float, expected_x: float, widest: float
 ) -> tuple[Pixels, Box] | None:
     # On a quiet tile the bar is low, which keeps hairlines. On a busy one it rises, which sheds texture.
-    grain = float(np.median(contrast[::2, ::2]))
+    grain = float(np.sort(contrast[::2, ::2], axis=None)[contrast.size // 8])
     ink = (contrast > min(QUIET_INK * strength + 2 * grain, BUSY_INK * strength)).astype(np.uint8)
     # Bridges the gaps of dotted and segmented digits, and hairlines lost to blur.
     joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((5, 3), np.uint8))

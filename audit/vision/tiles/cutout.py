@@ -1,110 +1,94 @@
 """Cut a lattice's cells out of the image, with the ring of cells around it."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from audit.vision.cells.labels import INK, WIDTH
-from audit.vision.cells.lattice import Lattice, Place, project
-from audit.vision.pixels import Array, Pixels
-from audit.vision.tiles.crops import DIGIT, WINDOW_HEIGHT, Face, Ink, cut_face
+from audit.vision.cells.glyphs import INKS
+from audit.vision.cells.grid import CELL_CORNERS, Grid, Place, affine, project, shrunk, warped
+from audit.vision.cells.labels import HEIGHT, INK, WIDTH
+from audit.vision.cells.lattice import Lattice
+from audit.vision.cells.region import Region
+from audit.vision.pixels import Pixels
+from audit.vision.tiles.crops import DIGIT, WINDOW_HEIGHT, TileCrop, crop_label
 
 WIDEST_WINDOW = 3.6  # digit heights: two wide digits with a space between them
-# Boxes count from a pixel's corner, and OpenCV from its centre.
-TO_CORNERS = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
-TO_CENTRES = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])
-PLAN_CELL = 25  # pixels a side for each cell of a grid's plan
+PLAN_CELL = 25  # pixels a side for each cell of a plan
 
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    face: Face
-    shift: float  # how far its label stands from its place, in cells
-    in_view: bool  # whether the image holds all of the space where its number would be
+    crop: TileCrop
+    shift: tuple[float, float]  # how far its label stands from its place, across and down, in cells
+    in_view: bool  # whether the image holds all of the space where its label would be
 
 
-@dataclass(frozen=True, slots=True)
-class Grid:
+@dataclass(frozen=True, slots=True, eq=False)
+class Cutout:
+    grid: Grid  # in the pixels of the whole image
+    lattice: Lattice  # in those of the region that it was found in
     cells: dict[Place, Cell]
-    labelled: tuple[Place, ...]  # where the search saw a label
-    strays: Array  # (column, row) of labels that stand between places
-    matrix: Array  # homography from (column, row) to the pixels of the image as it was loaded
-    # The lattice and its ring, small and square on, in RGB and a fourth channel that is 0 beyond the image.
+    # The grid and its ring, small and square on, in RGB and a fourth channel that is 0 beyond the image.
     plan: Pixels
 
+    @property
+    def inked(self) -> list[TileCrop]:
+        """The crops of the grid's own cells in which the search saw a label."""
+        crops = (self.cells[place].crop for place in self.grid.places if place in self.lattice.labels)
+        return [crop for crop in crops if crop.digits is not None]
 
-def cut_grid(image: Pixels, lattice: Lattice, inks: Sequence[Ink], to_loaded: Array) -> Grid:
-    """`to_loaded` maps the pixels of `image`, which may be cropped, scaled or turned, to the loaded ones."""
-    labels = np.array(list(lattice.labels.values()))
-    height = lattice.digit_height
-    middle = np.array([lattice.cols - 1, lattice.rows - 1]) / 2
-    across, down = (lattice.at(middle + step / 2) - lattice.at(middle - step / 2) for step in np.eye(2))
+
+def cut_out(region: Region, lattice: Lattice, moved: bool = False) -> Cutout:
+    """With `moved`, the lattice is another image's, so its labels tell only their size and ink."""
+    grid = lattice.grid
+    labels = np.array([lattice.labels[place] for place in grid.places if place in lattice.labels])
+    across = grid.steps[0]
     # A tilted label's box is taller than its digits.
-    slope = abs(across[1] / across[0])
-    height = max(height - 0.5 * slope * float(np.median(labels[:, WIDTH])), 0.7 * height)
-    pitch = np.hypot(*across) * DIGIT / height, np.hypot(*down) * DIGIT / height
-    width = round(min(pitch[0], WIDEST_WINDOW * DIGIT))
-    widest = min(np.sort(labels[:, WIDTH])[len(labels) * 7 // 8] * DIGIT / height, width)
-    source, to_source = _smoothed(image, height)
-    to_places = np.linalg.inv(lattice.matrix)
+    height = float(np.median(labels[:, HEIGHT]))
+    height = max(height - 0.5 * abs(across[1] / across[0]) * float(np.median(labels[:, WIDTH])), 0.7 * height)
+    full_width = float(np.sort(labels[:, WIDTH])[len(labels) * 7 // 8])
+    sides = np.hypot(*grid.steps.T)
+    # Sampling large digits would skip their thin strokes.
+    source, to_source = shrunk(region.pixels, int(height / DIGIT + 0.4))
     usual_ink = Counter(labels[:, INK].tolist()).most_common(1)[0][0]
+    anchor = np.zeros(2) if lattice.anchor is None else lattice.anchor
 
-    # Most of the space of the widest number: a digit that lacks its very edge is still read.
-    room = (width / 2, DIGIT) + 0.42 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (widest, DIGIT)
-
-    cells = {}
-    for place in ((c, r) for r in range(-1, lattice.rows + 1) for c in range(-1, lattice.cols + 1)):
-        label = lattice.labels.get(place)
-        off = np.zeros(2) if label is None else project(to_places, label[:2]) - place
+    def cut(place: Place) -> Cell:
+        label = None if moved else lattice.labels.get(place)
+        off = np.zeros(2) if label is None else grid.place_of(label[:2]) - place - anchor
+        is_alone = label is not None and lattice.anchor is not None
+        zoom = DIGIT / (label[HEIGHT] if label is not None and is_alone else height)
+        pitch = sides * zoom
+        width = round(min(pitch[0], WIDEST_WINDOW * DIGIT))
+        own_width = full_width if label is None else label[WIDTH]
+        widest = min((own_width if is_alone else full_width) * zoom, width)
         # Loose tiles are followed. Along a row, so small a miss may just be one digit of two.
-        slack = 0 if label is None else abs(widest - label[WIDTH] * DIGIT / height) / 2 / pitch[0]
-        slide = np.sign(off[0]) * max(abs(off[0]) - slack, 0)
-        to_image = lattice.matrix @ [
-            [1 / pitch[0], 0, place[0] + slide - width / 2 / pitch[0]],
-            [0, 1 / pitch[1], place[1] + off[1] - WINDOW_HEIGHT / 2 / pitch[1]],
-            [0, 0, 1],
-        ]
-        window = _window(source, to_source @ to_image, width, sharp=label is not None)
-        ink = inks[int(usual_ink if label is None else label[INK])]
-        face = cut_face(window, ink, width / 2 + (off[0] - slide) * pitch[0], max(widest, DIGIT / 2))
-        if label is None and face.digits is not None:
-            left, _, right, _ = face.box
-            slide = max(abs(left + right - width) - abs(widest - (right - left)), 0) / 2 / pitch[0]
-        corners = project(to_image, room)
-        in_view = corners.min() >= 0 and (corners <= image.shape[1::-1]).all()
-        cells[place] = Cell(face, float(max(abs(slide), abs(off[1]))), bool(in_view))
-    plan = _plan(source, to_source @ lattice.matrix, lattice)
-    return Grid(cells, tuple(sorted(lattice.labels)), lattice.strays, to_loaded @ lattice.matrix, plan)
+        slide = _beyond(off[0], abs(full_width - own_width) / 2 / sides[0])
+        centre = place + anchor + (off[0] if is_alone else slide, off[1])
+        to_region = grid.matrix @ affine(1 / pitch, *centre - (width / 2, WINDOW_HEIGHT / 2) / pitch)
+        how = cv2.INTER_LINEAR if label is None and not moved else cv2.INTER_CUBIC
+        window = warped(source, to_source @ to_region, (width, WINDOW_HEIGHT), how)
+        expected = width / 2 + (0 if is_alone else (off[0] - slide) * pitch[0])
+        ink = INKS[int(usual_ink if label is None else label[INK])]
+        crop = crop_label(window, ink, expected, max(widest, DIGIT / 2))
+        if label is None and crop.digits is not None:
+            left, top, right, bottom = crop.box
+            slide = _beyond(left + right - width, abs(widest - (right - left))) / 2 / pitch[0]
+            off[1] = (top + bottom - WINDOW_HEIGHT) / 2 / pitch[1]
+        # Most of the space of the widest number: a digit that lacks its very edge is still read.
+        room = (width / 2, DIGIT) + 0.84 * CELL_CORNERS * (min(full_width * zoom, width), DIGIT)
+        return Cell(crop, (slide, float(off[1])), region.shows(project(to_region, room)))
 
-
-def _plan(source: Pixels, to_source: Array, lattice: Lattice) -> Pixels:
-    step = 1 / PLAN_CELL
-    matrix = to_source @ [[step, 0, step / 2 - 1.5], [0, step, step / 2 - 1.5], [0, 0, 1]]
-    shape = PLAN_CELL * (lattice.cols + 2), PLAN_CELL * (lattice.rows + 2)
-    colours = cv2.warpPerspective(source, matrix, shape, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_NEAREST)
-    everywhere = np.ones(source.shape[:2], np.uint8)
-    seen = cv2.warpPerspective(everywhere, matrix, shape, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_NEAREST)
-    return np.dstack([colours, seen])
-
-
-def _smoothed(image: Pixels, digit_height: float) -> tuple[Pixels, Array]:
-    """The image, shrunk where its digits are so large that sampling them would skip thin strokes."""
-    factor = int(digit_height / DIGIT + 0.4)
-    if factor < 2:
-        return image, np.eye(3)
-    rows, cols = image.shape[0] // factor, image.shape[1] // factor
-    shrunk = cv2.resize(image[: rows * factor, : cols * factor], (cols, rows), interpolation=cv2.INTER_AREA)
-    return shrunk, np.diag([1 / factor, 1 / factor, 1])
-
-
-def _window(source: Pixels, to_source: Array, width: int, sharp: bool) -> Pixels:
-    return cv2.warpPerspective(
-        source,
-        TO_CENTRES @ to_source @ TO_CORNERS,
-        (width, WINDOW_HEIGHT),
-        flags=(cv2.INTER_CUBIC if sharp else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
+    cells = {(c, r): cut((c, r)) for r in range(-1, grid.rows + 1) for c in range(-1, grid.cols + 1)}
+    to_region = grid.matrix @ affine(1 / PLAN_CELL, -1.5, -1.5)
+    shape = PLAN_CELL * (grid.cols + 2), PLAN_CELL * (grid.rows + 2)
+    colours = warped(source, to_source @ to_region, shape, cv2.INTER_NEAREST)
+    return Cutout(
+        grid.mapped(region.to_image), lattice, cells, np.dstack([colours, region.shown(to_region, shape)])
     )
+
+
+def _beyond(offset: float, slack: float) -> float:
+    return float(np.sign(offset) * max(abs(offset) - slack, 0))

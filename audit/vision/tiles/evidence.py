@@ -1,37 +1,38 @@
-"""Ask the two readers about faces, and weigh what they say."""
+"""Ask the two OCR engines about crops, and weigh what they say."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
 
 import cv2
 import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 from audit.vision.pixels import Array, Pixels
-from audit.vision.tiles.crops import Face
-from audit.vision.tiles.recognizer import NO_TEXT, NUMBERS, shared_recognizer
-from audit.vision.tiles.tesseract import read_numbers
+from audit.vision.tiles.alphabets import SAME_SHAPE_WEIGHT, VALUES, Alphabet
+from audit.vision.tiles.crops import DIGIT, MARGIN, TileCrop
+from audit.vision.tiles.recognizer import shared_recognizer
+from audit.vision.tiles.tesseract import read_pages
 
-Form = Callable[[Face], Pixels | None]
+Form = Callable[[Pixels, Pixels], Pixels]  # of a crop's cleaned digits and its scene
 
 POSSIBLE = 0.3  # a probability that is enough to say where a board lies, but not what a tile is
-LIKELY = 0.5  # a mean probability that no other number can also reach
-SURE = 0.9  # a probability that, in both first forms of a face, makes a second look needless
-CONTEST = 0.55  # a probability with which one form alone keeps another number from being firm
-SLENDER = (1, 7)  # in some fonts the recognizer takes one for the other, and is sure of it
+LIKELY = 0.5  # a mean probability that no other value can also reach
+SURE = 0.9  # a probability that, in both first forms of a crop, makes a second look needless
+CONTEST = 0.55  # a probability with which one form alone keeps another value from being firm
+SLENDER = ("1", "7")  # in some fonts the recognizer takes one for the other, and is sure of it
 ABSTENTION = 0.75  # the least weight of a form, of 1
 TESSERACT_WEIGHT = 0.4  # under LIKELY: Tesseract alone can cast doubt, but cannot read a tile
 
 
-def _resized(digits: Pixels | None, across: float, down: float) -> Pixels | None:
-    if digits is None:
-        return None
+def _resized(digits: Pixels, across: float, down: float) -> Pixels:
     scaled = cv2.resize(digits, None, fx=across, fy=down, interpolation=cv2.INTER_AREA)
     return cv2.copyMakeBorder(scaled, 3, 3, 3, 3, cv2.BORDER_CONSTANT, value=(255,))
 
 
-def _softened(digits: Pixels | None) -> Pixels | None:
+def _softened(digits: Pixels) -> Pixels:
     """Rounds off the steps of a pixel font, and joins segments."""
-    if digits is None:
-        return None
     blurred = cv2.GaussianBlur(digits, (0, 0), 1.6)
     return _resized(cv2.normalize(blurred, blurred, 0, 255, cv2.NORM_MINMAX), 1, 0.8)
 
@@ -42,113 +43,174 @@ def _stretched(scene: Pixels) -> Pixels:
     return cv2.normalize(wide, wide, 0, 255, cv2.NORM_MINMAX)
 
 
+def _flanks(symbols: str) -> tuple[str, str]:
+    return symbols[2] + symbols[0], symbols[2] + symbols[3]
+
+
+def _flanked(symbols: str, digits: Pixels, _: Pixels) -> Pixels:
+    before, after = (_printed(text, len(digits)) for text in _flanks(symbols))
+    return _resized(np.hstack([before, digits[:, MARGIN:-MARGIN], after]), 0.8, 0.8)
+
+
+@cache
+def _printed(text: str, height: int) -> Pixels:
+    font = ImageFont.load_default(DIGIT / 0.72)  # its digits and capitals take this share of its size
+    page = Image.new("L", (round(font.getlength(text)) + 4, height), 255)
+    ImageDraw.Draw(page).text((2, (height + DIGIT) / 2), text, 0, font, anchor="ls")
+    return np.asarray(page)
+
+
 RECOGNIZER_FORMS: dict[str, Form] = {
-    "digits": lambda face: face.digits,
-    "scene": lambda face: face.scene,
-    "soft": lambda face: _softened(face.digits),
-    "wide": lambda face: None if face.digits is None else _stretched(face.scene),
+    "digits": lambda digits, _: digits,
+    "scene": lambda _, scene: scene,
+    "soft": lambda digits, _: _softened(digits),
+    "wide": lambda _, scene: _stretched(scene),
 }
 FIRST_FORMS, FURTHER_FORMS = ("digits", "scene"), ("soft", "wide")
 TESSERACT_FORMS: dict[str, Form] = {
-    "plain": lambda face: _resized(face.digits, 0.8, 0.8),
-    "soft": lambda face: _softened(face.digits),
-    "narrow": lambda face: _resized(face.digits, 0.75, 1),
+    "plain": lambda digits, _: _resized(digits, 0.8, 0.8),
+    "soft": lambda digits, _: _softened(digits),
+    "narrow": lambda digits, _: _resized(digits, 0.75, 1),
 }
+# Tesseract reads an odd or handwritten label twice as often between printed ones as alone. But there it
+# reads a smudge as something too, so that form only ever confirms what the recognizer read.
+FLANKED = "flanked"
 
 
-def recognize(faces: Iterable[Face]) -> None:
-    """Have the recognizer read each face, and look again where it is not sure. Many at once is faster."""
-    faces = [face for face in faces if face.probabilities is None]
-    _recognize(faces, FIRST_FORMS)
-    _recognize([face for face in faces if _sure_number(face) in (None, *SLENDER)], FURTHER_FORMS)
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What the engines say of one crop, taken as a label of one alphabet."""
+
+    crop: TileCrop
+    alphabet: Alphabet
+
+    def chances(self, form: str) -> Array:
+        key = self.alphabet, form
+        if key not in self.crop.chances:
+            recognize_forms([self.crop], [form])
+            self.crop.chances[key] = self.alphabet.probabilities(self.crop.recognized[form])
+        return self.crop.chances[key]
+
+    def glance(self, form: str = "digits") -> int | None:
+        """The value in one form only: enough to tell labels from other things."""
+        chances = self.chances(form)
+        return int(chances.argmax()) if chances.max() >= POSSIBLE else None
+
+    @cached_property
+    def sure(self) -> int | None:
+        if self.crop.digits is None:
+            return None
+        least = np.minimum(*map(self.chances, FIRST_FORMS))
+        return int(least.argmax()) if least.max() >= SURE else None
+
+    @property
+    def forms(self) -> Sequence[str]:
+        if self.crop.digits is None:
+            return ["scene"]
+        is_settled = self.sure is not None and self.alphabet.label(self.sure) not in SLENDER
+        return FIRST_FORMS if is_settled else FIRST_FORMS + FURTHER_FORMS
+
+    @cached_property
+    def readings(self) -> Array:
+        return np.array([self.chances(form) for form in self.forms])
+
+    @cached_property
+    def probabilities(self) -> Array:
+        """The recognizer's probability of each value, over the forms of the crop."""
+        # A form in which no label is seen is weaker evidence against the one that the others show.
+        weight = 1 if self.crop.digits is None else np.maximum(self.readings.sum(axis=1), ABSTENTION).sum()
+        return np.asarray(self.readings.sum(axis=0) / weight)
+
+    @cached_property
+    def likeliest(self) -> int | None:
+        return int(self.probabilities.argmax()) if self.probabilities.max() >= POSSIBLE else None
+
+    @property
+    def votes(self) -> list[int]:
+        """Tesseract's values, one for each form that it was asked about and could read."""
+        texts = (self.crop.tesseract.get((self.alphabet.symbols, form), "") for form in TESSERACT_FORMS)
+        votes = [value for text in texts if (value := self.alphabet.value(text)) is not None]
+        # Between digits, an S passes for a 5, which the recognizer gives no more than this.
+        is_clear = self.probabilities.max() > SAME_SHAPE_WEIGHT
+        return [*votes, int(self.probabilities.argmax())] if is_clear and self.is_confirmed else votes
+
+    @property
+    def is_confirmed(self) -> bool:
+        text = self.crop.tesseract.get((self.alphabet.symbols, FLANKED), "")
+        before, after = _flanks(self.alphabet.symbols)
+        is_whole = text.startswith(before) and text.endswith(after)
+        value = self.alphabet.value(text[len(before) : -len(after)])
+        return is_whole and value is not None and value == self.likeliest
+
+    @property
+    def support(self) -> Array:
+        """How strongly the two engines together speak for each value."""
+        votes = [vote for vote in self.votes if vote < VALUES]
+        return self.probabilities + TESSERACT_WEIGHT * np.bincount(votes, minlength=VALUES) / max(
+            len(votes), 1
+        )
+
+    def both_read(self, value: int) -> bool:
+        return self.likeliest == value and (value in self.votes or self.is_confirmed)
+
+    @property
+    def firm(self) -> int | None:
+        """The value that this crop was read as beyond doubt, which nothing may overrule."""
+        value = self._uncontested
+        if value is None:
+            return None
+        return value if value in self.votes or (self.sure == value and not self._disputed(value)) else None
+
+    @cached_property
+    def _uncontested(self) -> int | None:
+        value = self.likeliest
+        if value is None or self.probabilities[value] < LIKELY:
+            return None
+        return value if np.delete(self.readings, value, axis=1).max() < CONTEST else None
+
+    def _disputed(self, value: int) -> bool:
+        """Whether Tesseract reads one other label of the same length, in most forms."""
+        votes, label = self.votes, self.alphabet.label
+        return len(votes) > 1 and len(set(votes)) == 1 and len(label(votes[0])) == len(label(value))
 
 
-def _sure_number(face: Face) -> int | None:
-    if face.digits is None:
-        return None
-    least = np.minimum(*(face.recognized[form][:NO_TEXT] for form in FIRST_FORMS))
-    number = int(least.argmax())
-    return number if least[number] >= SURE else None
+def recognize(tiles: Sequence[Evidence]) -> None:
+    """Have the recognizer read each crop, and look again where it is not sure. Many at once is faster."""
+    recognize_forms([tile.crop for tile in tiles if tile.crop.digits is not None], FIRST_FORMS)
+    for form in RECOGNIZER_FORMS:
+        recognize_forms([tile.crop for tile in tiles if form in tile.forms], [form])
 
 
-def _recognize(faces: Iterable[Face], forms: Sequence[str]) -> None:
-    asked = [(face, form) for face in dict.fromkeys(faces) for form in forms if form not in face.recognized]
-    crops = [(face, form, crop) for face, form in asked if (crop := RECOGNIZER_FORMS[form](face)) is not None]
-    readings = shared_recognizer().read([crop for _, _, crop in crops]) if crops else ()
-    for (face, form, _), reading in zip(crops, readings, strict=True):
-        face.recognized[form] = reading
+def recognize_forms(crops: Iterable[TileCrop], forms: Sequence[str]) -> None:
+    asked = [(crop, form) for crop in dict.fromkeys(crops) for form in forms if form not in crop.recognized]
+    if asked:
+        pages = [_page(crop, RECOGNIZER_FORMS[form]) for crop, form in asked]
+        for (crop, form), steps in zip(asked, shared_recognizer().read(pages), strict=True):
+            crop.recognized[form] = steps
 
 
-def glanced(faces: Sequence[Face]) -> list[int | None]:
-    """The number on each face with ink, from one form only: enough to tell numbers from other things."""
-    _recognize(faces, ["digits"])
-    readings = [face.recognized["digits"][:NO_TEXT] for face in faces]
-    return [int(reading.argmax()) if reading.max() >= POSSIBLE else None for reading in readings]
+def consult_tesseract(tiles: Sequence[Evidence]) -> None:
+    """Get Tesseract's reading of each crop, and of its other forms where the first does not agree."""
+    consult_tesseract_once(tiles)
+    _consult([tile for tile in tiles if tile.votes != [tile.likeliest]], list(TESSERACT_FORMS))
 
 
-def consult_tesseract(faces: Iterable[Face]) -> None:
-    """Get Tesseract's reading of each face, and of its other forms where the first does not agree."""
-    faces = list(dict.fromkeys(faces))
-    consult_tesseract_once(faces)
-    first, *others = TESSERACT_FORMS
-    _consult([face for face in faces if face.tesseract.get(first) != likeliest(face)], others)
+def consult_tesseract_once(tiles: Sequence[Evidence]) -> None:
+    _consult(tiles, [FLANKED])
 
 
-def consult_tesseract_once(faces: Iterable[Face]) -> None:
-    _consult(list(faces), list(TESSERACT_FORMS)[:1])
+def _consult(tiles: Sequence[Evidence], forms: list[str]) -> None:
+    by_whitelist: dict[str, dict[tuple[TileCrop, str], Pixels]] = defaultdict(dict)
+    for tile in tiles:
+        for form in forms if tile.crop.digits is not None else ():
+            if (tile.alphabet.symbols, form) not in tile.crop.tesseract:
+                by_whitelist[tile.alphabet.symbols][tile.crop, form] = _page(
+                    tile.crop, TESSERACT_FORMS.get(form) or partial(_flanked, tile.alphabet.symbols)
+                )
+    for whitelist, pages in by_whitelist.items():
+        for (crop, form), text in zip(pages, read_pages(list(pages.values()), whitelist), strict=True):
+            crop.tesseract[whitelist, form] = text
 
 
-def _consult(faces: list[Face], forms: list[str]) -> None:
-    asked = [(face, form) for face in faces for form in forms if form not in face.tesseract]
-    pages = [(face, form, page) for face, form in asked if (page := TESSERACT_FORMS[form](face)) is not None]
-    for (face, form, _), number in zip(pages, read_numbers([page for _, _, page in pages]), strict=True):
-        face.tesseract[form] = number
-
-
-def probabilities(face: Face) -> Array:
-    """The recognizer's probability of each number, over the forms of the face."""
-    if face.probabilities is None:
-        readings = _readings(face)
-        # A form in which no number is seen is weaker evidence against the number that the others show.
-        weight = np.maximum(readings.sum(axis=1), ABSTENTION).sum() if face.digits is not None else 1
-        face.probabilities = readings.sum(axis=0) / weight
-    return face.probabilities
-
-
-def _readings(face: Face) -> Array:
-    recognize([face])
-    return np.array([face.recognized[form][:NO_TEXT] for form in RECOGNIZER_FORMS if form in face.recognized])
-
-
-def likeliest(face: Face, at_least: float = POSSIBLE) -> int | None:
-    """The number that the recognizer reads, if any."""
-    chances = probabilities(face)
-    number = int(chances.argmax())
-    return number if chances[number] >= at_least else None
-
-
-def support(face: Face) -> Array:
-    """How strongly the two readers together speak for each number."""
-    votes = [number for number in face.tesseract.values() if number is not None and number < NUMBERS]
-    return probabilities(face) + TESSERACT_WEIGHT * np.bincount(votes, minlength=NUMBERS) / max(len(votes), 1)
-
-
-def both_read(face: Face, number: int) -> bool:
-    return number in face.tesseract.values() and likeliest(face) == number
-
-
-def _disputed(face: Face, number: int) -> bool:
-    """Whether Tesseract reads one other number of as many digits, in most forms."""
-    votes = [vote for vote in face.tesseract.values() if vote is not None]
-    return len(votes) > 1 and len(set(votes)) == 1 and votes[0] != number and (votes[0] > 9) == (number > 9)
-
-
-def firm_number(face: Face) -> int | None:
-    """The number that this face was read as beyond doubt, which nothing may overrule."""
-    number = likeliest(face, LIKELY)
-    if number is None:
-        return None
-    if np.delete(_readings(face), number, axis=1).max() >= CONTEST:
-        return None
-    sure = _sure_number(face) == number and not _disputed(face, number)
-    return number if sure or both_read(face, number) else None
+def _page(crop: TileCrop, form: Form) -> Pixels:
+    return form(crop.scene if crop.digits is None else crop.digits, crop.scene)

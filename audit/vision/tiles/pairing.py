@@ -119,7 +119,7 @@ def _doubts(
     lead = difference**2 - own[:, None] ** 2
     rival_piece = (lead < CLEAR_LEAD * apart**2) | (apart < np.maximum(faintest, 0.7 * own[:, None]))
     # A stray that suits a piece as well as its cell does: a plain blank beside a plain tile, or a tile twice.
-    rival_cell = ~fits & (difference.T < 1.5 * own[:, None] + faintest)
+    rival_cell = ~fits & (1.5 * own[:, None] + faintest > difference.T)
     rivals = (rival_piece | rival_cell) & fits[:, None] & ~np.eye(len(chosen), dtype=bool)
     twins = rivals.any(axis=1) | rivals.any(axis=0)
     return tuple(np.flatnonzero(~fits).tolist()), tuple(np.flatnonzero(twins).tolist())

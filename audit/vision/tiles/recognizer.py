@@ -1,38 +1,28 @@
-"""Read numbers with RapidOCR's recognizer, run directly so that every number gets a probability."""
+"""Run RapidOCR's recognizer directly, so that every label gets a probability."""
 
+import hashlib
 import importlib.util
 import os
 import threading
-import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from audit.errors import AuditError
+from audit.image_libraries import needing_image_libraries
+from audit.messages import Message
 from audit.vision.pixels import Array, Pixels
+from audit.vision.tiles.alphabets import CHARACTERS
 
-NUMBERS = 100  # a reading holds the probability of each of 0 to 99, then that of no text
-NO_TEXT = NUMBERS
+MODEL = "PP-OCRv6_rec_small.onnx"  # in RapidOCR's wheel. Every threshold was measured on this one.
+MODEL_SHA256 = "6f327246b50388f3c176ae304bd95767ea6dc0c9ae92153ef8cbe210b3c14884"
 HEIGHT = 48  # pixels, fixed by the model
 WIDTH_STEP = 8  # pixels that the model turns into one output
 BATCH = 8  # crops a run; more are no faster, and each output is 75 kB a step
-# With no word around it, a digit is easily taken for the letter of the same shape.
-SAME_SHAPE = {
-    "0": "Oo〇○口",
-    "1": "lI|丨",
-    "2": "Zz己",
-    "4": "Чч",
-    "5": "Ss",
-    "6": "bG",
-    "8": "B日曰",
-    "9": "gq",
-}
-SAME_SHAPE_WEIGHT = 0.6  # under 1, so that a grid of letters is never read with confidence
-# Specks, underlines (as on 6 and 9) and tile edges come out as these.
-MARKS = " .,·'`\"_-:。，、’‘“”()[]（）"
 
 
 class Recognizer:
@@ -41,21 +31,35 @@ class Recognizer:
     def __init__(self) -> None:
         # onnxruntime reports to its makers unless this is set before it loads; its own switch comes too late.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
+        with needing_image_libraries():
+            import onnxruntime
 
+            model = _pinned_model()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
-            _model_path().read_bytes(), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._input = self._session.get_inputs()[0].name
         listed = self._session.get_modelmeta().custom_metadata_map["character"].splitlines()
-        self._columns, self._folding = _digit_folding(["", *listed, " "])
+        self._characters = ["", *listed, " "]
+        known = {character: column for column, character in enumerate(CHARACTERS)}
+        self._outputs = [output for output, character in enumerate(self._characters) if character in known]
+        self._columns = [known[self._characters[output]] for output in self._outputs]
 
-    def read(self, crops: Sequence[Pixels]) -> Array:
-        """A row of probabilities for each crop. What a row lacks of 1 went to other text."""
-        readings = np.zeros((len(crops), NUMBERS + 1), np.float32)
+    def read(self, crops: Sequence[Pixels]) -> list[Array]:
+        """For each crop, the probability of each of CHARACTERS at each step from left to right."""
+        readings = {}
+        for index, steps in self._run(crops):
+            readings[index] = np.zeros((len(steps), len(CHARACTERS)), np.float32)
+            readings[index][:, self._columns] = steps[:, self._outputs]
+        return [readings[index] for index in range(len(crops))]
+
+    def read_text(self, crops: Sequence[Pixels]) -> list[str]:
+        """The likeliest text of each crop of one line."""
+        paths = {index: groupby(steps.argmax(axis=1).tolist()) for index, steps in self._run(crops)}
+        return ["".join(self._characters[output] for output, _ in paths[i]) for i in range(len(crops))]
+
+    def _run(self, crops: Sequence[Pixels]) -> Iterator[tuple[int, Array]]:
         inputs = [_model_input(crop) for crop in crops]
         # Padding to a common width would make a reading depend on the other crops.
         by_width = defaultdict(list)
@@ -65,8 +69,7 @@ class Recognizer:
             for start in range(0, len(indices), BATCH):
                 batch = indices[start : start + BATCH]
                 steps = self._session.run(None, {self._input: np.stack([inputs[i] for i in batch])})[0]
-                readings[batch] = number_probabilities(steps[..., self._columns] @ self._folding)
-        return readings
+                yield from zip(batch, steps, strict=True)
 
 
 _loading = threading.Lock()
@@ -81,54 +84,23 @@ def shared_recognizer() -> Recognizer:
     return _loaded[0]
 
 
-def number_probabilities(steps: Array) -> Array:
-    """Sum every path that spells each number (CTC). `steps` is crops x steps x (ten digits, then gap)."""
-    crops = len(steps)
-    nothing = np.ones((crops, 1))
-    in_first, after_first = np.zeros((2, crops, 10))
-    in_second, after_second = np.zeros((2, crops, 10, 10))
-    for step in steps.transpose(1, 0, 2):
-        digit, gap = step[:, :10], step[:, 10:]
-        # A repeated digit is a new one only after a gap.
-        starts_second = after_first[:, :, None] + in_first[:, :, None] * (1 - np.eye(10))
-        after_second = (after_second + in_second) * gap[:, :, None]
-        in_second = (in_second + starts_second) * digit[:, None, :]
-        after_first = (after_first + in_first) * gap
-        in_first = (in_first + nothing) * digit
-        nothing = nothing * gap
-    numbers = (in_second + after_second).reshape(crops, NUMBERS)
-    numbers[:, :10] += in_first + after_first  # "07" and "7" are one number
-    return np.hstack([numbers, nothing])
-
-
-def _model_path() -> Path:
-    # Importing rapidocr takes most of a second, and its wrapper may download models.
+def _pinned_model() -> bytes:
+    # Importing rapidocr takes most of a second, and its wrapper may download other models.
     package = importlib.util.find_spec("rapidocr")
-    models = (
-        sorted(Path(package.origin).parent.glob("models/*_rec_*.onnx")) if package and package.origin else []
-    )
-    if not models:
+    if package is None or package.origin is None:
+        raise ModuleNotFoundError(name="rapidocr")
+    path = Path(package.origin).parent / "models" / MODEL
+    model = path.read_bytes() if path.is_file() else b""
+    if hashlib.sha256(model).hexdigest() != MODEL_SHA256:
         raise AuditError(
-            "RapidOCR's model is missing. Install it with: pip install --force-reinstall rapidocr"
+            Message(
+                "ocr-model-wrong",
+                "RapidOCR's model {path} is missing, or is not the one that slide-audit was tested with. "
+                "Install it with: pip install --force-reinstall rapidocr==3.10.0",
+                path=path,
+            )
         )
-    return models[-1]
-
-
-def _digit_folding(alphabet: list[str]) -> tuple[list[int], Array]:
-    """The model's outputs that matter, and the matrix that sums them into ten digits and a gap."""
-    meanings = dict.fromkeys(["", *MARKS], (10, 1.0))
-    for digit, letters in SAME_SHAPE.items():
-        meanings |= dict.fromkeys(letters, (int(digit), SAME_SHAPE_WEIGHT))
-    for character in alphabet:
-        # Full-width and circled digits too.
-        if len(character) == 1 and (value := unicodedata.digit(character, -1)) >= 0:
-            meanings[character] = (value, 1.0)
-    columns = [column for column, character in enumerate(alphabet) if character in meanings]
-    folding = np.zeros((len(columns), 11), np.float32)
-    for row, column in enumerate(columns):
-        meaning, weight = meanings[alphabet[column]]
-        folding[row, meaning] = weight
-    return columns, folding
+    return model
 
 
 def _model_input(crop: Pixels) -> Array:

@@ -1,98 +1,108 @@
-"""Read numbers with Tesseract. No other module runs it."""
+"""Read labels with Tesseract. No other module runs it."""
 
 import functools
+import locale
 import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
-from types import ModuleType
-from typing import cast
 
 import cv2
 
 from audit.errors import AuditError
+from audit.messages import Message, sentences, short, verbatim
 from audit.vision.pixels import Pixels
+from audit.vision.shot import BadImage
 from audit.vision.tesseract_setup import find_tesseract, install_command
 
 OLDEST_VERSION = (4, 1)  # the first whose neural reader obeys a whitelist
-OPTIONS = "--psm 7 --dpi 300 -c tessedit_char_whitelist=0123456789 -c tessedit_do_invert=0"
+OPTIONS = "-l eng --psm 7 --dpi 300 -c tessedit_do_invert=0"
 # Seconds. A page takes about 0.005, so only a stuck process on a busy machine gets this far.
 START_TIME_LIMIT = 30
 PAGE_TIME_LIMIT = 0.2
-
-
-class TesseractFailed(Exception):
-    """One call gave no reading. The message is the cause."""
+MANUAL = "https://tesseract-ocr.github.io/tessdoc/Installation.html"
 
 
 def require_tesseract() -> str:
     """Tesseract's path, or an error that says how to install it."""
     program = find_tesseract()
     if program is None:
-        raise AuditError(f"reading screenshots needs Tesseract, which is not installed. {_how_to_install()}")
+        raise _unfit(
+            Message("tesseract-missing", "reading screenshots needs Tesseract, which is not installed")
+        )
     return program
 
 
-def prepare_tesseract() -> ModuleType:
-    """Check that Tesseract works, and return pytesseract, set up to run it."""
-    program = require_tesseract()
-    _check(program)
-    # Imported late because it loads pandas, which would hold up the search for boards.
-    import pytesseract
-
-    pytesseract.pytesseract.tesseract_cmd = program
-    # Its threads only spin on pages this small.
-    os.environ.setdefault("OMP_THREAD_LIMIT", "1")
-    return cast(ModuleType, pytesseract)
-
-
-def read_numbers(pages: Sequence[Pixels]) -> list[int | None]:
-    """The number on each page (dark digits on white), from one run, as starting costs more than reading."""
-    if not pages:
-        return []
-    pytesseract = prepare_tesseract()
-    with tempfile.TemporaryDirectory(prefix="slide-audit-") as folder:
-        # Given an image and not a path, pytesseract would save the first page only.
-        path = Path(folder, "tiles.tif")
-        path.write_bytes(cv2.imencodemulti(".tif", pages)[1].tobytes())
-        limit = START_TIME_LIMIT + PAGE_TIME_LIMIT * len(pages)
-        try:
-            text = pytesseract.image_to_string(str(path), lang="eng", config=OPTIONS, timeout=limit)
-        except pytesseract.TesseractError as error:
-            raise TesseractFailed(f"Tesseract failed: {error.message or error.status}") from error
-        except RuntimeError as error:
-            raise TesseractFailed(f"Tesseract did not answer in {limit:.0f} seconds") from error
-    # Version 4 ends every page with a form feed, and version 5 puts one between pages.
-    answers = ["".join(answer.split()) for answer in text.split("\f")]
-    if len(answers) not in (len(pages), len(pages) + 1):
-        raise TesseractFailed(f"Tesseract answered for {len(answers)} of {len(pages)} tiles")
-    return [int(answer) if answer.isdecimal() else None for answer in answers[: len(pages)]]
-
-
 @functools.cache
-def _check(program: str) -> None:
-    # Not through pytesseract, whose own checks have no time limit and exit on an odd version.
+def check_tesseract(program: str) -> None:
+    """Raise an error if it does not run, or is too old, or lacks its data."""
+
     def ask(option: str) -> list[str]:
         done = subprocess.run([program, option], capture_output=True, timeout=START_TIME_LIMIT, check=True)
-        return (done.stdout + done.stderr).decode(errors="replace").split()
+        return _decoded(done.stdout + done.stderr).split()
 
     try:
         version, languages = ask("--version")[1].lstrip("v"), ask("--list-langs")
     except (OSError, IndexError, subprocess.SubprocessError) as error:
-        raise AuditError(f"Tesseract ({program}) does not run. {_how_to_install()}") from error
+        raise _unfit(
+            Message("tesseract-broken", "Tesseract ({path}) does not run", path=verbatim(program))
+        ) from error
     numbers = tuple(int(part) for part in version.split(".")[:2] if part.isdecimal())
     if len(numbers) == 2 and numbers < OLDEST_VERSION:
         oldest = ".".join(map(str, OLDEST_VERSION))
-        raise AuditError(f"Tesseract {version} is too old: {oldest} or later is needed. {_how_to_install()}")
+        raise _unfit(
+            Message(
+                "tesseract-old",
+                "Tesseract {version} is too old: {oldest} or later is needed",
+                version=version,
+                oldest=oldest,
+            )
+        )
     if "eng" not in languages:
-        raise AuditError(f"Tesseract's English data (eng.traineddata) is missing. {_how_to_install()}")
+        raise _unfit(Message("tesseract-no-english", "Tesseract's English data (eng.traineddata) is missing"))
 
 
-def _how_to_install() -> str:
-    command = install_command()
-    if command is None:
-        return "See https://tesseract-ocr.github.io/tessdoc/Installation.html"
-    needs_root = sys.platform != "win32" and command[0] != "brew"
-    return f"Install it with: {'sudo ' * needs_root}{' '.join(command)}"
+def read_pages(pages: Sequence[Pixels], whitelist: str) -> list[str]:
+    """The text of each page (dark on white), from one run, as starting costs more than reading."""
+    if not pages:
+        return []
+    program = require_tesseract()
+    check_tesseract(program)
+    limit = START_TIME_LIMIT + PAGE_TIME_LIMIT * len(pages)
+    try:
+        # Through pipes, since on Windows it cannot open a path that is outside the system's code page.
+        done = subprocess.run(
+            [program, "stdin", "stdout", *OPTIONS.split(), "-c", f"tessedit_char_whitelist={whitelist}"],
+            input=cv2.imencodemulti(".tif", pages)[1].tobytes(),
+            env={**os.environ, "OMP_THREAD_LIMIT": "1"},  # its threads only spin on pages this small
+            capture_output=True,
+            timeout=limit,
+            check=False,
+        )
+    except subprocess.TimeoutExpired as error:
+        late = Message("tesseract-late", "Tesseract did not answer in {seconds:.0f} seconds", seconds=limit)
+        raise BadImage(late) from error
+    # Version 4 ends every page with a form feed, and version 5 puts one between pages.
+    answers = ["".join(answer.split()) for answer in _decoded(done.stdout).split("\f")]
+    if done.returncode or len(answers) not in (len(pages), len(pages) + 1):
+        said = [line for line in _decoded(done.stderr).splitlines() if not line.startswith("Page ")]
+        cause = verbatim(short(" ".join(said), 200) or done.returncode)
+        raise BadImage(Message("tesseract-failed", "Tesseract failed: {cause}", cause=cause))
+    return answers[: len(pages)]
+
+
+def _decoded(output: bytes) -> str:
+    """Its text is UTF-8, but the system's own errors come in the system's code page."""
+    try:
+        return output.decode()
+    except UnicodeDecodeError:
+        return output.decode(locale.getencoding(), errors="replace")
+
+
+def _unfit(cause: Message) -> AuditError:
+    if command := install_command():
+        line = "sudo " * (sys.platform != "win32" and command[0] != "brew") + " ".join(command)
+        advice = Message("tesseract-install", "Install it with `{command}`", command=verbatim(line))
+    else:
+        advice = Message("tesseract-manual", "See {address} for how to install it", address=MANUAL)
+    return AuditError(sentences(cause, advice))

@@ -1,0 +1,85 @@
+"""Write what --debug shows: each image with its cells drawn on it, and why it was flagged."""
+
+import os
+import re
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from audit.errors import AuditError
+from audit.files import not_written
+from audit.messages import words
+from audit.puzzle.board import BLANK, Board, grid_text
+from audit.readings.values import Doubt, Sighting
+from audit.vision.cells.edges import grids_from_edges
+from audit.vision.pixels import Pixels
+from audit.vision.shot import BadImage, Shot
+
+LONGEST_SIDE = 1600  # pixels
+SOUND, DOUBTFUL, GUESSED = (0, 140, 60), (213, 0, 50), (0, 110, 220)
+GUESSES_DRAWN = 2
+LONGEST_NAME = 60  # characters, so that a name in any script fits the 255 bytes of a file system
+
+
+def write_debug(folder: Path, images: Iterable[tuple[str, Shot, Sighting]]) -> None:
+    """A picture and a text for each image, named after its source."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for source, shot, seen in images:
+            name = re.sub(r"[^\w.@-]+", "_", source)[-LONGEST_NAME:].lstrip("._")
+            if name != source:
+                # Two sources may have been cut down to one name.
+                name += f"-{zlib.crc32(os.fsencode(source)):08x}"
+            (folder / f"{name}.debug.txt").write_text(_told(source, seen), encoding="utf-8")
+            try:
+                _drawn(shot.pixels(), seen).save(folder / f"{name}.debug.png")
+            except BadImage:
+                continue  # the text says why
+    except OSError as error:
+        raise AuditError(not_written(folder, error)) from error
+
+
+def _labels(seen: Sighting) -> list[list[str]]:
+    if isinstance(seen.result, Board):
+        shown = {BLANK: "_", **dict(enumerate(seen.as_shown, 1))}
+        return [[shown.get(tile, str(tile)) for tile in row] for row in seen.result.grid]
+    return [["_" if word == str(BLANK) else word for word in row] for row in seen.result.best]
+
+
+def _told(source: str, seen: Sighting) -> str:
+    """Keys and codes are English, as in the other files that programs read."""
+    lines = {"source": source, "read_by": seen.read_by, "cells": grid_text(_labels(seen))}
+    if size := seen.quads and seen.result.size:
+        corners = seen.quads[0][0], seen.quads[size.cols - 1][1], seen.quads[-1][2], seen.quads[-size.cols][3]
+        lines |= {"size": str(size), "corners": ",".join(f"{at:.0f}" for point in corners for at in point)}
+    if isinstance(seen.result, Doubt):
+        lines |= {"check": seen.result.reason.code, "reason": words(seen.result.reason)}
+    return "".join(f"{key}: {value}\n" for key, value in lines.items())
+
+
+def _drawn(pixels: Pixels, seen: Sighting) -> Image.Image:
+    image = Image.fromarray(pixels)
+    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    scale, draw = image.width / pixels.shape[1], ImageDraw.Draw(image)
+    # With no board to show, the grids that the edges suggest tell how near the search came.
+    for grid in () if seen.quads else grids_from_edges(pixels)[:GUESSES_DRAWN]:
+        for quad in grid.quads * scale:
+            draw.polygon(quad.ravel().tolist(), outline=GUESSED, width=2)
+    doubtful = seen.result.cells if isinstance(seen.result, Doubt) else ()
+    labels = [label for row in _labels(seen) for label in row]
+    for cell, (quad, label) in enumerate(zip(np.array(seen.quads) * scale, labels, strict=False)):
+        colour = DOUBTFUL if cell in doubtful or label.endswith("?") else SOUND
+        font = ImageFont.load_default(max(float(np.linalg.norm(quad[3] - quad[0])) / 4.5, 11))
+        draw.polygon(quad.ravel().tolist(), outline=colour, width=2)
+        draw.text(
+            tuple(quad.min(axis=0) * 0.8 + quad.mean(axis=0) * 0.2),
+            label,
+            colour,
+            font,
+            stroke_width=2,
+            stroke_fill="white",
+        )
+    return image

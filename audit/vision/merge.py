@@ -1,0 +1,63 @@
+"""Combine what OCR read with what matching to a goal image found, under one numbering."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from audit.puzzle.board import Board
+from audit.readings.values import Doubt, Sighting
+from audit.vision.cells.grid import Grid
+from audit.vision.checks.choice import TWO_BOARDS, firm_clash
+from audit.vision.checks.surroundings import OUT_OF_PLACE, PART_OF_MORE
+from audit.vision.job import Job, board_in
+
+# Doubts that are no failure to read, so that a match does not lift them.
+STANDING = {TWO_BOARDS.code, PART_OF_MORE.code, *OUT_OF_PLACE}
+
+
+def fill_in(goal: Job, shots: Sequence[Job], matches: Sequence[Sighting | None]) -> None:
+    """OCR read the goal, so its pieces carry their own numbers, and a match stands in for a reading."""
+    for job, match in zip(shots, matches, strict=True):
+        if match and (board := board_in(match)):
+            labels = [dict(enumerate(goal.seen.as_shown, 1)).get(tile, str(tile)) for tile in board.tiles]
+            is_lifted = isinstance(job.seen.result, Doubt) and job.seen.result.reason.code not in STANDING
+            if is_lifted and not firm_clash(Grid.from_quads(match.quads, board.size), labels, job.firm):
+                job.seen, job.is_final = replace(match, as_shown=goal.seen.as_shown), True
+        elif match and job.is_boardless:
+            job.seen = match
+
+
+def adopt(
+    goal: Job, of_goal: Sighting | None, shots: Sequence[Job], matches: Sequence[Sighting | None]
+) -> None:
+    """OCR could not read the goal. Its pieces are numbered in reading order, unless a shot shows better."""
+    by_ocr = [
+        (job.seen, read, match)
+        for job, match in zip(shots, matches, strict=True)
+        if (read := board_in(job.seen))
+    ]
+    numberings = {
+        frozenset(zip(pieces.tiles, read.tiles, strict=True)): seen.as_shown
+        for seen, read, match in by_ocr
+        if (pieces := board_in(match)) and pieces.size == read.size
+    }
+    # On a goal with labels, reading order may not be their order, and the two must never be mixed.
+    has_labels = not goal.is_boardless
+    if len(numberings) > 1 or (has_labels and (not board_in(of_goal) or (by_ocr and not numberings))):
+        return
+    for pairs, as_shown in numberings.items():
+        of_goal, *matches = (
+            m and replace(_renumbered(m, dict(pairs)), as_shown=as_shown) for m in (of_goal, *matches)
+        )
+    goal.seen = of_goal or goal.seen
+    for job, match in zip(shots, matches, strict=True):
+        if match and not board_in(job.seen):
+            job.seen = match
+        job.is_final |= (has_labels and not numberings) or bool(match and match.quads and board_in(of_goal))
+
+
+def _renumbered(match: Sighting, numbers: dict[int, int]) -> Sighting:
+    if isinstance(result := match.result, Board):
+        return replace(match, result=Board(result.size, tuple(numbers[piece] for piece in result.tiles)))
+    words = {f"{piece}{mark}": f"{number}{mark}" for piece, number in numbers.items() for mark in ("", "?")}
+    best = tuple(tuple(words.get(word, word) for word in row) for row in result.best)
+    return replace(match, result=replace(result, best=best))

@@ -1,0 +1,169 @@
+"""Read a batch by OCR: every image quickly, with what earlier ones showed, and the rest thoroughly."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import cv2
+
+from audit.messages import Message
+from audit.puzzle.board import Board, Size
+from audit.readings.values import Crop, Doubt, Sighting
+from audit.vision.cells.grid import Grid
+from audit.vision.cells.region import Region
+from audit.vision.cells.search import QUICK
+from audit.vision.checks.board import TileSets
+from audit.vision.checks.choice import Decision, firm_labels
+from audit.vision.job import Job
+from audit.vision.pixels import Pixels
+from audit.vision.reference import Reference
+from audit.vision.shot import BadImage
+from audit.vision.survey import Survey, by_labels, in_cells
+from audit.vision.tiles.alphabets import NUMBERS
+from audit.vision.tiles.crop_cache import CropCache
+from audit.vision.tiles.cutout import Cutout
+from audit.vision.tiles.evidence import Evidence, consult_tesseract, consult_tesseract_once, recognize
+from audit.vision.workers import in_parallel
+
+LARGEST_WAVE = 32  # images between calls to Tesseract, which bounds memory and keeps progress moving
+MOST_REFERENCES = 4
+LIKELY_BOARD = 6  # the merit of a lattice that is worth reading ahead: lesser ones are mostly stray marks
+CROPS_A_TASK = 4
+UNREAD_OUTLINE = Message("image-outline-unread", "no set of tiles was read in the cells that were marked")
+
+
+@dataclass(eq=False, slots=True)
+class _Pass:
+    """What one pass over an image holds until its wave ends."""
+
+    job: Job
+    survey: Survey | None = None
+    cutouts: list[Cutout] = field(default_factory=list)
+    grey: Pixels | None = None  # if it was searched, and so may become a reference
+    reference: Reference | None = None
+
+    @property
+    def marked(self) -> Grid | None:
+        outline = self.job.shot.outline
+        return outline and Grid.from_corners(outline.corners, outline.size)
+
+
+class BatchOcr:
+    """Keeps the crops that it has read, and the latest shots that it read soundly."""
+
+    def __init__(self, size: Size | None, crop: Crop | None) -> None:
+        self._size, self._crop = size, crop
+        self._crops = CropCache()
+        self._references: list[Reference] = []
+
+    @property
+    def grids(self) -> list[Grid]:
+        return [reference.board.grid for reference in self._references]
+
+    def read(self, jobs: Sequence[Job], tile_sets: TileSets, thorough: bool) -> Iterator[Job]:
+        """Give every job a sighting. Waves grow, so that most images can learn from those before them."""
+        start, count = 0, 1
+        while wave := [_Pass(job) for job in jobs[start : start + count]]:
+            if thorough:
+                _each(partial(self._search_thoroughly, tile_sets=tile_sets), wave)
+            else:
+                self._read_quickly(wave, tile_sets)
+            self._references[:0] = [each.reference for each in reversed(wave) if each.reference]
+            del self._references[MOST_REFERENCES:]
+            yield from (each.job for each in wave)
+            start, count = start + count, min(2 * count, LARGEST_WAVE)
+
+    def _read_quickly(self, wave: list[_Pass], tile_sets: TileSets) -> None:
+        wave = _each(partial(self._cut, tile_sets=tile_sets), wave)
+        # In the batch's order, so that which crop stands for a group never depends on timing.
+        for each in wave:
+            each.cutouts = [self._crops.shared(cutout) for cutout in each.cutouts]
+        _read_ahead([cutout for each in wave for cutout in each.cutouts[:1]])
+        wave = _each(lambda each: each.survey and each.survey.add(each.cutouts), wave)
+        # If this fails, each image asks for itself, and so only the one at fault is lost.
+        with contextlib.suppress(BadImage):
+            consult_tesseract([cell for each in wave if each.survey for cell in each.survey.evidence])
+        _each(
+            lambda each: each.survey and _settle(each, each.survey, each.survey.outcome(), is_plain=True),
+            wave,
+        )
+
+    def _cut(self, each: _Pass, tile_sets: TileSets) -> None:
+        region, grey, references = self._open(each.job)
+        if marked := each.marked:
+            # A person's word on where the board is beats any search.
+            survey = Survey(marked.size, each.job.is_goal, tile_sets, self._crops, 0)
+            if isinstance(outcome := survey.pursue(survey.each_way_up(region, marked)), Decision):
+                each.job.seen, each.job.is_final = outcome.sighting, isinstance(outcome.result, Board)
+            else:
+                unread = Doubt(UNREAD_OUTLINE, (("?",) * marked.cols,) * marked.rows)
+                each.job.seen = Sighting(unread, quads=marked.as_quads())
+            if each.job.is_final:
+                return
+        each.survey = Survey(self._size, each.job.is_goal, tile_sets, self._crops, region.area)
+        if cutouts := next(filter(None, (reference.recut(region, grey) for reference in references)), None):
+            each.cutouts = cutouts
+            return
+        each.cutouts = list(by_labels(region, QUICK))
+        hard = [reference.board.grid for reference in references if not reference.is_plain]
+        each.cutouts += [cutout for grid in hard[:1] for cutout in in_cells(region, grid)]
+        each.grey = grey
+
+    def _search_thoroughly(self, each: _Pass, tile_sets: TileSets) -> None:
+        region, each.grey, references = self._open(each.job)
+        # With crops of its own, in case a badly cut one stands for its group in the batch.
+        survey = Survey(self._size, each.job.is_goal, tile_sets, CropCache(), region.area)
+        known = [reference.board.grid for reference in references[:1]]
+        _settle(each, survey, survey.pursue(survey.thorough_searches(region, known)))
+        each.job.is_final = True
+
+    def _open(self, job: Job) -> tuple[Region, Pixels, list[Reference]]:
+        region = Region.of(job.shot.pixels(), self._crop)
+        grey = cv2.cvtColor(region.pixels, cv2.COLOR_RGB2GRAY)
+        return (
+            region,
+            grey,
+            [reference for reference in self._references if reference.grey.shape == grey.shape],
+        )
+
+
+def _settle(each: _Pass, survey: Survey, outcome: Decision | Doubt, is_plain: bool = False) -> None:
+    job, board = each.job, outcome.candidate if isinstance(outcome, Decision) else None
+    is_final = survey.is_final(outcome)
+    # Marked cells are reported, unless a search reads them better, or they show nothing and it finds a board.
+    if each.marked and not (is_final and board and (job.is_boardless or each.marked.overlaps(board.grid))):
+        return
+    job.seen, job.is_final = Sighting(outcome) if isinstance(outcome, Doubt) else outcome.sighting, is_final
+    job.firm = [] if is_final else [firm_labels(candidate) for candidate in survey.boards]
+    if is_final and board and each.grey is not None:
+        beside = [
+            other.cutout for other in survey.boards + survey.others if not other.grid.overlaps(board.grid)
+        ]
+        each.reference = Reference(each.grey, board, beside, is_plain and board.cutout.lattice.anchor is None)
+
+
+def _read_ahead(cutouts: list[Cutout]) -> None:
+    """Run both engines at once on the crops that are new, spread over the cores."""
+    crops = dict.fromkeys(
+        crop for each in cutouts if each.lattice.merit >= LIKELY_BOARD for crop in each.inked
+    )
+    cells = [Evidence(crop, NUMBERS) for crop in crops if not crop.recognized]
+    tasks = [partial(recognize, cells[at : at + CROPS_A_TASK]) for at in range(0, len(cells), CROPS_A_TASK)]
+    with contextlib.suppress(BadImage):  # Tesseract is asked again, where its failure can be reported
+        list(
+            in_parallel(
+                lambda task: task(), [partial(consult_tesseract_once, cells), *tasks] if cells else []
+            )
+        )
+
+
+def _each(step: Callable[[_Pass], object], wave: list[_Pass]) -> list[_Pass]:
+    """Take one step for every image, and return those that are still open."""
+
+    def guarded(each: _Pass) -> _Pass:
+        with each.job.failing_alone():
+            step(each)
+        return each
+
+    return [each for each in in_parallel(guarded, wave) if not each.job.is_final]

@@ -1,1 +1,0 @@
-"""Read puzzles that have no numbers, by matching their tiles to the pieces of the goal picture."""
