@@ -13,7 +13,7 @@ PARITY_FIX = Message(
     "After shuffling, test the parity, and exchange any two tiles (not the blank) if the test fails.",
 )
 _UNKNOWN = Message(
-    "cause-unknown", "The shuffle has no parity check, or a wrong one. More deals would show which."
+    "cause-unknown", "That fits a shuffle with no parity check, or a wrong one. More deals would show which."
 )
 _MOST_SHOWN = 3
 

@@ -6,7 +6,7 @@ from itertools import islice, zip_longest
 from typing import Any, BinaryIO, TypeVar
 
 from audit import __version__
-from audit.analysis.result import Audit, Trial
+from audit.analysis.result import VERDICTS, Audit, Trial
 from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Verdict
 from audit.messages import language
@@ -94,6 +94,8 @@ def _pictures(audit: Audit, examples: Sequence[Worked], room: "_Room") -> dict[s
         for board in goals.boards
     ]
     others = [item for item in audit.set_aside if not item.read_as_unsolvable]
+    solvable = audit.verdicts == VERDICTS.index(Verdict.SOLVABLE)
+    frames = [at for at in audit.readings.detailed if audit.readings.details[at].frame and solvable[at]]
     seen = audit.readings.observations[:_MOST_SIZES]
     return {
         "proofs": [_proof(worked, card) for worked, card in zip(examples, proofs.items, strict=False)],
@@ -118,6 +120,7 @@ def _pictures(audit: Audit, examples: Sequence[Worked], room: "_Room") -> dict[s
         "unreadable": of_verdict(Verdict.UNREADABLE, 0.15 if examples else 0.7),
         "set_aside": room.fill(cards.set_aside_card, others, len(others), 0.1),
         "galleries": _galleries(audit, examples, room),
+        "frames": room.fill(cards.gallery_card, map(audit.trial, frames), len(frames), 1),
     }
 
 

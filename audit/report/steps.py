@@ -137,9 +137,12 @@ def _tell_author(audit: Audit) -> Iterator[Step]:
         not result.failures_in_doubt and (result.is_biased or result.takes_illegal_moves)
         for result in audit.sizes
     ):
-        yield Step(
-            Message("step-send-findings", "Send the findings on the game, with their fixes, to its author.")
+        send = Message(
+            "step-send-findings",
+            "Send the findings on the game, with their fixes, to its author. With --strict, they fail the "
+            "audit.",
         )
+        yield Step(send, () if audit.strict else _again(audit, "--strict"))
 
 
 def _fill_sample(audit: Audit) -> Iterator[Step]:

@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from audit.console import width
 from audit.messages import short, words
 from audit.messages.templates import add_messages
 from audit.puzzle.goals import GOAL_NAMES
@@ -16,7 +17,7 @@ from audit.report.row import as_shown
 
 _FLAGS = rf"--goal (?:[0-9x]+=)?(?:{'|'.join(GOAL_NAMES)})|--blank [0-9]+|(?<![\w-])--[a-z][a-z-]{{2,20}}"
 _CODE = re.compile(rf"(`[^`]{{1,40}}`|{_FLAGS})", re.ASCII)
-_LONGEST_UNBROKEN = 28  # characters of a file's name that still fit a phone's line
+_LONGEST_UNBROKEN = 28  # columns that still fit a phone's line
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,8 @@ def templates() -> jinja2.Environment:
     add_messages(environment)
     environment.filters |= {
         "commands": _commands,
-        "file_name": _file_name,
-        "board_as_shown": lambda trial: as_shown(trial) or trial.result,
+        "file_name": _in_pieces,
+        "board_as_shown": lambda trial: _in_pieces(as_shown(trial) or trial.result, "/"),
     }
     return environment
 
@@ -58,10 +59,18 @@ def _commands(message: object) -> Markup:
     )
 
 
-def _file_name(name: object) -> Markup:
-    """A name that breaks after a slash or at a space, and inside a word only where that could not fit."""
-    pieces = re.findall(r"[^/ ]*[/ ]|[^/ ]+", short(words(name)))
+def _in_pieces(text: object, breaks: str = "/ ") -> Markup:
+    """Text that breaks after these characters, and inside a word only where that could not fit a line."""
+    pieces = [
+        part
+        for piece in _split_after(short(words(text)), breaks)
+        for part in (_split_after(piece, "_.@-") if width(piece) > _LONGEST_UNBROKEN else [piece])
+    ]
     whole = Markup('<span class="whole">{}</span>')
     return Markup("<wbr>").join(
-        whole.format(piece) if len(piece) <= _LONGEST_UNBROKEN else piece for piece in pieces
+        whole.format(piece) if width(piece) <= _LONGEST_UNBROKEN else piece for piece in pieces
     )
+
+
+def _split_after(text: str, breaks: str) -> list[str]:
+    return re.findall(f"[^{breaks}]*[{breaks}]|[^{breaks}]+", text)

@@ -183,3 +183,12 @@ def test_a_command_names_its_input_in_the_terminal_and_hides_the_way_to_it_in_th
     html = report_html(audit)
     assert "slide-audit run .../boards.txt --goal standard" in html
     assert tmp_path.name not in html
+
+
+def test_a_file_name_does_not_break_in_mid_word_in_print(page, tmp_path):
+    (path := tmp_path / "a-long-name-for-the-screenshots_of_yesterday.txt").write_text(deals(1)[0])
+    page.set_viewport_size({"width": 600, "height": 800})
+    page.emulate_media(media="print")
+    page.set_content(report_html(Request().audit([path])))
+    word = page.locator("#trials").get_by_text("screenshots_", exact=True)
+    assert word.evaluate("one => one.getClientRects().length") == 1
