@@ -10,7 +10,6 @@ import pytest
 PACKAGE = Path(__file__).parent.parent / "audit"
 # From the bottom up. Each may import only what stands before it.
 LAYERS = """
-    phrases
     messages errors puzzle files console arguments image_libraries readings typed vision deals protocol inputs
     analysis report pipeline logbook capture web commands api_arguments api __init__ cli __main__ bootstrap
 """.split()  # noqa: SIM905

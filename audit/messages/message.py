@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from copy import copy
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from audit.messages.languages import ENGLISH, catalogue, language
 
@@ -68,14 +68,6 @@ class Message:
 
     def __hash__(self) -> int:
         return hash((self._code, frozenset(self._values.items())))
-
-    if not TYPE_CHECKING:  # Until every caller passes messages on as values.
-
-        def __add__(self, other):
-            return str(self) + str(other)
-
-        def __radd__(self, other):
-            return str(other) + str(self)
 
 
 class Plural(Message):

@@ -83,6 +83,7 @@ def test_what_programs_read_is_the_same_in_both_languages(capsys, tmp_path):
 
 
 def test_the_locale_chooses_and_the_flag_overrules(capsys, monkeypatch):
+    monkeypatch.delenv("LANGUAGE", raising=False)
     monkeypatch.setenv("LC_ALL", "ja_JP.UTF-8")
     assert "解ける配置" in printed(capsys, "check", "1 2/0 3")[1]
     assert "SOLVABLE" in printed(capsys, "--lang", "en", "check", "1 2/0 3")[1]
