@@ -115,7 +115,8 @@ class BatchOcr:
         # With crops of its own, in case a badly cut one stands for its group in the batch.
         survey = Survey(self._size, each.job.is_goal, tile_sets, CropCache(), region.area)
         known = [reference.board.grid for reference in references[:1]]
-        _settle(each, survey, survey.pursue(survey.thorough_searches(region, known)))
+        is_plain = all(reference.is_plain for reference in references)
+        _settle(each, survey, survey.pursue(survey.thorough_searches(region, known, is_plain)))
         each.job.is_final = True
 
     def _open(self, job: Job) -> tuple[Region, Pixels, list[Reference]]:

@@ -88,15 +88,24 @@ class Survey:
                 break
         return outcome
 
-    def thorough_searches(self, region: Region, known: Sequence[Grid]) -> Iterator[Iterable[Cutout]]:
+    def thorough_searches(
+        self, region: Region, known: Sequence[Grid], is_plain: bool
+    ) -> Iterator[Iterable[Cutout]]:
         """Find which way up the board is, then look harder that way. Each step sees what the last found."""
         yield by_labels(region, QUICK)
         if found := self._upright():
             yield in_cells(region, found.grid)
-        yield from (in_cells(region, grid) for grid in known)
+        for grid in known:
+            if is_plain and found and len(found.grid.cells_in_common(grid)) == len(grid.places):
+                # The quick search reads this app, so what is left unread is seldom the search's fault.
+                yield from (by_labels(region, search) for search in THOROUGH[:1])
+                return
+            yield in_cells(region, grid)
         edges = [grid.mapped(region.to_image) for grid in grids_from_edges(region.pixels, self.size)]
         for grid in edges[:EDGE_GRIDS]:
-            yield from self.each_way_up(region, grid)
+            # Once a board is found, only another way to cut it up can help.
+            if not found or (grid.overlaps(found.grid) and len(grid.places) >= len(found.places)):
+                yield from self.each_way_up(region, grid)
         for degrees in TURNS:
             if self._upright():
                 break

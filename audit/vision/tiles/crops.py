@@ -45,7 +45,7 @@ class TileCrop:
     # What the engines made of each form of this crop, kept so that neither is asked twice.
     recognized: dict[str, Array] = field(default_factory=dict)  # the recognizer's steps
     chances: dict[tuple[Alphabet, str], Array] = field(default_factory=dict)  # by alphabet and form
-    tesseract: dict[tuple[str, str], str] = field(default_factory=dict)  # by whitelist and form
+    tesseract: dict[str, dict[str, str]] = field(default_factory=dict)  # by whitelist and form
 
     def shares_ink(self, crops: Iterable["TileCrop"]) -> bool:
         """Whether its mark is in a colour that another of these crops has."""

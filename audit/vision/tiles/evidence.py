@@ -128,19 +128,19 @@ class Evidence:
     @property
     def votes(self) -> list[int]:
         """Tesseract's values, one for each form that it was asked about and could read."""
-        texts = (self.crop.tesseract.get((self.alphabet.symbols, form), "") for form in TESSERACT_FORMS)
-        votes = [value for text in texts if (value := self.alphabet.value(text)) is not None]
+        texts = self.crop.tesseract.get(self.alphabet.symbols, {})
+        values = (self.alphabet.value(text) for form, text in texts.copy().items() if form != FLANKED)
+        votes = [value for value in values if value is not None]
         # Between digits, an S passes for a 5, which the recognizer gives no more than this.
-        is_clear = self.probabilities.max() > SAME_SHAPE_WEIGHT
-        return [*votes, int(self.probabilities.argmax())] if is_clear and self.is_confirmed else votes
+        is_clear = self.likeliest is not None and self.probabilities[self.likeliest] > SAME_SHAPE_WEIGHT
+        return [*votes, self.likeliest or 0] if is_clear and self._is_confirmed else votes
 
     @property
-    def is_confirmed(self) -> bool:
-        text = self.crop.tesseract.get((self.alphabet.symbols, FLANKED), "")
-        before, after = _flanks(self.alphabet.symbols)
-        is_whole = text.startswith(before) and text.endswith(after)
-        value = self.alphabet.value(text[len(before) : -len(after)])
-        return is_whole and value is not None and value == self.likeliest
+    def _is_confirmed(self) -> bool:
+        text = self.crop.tesseract.get(self.alphabet.symbols, {}).get(FLANKED)
+        return self.likeliest is not None and text == self.alphabet.label(self.likeliest).join(
+            _flanks(self.alphabet.symbols)
+        )
 
     @property
     def support(self) -> Array:
@@ -151,7 +151,7 @@ class Evidence:
         )
 
     def both_read(self, value: int) -> bool:
-        return self.likeliest == value and (value in self.votes or self.is_confirmed)
+        return self.likeliest == value and (value in self.votes or self._is_confirmed)
 
     @property
     def firm(self) -> int | None:
@@ -203,13 +203,13 @@ def _consult(tiles: Sequence[Evidence], forms: list[str]) -> None:
     by_whitelist: dict[str, dict[tuple[TileCrop, str], Pixels]] = defaultdict(dict)
     for tile in tiles:
         for form in forms if tile.crop.digits is not None else ():
-            if (tile.alphabet.symbols, form) not in tile.crop.tesseract:
+            if form not in tile.crop.tesseract.get(tile.alphabet.symbols, ()):
                 by_whitelist[tile.alphabet.symbols][tile.crop, form] = _page(
                     tile.crop, TESSERACT_FORMS.get(form) or partial(_flanked, tile.alphabet.symbols)
                 )
     for whitelist, pages in by_whitelist.items():
         for (crop, form), text in zip(pages, read_pages(list(pages.values()), whitelist), strict=True):
-            crop.tesseract[whitelist, form] = text
+            crop.tesseract.setdefault(whitelist, {})[form] = text
 
 
 def _page(crop: TileCrop, form: Form) -> Pixels:
