@@ -10,11 +10,19 @@ from audit import AuditError, console, files
 from audit.arguments import wrapped
 from audit.messages import using_language, verbatim
 from audit.puzzle.board import Board
+from audit.puzzle.tileset import explain_tiles
+from audit.readings.values import Doubt
 from audit.report.drawing import drawn
 
 
 def test_wide_labels_line_up():
     assert drawn(Board.parse("1 2/3 0"), ("一", "二", "十三")) == ["  一    二", "十三     _"]
+
+
+def test_a_misread_is_shown_and_explained_in_its_own_labels():
+    reason, _ = explain_tiles([2, 2, 3, 0], [1, 2, 3], None, "ABC")
+    assert str(reason).startswith("B appears twice and A is missing")
+    assert drawn(Doubt(reason, (("2", "2?"), ("?", "0"))), "ABC") == [" B  B?", " ?   _"]
 
 
 def test_japanese_wraps_between_characters_but_not_before_a_stop_or_inside_a_flag():

@@ -18,7 +18,15 @@ def labels(result: Board | Doubt, as_shown: Sequence[str] = ()) -> list[list[str
     """Each cell as it is shown, with nothing for the blank."""
     if isinstance(result, Board):
         return [[tile_label(tile, as_shown) for tile in row] for row in result.grid]
-    return [["" if label == str(BLANK) else label for label in row] for row in result.best]
+    return [[_doubtful_label(word, as_shown) for word in row] for row in result.best]
+
+
+def _doubtful_label(word: str, as_shown: Sequence[str]) -> str:
+    """A best reading holds the tiles' numbers, with a question mark on each that is in doubt."""
+    if word == str(BLANK):
+        return ""
+    label = {str(tile): label for tile, label in enumerate(as_shown, start=1)}.get(word.rstrip("?"))
+    return word if label is None else label + "?" * word.endswith("?")
 
 
 def drawn(result: Board | Doubt, as_shown: Sequence[str] = ()) -> list[str]:
