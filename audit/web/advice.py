@@ -23,6 +23,13 @@ IN_PLACE_OF = {
     ),
     "image-two-boards": _TWO_BOARDS,
     "picture-two-boards": _TWO_BOARDS,
+    "image-crop-outside": Message(
+        "page-advice-crop", "the region that was given at the start lies outside this image: type its board"
+    ),
+    "image-goal-needed": Message(
+        "page-advice-goal-needed",
+        "this looks like a picture puzzle: paste the solved board or the whole picture under Goal",
+    ),
     "image-too-slow": _MARK_IT,
     "image-finished": Message(
         "page-advice-finished",

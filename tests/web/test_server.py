@@ -13,7 +13,9 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 from audit import run_audit
+from audit.web.advice import IN_PLACE_OF
 from tests.deals import deals
+from tests.messages.catalogue import PACKAGE, uses
 from tests.messages.english import english_in
 
 BOARD = deals(1)[0]
@@ -112,7 +114,14 @@ def test_the_page_follows_the_browser_until_it_is_switched(client, folder, put):
     answers = [page.do("add-board", board=board)["message"] for board in ("1 2", "2 1 3/4 5 6/7 0 8")]
     shown = "".join([page.http.get("/").text, page.shown(open=page.key("goal-3x3.png")), *answers])
     assert "完成形" in shown
-    assert english_in(re.sub(r'(class|id|data-\w+|name)="[^"]*"|<\w+| (hidden|required)', "", shown)) == []
+    assert (
+        english_in(
+            re.sub(
+                r'(class|id|data-\w+|name)="[^"]*"|(?s:<style>.*?</style>)|<\w+| (hidden|required)', "", shown
+            )
+        )
+        == []
+    )
     page.http.get("/?lang=en")
     assert "To settle" in page.shown()
 
@@ -121,3 +130,10 @@ def test_a_port_in_use_is_explained(cli, folder):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = cli("serve", folder, "--no-browser", "--port", taken.getsockname()[1])
     assert (done.returncode, "Leave out --port" in done.stderr) == (2, True)
+
+
+def test_no_doubt_about_a_board_names_a_flag_on_the_page():
+    readers = [use for use in uses() if use.path.relative_to(PACKAGE).parts[0] in ("vision", "typed")]
+    with_a_flag = {use.texts[0] for use in readers if re.search(r"(?<!\w)--[a-z]", use.texts[1])}
+    assert with_a_flag - IN_PLACE_OF.keys() == set()
+    assert IN_PLACE_OF.keys() - {use.texts[0] for use in uses()} == set()
