@@ -7,10 +7,10 @@ from audit.readings.collection import Readings
 from audit.typed import read_typed
 
 
-def readings(content, size=None):
+def readings(content, size=None, blank=None):
     found = Readings()
     data = content.encode() if isinstance(content, str) else content
-    for item in read_typed(io.BytesIO(data), "in", size and Size.parse(size)):
+    for item in read_typed(io.BytesIO(data), "in", size and Size.parse(size), blank=blank):
         found.add(item)
     return found
 
@@ -22,7 +22,11 @@ def boards(content, size=None):
     return [str(result) if is_sound else "flagged" for result, is_sound in zip(results, sound, strict=True)]
 
 
-def workbook(*sheets):
+def notices(content):
+    return " ".join(map(str, readings(content).notices))
+
+
+def workbook(*sheets, hidden=()):
     import openpyxl
 
     book = openpyxl.Workbook()
@@ -31,6 +35,8 @@ def workbook(*sheets):
         sheet = book.create_sheet()
         for row in rows:
             sheet.append(row)
+    for at in hidden:
+        book.worksheets[at].sheet_state = "hidden"
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()

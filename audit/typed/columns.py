@@ -55,6 +55,10 @@ class Slot:
     rows: tuple[tuple[int, ...], ...]
     name: str
 
+    @staticmethod
+    def of(column: int, name: str = "") -> "Slot":
+        return Slot(((column,),), name)
+
     @property
     def columns(self) -> list[int]:
         return [at for row in self.rows for at in row]
@@ -92,8 +96,10 @@ def role_of(name: str) -> str | None:
 def header_of(names: tuple[str, ...]) -> Header:
     roles: defaultdict[str, list[int]] = defaultdict(list)
     for at, name in enumerate(names):
-        if role := role_of(name) or ("trial" if at == 0 and _plain(name) in ("", "unnamed0") else None):
+        if role := role_of(name):
             roles[role].append(at)
+    if "trial" not in roles and _plain(names[0]) in ("", "unnamed0"):
+        roles["trial"] = [0]  # a data frame's index
     if BOARD not in roles and (
         maybe := [at for at, n in enumerate(names) if _MAYBE_BOARD.fullmatch(_plain(n))]
     ):
@@ -111,7 +117,9 @@ def find_header(cells: Sequence[str]) -> Header | None:
     if any(name.isdecimal() and at not in in_a_family for at, name in enumerate(names)):
         return None
     known = any(role_of(name) in (GOAL, "trial", "inversions", "verdict") for name in names)
-    about_boards = BOARD in header.roles or any(meaning(name) is not Meaning.NONE for name in names)
+    about_boards = BOARD in header.roles or any(
+        meaning(name) in (Meaning.BOARD, Meaning.LIKE_A_GOAL) for name in names
+    )
     return header if known or about_boards or header.families else None
 
 

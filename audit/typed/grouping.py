@@ -55,7 +55,8 @@ class Piece:
             spaced = len(self.parts) == self.gaps + 1 or all(words.text for words in gap)
             alike = difference <= 1 and self.first.strip.label == tiles.strip.label
             return spaced and alike and not (repeated or finished)
-        if finished and (repeated or difference or tiles.strip.label != self.parts[-1].strip.label):
+        relabelled = tiles.strip.label != self.parts[-1].strip.label
+        if finished and (repeated or difference or relabelled):
             return False
         return difference <= 1 or not (is_whole(self.tokens) or is_whole(tokens))
 

@@ -60,7 +60,9 @@ def items_in(line: int, written: str, beside: bool = False) -> Iterator[Item]:
             for at, row in enumerate(strip.lines):
                 yield Tiles(line, text, Strip([row], "" if at else strip.label, strip.note), alone=True)
         else:
-            yield Tiles(line, text, strip, alone=len(strip.lines) > 1 or len(strips) > 1, beside=beside)
+            # No row of a grid so narrow is mostly of long numbers: these are a solver's counts.
+            counts = 2 * sum(len(token) > 2 for token in strip.tokens) > len(strip.tokens) < 6
+            yield Tiles(line, text, strip, len(strip.lines) > 1 or len(strips) > 1 or counts, beside)
 
 
 def cells_of(text: str) -> tuple[list[str], str]:

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from audit.messages import Message, verbatim
-from audit.puzzle.board import MAX_SIDE
+from audit.puzzle.board import MAX_SIDE, Board
+from audit.puzzle.goals import is_in_order
 from audit.typed.columns import BOARD, GOAL, SHAPE_ROLES, header_of, role_of
 from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS
+from audit.typed.goals import stated_goals
 from audit.typed.labels import Meaning, meaning
 from audit.typed.ledger import Ledger
-from audit.typed.slots import plan_for
-from audit.typed.strips import quoted_boards
+from audit.typed.slots import plan_for, resembles_a_board
 from audit.typed.table import Table
 
 MAX_NESTING = 32
@@ -127,6 +128,8 @@ class _Reader:
             self._object(value, position, key, shared, depth)
         elif not _is_deep(value):
             self._add(key, *zip((key or BOARD, value), *shared, strict=True), position=position)
+        elif depth > 1 and not key and _is_a_start_and_a_goal(value):
+            self._add(key, (BOARD, "end"), tuple(value), position)
         elif value:
             for _, at, item in self._children(position, has_keys=False):
                 self._walk(item, at, key, shared, depth + 1)
@@ -143,6 +146,8 @@ class _Reader:
         is_a_record = len(deals) == 1 and not inherits_key
         # Boards under several keys are each a record, with a line of its own.
         apart = {name for name, value in pairs if _is_deep(value)} | (set() if is_a_record else deals)
+        keys = {name for name, _ in pairs if resembles_a_board(name)}  # as in a table of distances
+        apart |= keys
         own = [pair for pair in pairs if pair[0] not in apart]
         inherited = SHAPE_ROLES if depth == 1 and not is_a_record else (*SHAPE_ROLES, GOAL)
         passed_on = tuple(pair for pair in own if role_of(pair[0]) in inherited)
@@ -156,7 +161,9 @@ class _Reader:
             self._add(key, *zip(*own, strict=True), position=position)
         for name, at, value in self._children(position, has_keys=True) if apart else ():
             if name in apart:
-                self._walk(value, at, key if inherits_key else name, passed_on + shared, depth + 1)
+                under = BOARD if name in keys else name
+                inside = name if name in keys else value
+                self._walk(inside, at, key if inherits_key else under, passed_on + shared, depth + 1)
 
     def _children(self, position: int, has_keys: bool) -> Iterator[tuple[str, int, Any]]:
         """Each item's key, place and value. The parser does not tell places, so each is parsed again."""
@@ -183,7 +190,7 @@ class _Reader:
         header = header_of(
             tuple(BOARD if role_of(name.removesuffix("s")) == BOARD else name for name in names)
         )
-        batch.table = batch.table or Table(header, plan_for(header, batch.rows, fewest_cells=6), self._ledger)
+        batch.table = batch.table or Table(header, plan_for(header, batch.rows), self._ledger)
         plan = batch.table.plan
         self._with_boards |= {under} if plan.boards else set()
         lines, offsets = np.array(batch.places, dtype=np.int64).reshape(-1, 2).T
@@ -210,10 +217,17 @@ def _is_deep(value: Any) -> bool:
     """Whether a value holds objects or several boards. Rows of one board hold different tiles."""
     if not isinstance(value, list) or _is_row(value):
         return isinstance(value, tuple)
-    if len(value) > MAX_SIDE or not all(isinstance(item, list) and _is_row(item) for item in value):
+    if not 1 < len(value) <= MAX_SIDE or not all(isinstance(item, list) and _is_row(item) for item in value):
         return True
     tiles = [tile for row in value for tile in row]
     return len(set(tiles)) <= 0.7 * len(tiles) or len({len(row) for row in value}) > 2
+
+
+def _is_a_start_and_a_goal(items: list[Any]) -> bool:
+    goal = (
+        stated_goals(str(items[1]), "")[0].goal if len(items) == 2 and not any(map(_is_deep, items)) else None
+    )
+    return isinstance(goal, Board) and is_in_order(goal)
 
 
 def _may_be_a_deal(name: str, value: Any) -> bool:
@@ -223,4 +237,4 @@ def _may_be_a_deal(name: str, value: Any) -> bool:
         or role_of(name) not in (BOARD, None)
     ):
         return False
-    return role_of(name) == BOARD or any(quoted_boards(str(value)))
+    return role_of(name) == BOARD or resembles_a_board(str(value))

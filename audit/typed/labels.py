@@ -15,6 +15,7 @@ _GOAL = r"\b(?:goal|target|objective|desired|destination|winning)s?\b|ゴール|
 _LIKE_A_GOAL = r"\b(?:solved|final|end|finish|objetivo|meta|ziel)\b|終了|最終|クリア"
 _START = r"\b(?:start|starting|init|initial|inicial|dealt?|scrambled?|shuffled)\b|初期|開始|スタート|出題"
 _MOVES = r"\b(?:moves|solution|path|steps|actions|history)\b|手順|解答"
+_REMARK = r"\b(?:note|remark|memo|comment|mistake|mistyped|typo|typed as)s?\b|メモ|備考|間違|誤"
 _BOARD = (
     r"\b(?:board|tile|state|layout|config|configuration|position|pattern|arrangement|grid|matrix|cell|puzzle"
     r"|game|trial|instance)s?\b|盤面|配置|ボード|並び|状態|形|図"
@@ -24,7 +25,7 @@ _FILLER = (
     r"|final|array|node|order|list|int|const|let|var|np|new)\b|[のはを]|入力(?:してください)?|です"
 )
 # A line with any of these may mean something other than its neighbours do.
-KEYWORDS = re.compile("|".join([_GOAL, _LIKE_A_GOAL, _MOVES, r"\d ?[x×] ?\d"]), re.IGNORECASE)
+KEYWORDS = re.compile("|".join([_GOAL, _LIKE_A_GOAL, _MOVES, _REMARK, r"\d ?[x×] ?\d"]), re.IGNORECASE)
 
 
 class Meaning(Enum):
@@ -32,7 +33,7 @@ class Meaning(Enum):
     LIKE_A_GOAL = auto()  # "cannot reach goal", "final state"
     MOVES = auto()
     BOARD = auto()
-    REMARK = auto()  # it follows the board that its line is about
+    REMARK = auto()  # "first typed as"
     NONE = auto()
 
 
@@ -55,6 +56,8 @@ def _meaning(label: str) -> Meaning:
         return Meaning.GOAL
     if re.search(f"{_GOAL}|{_LIKE_A_GOAL}", words):
         return Meaning.LIKE_A_GOAL
+    if re.search(_REMARK, label, re.IGNORECASE):
+        return Meaning.REMARK
     if re.search(rf"(?:{_MOVES})\s*$", words) and not re.search(f"{_START}|{_BOARD}", words):
         return Meaning.MOVES
     return Meaning.BOARD if only_about(f"{_START}|{_BOARD}") else Meaning.NONE

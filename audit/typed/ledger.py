@@ -18,7 +18,7 @@ from audit.readings.values import TYPED, Detail, Doubt, Found, Notice, Reading, 
 from audit.typed.assemble import assemble, in_doubt
 from audit.typed.hints import Hints
 from audit.typed.lines import Line
-from audit.typed.strips import quoted_boards
+from audit.typed.strips import Strip, quoted_boards
 
 Goals = tuple[StatedGoal, ...] | None  # as in `Reading.goals`
 
@@ -27,10 +27,6 @@ SHUFFLED = Message("typed-like-a-goal", "this mentions a goal, but its board is 
 REMARK = Message(
     "typed-remark",
     "this board is quoted in a remark, and may or may not be a deal: give it a line of its own, or delete it",
-)
-MOVES = Message(
-    "typed-moves-or-board",
-    "these tiles may be a list of moves or a board: if they are a deal, change their label to 'board:'",
 )
 _FROM_ZERO = Message(
     "typed-from-zero",
@@ -43,7 +39,12 @@ class ShapeFrom(Enum):
 
     STATEMENT = auto()
     LINES = auto()
-    ONE_LINE = auto()
+    SLASHES = auto()
+    COUNT = auto()
+
+    @staticmethod
+    def of_line(strip: Strip) -> "ShapeFrom":
+        return ShapeFrom.SLASHES if len(strip.lines) > 1 else ShapeFrom.COUNT
 
 
 @dataclass(slots=True)
@@ -195,5 +196,5 @@ def _is_a_remnant(size: Size, shape_from: ShapeFrom, sizes: Counter[Size | None]
     # Lines are lost more easily than the end of one, so a grid needs fewer neighbours to be doubted.
     habit = 2 if shape_from is ShapeFrom.LINES else 3
     lost_rows = size.rows < size.cols and sizes[Size(size.cols, size.cols)] >= habit
-    cut = size.cells == 4 and shape_from is ShapeFrom.ONE_LINE and sizes.total() > habit
+    cut = size.cells == 4 and shape_from is ShapeFrom.COUNT and sizes.total() > 1
     return refolded or lost_rows or cut

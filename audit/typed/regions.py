@@ -3,9 +3,10 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from audit.typed.items import RULE, cells_of
+from audit.typed.strips import quoted_boards
 from audit.typed.tokens import MARK, is_whole, joined, normalise, tile_token
 
 Row = tuple[int, str]  # a line's number and its text
@@ -30,14 +31,17 @@ def _is_mostly_numbers(row: Row) -> bool:
 
 
 def _split(block: list[Row]) -> list[Row] | None:
-    separator = cells_of(block[0][1])[1].strip("|")
+    cells, separator = cells_of(block[0][1])
+    if separator == "|" or any(re.search(r"\d\W+\d\W+\d", cell) for cell in cells):
+        separator = ""  # a cell holds a whole row, so places are told by characters
     head = [
         _tiles(text, separator) for _, text in block[:_ROWS_LOOKED_AT] if not RULE.fullmatch(text.strip())
     ]
     if len(head) < 2 or len(head[0]) < _FEWEST_IN_TWO_ROWS:
         return None
     # Side by side, the tiles of a board lie down one region, and not along a row or all over the block.
-    as_they_stand = sum(is_whole(list(row.values())) for row in head[:3]) + _starts_a_grid(head)
+    along = (is_whole([*row.values()]) or any(quoted_boards(" ".join(row.values()))) for row in head[:3])
+    as_they_stand = sum(along) + _starts_a_grid(head)
     if as_they_stand >= 2:
         return None
     every = [_tiles(text, separator) for _, text in block]
@@ -47,21 +51,21 @@ def _split(block: list[Row]) -> list[Row] | None:
         inside = (
             [_between(row, *cut[at : at + 2]) for row, cut in zip(head, used, strict=False)] for at in regions
         )
-        if len(regions) > 1 and sum(_starts_a_grid(rows) for rows in inside) > as_they_stand:
-            height = _band_height(used[0], head, every)
-            return [
-                (line, _part(text, separator, *cut[at : at + 2]))
-                for top in range(0, len(block), height)
+        if len(regions) > 1 and sum(map(_starts_a_grid, inside)) > max(as_they_stand, len(regions) // 3):
+            parts = [
+                (band, at, line, _part(text, separator, *cut[at : at + 2]))
+                for (line, text), cut, band in zip(block, cuts, _bands(used[0], every), strict=True)
                 for at in regions
-                for (line, text), cut in zip(block[top : top + height], cuts[top:], strict=False)
             ]
+            return [(line, text) for _, _, line, text in sorted(parts)]
     return None
 
 
-def _band_height(cuts: list[int], head: list[dict[Span, str]], every: list[dict[Span, str]]) -> int:
-    """All the block's rows, unless it is several bands of square grids with no empty line between."""
-    side = max(len(_between(row, *cuts[:2])) for row in head)
-    return side if all(every) and len(every) % side == 0 else len(every)
+def _bands(cuts: list[int], rows: list[dict[Span, str]]) -> list[int]:
+    """For each row, its band, where square grids also stand one under another with no empty line between."""
+    side = max(len(_between(row, *cuts[:2])) for row in rows)
+    counts = list(accumulate(map(bool, rows), initial=0))
+    return [0 if counts[-1] % side else count // side for count in counts[:-1]]
 
 
 def _tiles(text: str, separator: str) -> dict[Span, str]:

@@ -1,6 +1,5 @@
 """Which columns of a table hold boards and which hold goals, by their names and by what is in them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice, pairwise, takewhile
@@ -8,12 +7,11 @@ from operator import itemgetter
 
 from audit.puzzle.board import Board
 from audit.puzzle.goals import is_in_order
-from audit.typed.assemble import assemble
 from audit.typed.columns import BOARD, GOAL, Header, Slot
-from audit.typed.hints import Hints
+from audit.typed.goals import stated_goals
 from audit.typed.labels import Meaning, meaning
-from audit.typed.strips import as_one, find_strips
-from audit.typed.tokens import MARK, is_whole
+from audit.typed.strips import find_strips
+from audit.typed.tokens import MARK, distinct_tiles, has_blank, is_square, is_whole
 
 Cells = list[str]
 _SAMPLE = 12  # rows
@@ -63,90 +61,71 @@ def texts_in(slot: Slot, rows: Sequence[Cells]) -> list[str]:
     return ["/".join(" ".join([c.strip() or MARK for c in r]) for r in grid if any(r)) for grid in grids]
 
 
-def plan_for(header: Header, rows: Sequence[Cells], fewest_cells: int = 4) -> Plan:
+def plan_for(header: Header, rows: Sequence[Cells]) -> Plan:
     """A name is enough for a column of boards. A column of any other name must show them."""
-    in_a_family = {at for family in header.families for at in family.columns}
-    named = {at: role for role, columns in header.roles.items() for at in columns}
-    singles = [
-        Slot(((at,),), name)
-        for at, name in enumerate(header.names)
-        if named.get(at, BOARD) in (BOARD, GOAL) or meaning(name) is Meaning.MOVES
-    ]
-    samples = {slot: _sample(slot, rows) for slot in (*singles, *header.families)}
+    roles = {Slot.of(at, header.names[at]): role for role, columns in header.roles.items() for at in columns}
+    named_goals, named_boards = ([s for s in roles if roles[s] == role] for role in (GOAL, BOARD))
     # One line of a grid may be a whole smaller board, so numbered columns are first tried together.
-    found = [slot for slot in header.families if _holds_boards(samples[slot])]
+    found = [slot for slot in header.families if holds_boards(slot, rows)]
     taken = {at for slot in found for at in slot.columns}
-    found += [
-        s
-        for s in singles
-        if s.columns[0] not in taken and _holds_boards(samples[s], s.columns[0] in named, fewest_cells)
-    ]
-    goals = [slot for slot in singles if named.get(slot.columns[0]) == GOAL]
-    goals += [slot for slot in found if len(slot.columns) > 1 and meaning(slot.name) is Meaning.GOAL]
-    found = sorted((slot for slot in found if slot not in goals), key=lambda slot: slot.columns[0])
+    for slot in (Slot.of(at, name) for at, name in enumerate(header.names) if at not in taken):
+        may_hold = roles.get(slot, BOARD) == BOARD or meaning(slot.name) is Meaning.MOVES
+        found += [slot] * (may_hold and holds_boards(slot, rows, named=slot in named_boards))
+    found.sort(key=lambda slot: slot.columns)
 
-    hinted = [slot for slot in found if meaning(slot.name) in (Meaning.LIKE_A_GOAL, Meaning.MOVES)]
-    hinted += [
-        slot for slot in found[1:] if meaning(slot.name) is Meaning.NONE and len(set(samples[slot])) == 1
+    goals = named_goals + [slot for slot in found if meaning(slot.name) is Meaning.GOAL]
+    implied = [slot for slot in found if not goals and _hints_at_a_goal(slot, slot is found[0], rows)]
+    solutions = [slot for slot in found if meaning(slot.name) is Meaning.MOVES and slot not in implied]
+    boards = [slot for slot in found if slot not in (*goals, *implied, *solutions)]
+    # Beside a column of boards, one that is only named so counts unless it holds serial numbers.
+    boards += [
+        s for s in named_boards if boards and s not in found and not any(map(str.isdecimal, _sample(s, rows)))
     ]
-    implied = [slot for slot in hinted if not goals and all(map(_is_in_order, samples[slot]))]
-    passed_over = [slot for slot in found if meaning(slot.name) is Meaning.MOVES and slot not in implied]
-    boards = [slot for slot in found if slot not in implied and slot not in passed_over]
+    boards = sorted(boards or _by_name_alone(header, rows, named_boards), key=lambda slot: slot.columns)
+    return Plan(boards, goals or implied, not goals, solutions)
 
-    by_name = [slot for slot in singles if named.get(slot.columns[0]) == BOARD and slot not in found]
-    if boards:  # a column whose every board is damaged still counts
-        boards += [
-            slot
-            for slot in by_name
-            if any(len(text.split()) > 3 for text in samples[slot]) or not samples[slot]
-        ]
-    else:
-        first = by_name[0].columns[0] if by_name else len(header.names)
-        untitled = [
-            at
-            for at, _ in takewhile(lambda pair: not pair[1], islice(enumerate(header.names), first + 1, None))
-        ]
-        spread = Slot(
-            ((first, *untitled) if by_name else tuple(at for at in header.unnamed if at not in in_a_family),),
-            "",
+
+def holds_boards(slot: Slot, rows: Sequence[Cells], named: bool = False) -> bool:
+    """A statistic or a remark may look like a board once. A column of boards mostly does."""
+    texts = _sample(slot, rows)
+    boards = sum(resembles_a_board(text, 4 if named or len(slot.columns) > 1 else 6) for text in texts)
+    return boards > (0 if named else len(texts) / 3)
+
+
+def resembles_a_board(text: str, fewest_cells: int = 6) -> bool:
+    """Whether a text holds a whole set of tiles, or a square's worth with a slip or two."""
+    strips = find_strips(text[:100_000]) if len(text) > 6 else []
+    tokens = [token for strip in strips[:1] for token in strip.tokens if token]
+    if len(tokens) < 8 or strips[0].compact:
+        return (
+            len(tokens) >= fewest_cells and is_whole(tokens) and (has_blank(tokens) or is_square(len(tokens)))
         )
-        if len(spread.columns) > 1 and _holds_boards(_sample(spread, rows)):
-            boards = [spread]
-        else:
-            boards = (
-                by_name
-                or [slot for slot in header.families if slot not in goals and len(slot.columns) >= 9][:1]
-            )
-    return Plan(sorted(boards, key=lambda slot: slot.columns[0]), goals or implied, not goals, passed_over)
+    fills_a_square = is_square(len(tokens)) or is_square(len(tokens) + 1)
+    return is_whole(tokens) or (fills_a_square and distinct_tiles(tokens) >= len(tokens) - 1)
+
+
+def _by_name_alone(header: Header, rows: Sequence[Cells], named: list[Slot]) -> list[Slot]:
+    """Where no column shows boards: try the untitled ones after `board`, or all that have no role."""
+    spread = header.unnamed
+    if named:
+        first = named[0].columns[0]
+        spread = [first, *takewhile(lambda at: not header.names[at], range(first + 1, len(header.names)))]
+    if len(spread) > 1 and holds_boards(together := Slot((tuple(spread),), ""), rows):
+        return [together]
+    return named or [slot for slot in header.families if len(slot.columns) >= 9][:1]
+
+
+def _hints_at_a_goal(slot: Slot, is_first: bool, rows: Sequence[Cells]) -> bool:
+    """`end` or `solution`, or a later column that never changes, is the goal if its boards are in order."""
+    said, texts = meaning(slot.name), _sample(slot, rows)
+    constant = said is Meaning.NONE and not is_first and len(set(texts)) == 1
+    if not (constant or said in (Meaning.LIKE_A_GOAL, Meaning.MOVES)):
+        return False
+    boards = (stated_goals(text, "")[0].goal for text in texts)
+    return all(isinstance(board, Board) and is_in_order(board) for board in boards)
 
 
 def _sample(slot: Slot, rows: Sequence[Cells]) -> list[str]:
     first = slot.columns[:2]
     filled = (row for row in rows if any(at < len(row) and row[at].strip(" -:") for at in first))
-    return [text[:100_000] for text in texts_in(slot, list(islice(filled, _SAMPLE)))]
-
-
-def _holds_boards(texts: list[str], named_so: bool = False, fewest_cells: int = 4) -> bool:
-    """A statistic or a remark may be a whole set of tiles once. A column of boards mostly is."""
-    whole = sum(_is_a_board(text, 4 if named_so else fewest_cells) for text in texts)
-    return whole > (0 if named_so else len(texts) / 3)
-
-
-def _is_a_board(text: str, fewest_cells: int) -> bool:
-    strips = find_strips(text) if len(text) > 6 else []
-    if not strips or re.search(r"[^\W\d]{3}", strips[0].label):
-        return False
-    tokens = [token for token in strips[0].tokens if token]
-    return len(tokens) >= fewest_cells and (
-        is_whole(tokens) or (len(tokens) >= 8 and is_whole([*tokens, MARK]))
-    )
-
-
-def _is_in_order(text: str) -> bool:
-    strips = find_strips(text)
-    board = assemble(as_one(strips).lines, Hints())[0] if strips else None
-    return isinstance(board, Board) and is_in_order(board)
-
-
-def holds_boards(slot: Slot, rows: Sequence[Cells]) -> bool:
-    return _holds_boards(_sample(slot, rows), named_so=True)
+    return texts_in(slot, list(islice(filled, _SAMPLE)))

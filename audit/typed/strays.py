@@ -5,22 +5,23 @@ Which it is depends on the habits of the whole text, so all are settled at its e
 
 import re
 from dataclasses import dataclass
+from itertools import groupby
 
 from audit.messages import Message, quoted
 from audit.puzzle.board import Board
-from audit.readings.values import Doubt
+from audit.readings.values import Doubt, Reading
 from audit.typed.grouping import Piece
 from audit.typed.items import Words
-from audit.typed.labels import LOG_PREFIX, SIZE, TOTAL, Meaning, pattern_of
+from audit.typed.labels import KEYWORDS, LOG_PREFIX, SIZE, TOTAL, Meaning, pattern_of
 from audit.typed.ledger import TITLES, Entry, Ledger
 from audit.typed.strips import quoted_boards
-from audit.typed.tokens import is_square, numbered
+from audit.typed.tokens import distinct_tiles, is_square
 
 MOVE_LIST = re.compile(r"(?:\W*+(?:up|down|left|right|[udlr上下左右←↑↓])\d*+){3,}\W*", re.IGNORECASE)
 
 _SEED = re.compile(rf"{SIZE}\w*#\w+")
 _NO_BOARD_WAS_MEANT = re.compile(
-    rf":$|{SIZE}|{LOG_PREFIX}|^\W*$|^\d+\D{{1,3}}$|[^\W\d][\s:=#]*\d|\d ?[a-z]{{2}}|(?i:solution|solv[ae])"
+    rf":$|{SIZE}|{LOG_PREFIX}|^\W*$|^\d+\D{{1,3}}$|[^\W\d][\s:=#]*\d|\d ?[a-z]{{2}}|(?i:solv[ae])"
 )
 _TATHAM_SEED = Message(
     "typed-seed",
@@ -32,6 +33,23 @@ _COMMENTED = Message("typed-commented", "a board in a comment was passed over")
 
 def not_a_board(text: str) -> Message:
     return Message("typed-not-a-board", "{text} is not a board", text=quoted(text.strip()))
+
+
+def is_stray(piece: Piece, reading: Reading, said: Meaning, heading: Meaning) -> bool:
+    """Whether tiles are too unlike a board to be flagged as one for their own sake."""
+    tokens, strip = piece.tokens, piece.first.strip
+    cells, words = len(tokens), strip.label + strip.note
+    if isinstance(reading.result, Board) and max(reading.result.tiles) <= 2 * cells:
+        return said is Meaning.MOVES and cells < 9
+    under_moves = heading is Meaning.MOVES and len(piece.lines) == 1
+    if said is Meaning.MOVES or under_moves or MOVE_LIST.fullmatch("".join(tokens)):
+        return True
+    if strip.compact and len(piece.lines) == 1:
+        return cells < 8 or (said is Meaning.NONE and bool(re.search(r"\w", words)))
+    if re.search(r"[^\W\d]", words) or not re.search(r"\d", piece.first.text):
+        return said is not Meaning.BOARD and (cells < 6 or distinct_tiles(tokens) < 0.75 * cells)
+    has_a_shape = (is_square(cells) or len(piece.lines) > 1) and all(len(token) < 4 for token in tokens)
+    return distinct_tiles(tokens) < 0.7 * cells and not has_a_shape
 
 
 @dataclass(slots=True)
@@ -75,27 +93,6 @@ class Strays:
         self._strays.append(_Stray(entry.line, text, self._under, piece, entry))
         self._under = None
 
-    @staticmethod
-    def is_stray(piece: Piece, result: Board | Doubt, said: Meaning, under_moves: bool) -> bool:
-        """Whether tiles are too unlike a board to be flagged as one for their own sake."""
-        tokens, strip = piece.tokens, piece.first.strip
-        cells = len(tokens)
-        if isinstance(result, Board) and max(result.tiles) <= 2 * cells:
-            return said is Meaning.MOVES and cells < 9
-        if (
-            said is Meaning.MOVES
-            or (under_moves and len(piece.lines) == 1)
-            or MOVE_LIST.fullmatch("".join(tokens))
-        ):
-            return True
-        tiles = len({n for n in numbered(tokens, max(cells, 25))[0] if n is not None and n <= max(cells, 25)})
-        if strip.compact and len(piece.lines) == 1:
-            return cells < 8 or (said is Meaning.NONE and bool(re.search(r"\w", strip.label + strip.note)))
-        if re.search(r"[^\W\d]", strip.label + strip.note) or not re.search(r"\d", piece.first.text):
-            return said is not Meaning.BOARD and (cells < 6 or tiles < 0.75 * cells)
-        has_a_shape = is_square(cells) or len(piece.lines) > 1
-        return tiles < 0.7 * cells and not (has_a_shape and all(len(token) < 4 for token in tokens))
-
     def settle(self) -> None:
         ledger = self._ledger
         after_boards = sum(stray.under is not None for stray in self._strays)
@@ -114,13 +111,11 @@ class Strays:
             if len(ledger.entries) == before:
                 ledger.notices[TITLES].append(stray.line)
                 titled = True
-        for at, comment in enumerate(self._comments):
-            # A grid may be commented out too, a row a line.
-            block = [c.text for c in self._comments[at : at + 5] if c.line < comment.line + 5]
-            if any(quoted_boards(comment.text)) or (
-                any(quoted_boards(" ".join(block))) and not any(quoted_boards(" ".join(block[1:])))
-            ):
-                ledger.notices[_COMMENTED].append(comment.line)
+        # A grid may be commented out too, a row a line.
+        for _, block in groupby(enumerate(self._comments), key=lambda pair: pair[1].line - pair[0]):
+            comments = [comment for _, comment in block]
+            if any(quoted_boards(" ".join(comment.text for comment in comments))):
+                ledger.notices[_COMMENTED].append(comments[0].line)
 
     def _is_like_the_boards(self, piece: Piece) -> bool:
         strip = piece.first.strip
@@ -143,4 +138,9 @@ class Strays:
             return False
         if text.isdecimal():  # a count often ends a solver's input
             return stray.line < self._last_board or self._compact
-        return not (_NO_BOARD_WAS_MEANT.search(text) or TOTAL.match(text) or MOVE_LIST.fullmatch(text))
+        return not (
+            _NO_BOARD_WAS_MEANT.search(text)
+            or KEYWORDS.search(text)
+            or TOTAL.match(text)
+            or MOVE_LIST.fullmatch(text)
+        )

@@ -26,6 +26,7 @@ _WORD = re.compile(r"""[^\s,;/|\\()\[\]{}<>"'`:=。「」【】“”‘’]+"""
 # Between two tiles: a colon, an arrow, or a bracket that opens or closes a list and does not part two rows.
 _BOUNDARY = re.compile(r"[:=<>]|^[^\])}\[({]*+[\[({]|[\])}][^\])}\[({]*+$")
 _WORD_BEFORE = re.compile(r"\w[\s,]+$")
+_JOINING = ("or", "and", "to", "vs")
 _FEWEST_AMONG_WORDS = 3  # fewer numbers than this in a sentence are part of the sentence
 _MANY_NUMBERS = re.compile(r"\d(?:[\W_x空]{1,8}\d{1,3}){7}|\d[\da-f_]{7}")
 
@@ -154,7 +155,12 @@ def _runs(words: list[Word], text: str) -> list[list[Word]]:
         if word.token is not None:
             runs[-1] += [slip, word] if slip else [word]
             slip = None
-        elif runs[-1] and word.text[0] != "~" and (re.search(r"\d|^.{,3}$", word.text) or gap == ","):
+        elif (
+            runs[-1]
+            and word.text[0] != "~"
+            and word.text not in _JOINING
+            and (re.search(r"\d|^.{,3}$", word.text) or gap == ",")
+        ):
             slip = word
         else:
             runs.append([])
@@ -191,6 +197,6 @@ def _compact_rows(compact: list[tuple[Word, list[str]]], words: int) -> tuple[li
         rows = {word: tokens for word, tokens in compact if len(tokens) == width}
         tiles, alone = joined(rows.values()), len(rows) == words
         fits = width <= 4 and len(rows) <= 5 and len(tiles) >= 9 and len(set(tiles)) >= len(tiles) - 1
-        if (fits and (alone or is_whole(tiles)) and {"0", "1"} & set(tiles)) or len(rows) == words == 1:
+        if (fits and (is_whole(tiles) or (alone and {"0", "1"} & set(tiles)))) or len(rows) == words == 1:
             return list(rows), Strip([Line(tokens) for tokens in rows.values()], compact=True)
     return None

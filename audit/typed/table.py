@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import isqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,20 +12,21 @@ from audit.errors import AuditError
 from audit.messages import Message, joined, quoted, verbatim
 from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Authority, Detail, Doubt, Reading
+from audit.readings.values import Authority, Detail, Doubt, Labels, Reading
 from audit.typed.assemble import assemble
 from audit.typed.bulk import lots_of, numbered_kinds, rows_by_kind
 from audit.typed.columns import Header, Slot
-from audit.typed.fields import detail_of, labels_in_order, stated_size
+from audit.typed.fields import detail_of, labels_in_order, stated_size, with_extras
 from audit.typed.goals import is_no_goal, stated_goals
 from audit.typed.labels import SIZE, TOTAL, Meaning, meaning, size_of
 from audit.typed.ledger import SHUFFLED, TITLES, Block, Entry, Goals, Ledger, ShapeFrom
-from audit.typed.slots import Cells, Plan, cells_in, texts_in
+from audit.typed.slots import Cells, Plan, cells_in, resembles_a_board, texts_in
 from audit.typed.strays import not_a_board
 from audit.typed.strips import as_one, find_strips, may_quote_a_board
-from audit.typed.tokens import is_square, is_whole, normalise
+from audit.typed.tokens import is_square, normalise
 
 _MANGLED = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?.*|\d\.\d+e\+?\d+", re.IGNORECASE)
+_A_NUMBER = re.compile(r"\D{0,6}\d+\D{0,2}")  # a row with one was meant for a trial
 _AS_TEXT = Message(
     "typed-mangled", "a spreadsheet turned it into a date or a number, so format the column as text"
 )
@@ -47,6 +49,13 @@ class _Kind:
     size: Size | Message | None  # the message says why a stated size is none
     detail: Detail
     goals: Goals
+
+
+class _Cell(NamedTuple):
+    result: Board | Doubt
+    note: str
+    labels: Labels
+    shape_from: ShapeFrom
 
 
 class Table:
@@ -77,18 +86,19 @@ class Table:
                 if len(cell) > 9 and not cell.isalnum() and may_quote_a_board(normalise(cell))
             }
             for row in (row for row, cell in enumerate(cells if quoting else ()) if cell in quoting):
-                own, _ = self.board_in(boards[row], None)
-                self.ledger.flag_quoted(int(lines[row]), normalise(cells[row]), own, int(columns[row]))
+                own = self.board_in(boards[row], None)
+                self.ledger.flag_quoted(
+                    int(lines[row]), normalise(cells[row]), own and own.result, int(columns[row])
+                )
 
-    def board_in(
-        self, text: str, size: Size | None, shape: Size | None = None
-    ) -> tuple[Board | Doubt | None, Detail]:
-        """The careful reading of one cell, with its note and labels."""
+    def board_in(self, text: str, size: Size | None, shape: Size | None = None) -> _Cell | None:
+        """The careful reading of one cell."""
         if not (strips := find_strips(text)):
-            return None, Detail()
+            return None
         strip, hints = as_one(strips), self.ledger.hints.with_shape(shape)
         result, labels = assemble(strip.lines, replace(hints, blank=0) if self.is_a_report else hints, size)
-        return result, Detail(note=strip.note, as_shown=labels)
+        vouched = size or hints.vouch_for(result.size)
+        return _Cell(result, strip.note, labels, ShapeFrom.STATEMENT if vouched else ShapeFrom.of_line(strip))
 
     def kind(self, fields: dict[str, str], line: int) -> _Kind:
         try:
@@ -121,7 +131,7 @@ class _Column:
     def read(self, lines: Counts, columns: Counts) -> None:
         which, kinds = self._kinds(lines)
         folds = [(kind.size, self._shape(kind), kind.detail.set_aside) for kind in kinds]
-        details, goals = [kind.detail for kind in kinds], [kind.goals for kind in kinds]
+        goals = [kind.goals for kind in kinds]
         left = np.ones(len(self.rows), dtype=np.bool_)
         for row, text in enumerate(self.texts):
             if not text:  # first, since a goal in a row of its own shapes the boards below it
@@ -134,11 +144,16 @@ class _Column:
             for lot in lots_of([self.texts[row] for row in group.tolist()]):
                 if len(rows := group[lot.rows]) < 2:
                     continue
-                example, extra = self.table.board_in(self.texts[rows[0]], size or self._least(rows[0]), shape)
-                if isinstance(example, Board) and (boards := lot.read_like(0, example)) is not None:
-                    own = [_merged(detail, extra) for detail in details] if extra != Detail() else details
+                cell = self.table.board_in(self.texts[rows[0]], size or self._least(rows[0]), shape)
+                if (
+                    cell
+                    and isinstance(cell.result, Board)
+                    and (boards := lot.read_like(0, cell.result)) is not None
+                ):
+                    details = [with_extras(kind.detail, cell.note, cell.labels) for kind in kinds]
+                    places = lines[rows], columns[rows]
                     self.ledger.blocks.append(
-                        Block(lines[rows], columns[rows], example.size, boards, which[rows], own, goals)
+                        Block(*places, cell.result.size, boards, which[rows], details, goals)
                     )
                     left[rows] = False
         for row in np.flatnonzero(left).tolist():
@@ -148,7 +163,7 @@ class _Column:
 
     def _kinds(self, lines: Counts) -> tuple[Counts, list[_Kind]]:
         skipped = (*_NOT_SHARED, *_NOT_A_PERSONS * self.table.is_a_report)
-        slots = {role: Slot(((at,),), role) for role, at in self.roles.items() if role not in skipped}
+        slots = {role: Slot.of(at) for role, at in self.roles.items() if role not in skipped}
         if goal := self.table.plan.goal_of(self.number):
             slots["goal"] = goal
         cells = {role: texts_in(slot, self.rows) for role, slot in slots.items()}
@@ -174,68 +189,48 @@ class _Column:
         return Size(isqrt(cells), isqrt(cells)) if is_short else None
 
     def _read_one(self, row: int, kind: _Kind, line: int, column: int) -> None:
-        text, cells, ledger = self.texts[row], self.rows[row], self.ledger
-        size = None if isinstance(kind.size, Message) else kind.size
-        result, extra = self.table.board_in(text, size or self._least(row), self._shape(kind))
-        first = next((cell for cell in cells if cell.strip(" -:")), None)
-        if first is None or (TOTAL.match(first) and not is_whole(re.findall(r"\w+", text))):
+        text, ledger = self.texts[row], self.ledger
+        first = next((cell for cell in self.rows[row] if cell.strip(" -:")), None)
+        if first is None or (TOTAL.match(first) and not resembles_a_board(text)):
             return
         reason = self._cell(row, "reason") if kind.fields.get("verdict") in ("misread", "unreadable") else ""
         if isinstance(kind.size, Message):
             ledger.flag(line, kind.size, column)
-        elif result is None:
-            self._no_board(row, kind, line, column, reason)
-        else:
+        elif cell := self.table.board_in(text, kind.size or self._least(row), self._shape(kind)):
+            result, detail = (
+                cell.result,
+                with_extras(detail_of(kind.fields, "?" in text), cell.note, cell.labels),
+            )
             if reason and isinstance(result, Doubt) and "?" in text:
                 result = replace(result, reason=verbatim(reason))
-            detail = _merged(detail_of(kind.fields, "?" in text), extra)
-            vouched = size or result.size == self._shape(kind) or ledger.hints.vouch_for(result.size)
             reading = Reading(ledger.hints.source(line), result, detail, kind.goals)
-            ledger.entries.append(
-                Entry(line, reading, ShapeFrom.STATEMENT if vouched else ShapeFrom.ONE_LINE, column)
-            )
-            ledger.flag_quoted(line, extra.note, result, column)
-
-    def _no_board(self, row: int, kind: _Kind, line: int, column: int, reason: str) -> None:
-        text, ledger, trial = self.texts[row].strip(), self.ledger, self._cell(row, "trial")
-        if not text and any(texts[row].strip() for texts in self.all_texts):
-            has_its_own_number = len(self.table.header.roles.get("trial", ())) > 1 and trial
-            if not has_its_own_number:
-                return  # one column of boards is shorter than another
-        if kind.goals and not (text or self.is_a_trial(row)):
-            given = kind.fields.get("goal_source") == "given"
-            authority = Authority.PAGE if given else Authority.INPUT
-            origin = ledger.hints.source(line)
-            goals = (
-                replace(goal, origin=origin, authority=authority, detail=kind.detail) for goal in kind.goals
-            )
-            ledger.state(line, goals if self.number == 0 else (), column)
-        elif reason and not text:
+            ledger.entries.append(Entry(line, reading, cell.shape_from, column))
+            ledger.flag_quoted(line, cell.note, result, column)
+        elif text.strip():
+            hint = _AS_TEXT if _MANGLED.fullmatch(text.strip()) else None
+            ledger.flag(line, joined(": ", not_a_board(text), hint), column, kind.detail)
+        elif reason:
             ledger.flag(line, verbatim(reason), column, detail_of(kind.fields, marked_doubtful=True))
-        elif text:
-            ledger.flag(
-                line,
-                joined(": ", not_a_board(text), _AS_TEXT if _MANGLED.fullmatch(text) else None),
-                column,
-                kind.detail,
-            )
-        elif self.slot.rows and any(
-            re.fullmatch(r"\D{0,6}\d+\D{0,2}", cell.strip()) for cell in self.rows[row]
-        ):
+        else:
+            self._read_empty(row, kind, line, column)
+
+    def _read_empty(self, row: int, kind: _Kind, line: int, column: int) -> None:
+        ledger, numbered = self.ledger, bool(self.slot.rows and self._cell(row, "trial"))
+        has_its_own_number = numbered and len(self.table.header.roles["trial"]) > 1
+        if any(texts[row].strip() for texts in self.all_texts) and not has_its_own_number:
+            return  # one column of boards is shorter than another
+        if kind.goals and not numbered:
+            authority = Authority.PAGE if kind.fields.get("goal_source") == "given" else Authority.INPUT
+            origin = ledger.hints.source(line)
+            goals = [
+                replace(one, origin=origin, authority=authority, detail=kind.detail) for one in kind.goals
+            ]
+            ledger.state(line, goals if self.number == 0 else (), column)
+        elif self.slot.rows and any(_A_NUMBER.fullmatch(cell.strip()) for cell in self.rows[row]):
             ledger.flag(line, _EMPTY, column, kind.detail)
         elif self.slot.rows:
             ledger.notices[TITLES].append(line)
 
-    def is_a_trial(self, row: int) -> bool:
-        return bool(self.slot.rows and self._cell(row, "trial"))
-
     def _cell(self, row: int, role: str) -> str:
         at = self.roles.get(role, len(self.rows[row]))
         return self.rows[row][at].strip() if at < len(self.rows[row]) else ""
-
-
-def _merged(detail: Detail, extra: Detail) -> Detail:
-    """A row's detail, with what its board's own cell adds."""
-    if not (extra.note or extra.as_shown):
-        return detail
-    return replace(detail, note=detail.note or extra.note, as_shown=detail.as_shown or extra.as_shown)

@@ -9,7 +9,7 @@ import numpy as np
 
 from audit.messages import Message
 from audit.puzzle.board import MAX_SIDE, Board
-from audit.readings.values import Detail, Reading
+from audit.readings.values import TYPED, Detail, Reading
 from audit.typed.columns import BOARD, GOAL, LIKE_DATA, Header, find_header
 from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS
 from audit.typed.fields import detail_of
@@ -18,10 +18,10 @@ from audit.typed.items import SEPARATORS
 from audit.typed.ledger import Ledger
 from audit.typed.prose import read_prose
 from audit.typed.repeating import read_lines
-from audit.typed.slots import Cells, holds_boards, plan_for
-from audit.typed.strips import find_strips
+from audit.typed.slots import Cells, plan_for, resembles_a_board, texts_in
+from audit.typed.strips import quoted_boards
 from audit.typed.table import Table
-from audit.typed.tokens import MARK, is_whole, tile_token
+from audit.typed.tokens import MARK, is_square, is_whole, joined, tile_token
 
 # A header has words and a separator, and no run of numbers, unless those count its columns.
 _MAYBE_HEADER = re.compile(
@@ -37,22 +37,22 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 
 def read_sections(blocks: Iterable[tuple[int, str]], ledger: Ledger) -> bool:
     """Returns whether a header names a board's column, as that of a log with no entries yet does."""
-    section, has_header = _Section(ledger), False
+    prose = _Prose(ledger)
+    section, has_header = None, False
     for line, text in blocks:
         done = 0
         for start in (match.start() for match in _MAYBE_HEADER.finditer("\n" + text)):
             end = text.find("\n", start) + 1 or len(text)
-            if start < done or not (found := _header_at(text, start, end, section)):
+            if not (found := _header_at(text, start, end, section, is_first=line == 1)):
                 continue
-            section.add(line, text[done:start])
+            (section or prose).add(line, text[done:start])
             line += text.count("\n", done, start)
-            if found[0] != section.header:
-                section.close()
-                section = _Section(ledger, *found, (line, text[start:end]))
+            if not (section and section.table and section.header == found[0]):
+                section = _Section(prose, *found, (line, text[start:end]))
             has_header |= BOARD in found[0].roles or bool(found[0].families)
             done, line = end, line + 1
-        section.add(line, text[done:])
-    section.close()
+        (section or prose).add(line, text[done:])
+    prose.read()
     return has_header
 
 
@@ -85,21 +85,21 @@ def split_records(lines: list[str], separator: str) -> tuple[list[Cells], list[i
     return rows, starts
 
 
-def _header_at(text: str, start: int, end: int, section: "_Section") -> tuple[Header, str] | None:
-    line = text[start:end].rstrip("\n")
+def _header_at(
+    text: str, start: int, end: int, section: "_Section | None", is_first: bool
+) -> tuple[Header, str] | None:
+    line, in_a_table = text[start:end].rstrip("\n"), bool(section and section.table)
     if re.search(r"[^\W\d]", line) and not re.search(LIKE_DATA, line):
         found = header_in(line)
         # Inside a table, a remark that mentions a board is still a row.
-        return (
-            found if found and (not section.header or len(found[0].roles) > 1 or found[0].families) else None
-        )
-    if section.title and line == section.title[1].rstrip("\n") and section.header:
+        return found if found and (not in_a_table or len(found[0].roles) > 1 or found[0].families) else None
+    if section and line == section.title[1].rstrip("\n"):
         return section.header, section.separator
     above = text[text.rfind("\n", 0, max(start - 1, 0)) + 1 : start]
-    opens = not re.search(r"\d\W+\d+\W+\d", above) and (start or not section.started)
-    if not (opens and (found := header_in(line)) and found[0].families):
+    if re.search(r"\d\W+\d", above) or not (start or is_first) or not (found := header_in(line)):
         return None
-    return found if _counts_the_columns(*found, text[end : end + 100_000].split("\n")) else None
+    below = text[end : end + 100_000].split("\n")
+    return found if found[0].families and _counts_the_columns(*found, below) else None
 
 
 def _counts_the_columns(header: Header, separator: str, below: list[str]) -> bool:
@@ -107,119 +107,118 @@ def _counts_the_columns(header: Header, separator: str, below: list[str]) -> boo
     columns = header.families[0].columns
     rows, _ = split_records(list(takewhile(str.strip, below[:MAX_SIDE])), separator)
     tiles = [[tile_token(row[at].strip() or MARK) or "?" for at in columns if at < len(row)] for row in rows]
-    if any(re.search(r"[^\W\d]{2}|#", name) for name in header.names):
+    if len(columns) >= 9 and is_square(len(columns)) and re.search(r"[^\W\d]{2}|#", " ".join(header.names)):
         return True
-    if len(columns) >= 4 and any(map(is_whole, tiles[:5])):
-        names = [header.names[at] for at in columns]
-        highest_is_blank = names[0] == "1" and all(names[-1] in row for row in tiles[:1])
-        return (
-            len(rows[0]) == len(header.names)
-            and not highest_is_blank
-            and (names[0] == "0" or len(columns) >= 9)
-            and len(columns) >= 6
-        )
-    return len(rows) % len(columns) == 0 and is_whole([tile for row in tiles[: len(columns)] for tile in row])
+    if len(columns) >= 6 and any(map(is_whole, tiles[:5])):
+        # Over boards whose blank is the highest number, `1,...,9` is one of them.
+        is_a_board = header.names[columns[0]] == "1" and header.names[columns[-1]] in tiles[0]
+        return len(rows[0]) == len(header.names) and not is_a_board
+    return len(rows) % len(columns) == 0 and is_whole(joined(tiles[: len(columns)]))
+
+
+class _Prose:
+    """Gathers the lines that are no records, so that each stretch of them is read as a whole."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.details: dict[int, Detail] = {}
+        self._stretches: list[tuple[int, list[str]]] = []  # each with its first line's number
+        self._next_line = 0
+
+    def add(self, line: int, text: str) -> None:
+        if line != self._next_line or not self._stretches:
+            self._stretches.append((line, []))
+        self._stretches[-1][1].append(text)
+        self._next_line = line + text.count("\n")
+
+    def read(self) -> None:
+        for line, parts in self._stretches:
+            if self.details:
+                read_prose(enumerate("".join(parts).split("\n"), line), self.ledger, self.details)
+            else:
+                read_lines("".join(parts), line, self.ledger)
+        self._stretches = []
 
 
 class _Section:
-    """The lines from one header to the next. Those that are no rows of its table are read as prose."""
+    """The lines from one header to the next."""
 
-    def __init__(
-        self,
-        ledger: Ledger,
-        header: Header | None = None,
-        separator: str = "",
-        title: tuple[int, str] | None = None,
-    ) -> None:
-        self.ledger, self.header, self.separator, self.title = ledger, header, separator, title
-        self.started = False
-        self._table: Table | None = None
-        self._prose: list[tuple[int, list[str]]] = []  # stretches of text, each with its first line's number
-        self._next_line = 0
-        self._details: dict[int, Detail] = {}
+    def __init__(self, prose: _Prose, header: Header, separator: str, title: tuple[int, str]) -> None:
+        self.prose, self.header, self.separator, self.title = prose, header, separator, title
+        self.table: Table | None = None
+        self._decided = False
 
     def add(self, line: int, text: str) -> None:
-        if not text:
-            return
-        first, self.started = not self.started, True
-        if not self.header:
-            self._add_prose(line, text)
-            return
-        texts = text.removesuffix("\n").split("\n")
+        texts, width = text.removesuffix("\n").split("\n") if text else [], len(self.header.names)
         for at in [at for at, one in enumerate(texts) if len(one) > MAX_LINE_CHARACTERS]:
-            self.ledger.flag(line + at, LINE_TOO_LONG)
+            self.prose.ledger.flag(line + at, LINE_TOO_LONG)
             texts[at] = ""
         rows, starts = split_records(texts, self.separator)
-        lines = np.array(starts, dtype=np.int64) + line
-        width = len(self.header.names)
-        rows = [row if len(row) <= width else self._rejoined(self.header, row) for row in rows]
-        if first:
-            self._decide(self.header, [row for row in rows if len(row) > 1])
-        if not self._table:
-            self._add_drawn(self.header, rows, lines.tolist(), [texts[at] for at in starts])
-            return
-        in_table = np.array([len(row) > 1 for row in rows])
-        for at in np.flatnonzero(~in_table).tolist():
-            self._add_prose(int(lines[at]), texts[starts[at]] + "\n")
-        if in_table.any():
-            self._table.read([row for row in rows if len(row) > 1], lines[in_table], lines[in_table] * 0)
+        # Past an empty line, lines that are wider than the table's rows are no longer part of it.
+        end = rows.index([], 1) if [] in rows[1:] and 1 < len(rows[0]) <= width else len(rows)
+        for at in [at for at, row in enumerate(rows) if len(row) > width]:
+            rows[at] = self._rejoined(rows[at]) if at < end else [""]
+        if not self._decided:
+            self._decide([row for row in rows if len(row) > 1])
+        is_record = np.array([len(row) > 1 for row in rows], dtype=np.bool_) & bool(self.table)
+        for at in np.flatnonzero(~is_record).tolist():
+            self._add_prose(line + starts[at], rows[at], texts[starts[at]])
+        if self.table and is_record.any():
+            lines = np.array(starts, dtype=np.int64)[is_record] + line
+            self.table.read([row for row in rows if len(row) > 1], lines, lines * 0)
 
-    def close(self) -> None:
-        for line, parts in self._prose:
-            if self._details:
-                read_prose(enumerate("".join(parts).split("\n"), line), self.ledger, self._details)
-            else:
-                read_lines("".join(parts), line, self.ledger)
-
-    def _decide(self, header: Header, rows: list[Cells]) -> None:
+    def _decide(self, rows: list[Cells]) -> None:
         """It is a table of records, unless it has no boards, or draws them over several rows."""
-        assert self.title
+        header, ledger, self._decided = self.header, self.prose.ledger, True
         plan = plan_for(header, rows)
-        if all(name.isdecimal() for name in header.names if name):
-            self.ledger.notices[_NUMBERED_HEADER].append(self.title[0])
-        if not any(holds_boards(slot, rows) for slot in plan.boards):
-            sample = Ledger(self.ledger.hints)
-            read_prose(enumerate(self._drawn(header, row, (BOARD,)) for row in rows[:40]), sample)
+        if any(header.names[family.columns[0]].isdecimal() for family in header.families):
+            ledger.notices[_NUMBERED_HEADER].append(self.title[0])
+        table = Table(header, plan, ledger)
+        cells = (table.board_in(text, None) for slot in plan.boards for text in texts_in(slot, rows[:40]))
+        if not any(cell and isinstance(cell.result, Board) and cell.result.size.cells > 4 for cell in cells):
+            drawn = (self._drawn(row, kept_roles=(BOARD,)) for row in rows[:40])
+            read_prose(enumerate(drawn), sample := Ledger(ledger.hints))
             results = [entry.found.result for entry in sample.entries if isinstance(entry.found, Reading)]
-            if any(isinstance(result, Board) for result in results) or not (
-                plan.boards or (plan.goals and not results)
-            ):
-                self._add_prose(self.title[0], self.title[1] if not header.families else "\n")
+            has_records = rows and (plan.boards or (plan.goals and not results))
+            if not has_records or any(isinstance(result, Board) for result in results):
+                is_a_title = not header.families and "trial" not in header.roles
+                self.prose.add(self.title[0], self.title[1] if is_a_title else "\n")
                 return
-        self._table = Table(header, plan, self.ledger)
+        self.prose.read()  # a size or a goal above the table shapes its boards
+        self.table = table
 
-    def _add_prose(self, line: int, text: str) -> None:
-        if line != self._next_line:
-            self._prose.append((line, []))
-        self._prose[-1][1].append(text)
-        self._next_line = line + text.count("\n")
-
-    def _add_drawn(self, header: Header, rows: list[Cells], lines: list[int], texts: list[str]) -> None:
-        for row, line, text in zip(rows, lines, texts, strict=True):
-            fields = {role: row[at[0]].strip() for role, at in header.roles.items() if at[0] < len(row) > 1}
+    def _add_prose(self, line: int, row: Cells, text: str) -> None:
+        if self.header.roles and 1 < len(row) <= len(self.header.names) + 1:
+            fields = {role: row[at[0]].strip() for role, at in self.header.roles.items() if at[0] < len(row)}
             if as_name(fields.get(GOAL, "")):
-                self.ledger.state(line, stated_goals(fields[GOAL], self.ledger.hints.source(line)))
-            if (detail := detail_of(fields)) != Detail():
-                self._details[line] = detail
-            self._add_prose(line, (self._drawn(header, row) if len(row) > 1 else text) + "\n")
+                self.prose.ledger.state(
+                    line, stated_goals(fields[GOAL], self.prose.ledger.hints.source(line))
+                )
+            if (detail := detail_of(fields)) is not TYPED:
+                self.prose.details[line] = detail
+            text = self._drawn(row, kept_roles=(BOARD, GOAL))
+        self.prose.add(line, text + "\n")
 
-    @staticmethod
-    def _drawn(header: Header, row: Cells, kept_roles: tuple[str, ...] = (BOARD, GOAL)) -> str:
+    def _drawn(self, row: Cells, kept_roles: tuple[str, ...]) -> str:
         """A row without the cells that its header says are no tiles."""
-        others = {at for role, columns in header.roles.items() if role not in kept_roles for at in columns}
-        kept = (cell for at, cell in enumerate(row) if at not in others and not as_name(cell))
+        others = {
+            at for role, columns in self.header.roles.items() if role not in kept_roles for at in columns
+        }
+        quoting = {
+            at for at in others if GOAL in kept_roles and at < len(row) and any(quoted_boards(row[at]))
+        }
+        kept = (cell for at, cell in enumerate(row) if at not in others - quoting and not as_name(cell))
         return "\t".join(cell.replace("\n", "/") for cell in kept)
 
-    def _rejoined(self, header: Header, row: Cells) -> Cells:
+    def _rejoined(self, row: Cells) -> Cells:
         """A row whose board was not quoted, with the cells that it spilt over as one."""
-        if not (columns := header.roles.get(BOARD)):
-            return row
-        at, spill = columns[0], len(row) - len(header.names)
-        if not any(
-            tile_token(cell.strip("[](){} ")) or re.search(r"\d\W\d", cell)
-            for cell in row[at + 1 : at + spill + 1]
-        ):
-            return row
-        if len(row[at]) > 7 and any(len(s.tokens) > 5 or is_whole(s.tokens) for s in find_strips(row[at])):
-            return row
-        return [*row[:at], "\t".join(row[at : at + spill + 1]), *row[at + spill + 1 :]]
+        at = self.header.roles.get(BOARD, [len(row)])[0]
+        end = at + len(row) - len(self.header.names) + 1
+        spilt = any(
+            tile_token(cell.strip("[](){} ")) or re.search(r"\d\W\d", cell) for cell in row[at + 1 : end]
+        )
+        return (
+            [*row[:at], "\t".join(row[at:end]), *row[end:]]
+            if spilt and not resembles_a_board(row[at], 4)
+            else row
+        )

@@ -80,7 +80,8 @@ def compact_tokens(word: str) -> list[str] | None:
     tokens = [token for character in word if (token := tile_token(character, spelt))]
     # Any word is made of letters, so these count only as a whole board.
     no_blank = "".join(sorted(word.lower())) == ascii_lowercase[: len(word)]
-    fits = not spelt or (len(word) >= 9 and (no_blank or is_whole(tokens)))
+    in_kanji = len(word) >= 3 and all(token in _KANJI or token == MARK for token in tokens)
+    fits = not spelt or in_kanji or (len(word) >= 9 and (no_blank or is_whole(tokens)))
     return tokens if len(tokens) == len(word) and fits else None
 
 
@@ -127,6 +128,12 @@ def is_whole(tokens: Sequence[str]) -> bool:
     """Whether these are exactly the tiles of some board."""
     cells = len(tokens)
     return cells >= 4 and len(set(tokens)) == cells and set(numbered(tokens, cells)[0]) == set(range(cells))
+
+
+def distinct_tiles(tokens: Sequence[str]) -> int:
+    """How many different tiles these are, leaving out numbers that are too high for any likely board."""
+    most = max(len(tokens), 25)
+    return len({number for number in numbered(tokens, most)[0] if number is not None and number <= most})
 
 
 def has_blank(tokens: Iterable[str]) -> bool:
