@@ -93,7 +93,9 @@ def _grouped(items: Iterable[Item]) -> Iterator[Piece | Words]:
                 piece.suspect |= piece.is_part_of(above)
                 yield above
             touches = isinstance(item, Tiles) and not gap
-            yield from [piece, *gap] if piece and not touches else []
+            if piece and not touches:
+                yield piece
+                yield from gap
             above, piece = piece if touches else None, Piece([item]) if isinstance(item, Tiles) else None
         gap = []
         if isinstance(item, Words):

@@ -127,7 +127,8 @@ class _Reader:
         elif isinstance(value, tuple) and value:
             self._object(value, position, key, shared, depth)
         elif not _is_deep(value):
-            self._add(key, *zip((key or BOARD, value), *shared, strict=True), position=position)
+            names, values = zip((key or BOARD, value), *shared, strict=True)
+            self._add(key, names, values, position)
         elif depth > 1 and not key and _is_a_start_and_a_goal(value):
             self._add(key, (BOARD, "end"), tuple(value), position)
         elif value:
@@ -158,7 +159,8 @@ class _Reader:
         else:  # it only holds the records, and so does a goal that is for them alone
             own = [pair for pair in own if role_of(pair[0]) not in ("trial", GOAL if depth > 1 else "")]
         if own:
-            self._add(key, *zip(*own, strict=True), position=position)
+            names, values = zip(*own, strict=True)
+            self._add(key, names, values, position)
         for name, at, value in self._children(position, has_keys=True) if apart else ():
             if name in apart:
                 under = BOARD if name in keys else name

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import groupby, islice, takewhile
 from math import isqrt
 from string import ascii_lowercase
 
@@ -11,7 +11,7 @@ from audit.puzzle.board import MAX_SIDE, Size
 from audit.typed.items import Item, Tiles, Words
 from audit.typed.labels import size_of
 from audit.typed.lines import Line
-from audit.typed.strips import Strip
+from audit.typed.strips import Strip, quoted_boards
 from audit.typed.tokens import HOLE, MARK, is_whole, joined
 
 _LOOK_AHEAD = 1000  # items
@@ -22,12 +22,25 @@ Window = tuple[int, int]  # where the tiles start and stop in a line
 
 
 def without_numbering(items: Iterable[Item], size: Size | None) -> Iterator[Item]:
-    apart = (part for item in items for part in _boards_in_a_run(item, size))
+    apart = (part for item in _one_tile_a_line(items) for part in _boards_in_a_run(item, size))
     return _without_headings(_without_side_columns(apart, size))
 
 
 def _row(item: Item | None) -> Line | None:
     return item.row if isinstance(item, Tiles) else None
+
+
+def _one_tile_a_line(items: Iterable[Item]) -> Iterator[Item]:
+    """A board that is written downwards, perhaps under its width, as one line."""
+    for lone, group in groupby(items, key=lambda item: (row := _row(item)) and len(row.tokens) == 1):
+        if not lone:
+            yield from group
+            continue
+        column = [item for item in group if isinstance(item, Tiles)]
+        tokens = joined(item.strip.tokens for item in column)
+        under_width = tokens[0].isdecimal() and int(tokens[0]) ** 2 == len(tokens) - 1
+        whole = any(quoted_boards(" ".join(tokens)))
+        yield from [replace(column[0], strip=Strip([Line(tokens[under_width:])]))] if whole else column
 
 
 def _boards_in_a_run(item: Item, size: Size | None) -> list[Item]:

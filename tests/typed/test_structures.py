@@ -71,6 +71,7 @@ def test_json(text, wanted):
     ("4 2\n1 0\n7 4\n6 5\n3 2", ["1 0/7 4/6 5/3 2"]),
     ("3 2\n1 0\n4 5\n3 2\n1 0\n4 5", ["3 2/1 0/4 5"] * 2),
     ("3 2\n1 2 3\n4 0 5", ["1 2 3/4 0 5"]),
+    (f"3\n{flat(A, chr(10))}\n\n{flat(B, chr(10))}", [A, B]),
     ("rows=3 cols=2\n1 2 3 4 0 5", ["1 2/3 4/0 5"]),
     (side_by_side("    ", A, B, C), [A, B, C]),
     (side_by_side(" | ", A, B), [A, B]),
