@@ -35,10 +35,11 @@ class Frames {
   }
 
   async #follow(frames) {
-    for await (const frame of frames) {
+    const write = (frame) => {
       this.#add(frame, frame.displayWidth, frame.displayHeight);
       frame.close();
-    }
+    };
+    await frames.pipeTo(new WritableStream({ write }));
   }
 
   // Firefox and Safari hand no frames to a page, so there the video is looked at between requests.
