@@ -37,6 +37,11 @@ class Screenshot:
             return self.content
         return np.asarray(cv2.imdecode(np.frombuffer(self.content, np.uint8), cv2.IMREAD_COLOR_RGB))
 
+    @property
+    def _compared(self) -> Pixels:
+        """The pixels, with their channels in any order that is the same for all frames of a source."""
+        return self.pixels
+
     @cached_property
     def key(self) -> str:
         content = self.content if isinstance(self.content, bytes) else self.content.tobytes()
@@ -45,7 +50,7 @@ class Screenshot:
     def shrunk(self, box: Crop | None) -> Pixels:
         """The part within the box, at the scale at which frames are compared."""
         if box not in self._shrunk:
-            part = cut(self.pixels, box)
+            part = cut(self._compared, box)
             factor = max(2, round(max(part.shape[:2]) / (BOARD_SIDE if box else PAGE_SIDE)))
             height, width = (side // factor for side in part.shape[:2])
             if height and width:
@@ -54,6 +59,22 @@ class Screenshot:
                 part = np.asarray(cv2.resize(blocks, (width, height), interpolation=cv2.INTER_AREA))
             self._shrunk[box] = part
         return self._shrunk[box]
+
+
+class BgrScreenshot(Screenshot):
+    """As OpenCV decodes it. Few frames are ever read, so the others are never converted to RGB."""
+
+    def __init__(self, bgr: Pixels) -> None:
+        super().__init__(bgr)
+        self._bgr = bgr
+
+    @cached_property
+    def pixels(self) -> Pixels:
+        return np.asarray(cv2.cvtColor(self._bgr, cv2.COLOR_BGR2RGB))
+
+    @property
+    def _compared(self) -> Pixels:
+        return self._bgr
 
 
 @dataclass(frozen=True, eq=False, slots=True)

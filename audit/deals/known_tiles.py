@@ -5,7 +5,7 @@ import numpy as np
 
 from audit.deals.frames import Pixels
 from audit.puzzle.board import BLANK, Board
-from audit.readings.values import Quad
+from audit.readings.values import Labels, Quad
 from audit.vision.cells.grid import Grid
 
 Cells = tuple[int | None, ...]  # the tile in each cell, in reading order, where it is known
@@ -18,8 +18,8 @@ TWIN = 0.01  # correlation; two cells that match one tile this equally both show
 
 
 class KnownTiles:
-    def __init__(self, pixels: Pixels, board: Board, quads: tuple[Quad, ...]) -> None:
-        self.pixels, self.board, self.quads = pixels, board, quads
+    def __init__(self, pixels: Pixels, board: Board, quads: tuple[Quad, ...], as_shown: Labels) -> None:
+        self.pixels, self.board, self.quads, self.as_shown = pixels, board, quads, as_shown
 
     def find(self, pixels: Pixels) -> Cells:
         """Which tile shows in each cell of another frame of the same screen."""
@@ -41,7 +41,7 @@ class KnownTiles:
 
 def _cells(grid: Grid, pixels: Pixels) -> list[Pixels]:
     grey = cv2.GaussianBlur(cv2.cvtColor(grid.straightened(pixels, CELL), cv2.COLOR_RGB2GRAY), (3, 3), 0)
-    return [cell for row in np.vsplit(grey, grid.rows) for cell in np.hsplit(row, grid.cols)]
+    return [np.asarray(cell) for row in np.vsplit(grey, grid.rows) for cell in np.hsplit(row, grid.cols)]
 
 
 def _inner(cell: Pixels) -> Pixels:

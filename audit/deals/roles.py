@@ -71,7 +71,7 @@ def sort_out(views: Sequence[View], known: KnownGoals, goal_on_load: bool = Fals
 
     plain = roles_with(())
     boards = [view for view, role in plain.roles if role in (Role.DEAL, Role.GOAL)]
-    preludes = [view for size in first_views if (view := _prelude([b for b in boards if b.size == size]))]
+    preludes = list(filter(None, (_prelude([b for b in boards if b.size == size]) for size in first_views)))
     for view in preludes:
         if view.size and not known(view.size) and _is_named_goal(view):
             shown.setdefault(view.size, view)

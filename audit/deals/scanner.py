@@ -13,7 +13,7 @@ from audit.deals.settling import SETTLE, Rest, advance
 from audit.deals.views import EXCERPT_SIDE, Excerpt, View, box_around, compare
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Crop, Doubt, Sighting
+from audit.readings.values import Crop, Doubt, Labels, Sighting
 
 SECOND_LOOKS = (0.6, 1.5)  # seconds into a rest at which an unread board is read again: it may have faded in
 SAMPLE_GAP = 0.2  # seconds between the frames that are looked at while the pixels never keep still
@@ -141,7 +141,8 @@ class Scanner:
 
     def _add_board(self, view: View, board: Board, frame: Frame) -> None:
         screenshot, quads = frame.screenshot, view.sighting.quads
-        self._box, self._tiles = box_around(quads, 0), KnownTiles(screenshot.pixels, board, quads)
+        self._box = box_around(quads, 0)
+        self._tiles = KnownTiles(screenshot.pixels, board, quads, view.sighting.as_shown)
         self._pace = Pace(frame, self._box, board.size)
         while self._unmatched:
             self._match(*self._unmatched.pop())
@@ -184,8 +185,10 @@ class Scanner:
             return False
         quads = view.sighting.quads
         if _size(view.sighting) != size or not quads:
-            quads = self._tiles.quads
-            view.sighting = replace(view.sighting, result=_partly_seen(cells, size))
+            quads, as_shown = self._tiles.quads, self._tiles.as_shown
+            view.sighting = replace(
+                view.sighting, result=_partly_seen(cells, size, as_shown), as_shown=as_shown
+            )
         view.size, view.cells = size, cells
         view.excerpt = Excerpt.of(screenshot.pixels, quads, self._excerpt_side)
         return True
@@ -205,7 +208,7 @@ def _cells_read(sighting: Sighting) -> Cells:
     return cells if 2 * len(set(cells) - {None}) > size.cells else ()
 
 
-def _partly_seen(cells: Cells, size: Size) -> Doubt:
-    labels = ["?" if tile is None else str(tile) for tile in cells]
+def _partly_seen(cells: Cells, size: Size, as_shown: Labels) -> Doubt:
+    labels = ["?" if tile is None else as_shown[tile - 1] if as_shown else str(tile) for tile in cells]
     rows = tuple(tuple(labels[start : start + size.cols]) for start in range(0, size.cells, size.cols))
     return Doubt(NOT_CLEAR, rows, tuple(cell for cell, tile in enumerate(cells) if tile is None))

@@ -5,19 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from audit.deals.frames import Frame
+from audit.deals.frames import Frame, Screenshot
 from audit.deals.roles import Role, Sorted, sort_out
 from audit.deals.scanner import Scanner
 from audit.deals.settling import SETTLE
 from audit.deals.views import View
 from audit.errors import AuditError
 from audit.inputs.context import Progress, Settings
+from audit.inputs.debug import write_debug
 from audit.inputs.frame_reader import FrameReader, known_goals
 from audit.inputs.source import Source
 from audit.inputs.video import Animation, Video, open_recording
 from audit.messages import Message, Plural, clauses, joined, listed
 from audit.puzzle.goals import goal_name
 from audit.readings.values import Detail, Doubt, Found, Notice, Reading, Sighting, StatedGoal
+from audit.vision.shot import Shot
 
 MOST_SLIDES = 200  # frames of an animated image that may be a slide show, however quick
 _READING = Message("progress-recording", "Reading the recording (seconds)")
@@ -162,7 +164,15 @@ def _what(role: Role, views: Sequence[View]) -> Message:
 def read_recording(
     source: Source, reader: FrameReader, settings: Settings, progress: Progress | None
 ) -> Recording:
-    scanner = Scanner(reader, settings.crop)
+    def read(screenshot: Screenshot, thorough: bool) -> Sighting:
+        seen = reader(screenshot, thorough)
+        if settings.debug and thorough and isinstance(seen.result, Doubt):
+            write_debug(
+                settings.debug, [(f"{source.name}@{last.time:.1f}s", Shot.of(screenshot.pixels), seen)]
+            )
+        return seen
+
+    scanner = Scanner(read, settings.crop)
     try:
         video, frames = open_recording(source.path), 0
         for first, last in video.frames():

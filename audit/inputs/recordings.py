@@ -69,7 +69,7 @@ def _read(source: Source, context: Context) -> Iterator[tuple[Source, list[Found
     pictures = pictures_among(context.goal_images(source), goals)
     shots = [shot_of(picture.path, outline=context.decisions.outline(picture)) for picture in pictures]
     reader = FrameReader(context.reader, shots, goals, settings.goal_on_load)
-    key = source.name, stamp(source.path), *((shot.key, shot.outline) for shot in shots), reader.tile_sets
+    key = source.name, stamp(source.path), tuple((shot.key, shot.outline) for shot in shots), reader.tile_sets
     recording = context.recall(key, partial(read_recording, source, reader, settings, context.progress))
     yield source, list(recording.found(goals, settings))
 

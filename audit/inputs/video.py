@@ -2,14 +2,17 @@
 
 import math
 import os
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from audit.deals.frames import Frame, Pixels, Screenshot
+from audit.deals.frames import BgrScreenshot, Frame, Pixels, Screenshot
 from audit.errors import AuditError
 from audit.inputs.containers import is_cut_off, starts_as_video
 from audit.messages import Message
@@ -21,6 +24,7 @@ import cv2
 
 MAX_HOURS = 4
 MAX_FRAME_PIXELS = 16_000_000  # above a 5K screen
+PIXELS_AHEAD = 2 * MAX_FRAME_PIXELS  # that are decoded before they are wanted
 TICK = 0.05  # seconds; only the frames on show at these times are converted and compared
 LONGEST_LAST_FRAME = 60.0  # seconds; a stated length that ends later than this is not believed
 BROWSERS_DELAY = 0.1  # seconds for which browsers show a frame that asks for 10 ms or less
@@ -36,7 +40,9 @@ class Video:
         self.cut_off = is_cut_off(path)
         packets = self._open(raw=True)
         try:
-            _check_size(packets.get(cv2.CAP_PROP_FRAME_WIDTH), packets.get(cv2.CAP_PROP_FRAME_HEIGHT))
+            width, height = packets.get(cv2.CAP_PROP_FRAME_WIDTH), packets.get(cv2.CAP_PROP_FRAME_HEIGHT)
+            _check_size(width, height)
+            self._frames_ahead = min(int(PIXELS_AHEAD / max(width * height, 1)), round(1 / TICK))
             times = []
             while packets.grab():
                 times.append(_seconds(packets))
@@ -50,7 +56,15 @@ class Video:
         self._ends = dict(pairwise([*sorted(set(times)), self.seconds]))
 
     def frames(self) -> Iterator[Shown]:
-        """Each frame that is on show at a tick."""
+        """Each frame that is on show at a tick. Decoding goes on while the caller reads a board."""
+        decoded = self._decoded()
+        with closing(decoded), ThreadPoolExecutor(1) as decoder:
+            ahead = deque(decoder.submit(next, decoded, None) for _ in range(self._frames_ahead))
+            while shown := ahead.popleft().result():
+                ahead.append(decoder.submit(next, decoded, None))
+                yield shown
+
+    def _decoded(self) -> Generator[Shown, None, None]:
         video, start = self._open(raw=False), 0.0
         try:
             while video.grab():
@@ -64,7 +78,7 @@ class Video:
                     continue
                 decoded, pixels = video.retrieve()
                 if decoded:
-                    shown = Screenshot(np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, dst=pixels)))
+                    shown = BgrScreenshot(np.asarray(pixels))
                     yield Frame(shown, start), Frame(shown, end or start)
         finally:
             video.release()

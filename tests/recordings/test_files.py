@@ -2,6 +2,7 @@
 
 import json
 import struct
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from audit.inputs.sources import find_sources
 from audit.pipeline import Request
 from audit.puzzle.board import Size
 from audit.puzzle.goals import named_goal
-from tests.recordings.filming import HEIGHT, WIDTH, Film, dealt, walk
+from tests.recordings.filming import HEIGHT, LOOK, WIDTH, Film, dealt, drawn, walk
 
 A, B, C = dealt(3, "3x3", seed=3)
 SNAIL = named_goal("snail", Size(3, 3))
@@ -37,7 +38,8 @@ def codes(readings):
 
 def test_a_recording_gives_its_goal_its_deals_and_an_account_of_the_rest(tmp_path, read):
     film = Film().show(SNAIL).show(A).each(walk(A, 1)).menu(1).show(B).show(C, cover=(60, 170))
-    readings = read(film.save(tmp_path / "録画 1.mp4"))
+    readings = read(film.save(tmp_path / "録画 1.mp4"), debug=tmp_path / "debug")
+    assert len(list(tmp_path.glob("debug/*.png"))) == 2  # the menu, and the covered deal
     first, second, (place, hidden) = trials(readings)
     assert [first, second] == [("録画 1.mp4@1.0s", A), ("録画 1.mp4@4.0s", B)]
     assert (place, hidden.size) == ("録画 1.mp4@5.0s", C.size)
@@ -50,6 +52,17 @@ def test_a_recording_gives_its_goal_its_deals_and_an_account_of_the_rest(tmp_pat
     frame = cv2.imdecode(np.frombuffer(details[0].frame, np.uint8), cv2.IMREAD_COLOR)
     assert 240 < frame.shape[0] < 320
     assert 0 < np.min(details[0].quads) < np.max(details[0].quads) < frame.shape[0]
+
+
+@pytest.mark.parametrize("goal_on_load", [True, False])
+def test_a_picture_is_read_beside_the_opening_frame_or_a_goal_image(tmp_path, read, goal_on_load):
+    picture, goal = replace(LOOK, digit=0, surface="photo", gap=0.02), named_goal("standard", A.size)
+    Film(picture).each([goal] * goal_on_load + [A, B], 0.5).save(tmp_path / "a.mp4")
+    if not goal_on_load:
+        Image.fromarray(drawn(goal, picture)[0]).save(tmp_path / "goal.png")
+    readings = read(tmp_path, goal_on_load=goal_on_load)
+    assert [board for _, board in trials(readings)] == [A, B]
+    assert [stated.goal for stated in readings.goals] == [goal]
 
 
 @pytest.mark.parametrize("name", ["a.mov", "a.mkv", "a.webm", "a.gif", "a.webp", "a.png"])
