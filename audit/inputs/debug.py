@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from audit.errors import AuditError
 from audit.files import not_written
-from audit.messages import words
+from audit.messages import Message, words
 from audit.puzzle.board import BLANK, Board, grid_text
 from audit.readings.values import Doubt, Sighting
 from audit.vision.cells.edges import grids_from_edges
@@ -43,10 +43,9 @@ def write_debug(folder: Path, images: Iterable[tuple[str, Shot, Sighting]]) -> N
 
 
 def _labels(seen: Sighting) -> list[list[str]]:
-    if isinstance(seen.result, Board):
-        shown = {BLANK: "_", **dict(enumerate(seen.as_shown, 1))}
-        return [[shown.get(tile, str(tile)) for tile in row] for row in seen.result.grid]
-    return [["_" if word == str(BLANK) else word for word in row] for row in seen.result.best]
+    shown = {str(BLANK): "_", **{str(tile): label for tile, label in enumerate(seen.as_shown, 1)}}
+    rows = seen.result.labels if isinstance(seen.result, Board) else seen.result.best
+    return [[re.sub(r"\d+", lambda tile: shown.get(tile[0], tile[0]), word) for word in row] for row in rows]
 
 
 def _told(source: str, seen: Sighting) -> str:
@@ -56,8 +55,14 @@ def _told(source: str, seen: Sighting) -> str:
         corners = seen.quads[0][0], seen.quads[size.cols - 1][1], seen.quads[-1][2], seen.quads[-size.cols][3]
         lines |= {"size": str(size), "corners": ",".join(f"{at:.0f}" for point in corners for at in point)}
     if isinstance(seen.result, Doubt):
-        lines |= {"check": seen.result.reason.code, "reason": words(seen.result.reason)}
+        lines |= {"check": _check(seen.result.reason), "reason": words(seen.result.reason)}
     return "".join(f"{key}: {value}\n" for key, value in lines.items())
+
+
+def _check(reason: Message) -> str:
+    """The code of the innermost cause."""
+    cause = reason.values.get("cause")
+    return _check(cause) if isinstance(cause, Message) and cause.code.startswith("image-") else reason.code
 
 
 def _drawn(pixels: Pixels, seen: Sighting) -> Image.Image:

@@ -23,7 +23,7 @@ def fill_in(goal: Job, shots: Sequence[Job], matches: Sequence[Sighting | None])
             if is_lifted and not firm_clash(Grid.from_quads(match.quads, board.size), labels, job.firm):
                 job.seen, job.is_final = replace(match, as_shown=goal.seen.as_shown), True
         elif match and job.is_boardless:
-            job.seen = match
+            job.seen = replace(match, as_shown=goal.seen.as_shown)
 
 
 def adopt(

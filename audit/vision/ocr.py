@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import cv2
@@ -38,7 +38,7 @@ class _Pass:
     """What one pass over an image holds until its wave ends."""
 
     job: Job
-    survey: Survey | None = None
+    survey: Survey
     cutouts: list[Cutout] = field(default_factory=list)
     grey: Pixels | None = None  # if it was searched, and so may become a reference
     reference: Reference | None = None
@@ -46,7 +46,7 @@ class _Pass:
     @property
     def marked(self) -> Grid | None:
         outline = self.job.shot.outline
-        return outline and Grid.from_corners(outline.corners, outline.size)
+        return Grid.from_corners(outline.corners, outline.size) if outline else None
 
 
 class BatchOcr:
@@ -64,64 +64,61 @@ class BatchOcr:
     def read(self, jobs: Sequence[Job], tile_sets: TileSets, thorough: bool) -> Iterator[Job]:
         """Give every job a sighting. Waves grow, so that most images can learn from those before them."""
         start, count = 0, 1
-        while wave := [_Pass(job) for job in jobs[start : start + count]]:
+        while some := jobs[start : start + count]:
+            # A thorough search has its own crops, in case a badly cut one stands for its group in the batch.
+            wave = [
+                _Pass(
+                    job, Survey(self._size, job.is_goal, tile_sets, CropCache() if thorough else self._crops)
+                )
+                for job in some
+            ]
             if thorough:
-                _each(partial(self._search_thoroughly, tile_sets=tile_sets), wave)
+                _each(self._search_thoroughly, wave)
             else:
-                self._read_quickly(wave, tile_sets)
+                self._read_quickly(wave)
             self._references[:0] = [each.reference for each in reversed(wave) if each.reference]
             del self._references[MOST_REFERENCES:]
             yield from (each.job for each in wave)
             start, count = start + count, min(2 * count, LARGEST_WAVE)
 
-    def _read_quickly(self, wave: list[_Pass], tile_sets: TileSets) -> None:
-        wave = _each(partial(self._cut, tile_sets=tile_sets), wave)
+    def _read_quickly(self, wave: list[_Pass]) -> None:
+        wave = _each(self._cut, wave)
         # In the batch's order, so that which crop stands for a group never depends on timing.
         for each in wave:
             each.cutouts = [self._crops.shared(cutout) for cutout in each.cutouts]
         _read_ahead([cutout for each in wave for cutout in each.cutouts[:1]])
-        wave = _each(lambda each: each.survey and each.survey.add(each.cutouts), wave)
+        wave = _each(lambda each: each.survey.add(each.cutouts), wave)
         # If this fails, each image asks for itself, and so only the one at fault is lost.
         with contextlib.suppress(BadImage):
-            consult_tesseract([cell for each in wave if each.survey for cell in each.survey.evidence])
-        _each(
-            lambda each: each.survey and _settle(each, each.survey, each.survey.outcome(), is_plain=True),
-            wave,
-        )
+            consult_tesseract([cell for each in wave for cell in each.survey.evidence])
+        _each(lambda each: _settle(each, each.survey.outcome(), is_plain=True), wave)
 
-    def _cut(self, each: _Pass, tile_sets: TileSets) -> None:
-        region, grey, references = self._open(each.job)
+    def _cut(self, each: _Pass) -> None:
+        region, grey, references = self._open(each)
         if marked := each.marked:
-            # A person's word on where the board is beats any search.
-            survey = Survey(marked.size, each.job.is_goal, tile_sets, self._crops, 0)
-            if isinstance(outcome := survey.pursue(survey.each_way_up(region, marked)), Decision):
-                each.job.seen, each.job.is_final = outcome.sighting, isinstance(outcome.result, Board)
-            else:
-                unread = Doubt(UNREAD_OUTLINE, (("?",) * marked.cols,) * marked.rows)
-                each.job.seen = Sighting(unread, quads=marked.as_quads())
+            _read_marked(each, region, marked)
             if each.job.is_final:
                 return
-        each.survey = Survey(self._size, each.job.is_goal, tile_sets, self._crops, region.area)
         if cutouts := next(filter(None, (reference.recut(region, grey) for reference in references)), None):
             each.cutouts = cutouts
             return
-        each.cutouts = list(by_labels(region, QUICK))
-        hard = [reference.board.grid for reference in references if not reference.is_plain]
-        each.cutouts += [cutout for grid in hard[:1] for cutout in in_cells(region, grid)]
+        hard = [reference.board.grid for reference in references if not reference.is_plain][:1]
+        each.cutouts = [
+            *by_labels(region, QUICK),
+            *(cutout for grid in hard for cutout in in_cells(region, grid)),
+        ]
         each.grey = grey
 
-    def _search_thoroughly(self, each: _Pass, tile_sets: TileSets) -> None:
-        region, each.grey, references = self._open(each.job)
-        # With crops of its own, in case a badly cut one stands for its group in the batch.
-        survey = Survey(self._size, each.job.is_goal, tile_sets, CropCache(), region.area)
+    def _search_thoroughly(self, each: _Pass) -> None:
+        region, each.grey, references = self._open(each)
         known = [reference.board.grid for reference in references[:1]]
         is_plain = all(reference.is_plain for reference in references)
-        _settle(each, survey, survey.pursue(survey.thorough_searches(region, known, is_plain)))
+        _settle(each, each.survey.pursue(each.survey.thorough_searches(region, known, is_plain)))
         each.job.is_final = True
 
-    def _open(self, job: Job) -> tuple[Region, Pixels, list[Reference]]:
-        region = Region.of(job.shot.pixels(), self._crop)
-        grey = cv2.cvtColor(region.pixels, cv2.COLOR_RGB2GRAY)
+    def _open(self, each: _Pass) -> tuple[Region, Pixels, list[Reference]]:
+        region = Region.of(each.job.shot.pixels(), self._crop)
+        grey, each.survey.area = cv2.cvtColor(region.pixels, cv2.COLOR_RGB2GRAY), region.area
         return (
             region,
             grey,
@@ -129,9 +126,19 @@ class BatchOcr:
         )
 
 
-def _settle(each: _Pass, survey: Survey, outcome: Decision | Doubt, is_plain: bool = False) -> None:
-    job, board = each.job, outcome.candidate if isinstance(outcome, Decision) else None
-    is_final = survey.is_final(outcome)
+def _read_marked(each: _Pass, region: Region, marked: Grid) -> None:
+    """A person's word on where the board is comes before any search."""
+    survey = replace(each.survey, size=marked.size, area=0, boards=[], others=[])
+    if isinstance(outcome := survey.pursue(survey.each_way_up(region, marked)), Decision):
+        each.job.seen, each.job.is_final = outcome.sighting, isinstance(outcome.result, Board)
+    else:
+        unread = Doubt(UNREAD_OUTLINE, (("?",) * marked.cols,) * marked.rows)
+        each.job.seen = Sighting(unread, quads=marked.as_quads())
+
+
+def _settle(each: _Pass, outcome: Decision | Doubt, is_plain: bool = False) -> None:
+    job, survey = each.job, each.survey
+    board, is_final = outcome.candidate if isinstance(outcome, Decision) else None, survey.is_final(outcome)
     # Marked cells are reported, unless a search reads them better, or they show nothing and it finds a board.
     if each.marked and not (is_final and board and (job.is_boardless or each.marked.overlaps(board.grid))):
         return
@@ -159,7 +166,7 @@ def _read_ahead(cutouts: list[Cutout]) -> None:
         )
 
 
-def _each(step: Callable[[_Pass], object], wave: list[_Pass]) -> list[_Pass]:
+def _each(step: Callable[[_Pass], None], wave: list[_Pass]) -> list[_Pass]:
     """Take one step for every image, and return those that are still open."""
 
     def guarded(each: _Pass) -> _Pass:

@@ -158,7 +158,7 @@ class ImageReader:
         fresh: dict[Hashable, list[Job]] = {}
         matched = [(job, job.seen) for job in jobs if job.seen.read_by != "ocr"]
         for job in (job for job in jobs if not job.is_final):
-            key = job.shot.key, job.shot.outline, job.is_goal
+            key: Hashable = job.shot.key, job.shot.outline, job.is_goal
             known = self._memory.get(key)
             if known and known.holds_under(tile_sets) and (known.is_final or not thorough):
                 self._memory.move_to_end(key)

@@ -36,7 +36,7 @@ class Survey:
     is_goal: bool
     tile_sets: TileSets
     crops: CropCache
-    area: float  # of the image
+    area: float = 0  # of the image
     boards: list[Candidate] = field(default_factory=list)
     others: list[Candidate] = field(default_factory=list)
 

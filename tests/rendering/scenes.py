@@ -32,8 +32,8 @@ def shot(image: Image.Image, outline: Outline | None = None) -> Shot:
     return Shot.of(np.asarray(image), outline)
 
 
-def sight(image: Image.Image, **options: object) -> Sighting:
-    return ImageReader(**options).read([shot(image)])[0][0]
+def sight(image: Image.Image, thorough: bool = True, **options: object) -> Sighting:
+    return ImageReader(**options).read([shot(image)], thorough=thorough)[0][0]
 
 
 def read_one(image: Image.Image, **options: object):

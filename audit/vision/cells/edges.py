@@ -63,7 +63,10 @@ def _outlines(pixels: Pixels) -> Iterator[Array]:
     smooth = cv2.GaussianBlur(pixels, (3, 3), 0)
     _, light = cv2.threshold(cv2.cvtColor(smooth, cv2.COLOR_RGB2GRAY), 0, 255, cv2.THRESH_OTSU)
     # Opening parts a board from the shadows and table edges that touch it.
-    masks = [cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)) for mask in (light, ~light)]
+    masks = [
+        cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+        for mask in (light, cv2.bitwise_not(light))
+    ]
     for strength in EDGE_STRENGTHS:
         edges = cv2.Canny(smooth, strength / 2.5, strength)
         masks += [cv2.morphologyEx(edges, cv2.MORPH_CLOSE, np.ones((gap, gap), np.uint8)) for gap in BRIDGES]

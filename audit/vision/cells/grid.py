@@ -21,7 +21,7 @@ def project(matrix: Array, points: Array) -> Array:
     return np.asarray(mapped[..., :2] / mapped[..., 2:])
 
 
-def affine(scale: float | Sequence[float], x: float = 0, y: float = 0) -> Array:
+def affine(scale: float | Sequence[float] | Array, x: float = 0, y: float = 0) -> Array:
     """The homography that scales, and then shifts."""
     across, down = np.broadcast_to(scale, 2)
     return np.array([[across, 0, x], [0, down, y], [0, 0, 1]], float)

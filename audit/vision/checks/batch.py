@@ -8,7 +8,6 @@ from audit.puzzle.board import BLANK, Board, Size
 from audit.readings.values import Doubt, Sighting
 from audit.vision.cells.grid import Grid
 from audit.vision.checks.board import FINISHED
-from audit.vision.tiles.alphabets import ALPHABETS
 
 SAME_WINDOW = 8  # pixels within which boards of one size are taken to lie in one place
 
@@ -17,7 +16,6 @@ def with_blank(goal: Sighting, shots: Sequence[Sighting]) -> Sighting:
     """A goal that shows all N tiles has its blank where the one that every deal lacks is."""
     if not isinstance(goal.result, Doubt) or goal.result.reason != FINISHED or not (size := goal.result.size):
         return goal
-    alphabet = next(each for each in ALPHABETS if each.as_shown(size.cells) == goal.as_shown)
     boards = [
         shot.result
         for shot in shots
@@ -26,7 +24,7 @@ def with_blank(goal: Sighting, shots: Sequence[Sighting]) -> Sighting:
     lacking = {tile for board in boards for tile in range(1, size.cells + 1) if tile not in board.tiles}
     if len(lacking) != 1:
         return goal
-    tiles = [alphabet.value(word.rstrip("?")) or BLANK for row in goal.result.best for word in row]
+    tiles = [int(word) for row in goal.result.best for word in row]
     return replace(goal, result=Board(size, tuple(BLANK if tile in lacking else tile for tile in tiles)))
 
 
@@ -62,7 +60,7 @@ def cross_checked(sightings: Sequence[Sighting]) -> list[Sighting]:
             else:
                 continue
             if len(Grid.from_quads(seen.quads, board.size).cells_in_common(grid)) == cells:
-                return replace(seen, result=Doubt(reason, board.labels), as_shown=())
+                return replace(seen, result=Doubt(reason, board.labels))
         return seen
 
     return [checked(seen) for seen in sightings]

@@ -45,14 +45,11 @@ def decide(candidate: Candidate, tile_sets: TileSets, size_given: bool, is_goal:
 
 
 def doubt(candidate: Candidate, tiles: Tiles, fault: Fault) -> Doubt:
-    """The fault, with the tiles' labels as its best reading."""
+    """The fault, with the tiles as its best reading."""
     reason, cells = fault
 
     def word(cell: int, tile: int | None) -> str:
-        if not tile:
-            return "?" if tile is None or cell in cells else str(BLANK)
-        label = candidate.alphabet.label(tile)
-        return label + "?" * (cell in cells or label == str(BLANK))
+        return "?" if tile is None or (cell in cells and not tile) else f"{tile}{'?' * (cell in cells)}"
 
     words, cols = [word(*pair) for pair in enumerate(tiles)], candidate.size.cols
     return Doubt(reason, tuple(tuple(words[at : at + cols]) for at in range(0, len(words), cols)), cells)
@@ -140,7 +137,8 @@ def _two_blanks(candidate: Candidate, tiles: Tiles) -> tuple[int, ...]:
     if len(blanks) != 2 or set(tiles) != set(range(len(tiles) - 1)):
         return ()
     first, second = (candidate.cells[cell].crop for cell in blanks)
-    return blanks if first.digits is None and second.digits is None and first.shares_ground([second]) else ()
+    is_alike = first is second or first.shares_ground([second])
+    return blanks if first.digits is None and second.digits is None and is_alike else ()
 
 
 def _zero_fault(candidate: Candidate, tiles: Tiles, size_known: bool) -> Fault | None:

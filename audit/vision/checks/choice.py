@@ -137,6 +137,5 @@ def _is_preview(decision: Decision, main: Decision, is_goal: bool) -> bool:
     if isinstance(decision.result, Board):
         return decision.is_goal_shaped
     # Small digits are often misread, so it is enough that most of them count up.
-    values = (decision.candidate.alphabet.value(word) for row in decision.result.best for word in row)
-    numbers = [value for value in values if value is not None]
+    numbers = [int(word) for row in decision.result.best for word in row if word.isdecimal()]
     return sum(after == before + 1 for before, after in pairwise(numbers)) >= len(numbers) / 2

@@ -56,7 +56,13 @@ def placement_fault(
         )
     if highest <= len(tiles) or None in tiles:
         return None
-    cut = [side for side in _sides(candidate) if side.at_image_edge and (side.is_short or side.goes_on)]
+    # Numbers too high for these cells, which one more row would make a square.
+    lacks_one = abs(candidate.size.rows - candidate.size.cols) == 1
+    cut = [
+        side
+        for side in _sides(candidate)
+        if side.at_image_edge and (side.goes_on or (side.is_short and lacks_one))
+    ]
     return (CUT_OFF, cut[0].cells) if cut else None
 
 
@@ -140,21 +146,23 @@ def _moving(candidate: Candidate, tiles: Sequence[int | None], is_full_set: bool
         step = np.sign(shifts[cell]) * (np.abs(shifts[cell]) == lengths[cell])
         if usual < TIDY and (np.sign(empty - places[cell]) == step).all(axis=1).any():
             return _in_mid_slide(candidate, cell), shifted
-    if is_full_set:
-        where = candidate.size.places(shifted)
-        return (
-            (Message("image-out-of-line", "a label stands out of line ({places})", places=where), shifted)
-            if shifted
-            else None
-        )
     # A label on the way between an empty cell and its neighbour.
     strays = candidate.cutout.lattice.strays
     strays = strays[((strays > places[0] - MOST_SHIFT) & (strays < places[-1] + MOST_SHIFT)).all(axis=1)]
     apart = np.sort(np.abs(places[:, None] - strays), axis=2)
     passed = ((apart[..., 0] < MOST_SHIFT / 2) & (apart[..., 1] < 1 - MOST_SHIFT)).any(axis=1)
     cells = tuple(np.flatnonzero(passed).tolist())
-    if usual < TIDY and len(cells) == 2 and BLANK in (tiles[cell] for cell in cells):
+    left_behind = not any(candidate.places[cell] in candidate.cutout.lattice.labels for cell in cells)
+    if (
+        usual < TIDY
+        and len(cells) == 2
+        and BLANK in (tiles[cell] for cell in cells)
+        and (left_behind or not is_full_set)
+    ):
         return _in_mid_slide(candidate, cells[0]), cells
+    if shifted and is_full_set:
+        where = candidate.size.places(shifted)
+        return Message("image-out-of-line", "a label stands out of line ({places})", places=where), shifted
     return None
 
 

@@ -14,7 +14,7 @@ VALUES = 100  # a label's value is its tile's number, up to 99. The value 0 is a
 # Specks, underlines (as on 6 and 9) and tile edges come out as these.
 MARKS = " .,·'`\"_-:。，、’‘“”()[]（）"
 # With no word around it, a character is easily taken for another of the same shape.
-SAME_SHAPE = ("0Oo〇○口", "1lI|丨", "2Zz己", "4Чч", "5Ss", "6bG", "8B日曰", "9gq")
+SAME_SHAPE = ("0Oo〇○口", "1lI|丨/\\丿Ⅰ", "2Zz己", "4Чч", "5Ss", "6bG", "8B日曰", "9gq")
 SAME_SHAPE_WEIGHT = 0.6  # under 1, so that a grid of letters is never read as numbers with confidence
 # These differ only in size or in the font's whim.
 IDENTICAL = ("Il|丨", "Cc", "Jj", "Kk", "Mm", "Oo", "Pp", "Ss", "Uu", "Vv", "Ww", "Xx", "Zz")

@@ -60,7 +60,8 @@ class TileCrop:
 
     @property
     def ground(self) -> Array:
-        return np.asarray(np.median(self.scene[::4, ::4], axis=(0, 1)))
+        """The colour above and below the label."""
+        return np.asarray(np.median(self.scene[[0, 2, -3, -1], ::3], axis=(0, 1)))
 
     def difference(self, other: "TileCrop") -> int:
         """The most by which the two labels' shapes differ at any point, of 255."""
@@ -111,8 +112,8 @@ def crop_label(window: Pixels, ink: Ink, expected_x: float, widest: float) -> Ti
 
 def _without_space(shade: Pixels) -> Pixels:
     """With widely spaced digits moved together, so that they read as one number."""
-    inked = shade.any(axis=0, keepdims=True).astype(np.uint8)
-    return shade[:, cv2.dilate(inked, np.ones((1, WIDEST_SPACE + 1), np.uint8))[0] > 0]
+    near_ink = cv2.dilate(shade.max(axis=0, keepdims=True), np.ones((1, WIDEST_SPACE + 1), np.uint8))
+    return shade[:, np.flatnonzero(near_ink)]
 
 
 def _within(window: Pixels, box: Box, margin: int) -> Pixels:

@@ -68,7 +68,12 @@ def completed(
         ):
             tiles[index] = BLANK
     unread = [index for index, tile in enumerate(tiles) if tile is None]
-    if len(unread) == len(left := wanted - set(tiles)) == 1 and _is_last_tile(unread[0], cells, tiles):
+    # The highest tile is never filled so: without it, an unread 0 would be a full set too.
+    if (
+        len(unread) == len(left := wanted - set(tiles)) == 1
+        and max(wanted) not in left
+        and _is_last_tile(unread[0], cells, tiles)
+    ):
         tiles[unread[0]] = left.pop()
     return tiles
 
