@@ -2,6 +2,8 @@
 
 import math
 
+from audit.analysis.tails import beta_below
+
 CONFIDENCE = 0.95
 
 
@@ -11,9 +13,15 @@ def upper_bound(failures: int, trials: int) -> float:
         return 1.0
     if failures == 0:
         return float(1 - (1 - CONFIDENCE) ** (1 / trials))
-    from scipy.special import betaincinv
-
-    return float(betaincinv(failures + 1, trials - failures, CONFIDENCE))
+    low, high = failures / trials, 1.0
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (
+            (middle, high)
+            if beta_below(failures + 1, trials - failures, middle) < CONFIDENCE
+            else (low, middle)
+        )
+    return high
 
 
 def trials_for(rate: float) -> int:

@@ -2,8 +2,7 @@
 
 import math
 
-from scipy import special
-
+from audit.analysis.tails import beta_below, gamma_tails
 from audit.puzzle.board import Size
 
 # Each test's share of false alarms. They add up to under 1%, so that holds however the tests are related.
@@ -29,23 +28,27 @@ def arrangements(size: Size) -> float:
 
 
 def poisson_at_least(seen: int, mean: float) -> float:
-    return float(special.pdtrc(seen - 1, mean)) if seen > 0 else 1.0
+    return gamma_tails(seen, mean)[0] if seen > 0 else 1.0
 
 
 def poisson_at_most(seen: int, mean: float) -> float:
-    return float(special.pdtr(seen, mean))
+    return gamma_tails(seen + 1, mean)[1] if seen >= 0 else 0.0
 
 
 def binomial_at_most(seen: int, trials: int, share: float) -> float:
-    return float(special.bdtr(seen, trials, share))
+    return beta_below(trials - seen, seen + 1, 1 - share) if 0 <= seen < trials else float(seen >= 0)
 
 
 def normal_at_most(score: float) -> float:
-    return float(special.ndtr(score))
+    return math.erfc(-score / math.sqrt(2)) / 2
 
 
 def skewed_at_least(excess: float, variance: float, third_moment: float) -> float:
     """The upper tail of a count that is `excess` above its mean, from the gamma curve with its moments."""
     scale = third_moment / (2 * variance)
     shape = variance / scale**2
-    return float(special.gammaincc(shape, max(0.0, shape + (excess - 0.5) / scale)))
+    return gamma_tails(shape, shape + (excess - 0.5) / scale)[1]
+
+
+def chi_square_at_least(misfit: float, freedom: int) -> float:
+    return gamma_tails(freedom / 2, misfit / 2)[1]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 class Naming(Enum):
     TRIAL = "trial"
-    LIKE_A_GOAL = "like a goal"  # solved-it.png: a goal only if its board is in order
+    LIKE_A_GOAL = "like-a-goal"  # solved-it.png: a goal only if its board is in order
     SOLVED = "solved"  # solved.png: the same, but a picture, which shows no order, is taken at its word
     GOAL = "goal"
 
@@ -23,7 +23,9 @@ _SOLVED = re.compile(rf"(?:{_SIZE} )?solved(?: ?(?:{_SIZE}|{_NOUN}))*")
 _LIKE_A_GOAL = re.compile(r"goal|(?<!un)(?<!not )solved|(?<!未)完成|ゴール")
 
 _LITTER = re.compile(r"[.~].*|thumbs\.db|desktop\.ini|__macosx|__pycache__|node_modules")
-_NO_TRIALS = re.compile(r"(readme|licen[cs]e)(\..*)?|.*\.(html?|css|js|py|toml|sh|bat|lnk|url)")
+_NO_TRIALS = re.compile(
+    r"(readme|licen[cs]e)(\..*)?|.*\.(html?|css|js|py|toml|sh|bat|lnk|url|debug\.(png|txt))"
+)
 _COMPANION = re.compile(r".*(\.(aae|xmp|thm|lrv|dop|pp3)|zone\.identifier|com\.dropbox\.attrs)")
 _PHOTO_JSON = re.compile(r".*\.(png|jpe?g|hei[cf]|webp|gif|mp4|mov)(\.s[\w-]*)?(\(\d+\))?\.json")
 _PHOTO_KEYS = re.compile(rb'"(photoTakenTime|creationTime|imageViews|googlePhotosOrigin|albumData|geoData)"')

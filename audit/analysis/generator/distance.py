@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from audit.analysis import chance
 from audit.analysis.generator.deals import Deals
@@ -66,7 +65,7 @@ def distance_bars(deals: Deals, distances: Distances) -> DistanceBars:
         simulated = steps_home(_fair_like(deals), distances.goal)
         fair = np.histogram(simulated, edges)[0] / len(simulated)
     else:
-        fair = np.diff(special.ndtr((edges - distances.fair_mean) / deviation))
+        fair = np.diff([chance.normal_at_most(score) for score in (edges - distances.fair_mean) / deviation])
     seen = np.histogram(distances.each, edges)[0] / len(deals)
     return DistanceBars(
         deals.in_words,

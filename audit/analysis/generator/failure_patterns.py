@@ -1,12 +1,13 @@
 """Whether the unsolvable boards have the blank in particular cells."""
 
+import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
-from scipy import special
 
 from audit.analysis.generator.deals import Deals, colours
+from audit.analysis.tails import log_beta
 from audit.puzzle.arrays import Counts, Mask
 from audit.puzzle.board import Size
 
@@ -57,7 +58,10 @@ class _Grouping:
     def log_likelihood(self) -> float:
         """Of the failures, if each group has a rate of its own, under Jeffreys' prior."""
         passes = self.deals - self.failures
-        return float((special.betaln(self.failures + 0.5, passes + 0.5) - np.log(np.pi)).sum())
+        return sum(
+            log_beta(failed + 0.5, passed + 0.5) - math.log(math.pi)
+            for failed, passed in zip(self.failures.tolist(), passes.tolist(), strict=True)
+        )
 
 
 def failure_pattern(deals: Deals, failed: Mask) -> FailurePattern | None:
@@ -65,7 +69,7 @@ def failure_pattern(deals: Deals, failed: Mask) -> FailurePattern | None:
     if failures in (0, number):
         return None
     best = max(_groupings(deals, failed), key=lambda grouping: grouping.log_likelihood)
-    one_rate = sum(special.xlogy(part, part / number) for part in (failures, number - failures))
+    one_rate = sum(part * math.log(part / number) for part in (failures, number - failures) if part)
     if best.log_likelihood - one_rate < _CLEAR_PATTERN:
         return None
     rates = best.failures / np.maximum(best.deals, 1)

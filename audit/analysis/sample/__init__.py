@@ -38,7 +38,7 @@ def find_sample(boards: Boards, goals: Sequence[Board], same_content: Mask, runs
     copy, played = np.zeros_like(solved), np.zeros_like(solved)
     if len(boards) < 2:
         return Sample(solved, copy, played, copy, each, no_deal_seen=False)
-    # These load SciPy, which judging one board should not wait for.
+    # Judging one board should not wait for these to load.
     from audit.analysis.sample.copies import find_copies
     from audit.analysis.sample.idle import mostly_at_goal
     from audit.analysis.sample.played import game_starts

@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 import numpy as np
-from scipy import special
 
 from audit.analysis import chance
 from audit.analysis.generator.case import Case
@@ -127,5 +126,5 @@ def _fits_walk(deals: Deals) -> bool:
     means = len(deals) * ways_in / ways_in.sum()
     misfit = ((deals.blank_counts - means) ** 2 / means).sum()
     even_misfit = ((deals.blank_counts - means.mean()) ** 2 / means.mean()).sum()
-    fits = special.chdtrc(len(means) - 1, misfit) > chance.WORTH_A_NOTE
+    fits = chance.chi_square_at_least(misfit, len(means) - 1) > chance.WORTH_A_NOTE
     return bool(deals.one_class and fits and misfit < even_misfit)
