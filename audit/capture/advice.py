@@ -1,8 +1,9 @@
 """Say why no deal was got: what was tried, what was seen, and what could change that."""
 
+from audit.capture.ranking import COSTS, DEALING, Attempt
 from audit.capture.rehearsal import Seen
 from audit.capture.roles import Role, role_of
-from audit.capture.search import COSTS, DEALING, Attempt, Search
+from audit.capture.search import Search
 from audit.messages import Message, joined
 
 MOST_LISTED = 12

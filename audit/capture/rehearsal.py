@@ -228,6 +228,8 @@ class Rehearsal:
         }
         if self.dealer.plan.goal_on_load:
             return next((frame for frame in drawn if frame in boards.values() or not self.size), None)
+        if self.dealer.sight.goals:
+            return None  # a second picture of the goal would add nothing
         # With two boards on show before the deal, neither can be trusted to be the goal.
         return next(iter(boards.values())) if len(boards) == 1 and goal_name(next(iter(boards))) else None
 

@@ -10,10 +10,11 @@ from audit.capture.browser import open_browser
 from audit.capture.folder import Folder
 from audit.capture.plan import Plan
 from audit.capture.play.session import play
+from audit.capture.ranking import Attempt
 from audit.capture.rehearsal import Seen
 from audit.capture.roles import Role, role_of
 from audit.capture.screen import Refused, Screen
-from audit.capture.search import Attempt, Search
+from audit.capture.search import Search
 from audit.capture.sight import Sight, named_goals
 from audit.capture.sizes import other_sizes
 from audit.deals.settling import NeverSettled

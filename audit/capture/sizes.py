@@ -1,15 +1,17 @@
 """The other sizes that a game offers, and the way to each."""
 
 from dataclasses import replace
+from math import dist
 
+from audit.capture.ranking import Attempt, Route
 from audit.capture.rehearsal import Seen
 from audit.capture.roles import Role, role_of, size_named
-from audit.capture.screen import Control
-from audit.capture.search import Attempt, Route, Search
+from audit.capture.screen import Control, centre
+from audit.capture.search import Search
 from audit.inputs.capture_format import Way
 from audit.puzzle.board import Size
 
-NAMING_SECONDS = 20.0  # for trying the controls that may give other sizes
+NAMING_SECONDS = 40.0  # for trying the controls that may give other sizes
 
 
 def other_sizes(search: Search, dealt: Attempt) -> list[Way]:
@@ -40,7 +42,9 @@ def _by_level(search: Search, dealt: Attempt, deadline: float) -> list[Way]:
 def _by_label(search: Search, dealt: Attempt, deadline: float) -> list[Way]:
     """One label is tried. It shows which clicks a size needs, and whether labels give rows first."""
     passed = _on_the_way(search, dealt.route)
-    offered = _labels([control for attempt in passed for control in attempt.controls])
+    offered = _labels(
+        [control for attempt in passed for control in attempt.controls if control.kind != "text"]
+    )
     if not offered and dealt.route:  # a game that deals on load is spared this detour
         menus = [
             (*each.route, control)
@@ -51,39 +55,31 @@ def _by_label(search: Search, dealt: Attempt, deadline: float) -> list[Way]:
         offered = _labels(
             [control for route in menus[:1] for control in search.attempt(route, prove=False).controls]
         )
-    ways: list[Way] = []
-    for size in sorted(offered, key=lambda size: (size.rows == size.cols, size.cells < 9, size.cells)):
-        if size == dealt.way.size or _turned(size) == dealt.way.size:
-            continue
-        found = search.find(deadline - search.screen.now(), {size, _turned(size)}, prove=False)
-        if found is None:
-            break
-        ways.append(found.way)
-        chosen = [at for at, control in enumerate(found.route) if role_of(control) is Role.SIZE]
-        if len(chosen) == 1:
-            return _likewise(search, found, chosen[0])
-    return ways
+    others = offered - {dealt.way.size, dealt.way.size and _turned(dealt.way.size)}
+    if not others:
+        return []
+    size = min(others, key=lambda size: (size.rows == size.cols, size.cells < 9, size.cells))
+    found = search.find(deadline - search.screen.now(), {size, _turned(size)}, prove=False)
+    return [found.way, *filter(None, (_likewise(search, found, each) for each in offered))] if found else []
 
 
-def _likewise(search: Search, found: Attempt, at: int) -> list[Way]:
-    """The ways that differ from this one only in the size that they click."""
-    turned = size_named(found.route[at]) != found.way.size
-    return [
-        replace(
-            search.way_of((*found.route[:at], control, *found.route[at + 1 :])),
-            size=_turned(size) if turned else size,
-        )
-        for size, control in _labels(search.attempts[found.route[:at]].controls, found.route[at].kind).items()
-    ]
+def _likewise(search: Search, found: Attempt, label: Size) -> Way | None:
+    """The way that differs from this one only in the size that it clicks."""
+    route, size = list(found.route), None
+    for at, taken in enumerate(found.route):
+        if role_of(taken) is Role.SIZE:
+            offered = search.attempts[found.route[:at]].controls
+            # Rows and columns may each have a row of buttons with the same numbers.
+            alike = [each for each in offered if each.kind == taken.kind and _labels([each]) == {label}]
+            if not alike:
+                return None
+            route[at] = min(alike, key=lambda each: dist(centre(each.box), centre(taken.box)))
+            size = label if size_named(taken) == found.way.size else _turned(label)
+    return size and replace(search.way_of(tuple(route)), size=size)
 
 
-def _labels(controls: list[Control], kind: str | None = None) -> dict[Size, Control]:
-    sized = [
-        each
-        for each in controls
-        if role_of(each) is Role.SIZE and (each.kind == kind if kind else each.kind != "text")
-    ]
-    return {size: control for control in reversed(sized) if (size := size_named(control))}
+def _labels(controls: list[Control]) -> set[Size]:
+    return {size for each in controls if role_of(each) is Role.SIZE and (size := size_named(each))}
 
 
 def _turned(size: Size) -> Size:

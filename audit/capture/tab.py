@@ -23,6 +23,7 @@ from audit.readings.values import Crop, Point
 
 SCRIPT = Path(__file__).with_name("page.js").read_text(encoding="utf-8")
 TALLEST_WINDOW = 2000  # pixels
+PAGE_MARGINS = 100  # pixels by which a page that fills any window may overflow it
 TRIES = 3  # at a question that the page cuts short by loading another
 DRAG_STEPS = 4  # games that follow the pointer need to see it on its way
 
@@ -53,7 +54,7 @@ class Tab(Screen):
     ) -> None:
         self._browser, self._address, self._window = browser, address, window
         self._timeout, self._heed_interrupt = timeout, heed_interrupt
-        self._careful = self._guarded = False
+        self._careful = self._guarded = self._has_grown = False
         self._refused: list[str] = []
 
     def load(self, careful: bool) -> None:
@@ -89,8 +90,11 @@ class Tab(Screen):
     def fit_page(self) -> bool:
         page = self._again(ANSWER, lambda: self._page.locator(":root").evaluate("root => root.scrollHeight"))
         width, height = self._window
-        self._window = width, max(height, min(int(page), TALLEST_WINDOW))
-        return self._window[1] > height
+        needed = min(int(page), TALLEST_WINDOW)
+        if needed <= height + PAGE_MARGINS * self._has_grown:
+            return False
+        self._window, self._has_grown = (width, needed), True
+        return True
 
     def now(self) -> float:
         return time.monotonic()

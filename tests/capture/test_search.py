@@ -1,5 +1,8 @@
 """Finding a way in, on the fake screen. What is recorded is compared with what the game says it dealt."""
 
+from dataclasses import replace
+from functools import partial
+
 import pytest
 
 from audit.capture.roles import Role, role_of, size_named
@@ -195,6 +198,46 @@ def test_other_sizes_are_named_with_flags_that_deal_them(tmp_path):
         assert {board.size for board in boards_in(folder)} == {way.size}
     said = [str(found.message) for found in read_capture(tmp_path / "first" / "capture.json")]
     assert '3x4: --setup "4 x 3" --new-game "Restart"' in said[-1]
+
+
+def test_sizes_behind_a_settings_page_with_a_button_for_each_side(tmp_path):
+    class Settings(Game):
+        def open(self):
+            self.size = Size(4, 4)
+            self.title()
+
+        def title(self):
+            self.buttons = {"Play": lambda: (self.buttons.clear(), self.deal()), "Settings": self.settings}
+
+        def settings(self):
+            self.buttons = {
+                f"#{side}{n}": partial(self.choose, side, n) for side in ("rows", "cols") for n in (3, 4, 5)
+            }
+            self.buttons["OK"] = self.title
+
+        def choose(self, side, n):
+            self.size = replace(self.size, **{side: n})
+
+        def controls(self, board):
+            return [
+                replace(each, text=each.step[-1], box=(200, 100 * ("cols" in each.step), 9, 9))
+                if "#" in each.step
+                else each
+                for each in super().controls(board)
+            ]
+
+    assert [way.steps for way in capture(Settings(), tmp_path).note.other_sizes] == [
+        ("Settings", f"#rows{n}", f"#cols{n}", "OK", "Play") for n in (3, 5)
+    ]
+
+
+def test_a_menu_that_brings_a_demo_to_rest_is_no_way_in(tmp_path):
+    class Rests(Demo):
+        def open(self):
+            super().open()
+            self.buttons = {"Options": self.timers.clear, "Aloita": self.play}
+
+    assert capture(Rests(), tmp_path).note.ways[0].steps == ("Aloita",)
 
 
 def test_a_level_is_tried_to_learn_its_size(tmp_path):
