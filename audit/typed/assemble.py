@@ -59,7 +59,7 @@ def assemble(lines: Sequence[Line], hints: Hints, stated: Size | None = None) ->
         differ = Message("typed-other-size", "the board is {a}, and {b} was stated", a=sizes[0], b=sizes[1])
         return _doubt(differ, rows, range(found.cells)), ()
     numbers, labels = numbered(tokens, found.cells, hints.blank)
-    return _board(rows, numbers, found, hints), labels
+    return _board(rows, numbers, labels, found, hints), labels
 
 
 def in_doubt(board: Board, reason: Message) -> Doubt:
@@ -67,7 +67,7 @@ def in_doubt(board: Board, reason: Message) -> Doubt:
     return Doubt(reason, board.labels, tuple(range(board.size.cells)))
 
 
-def _board(rows: Rows, numbers: list[int | None], size: Size, hints: Hints) -> Board | Doubt:
+def _board(rows: Rows, numbers: list[int | None], labels: Labels, size: Size, hints: Hints) -> Board | Doubt:
     tokens = joined(rows)
     if unsure := [cell for cell, number in enumerate(numbers) if number is None or number > MAX_TILE]:
         place, token = size.place(unsure[0]), tokens[unsure[0]]
@@ -81,7 +81,7 @@ def _board(rows: Rows, numbers: list[int | None], size: Size, hints: Hints) -> B
     tiles = [number for number in numbers if number is not None]
     if len(set(tiles)) == len(tiles) and BLANK in tiles:
         return Board(size, tuple(tiles))
-    reason, cells = explain_tiles(tiles, likely_tiles(set(tiles), size.cells), size)
+    reason, cells = explain_tiles(tiles, likely_tiles(set(tiles), size.cells), size, labels)
     return _doubt(reason, rows, cells, numbers)
 
 
@@ -166,10 +166,11 @@ def _unfolded(tokens: list[str], size: Size | None, hints: Hints) -> Message:
 
 
 def _with_faults(reason: Message, tokens: list[str], cells: int, hints: Hints) -> Message:
-    tiles = [number for number in numbered(tokens, cells, hints.blank)[0] if number is not None]
+    numbers, labels = numbered(tokens, cells, hints.blank)
+    tiles = [number for number in numbers if number is not None]
     if sorted(tiles) == [BLANK, *(expected := likely_tiles(set(tiles), cells))]:
         return reason
-    return joined_by(": ", reason, explain_tiles(tiles, expected, None)[0])
+    return joined_by(": ", reason, explain_tiles(tiles, expected, None, labels)[0])
 
 
 def _doubt(

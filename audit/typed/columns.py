@@ -109,7 +109,7 @@ def header_of(names: tuple[str, ...]) -> Header:
 
 def find_header(cells: Sequence[str]) -> Header | None:
     """The header that these cells are, if their words show it."""
-    names = tuple(cell.strip() for cell in cells)
+    names = tuple(re.sub(r"^(\d+)\.0$", r"\1", unicodedata.normalize("NFKC", cell.strip())) for cell in cells)
     if sum(map(bool, names)) < 2 or any(re.search(LIKE_DATA, name) or as_name(name) for name in names):
         return None  # `goal,snail` states a goal
     header = header_of(names)

@@ -65,8 +65,9 @@ def with_extras(detail: Detail, note: str, as_shown: Labels) -> Detail:
 
 def labels_in_order(board: str, shown: str) -> str:
     """A report's `as_shown` cell, as the label of each tile in turn."""
-    label_of = dict(zip(board.replace("/", " ").split(), shown.replace("/", " ").split(), strict=False))
-    return " ".join(label_of.get(str(tile), "?") for tile in range(1, len(label_of)))
+    tiles, labels = (text.replace("/", " ").replace("?", "").split() for text in (board, shown))
+    label_of = dict(zip(tiles, labels, strict=False))
+    return " ".join(label_of.get(str(tile), "?") for tile in range(1, len(tiles)))
 
 
 def _without_guard(text: str) -> str:

@@ -44,7 +44,9 @@ Item = Tiles | Words
 
 
 def items_in(line: int, written: str, beside: bool = False) -> Iterator[Item]:
-    text = normalise(written).strip()
+    if not (text := normalise(written).strip()):
+        yield Words(line, "", quiet=True)
+        return
     if RULE.fullmatch(text):
         return  # a drawn line parts rows as often as it parts boards, so it says nothing
     strips = _strips(written)

@@ -26,6 +26,8 @@ def one_under_another(rows: Iterable[Row]) -> Iterator[tuple[int, str, bool]]:
 
 
 def _is_mostly_numbers(row: Row) -> bool:
+    if not row[1]:
+        return False
     numbers = len(re.findall(r"\b\d{1,3}\b", row[1]))
     return numbers > max(1, len(re.findall(r"[^\W\d_]{2,}", row[1]))) or bool(RULE.fullmatch(row[1].strip()))
 

@@ -10,7 +10,7 @@ import numpy as np
 from audit.messages import Message
 from audit.puzzle.board import MAX_SIDE, Board
 from audit.readings.values import TYPED, Detail, Reading
-from audit.typed.columns import BOARD, GOAL, LIKE_DATA, Header, find_header
+from audit.typed.columns import BOARD, GOAL, LIKE_DATA, SHAPE_ROLES, Header, find_header
 from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS
 from audit.typed.fields import detail_of
 from audit.typed.goals import as_name, stated_goals
@@ -26,7 +26,7 @@ from audit.typed.tokens import MARK, is_square, is_whole, joined, tile_token
 # A header has words and a separator, and no run of numbers, unless those count its columns.
 _MAYBE_HEADER = re.compile(
     rf"\n(?=[^\n{SEPARATORS}]*+[{SEPARATORS}])"
-    rf"(?=[^\n\d]*+(?:0\W++){{0,2}}1\W++2\b|(?![^\n]*?(?:{LIKE_DATA}))[^\n]*?[^\W\d_])"
+    rf"(?=[^\n\d]*+(?:[0０][.0]*+\W++){{0,2}}[1１][.0]*+\W++[2２]\b|(?![^\n]*?(?:{LIKE_DATA}))[^\n]*?[^\W\d_])"
 )
 _NUMBERED_HEADER = Message(
     "typed-numbered-header", "numbers that count up were taken as the columns' names, and not as a board"
@@ -175,7 +175,10 @@ class _Section:
             ledger.notices[_NUMBERED_HEADER].append(self.title[0])
         table = Table(header, plan, ledger)
         cells = (table.board_in(text, None) for slot in plan.boards for text in texts_in(slot, rows[:40]))
-        if not any(cell and isinstance(cell.result, Board) and cell.result.size.cells > 4 for cell in cells):
+        says_how_to_read = header.roles.keys() & {"read_by", *SHAPE_ROLES} and plan.boards
+        if not says_how_to_read and not any(
+            cell and isinstance(cell.result, Board) and cell.result.size.cells > 4 for cell in cells
+        ):
             drawn = (self._drawn(row, kept_roles=(BOARD,)) for row in rows[:40])
             read_prose(enumerate(drawn), sample := Ledger(ledger.hints))
             results = [entry.found.result for entry in sample.entries if isinstance(entry.found, Reading)]

@@ -121,13 +121,20 @@ def numbered(tokens: Sequence[str], cells: int, blank: int | None = None) -> tup
     shown = {number: token for number, token in zip(numbers, tokens, strict=True) if number}
     if all(token == str(number) for number, token in shown.items()):
         return numbers, ()
-    return numbers, tuple(shown.get(number, "?") for number in range(1, max(cells, 2)))
+    # A tile that is missing has a label too, by which a message can name it.
+    case = str.upper if any(token.isupper() for token in shown.values()) else str
+    known = {number: case(label) for label, number in alphabet.items()} | shown
+    return numbers, tuple(
+        known.get(number, str(number - (shown.get(1) == "0"))) for number in range(1, cells)
+    )
 
 
 def is_whole(tokens: Sequence[str]) -> bool:
     """Whether these are exactly the tiles of some board."""
     cells = len(tokens)
-    return cells >= 4 and len(set(tokens)) == cells and set(numbered(tokens, cells)[0]) == set(range(cells))
+    if cells < 4 or (tokens[0].isdecimal() and tokens[0] != "0" and "1" not in tokens):
+        return False
+    return len(set(tokens)) == cells and set(numbered(tokens, cells)[0]) == set(range(cells))
 
 
 def distinct_tiles(tokens: Sequence[str]) -> int:

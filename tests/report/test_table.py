@@ -122,3 +122,20 @@ def test_a_failed_write_leaves_the_earlier_reports_whole(tmp_path, monkeypatch, 
     with pytest.raises(AuditError, match=f"trials.csv.*{words}"):
         run_audit(deals(5)).write(tmp_path)
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_each_rows_goal_note_and_labels_survive_being_read_back(tmp_path):
+    rows = [f"{board},,plain" for board in deals(3, side=3)]
+    rows += [f'{board},{goal},"a, ""b"""' for goal in ("snail", "standard") for board in deals(9, side=3)[3:]]
+    rows += ["C A B/D _ F/G H E,,", "H F G/B E D/C _ A,,", "2 0 1/3 _ 5/6 7 4,,", "C A B/D _ F/G H F,,"]
+    (tmp_path / "boards.csv").write_text("\n".join(["board,goal,note", *rows]), encoding="utf-8")
+    run_audit(tmp_path / "boards.csv").write(tmp_path / "first")
+    run_audit(tmp_path / "first/trials.csv").write(tmp_path / "second")
+    first, second = ([row | {"source": ""} for row in rows_of(tmp_path / out)] for out in ("first", "second"))
+    assert second[:-1] == first[:-1]
+    assert second[-1]["as_shown"] == "C A B/D _ F/G H F"
+    assert [row["goal_source"] for row in first[:4]] == ["assumed"] * 3 + ["detected"]
+    assert [row["goal"] for row in first[8:10]] == ["1 2 3/8 0 4/7 6 5", "1 2 3/4 5 6/7 8 0"]
+    assert [row["as_shown"] for row in first[14:17]] == ["", "C A B/D _ F/G H E", "H F G/B E D/C _ A"]
+    assert [row["verdict"] for row in first[17:]] == ["misread"] * 2
+    assert first[3]["note"] == 'a, "b"'

@@ -1,5 +1,7 @@
 """Tables, JSON, solvers' logs and other alphabets: every board in them is found, and nothing else is."""
 
+import re
+
 import pytest
 
 from tests.reading import boards, notices, readings, workbook
@@ -17,6 +19,8 @@ def cases(*pairs):
     (f"{NINE}\n{commas(A)}\n{commas(B)}", [A, B]),
     (f",{NINE}\n0,{commas(A)}\n1,{commas(B)}", [A, B]),
     (f"Unnamed: 0,{NINE},moves\n0,{commas(A)},4\n1,{commas(B)},31", [A, B]),
+    (f"{NINE.replace(',', '.0,')}.0,moves\n{commas(A)},4", [A]),
+    (f"０,１,２,３,４,５,６,７,８,moves\n{commas(A)},4", [A]),
     (f"1,2,3,4,5,6,7,8,9\n{commas(A)}", [A]),
     (f"{NINE}\n{commas(A)}\n{NINE}\n{commas(B)}", [A, B]),
     (f"   0  1  2  3  4  5  6  7  8\n0  {flat(A, '  ')}\n1  {flat(B, '  ')}", [A, B]),
@@ -178,3 +182,14 @@ def test_a_logs_goal_rows_and_removed_rows_are_no_trials():
     assert (len(only_a_goal), [str(one.goal) for one in only_a_goal.goals]) == (0, [SOLVED])
     found = readings(f"{header}1,{A},,,,\n2,{B},,,yes,\n3,{C},,,yes,\n4,{A},,,,")
     assert (len(found), [str(one.result) for one in found.set_aside]) == (2, [B, C])
+
+
+def test_a_fault_among_letters_is_named_in_letters():
+    assert "F appears twice and E is missing" in str(readings("C A B/D _ F/G H F").doubts[0].reason)
+
+
+def test_each_board_in_the_manuals_table_of_forms_is_read(root):
+    rows = (root / "docs/typed.md").read_text(encoding="utf-8").partition("| a grid |")[0].splitlines()
+    examples = [text for row in rows if row.startswith("|") for text in re.findall("`(.+?)`", row)]
+    assert len(examples) > 15
+    assert [text for text in examples if len(found := boards(text)) != 1 or "flagged" in found] == []
