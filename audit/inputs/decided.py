@@ -13,7 +13,7 @@ from audit.inputs.cache import content_key
 from audit.inputs.corrections import CORRECTIONS_NAME, GOAL, TRIAL, UNDECIDED, Decision, load_corrections
 from audit.inputs.source import Source, real_folder
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Authority, Found, Reading, Stack, StatedGoal
+from audit.readings.values import Authority, Found, Reading, Stack, StatedGoal, upward
 from audit.typed import exactly_as_written, stated_goals
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ class Decisions:
         beside = {real_folder(source.archive.parent) if source.archive else source.folder for source in files}
         folders = {*self._audited, *filter(None, beside)}
         self._stores = {folder: load_corrections(folder) for folder in sorted(folders)}
+        self._marked = {folder: store.outlines for folder, store in self._stores.items() if store.outlines}
         self._about: defaultdict[Path, list[Decision]] = defaultdict(list)  # by file
         self._by_content: dict[str, Decision] = {}  # a copy of a corrected image shows the same board
         for folder, store in self._stores.items():
@@ -98,10 +99,8 @@ class Decisions:
 
     def outline(self, source: Source) -> Outline | None:
         """Where a person marked the board: on this image, or else last in its folder or one above."""
-        above = [source.folder, *source.folder.parents] if source.folder else []
-        marks = next(
-            (store.outlines for each in above if (store := self._stores.get(each)) and store.outlines), []
-        )
+        above = upward(source.folder) if self._marked else []
+        marks = next((self._marked[each] for each in above if each in self._marked), None)
         if not marks:
             return None
         from audit.vision.shot import Outline

@@ -9,18 +9,20 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from audit.errors import AuditError
 from audit.files import locked, make_folder, not_read, replacing
 from audit.inputs.own_reports import is_report
-from audit.logbook.sheet import Record, Sheet
+from audit.logbook.sheet import Record, Sheet, values_in
 from audit.messages import Message
 from audit.readings.values import Claim
 from audit.typed import whole_number, yes_or_no
 
 LOG_NAME = "log.csv"
+_ROLES = ("entry_key", "trial", "board", "goal", "time", "set_aside", "first_reading", "note")
 _HEAD_BYTES = 4096
 
 
@@ -193,21 +195,23 @@ def log_of(folder: Path) -> Path:
 
 
 def _entries(sheet: Sheet) -> Iterator[tuple[Entry, Record]]:
-    times = Counter[str]()
+    columns, times = sheet.columns(*_ROLES), Counter[str]()
     for row in sheet.rows:
-        entry = _entry(sheet, row)
+        entry = _entry_in(tuple(row.cells), columns, row.line)
         if entry.board or entry.goal:
-            times[entry.key] += 1  # a person may have copied a row
-            repeat = times[entry.key] > 1
-            yield entry._replace(key=f"{entry.key}n{times[entry.key]}") if repeat else entry, row
+            repeat = times[entry.key] = times.get(entry.key, 0) + 1  # a person may have copied a row
+            yield entry._replace(key=f"{entry.key}n{repeat}") if repeat > 1 else entry, row
 
 
 def _entry(sheet: Sheet, row: Record) -> Entry:
-    key, trial, board, goal, time, set_aside, first, note = sheet.get(
-        row, "entry_key", "trial", "board", "goal", "time", "set_aside", "first_reading", "note"
-    )
+    return _entry_in(tuple(row.cells), sheet.columns(*_ROLES), row.line)
+
+
+@lru_cache(maxsize=2**15)  # the whole log is read again for each new entry
+def _entry_in(cells: tuple[str, ...], columns: tuple[int | None, ...], line: int) -> Entry:
+    key, trial, board, goal, time, set_aside, first, note = values_in(cells, columns)
     key = key or _made_key(trial, board, goal, time + note * (not board))
-    return Entry(key, row.line, trial, board, goal, bool(set_aside and yes_or_no(set_aside)), first, note)
+    return Entry(key, line, trial, board, goal, bool(set_aside and yes_or_no(set_aside)), first, note)
 
 
 def _made_key(*cells: str) -> str:

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -55,14 +55,12 @@ class Sheet:
     def has(self, *roles: str) -> bool:
         return all(role in self._roles for role in roles)
 
-    def get(self, row: Record, *roles: str) -> list[str]:
-        cells, end = row.cells, len(row.cells)
-        places = [self._roles.get(role, end) for role in roles]
-        return [_value(cells[at]) if at < end and cells[at] else "" for at in places]
+    def columns(self, *roles: str) -> tuple[int | None, ...]:
+        return tuple(map(self._roles.get, roles))
 
     def put(self, row: Record, values: Mapping[str, str]) -> None:
         for role, value in values.items():
-            if [value] == self.get(row, role):
+            if [value] == values_in(row.cells, self.columns(role)):
                 continue
             if role not in self._roles:
                 # Past every row's end, since a person may write remarks under no heading.
@@ -105,6 +103,10 @@ class Sheet:
         raise AuditError(
             Message("log-no-table", "it is not a CSV table with a board column and at least one other")
         )
+
+
+def values_in(cells: Sequence[str], columns: Sequence[int | None]) -> list[str]:
+    return [_value(cells[at]) if at is not None and at < len(cells) else "" for at in columns]
 
 
 def _records(text: str, separator: str) -> Iterator[Record]:

@@ -1,11 +1,10 @@
 """The served folder, and its audit, kept up to date with whatever is in it."""
 
-import hashlib
 import os
 import secrets
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +14,7 @@ from audit.analysis.result import Audit
 from audit.errors import AuditError
 from audit.files import make_folder
 from audit.image_libraries import needing_image_libraries
-from audit.inputs.cache import ReadCache
+from audit.inputs.cache import ReadCache, Stamp, stamp
 from audit.inputs.names import is_litter
 from audit.inputs.own_reports import is_report
 from audit.inputs.source import real_folder
@@ -57,6 +56,7 @@ class Folder:
         self.lock = threading.RLock()
         self.progress: tuple[Message, int, int | None] | None = None  # of the reading that is under way
         self._cache, self._start = ReadCache(), secrets.token_hex(8)
+        self._written: dict[Path, Stamp] | None = None  # while held: where the request may write
         self._state = State("", self.path, log_of(self.path))
         # A mistyped --goal stops the command, since the page cannot mend it.
         request.judge(request.read(Sources()))
@@ -72,12 +72,30 @@ class Folder:
             each.kind == "image" for each in self._state.sources.found
         )
 
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """For one request. Listing a large folder is slow, so it is listed again only after a write."""
+        with self.lock:
+            outer = self._written
+            if outer is None:
+                self._written = {self.path: (self.path, 0, 0, 0)}  # no true stamp, so the first look lists it
+            try:
+                yield
+            finally:
+                self._written = outer
+
     def state(self) -> State:
         with self.lock:
-            stamps = sorted(_stamps(str(self.path), str(self.path / REPORT_FOLDER)))
-            version = hashlib.sha256(repr((self._start, stamps)).encode()).hexdigest()[:16]
+            written = self._written
+            now = {path: stamp(path) for path in list(written or ())}
+            if written is not None and now == written:
+                return self._state
+            stamps = _stamps(str(self.path), str(self.path / REPORT_FOLDER))
+            version = f"{self._start}{hash(frozenset(stamps)):x}"
             if version != self._state.version:
                 self._state = self._audited(version)
+            if written is not None:
+                written.update(now)
             return self._state
 
     def _audited(self, version: str) -> State:
@@ -122,6 +140,8 @@ class Folder:
                     "page-link-outside", "{path}: this is a link to somewhere outside the folder", path=path
                 )
             )
+        if (written := self._written) is not None:
+            written.setdefault(path, stamp(path))
         return path
 
     def log(self, path: Path | None = None) -> Logbook:

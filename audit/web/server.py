@@ -18,10 +18,10 @@ from audit.files import cause_of
 from audit.inputs.own_reports import HEAD_BYTES, is_report
 from audit.inputs.recordings import MAX_RECORDING_BYTES
 from audit.messages import LANGUAGES, Message, joined, language, sentences, set_language, words
-from audit.messages.templates import add_messages
 from audit.puzzle.board import Size
 from audit.puzzle.goals import GOAL_NAMES, goal_title, named_goal
 from audit.readings.values import Doubt
+from audit.report.templating import templates
 from audit.web import pictures, watch
 from audit.web.actions import ACTIONS
 from audit.web.cards import grid_of
@@ -100,14 +100,7 @@ def _follow_language(app: Flask, port: int, chosen: str | None) -> None:
 
 
 def _add_pages(app: Flask, folder: Folder, folder_id: str) -> None:
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("audit.web"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    add_messages(pages)
+    pages = templates().overlay(loader=jinja2.PackageLoader("audit.web"))
 
     @app.get("/")
     def page() -> str:
@@ -123,7 +116,7 @@ def _add_pages(app: Flask, folder: Folder, folder_id: str) -> None:
 
     @app.get("/state")
     def state() -> Response:
-        with folder.lock:
+        with folder.held():
             if folder.state().version == request.args.get("since"):
                 return Response(status=204)
             values = page_values(folder, request.args)
@@ -143,7 +136,7 @@ def _add_pages(app: Flask, folder: Folder, folder_id: str) -> None:
 
     @app.post("/outcomes")
     def outcomes() -> Response:
-        with folder.lock:
+        with folder.held():
             items, names = folder.state().items, set(request.form.getlist("file"))
             found = {file.name: file_outcome(file, items) for file in items.files if file.name in names}
         return jsonify(
@@ -167,7 +160,7 @@ def _add_actions(app: Flask, folder: Folder) -> None:
     @app.post("/do/<name>")
     def act(name: str) -> Response:
         action = ACTIONS.get(name) or abort(404)
-        with folder.lock:
+        with folder.held():
             return answered(action(folder, request.form))
 
     @app.post("/upload")
@@ -188,7 +181,7 @@ def _add_actions(app: Flask, folder: Folder) -> None:
 def _add_files(app: Flask, folder: Folder) -> None:
     @app.get("/image/<key>")
     def image(key: str) -> Response:
-        with folder.lock:
+        with folder.held():
             item = folder.state().items.find_item(key)
         marked = item.result.cells if isinstance(item.result, Doubt) else ()
         if not item.has_image:
@@ -202,13 +195,13 @@ def _add_files(app: Flask, folder: Folder) -> None:
 
     @app.get("/image/<key>/size")
     def image_size(key: str) -> Response:
-        with folder.lock:
+        with folder.held():
             detail = folder.state().items.find_item(key).detail
         return jsonify(size=pictures.opened(detail).size)
 
     @app.get("/cell/<key>/<int:cell>")
     def cell(key: str, cell: int) -> Response:
-        with folder.lock:
+        with folder.held():
             detail = folder.state().items.find_item(key).detail
         return Response(
             pictures.cell_jpeg(detail, cell) if cell < len(detail.quads) else abort(404),
@@ -219,7 +212,7 @@ def _add_files(app: Flask, folder: Folder) -> None:
     def report(name: str) -> Response:
         if not name.replace(".", "", 1).isalnum():
             abort(404)
-        with folder.lock:
+        with folder.held():
             state = folder.reported(afresh=True)
             if state.error or state.audit is None or not len(state.audit):
                 raise AuditError(state.error or Message("page-no-trials", "there are no trials yet"))

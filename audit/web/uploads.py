@@ -92,7 +92,7 @@ def receive(folder: Folder, stream: IO[bytes], length: int, options: Mapping[str
     as_goal = "goal" in options
     head = stream.read(HEAD_BYTES) if length <= MOST_BYTES or _may_be_long(options) else b""
     given = check_upload(options.get("name", ""), head, length, as_goal)
-    with _draft(folder, head, stream) as (draft, content), folder.lock:
+    with _draft(folder, head, stream) as (draft, content), folder.held():
         # A batch is read after its last file, once one image has shown that images can be read here.
         can_wait = starts_as_image(head) and not as_goal and naming_of(given.name) is Naming.TRIAL
         waits = "more" in options and can_wait and folder.has_read_images
