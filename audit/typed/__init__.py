@@ -1,19 +1,20 @@
 """Text, tables and JSON to boards. Other packages import only the names that are listed here.
 
-`reader` decides once what a source is:
-- tables (`text`, `workbook`) and JSON (`json_records`) are records, which `slots` and `table` read by column;
-- a line or block that repeats is matched by a pattern (`repeating`);
-- the rest is `prose`, which is guessed at line by line.
-Records and repeats become arrays in `bulk`. Whatever is found goes in the `ledger`, so that nothing is lost.
+`reader` decides once what a source is, and `sections` parts a text into its tables and the rest.
+- `tables/` reads records by column: CSV, a sheet or JSON.
+- `repeating` matches a line or block that a program printed again and again.
+- `prose/` guesses, line by line, at whatever has no structure.
+All three find tiles with `tiles/`, and the first two make arrays with `bulk`. What they find goes in the
+`ledger`, so that nothing is lost.
 """
 
 from audit.typed.decoding import decode, encoding_of
 from audit.typed.entry import column_roles, exactly_as_written, split_table, tile_of, tiles_in_row
-from audit.typed.fields import whole_number, yes_or_no
-from audit.typed.goals import as_name, goal_text, split_size, stated_goals
-from audit.typed.hints import Shapes
 from audit.typed.reader import read_text, read_typed, typed_goal_line
-from audit.typed.tokens import normalise
+from audit.typed.tables.fields import whole_number, yes_or_no
+from audit.typed.tiles.goals import as_name, goal_text, split_size, stated_goals
+from audit.typed.tiles.hints import Shapes
+from audit.typed.tiles.tokens import normalise
 
 __all__ = [
     "Shapes",

@@ -15,7 +15,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from audit.puzzle.arrays import Boards, Counts
 from audit.puzzle.board import Board
-from audit.typed.tokens import MARK, tile_token
+from audit.typed.tiles.tokens import MARK, tile_token
 
 T = TypeVar("T")
 

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from audit.puzzle.board import BLANK, Board, Size
 from audit.readings.values import Doubt
-from audit.typed.assemble import assemble
-from audit.typed.columns import find_header
 from audit.typed.decoding import HEAD_BYTES, decode, refuse_binary
-from audit.typed.hints import Hints
-from audit.typed.strays import not_a_board
-from audit.typed.strips import find_strips
-from audit.typed.text import header_in, split_records
-from audit.typed.tokens import normalise, numbered, tile_token
+from audit.typed.sections import header_in, split_records
+from audit.typed.tables.columns import find_header
+from audit.typed.tiles.assemble import assemble, not_a_board
+from audit.typed.tiles.hints import Hints
+from audit.typed.tiles.strips import find_strips
+from audit.typed.tiles.tokens import normalise, numbered, tile_token
 
 _HEX_CELLS = 16  # a tile by itself is read as on a board of this many cells
 

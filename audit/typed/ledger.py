@@ -15,10 +15,10 @@ from audit.puzzle.arrays import Boards, Counts
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import is_in_order
 from audit.readings.values import TYPED, Detail, Doubt, Found, Notice, Reading, Stack, StatedGoal
-from audit.typed.assemble import assemble, in_doubt
-from audit.typed.hints import Hints
-from audit.typed.lines import Line
-from audit.typed.strips import Strip, quoted_boards
+from audit.typed.tiles.assemble import assemble, in_doubt
+from audit.typed.tiles.hints import Hints
+from audit.typed.tiles.lines import Line
+from audit.typed.tiles.strips import Strip, quoted_boards
 
 Goals = tuple[StatedGoal, ...] | None  # as in `Reading.goals`
 

@@ -11,15 +11,15 @@ from audit.errors import AuditError
 from audit.messages import Message, joined, quoted
 from audit.puzzle.board import Board, Size
 from audit.readings.values import TYPED, Detail, Doubt, Found, Notice, Reading, StatedGoal
-from audit.typed.assemble import assemble
 from audit.typed.decoding import HEAD_BYTES, blocks_of, refuse_binary
-from audit.typed.hints import Hints, Shapes
-from audit.typed.json_records import looks_like_json, read_json
 from audit.typed.ledger import Ledger
-from audit.typed.lines import Line
-from audit.typed.prose import read_prose
-from audit.typed.strays import MOVE_LIST, not_a_board
-from audit.typed.text import read_sections
+from audit.typed.prose.reader import read_prose
+from audit.typed.prose.strays import MOVE_LIST
+from audit.typed.sections import read_sections
+from audit.typed.tables.json_records import looks_like_json, read_json
+from audit.typed.tiles.assemble import assemble, not_a_board
+from audit.typed.tiles.hints import Hints, Shapes
+from audit.typed.tiles.lines import Line
 from audit.typed.workbook import sheets_of
 
 _ROW = r"(?:0|[1-9][0-9]?)(?: (?:0|[1-9][0-9]?))+"

@@ -16,13 +16,13 @@ from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Board
 from audit.readings.values import Reading
 from audit.typed.bulk import Lot, lots_of, numbered_kinds, rows_by_kind
-from audit.typed.hints import Hints
-from audit.typed.labels import KEYWORDS
 from audit.typed.ledger import TITLES, Block, Entry, Ledger
-from audit.typed.prose import read_prose
-from audit.typed.regions import Row
-from audit.typed.strips import may_quote_a_board, note_of
-from audit.typed.tokens import compact_tokens, normalise, numbered, tile_token
+from audit.typed.prose.reader import read_prose
+from audit.typed.prose.regions import Row
+from audit.typed.tiles.hints import Hints
+from audit.typed.tiles.labels import KEYWORDS
+from audit.typed.tiles.strips import may_quote_a_board, note_of
+from audit.typed.tiles.tokens import compact_tokens, normalise, numbered, tile_token
 
 _FEWEST_RECORDS = 6  # in the samples, for a pattern to be one
 _MOST_PATTERNS = 8

@@ -94,7 +94,7 @@ def test_a_long_file_is_read_in_bulk_as_its_records_are_one_by_one(form, monkeyp
     assert boards(text) == wanted
 
     in_bulk = readings(text)
-    for module in ("repeating", "table"):
+    for module in ("repeating", "tables.table"):
         monkeypatch.setattr(f"audit.typed.{module}.lots_of", lambda texts: [])
     one_by_one = readings(text)
     assert (in_bulk.in_order(), in_bulk.notices) == (one_by_one.in_order(), one_by_one.notices)

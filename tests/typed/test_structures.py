@@ -38,6 +38,8 @@ def cases(*pairs):
     (",".join(f"{row + 1}行{col + 1}列" for row, col in CELLS) + f"\n{commas(A)}", [A]),
     ("a,b,c,d,e,f,g,h,i\n3.0,1.0,2.0,4.0,,6.0,7.0,8.0,5.0", [A]),
     (" ".join(f"{int(tile):.18e}" for tile in flat(BIG).split()), [BIG]),
+    (f"source,target\n{compact(A)},{compact(SOLVED)}\n{compact(B)},{compact(SOLVED)}", [A, B]),
+    (f"No.,Board\n,(row by row)\n1,{A}", [A]),
     (f"level,board,target\n1,{A},22\n2,{B},31 moves", [A, B]),
     (f'board,solution,nodes\n{compact(A)},"2,1,3,8,6,3,5,4,1",31764285', [A]),
     (f"Start, please\n{commas(A)}\nStart, please\n{commas(B)}", [A, B]),

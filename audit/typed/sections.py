@@ -10,18 +10,18 @@ import numpy as np
 from audit.messages import Message
 from audit.puzzle.board import MAX_SIDE, Board
 from audit.readings.values import TYPED, Detail, Reading
-from audit.typed.columns import BOARD, GOAL, LIKE_DATA, SHAPE_ROLES, Header, find_header
 from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS
-from audit.typed.fields import detail_of
-from audit.typed.goals import as_name, stated_goals
-from audit.typed.items import SEPARATORS
 from audit.typed.ledger import Ledger
-from audit.typed.prose import read_prose
+from audit.typed.prose.items import SEPARATORS
+from audit.typed.prose.reader import read_prose
 from audit.typed.repeating import read_lines
-from audit.typed.slots import Cells, plan_for, resembles_a_board, texts_in
-from audit.typed.strips import quoted_boards
-from audit.typed.table import Table
-from audit.typed.tokens import MARK, is_square, is_whole, joined, tile_token
+from audit.typed.tables.columns import BOARD, GOAL, LIKE_DATA, SHAPE_ROLES, Header, find_header
+from audit.typed.tables.fields import detail_of
+from audit.typed.tables.slots import Cells, plan_for, resembles_a_board, texts_in
+from audit.typed.tables.table import Table
+from audit.typed.tiles.goals import as_name, stated_goals
+from audit.typed.tiles.strips import quoted_boards
+from audit.typed.tiles.tokens import MARK, is_square, is_whole, joined, tile_token
 
 # A header has words and a separator, and no run of numbers, unless those count its columns.
 _MAYBE_HEADER = re.compile(

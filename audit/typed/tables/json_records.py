@@ -12,13 +12,13 @@ import numpy as np
 from audit.messages import Message, verbatim
 from audit.puzzle.board import MAX_SIDE, Board
 from audit.puzzle.goals import is_in_order
-from audit.typed.columns import BOARD, GOAL, SHAPE_ROLES, header_of, role_of
 from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS
-from audit.typed.goals import stated_goals
-from audit.typed.labels import Meaning, meaning
 from audit.typed.ledger import Ledger
-from audit.typed.slots import plan_for, resembles_a_board
-from audit.typed.table import Table
+from audit.typed.tables.columns import BOARD, GOAL, SHAPE_ROLES, header_of, role_of
+from audit.typed.tables.slots import plan_for, resembles_a_board
+from audit.typed.tables.table import Table
+from audit.typed.tiles.goals import stated_goals
+from audit.typed.tiles.labels import Meaning, meaning
 
 MAX_NESTING = 32
 

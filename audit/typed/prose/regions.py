@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby, pairwise
 
-from audit.typed.items import RULE, cells_of
-from audit.typed.strips import quoted_boards
-from audit.typed.tokens import MARK, is_whole, joined, normalise, tile_token
+from audit.typed.prose.items import RULE, cells_of
+from audit.typed.tiles.strips import quoted_boards
+from audit.typed.tiles.tokens import MARK, is_whole, joined, normalise, tile_token
 
 Row = tuple[int, str]  # a line's number and its text
 Span = tuple[int, int]

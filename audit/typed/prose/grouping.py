@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from audit.puzzle.board import MAX_SIDE
-from audit.typed.items import Item, Tiles, Words
-from audit.typed.lines import Line
-from audit.typed.tokens import HOLE, has_blank, is_square, is_whole, joined
+from audit.typed.prose.items import Item, Tiles, Words
+from audit.typed.tiles.lines import Line
+from audit.typed.tiles.tokens import HOLE, has_blank, is_square, is_whole, joined
 
 
 @dataclass(slots=True)

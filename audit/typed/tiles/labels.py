@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from audit.puzzle.board import MAX_SIDE, Size
-from audit.typed.tokens import normalise
+from audit.typed.tiles.tokens import normalise
 
 SIZE = r"(\d{1,3}) ?[x×] ?(\d{1,3})"
 LOG_PREFIX = r"\d:\d\d\S*|\b(?:INFO|DEBUG|WARN|WARNING|TRACE)\b"

@@ -8,11 +8,11 @@ from math import isqrt
 from string import ascii_lowercase
 
 from audit.puzzle.board import MAX_SIDE, Size
-from audit.typed.items import Item, Tiles, Words
-from audit.typed.labels import size_of
-from audit.typed.lines import Line
-from audit.typed.strips import Strip, quoted_boards
-from audit.typed.tokens import HOLE, MARK, is_whole, joined
+from audit.typed.prose.items import Item, Tiles, Words
+from audit.typed.tiles.labels import size_of
+from audit.typed.tiles.lines import Line
+from audit.typed.tiles.strips import Strip, quoted_boards
+from audit.typed.tiles.tokens import HOLE, MARK, is_whole, joined
 
 _LOOK_AHEAD = 1000  # items
 _VOTERS = 50  # lines of each length

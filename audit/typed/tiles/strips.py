@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from audit.typed.lines import Line, Word, lines_of
-from audit.typed.tokens import MARK, compact_tokens, is_square, is_whole, joined, normalise, tile_token
+from audit.typed.tiles.lines import Line, Word, lines_of
+from audit.typed.tiles.tokens import MARK, compact_tokens, is_square, is_whole, joined, normalise, tile_token
 
 _COMMENT = re.compile(r"(?:^|\s)(?://|#(?!\d+\W)).*")
 # Numbers that are plainly no tiles: a line's own number, a date, a time of day.

@@ -7,14 +7,15 @@ from operator import itemgetter
 
 from audit.puzzle.board import Board
 from audit.puzzle.goals import is_in_order
-from audit.typed.columns import BOARD, GOAL, Header, Slot
-from audit.typed.goals import stated_goals
-from audit.typed.labels import Meaning, meaning
-from audit.typed.strips import find_strips
-from audit.typed.tokens import MARK, distinct_tiles, has_blank, is_square, is_whole
+from audit.typed.tables.columns import BOARD, GOAL, Header, Slot
+from audit.typed.tiles.goals import stated_goals
+from audit.typed.tiles.labels import Meaning, meaning
+from audit.typed.tiles.strips import find_strips
+from audit.typed.tiles.tokens import MARK, distinct_tiles, has_blank, is_square, is_whole
 
 Cells = list[str]
 _SAMPLE = 12  # rows
+_ROLES_THAT_YIELD = ("other", "verdict", "trial")
 _CLAIMS = ("inversions", "blank_row", "verdict", "confirmed")
 
 
@@ -69,7 +70,9 @@ def plan_for(header: Header, rows: Sequence[Cells]) -> Plan:
     found = [slot for slot in header.families if holds_boards(slot, rows)]
     taken = {at for slot in found for at in slot.columns}
     for slot in (Slot.of(at, name) for at, name in enumerate(header.names) if at not in taken):
-        may_hold = roles.get(slot, BOARD) == BOARD or meaning(slot.name) is Meaning.MOVES
+        # Where no name says `board`, even `source` or `result` may be the one.
+        may_hold = roles.get(slot, BOARD) in (BOARD, *_ROLES_THAT_YIELD * (not named_boards))
+        may_hold |= meaning(slot.name) is Meaning.MOVES
         found += [slot] * (may_hold and holds_boards(slot, rows, named=slot in named_boards))
     found.sort(key=lambda slot: slot.columns)
 

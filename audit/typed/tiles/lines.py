@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from audit.typed.tokens import HOLE, is_square
+from audit.typed.tiles.tokens import HOLE, is_square
 
 _ROW_BREAK = re.compile(r"[\])}][^\])}]*[\[({]|[/;|\\\n]")
 _CLOSING = re.compile(r"[\])}]")

@@ -13,17 +13,16 @@ from audit.messages import Message, joined, quoted, verbatim
 from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Authority, Detail, Doubt, Labels, Reading
-from audit.typed.assemble import assemble
 from audit.typed.bulk import lots_of, numbered_kinds, rows_by_kind
-from audit.typed.columns import Header, Slot
-from audit.typed.fields import detail_of, labels_in_order, stated_size, with_extras
-from audit.typed.goals import is_no_goal, stated_goals
-from audit.typed.labels import SIZE, TOTAL, Meaning, meaning, size_of
 from audit.typed.ledger import SHUFFLED, TITLES, Block, Entry, Goals, Ledger, ShapeFrom
-from audit.typed.slots import Cells, Plan, cells_in, resembles_a_board, texts_in
-from audit.typed.strays import not_a_board
-from audit.typed.strips import as_one, find_strips, may_quote_a_board
-from audit.typed.tokens import is_square, normalise
+from audit.typed.tables.columns import Header, Slot
+from audit.typed.tables.fields import detail_of, labels_in_order, stated_size
+from audit.typed.tables.slots import Cells, Plan, cells_in, resembles_a_board, texts_in
+from audit.typed.tiles.assemble import assemble, not_a_board, with_extras
+from audit.typed.tiles.goals import is_no_goal, stated_goals
+from audit.typed.tiles.labels import SIZE, TOTAL, Meaning, meaning, size_of
+from audit.typed.tiles.strips import as_one, find_strips, may_quote_a_board
+from audit.typed.tiles.tokens import is_square, normalise
 
 _MANGLED = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?.*|\d\.\d+e\+?\d+", re.IGNORECASE)
 _A_NUMBER = re.compile(r"\D{0,6}\d+\D{0,2}")  # a row with one was meant for a trial
@@ -206,6 +205,8 @@ class _Column:
             reading = Reading(ledger.hints.source(line), result, detail, kind.goals)
             ledger.entries.append(Entry(line, reading, cell.shape_from, column))
             ledger.flag_quoted(line, cell.note, result, column)
+        elif row == 0 < len(self.rows) - 1 and text.strip() and not re.search(r"\d", "".join(self.rows[0])):
+            ledger.notices[TITLES].append(line)  # the header's second line
         elif text.strip():
             hint = _AS_TEXT if _MANGLED.fullmatch(text.strip()) else None
             ledger.flag(line, joined(": ", not_a_board(text), hint), column, kind.detail)

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from audit.errors import AuditError
 from audit.puzzle.board import Size
-from audit.readings.values import TYPED, Claim, Detail, Labels
-from audit.typed.tokens import normalise
+from audit.readings.values import TYPED, Claim, Detail
+from audit.typed.tiles.tokens import normalise
 
 _YES = re.compile(r"solvable|s|yes|y|true|1|ok|pass|[○〇◯✓✔]|解ける(配置)?|可解|可能?|はい|済み?")
 _NO = re.compile(
@@ -54,13 +53,6 @@ def detail_of(fields: Mapping[str, str], marked_doubtful: bool = False) -> Detai
         set_aside=bool(yes_or_no(fields.get("set_aside", ""))),
     )
     return TYPED if detail == TYPED else detail
-
-
-def with_extras(detail: Detail, note: str, as_shown: Labels) -> Detail:
-    """A row's detail, with the note and the labels that came with its board's own text."""
-    if not (note or as_shown):
-        return detail
-    return replace(detail, note=detail.note or note, as_shown=detail.as_shown or as_shown)
 
 
 def labels_in_order(board: str, shown: str) -> str:

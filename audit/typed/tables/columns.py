@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from audit.typed.goals import as_name
-from audit.typed.labels import SIZE, Meaning, meaning
+from audit.typed.tiles.goals import as_name
+from audit.typed.tiles.labels import SIZE, Meaning, meaning
 
 BOARD, GOAL = "board", "goal"
 SHAPE_ROLES = ("rows", "cols", "size")

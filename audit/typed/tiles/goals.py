@@ -9,10 +9,10 @@ from audit.messages import Message, clauses, listed, quoted
 from audit.puzzle.board import Size
 from audit.puzzle.goals import GOAL_NAMES, name_from_word
 from audit.readings.values import TYPED, Doubt, StatedGoal
-from audit.typed.assemble import assemble
-from audit.typed.hints import Hints
-from audit.typed.strips import find_strips
-from audit.typed.tokens import normalise
+from audit.typed.tiles.assemble import assemble
+from audit.typed.tiles.hints import Hints
+from audit.typed.tiles.strips import find_strips
+from audit.typed.tiles.tokens import normalise
 
 _LIMIT = re.compile(r"\s*(\d+\s*[x×ｘ]\s*\d+)\s*[=＝](.*)", re.DOTALL | re.IGNORECASE)
 _COUNT_OR_FLAG = re.compile(r"\W*([\d.]{1,7}( ?\w+)?|true|false|yes|no|reached|found)?\W*", re.IGNORECASE)

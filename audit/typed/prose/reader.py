@@ -9,17 +9,16 @@ from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import is_in_order
 from audit.readings.values import TYPED, Detail, Reading, StatedGoal
-from audit.typed.assemble import assemble, in_doubt
 from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS
-from audit.typed.fields import with_extras
-from audit.typed.goals import as_name, is_no_goal, stated_goals
-from audit.typed.grouping import Piece, pieces_of
-from audit.typed.items import Words, items_in
-from audit.typed.labels import SIZE, Meaning, column_titles, meaning, pattern_of, size_line, size_of
 from audit.typed.ledger import REMARK, SHUFFLED, Entry, Goals, Ledger, ShapeFrom, as_remnant
-from audit.typed.numbering import without_numbering
-from audit.typed.regions import Row, one_under_another
-from audit.typed.strays import Strays, is_stray
+from audit.typed.prose.grouping import Piece, pieces_of
+from audit.typed.prose.items import Words, items_in
+from audit.typed.prose.numbering import without_numbering
+from audit.typed.prose.regions import Row, one_under_another
+from audit.typed.prose.strays import Strays, is_stray
+from audit.typed.tiles.assemble import assemble, in_doubt, with_extras
+from audit.typed.tiles.goals import as_name, is_no_goal, stated_goals
+from audit.typed.tiles.labels import SIZE, Meaning, column_titles, meaning, pattern_of, size_line, size_of
 
 _GOAL_BY_NAME = re.compile(r"([^:=,;\t]+)[:=,;\t]\**\s*((?:\S+ or )*\S+(?: \S+)?)")
 _SIZE_LABEL = re.compile(rf"(?<![\w.]){SIZE}(\W*)$")

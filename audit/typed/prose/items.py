@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from audit.puzzle.board import Size
-from audit.typed.labels import TOTAL
-from audit.typed.lines import Line
-from audit.typed.strips import Strip, as_one, find_strips
-from audit.typed.tokens import has_blank, is_whole, normalise
+from audit.typed.tiles.labels import TOTAL
+from audit.typed.tiles.lines import Line
+from audit.typed.tiles.strips import Strip, as_one, find_strips
+from audit.typed.tiles.tokens import has_blank, is_whole, normalise
 
 SEPARATORS = "\t|;,、，"
 RULE = re.compile(r"(?=(?:.*?[-=─━═]){2})[-=\s|+:─-╿]*")

@@ -7,15 +7,16 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from audit.messages import Message, quoted
+from audit.messages import Message
 from audit.puzzle.board import Board
 from audit.readings.values import Doubt, Reading
-from audit.typed.grouping import Piece
-from audit.typed.items import Words
-from audit.typed.labels import KEYWORDS, LOG_PREFIX, SIZE, TOTAL, Meaning, pattern_of
 from audit.typed.ledger import TITLES, Entry, Ledger
-from audit.typed.strips import quoted_boards
-from audit.typed.tokens import distinct_tiles, is_square
+from audit.typed.prose.grouping import Piece
+from audit.typed.prose.items import Words
+from audit.typed.tiles.assemble import not_a_board
+from audit.typed.tiles.labels import KEYWORDS, LOG_PREFIX, SIZE, TOTAL, Meaning, pattern_of
+from audit.typed.tiles.strips import quoted_boards
+from audit.typed.tiles.tokens import distinct_tiles, is_square
 
 MOVE_LIST = re.compile(r"(?:\W*+(?:up|down|left|right|[udlr上下左右←↑↓])\d*+){3,}\W*", re.IGNORECASE)
 
@@ -29,10 +30,6 @@ _TATHAM_SEED = Message(
     "copy the game ID from its 'Specific' menu instead",
 )
 _COMMENTED = Message("typed-commented", "a board in a comment was passed over")
-
-
-def not_a_board(text: str) -> Message:
-    return Message("typed-not-a-board", "{text} is not a board", text=quoted(text.strip()))
 
 
 def is_stray(piece: Piece, reading: Reading, said: Meaning, heading: Meaning) -> bool:

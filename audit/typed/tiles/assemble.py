@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from math import isqrt
 
@@ -9,10 +10,10 @@ from audit.messages import Message, Plural, clauses, quoted
 from audit.messages import joined as joined_by
 from audit.puzzle.board import BLANK, MAX_SIDE, MAX_TILE, Board, Size
 from audit.puzzle.tileset import explain_tiles, likely_tiles
-from audit.readings.values import Doubt, Labels
-from audit.typed.hints import Hints
-from audit.typed.lines import Line
-from audit.typed.tokens import HOLE, MARK, has_blank, is_whole, joined, numbered
+from audit.readings.values import Detail, Doubt, Labels
+from audit.typed.tiles.hints import Hints
+from audit.typed.tiles.lines import Line
+from audit.typed.tiles.tokens import HOLE, MARK, has_blank, is_whole, joined, numbered
 
 Rows = list[list[str]]
 
@@ -65,6 +66,17 @@ def assemble(lines: Sequence[Line], hints: Hints, stated: Size | None = None) ->
 def in_doubt(board: Board, reason: Message) -> Doubt:
     """A sound board that must not be judged."""
     return Doubt(reason, board.labels, tuple(range(board.size.cells)))
+
+
+def not_a_board(text: str) -> Message:
+    return Message("typed-not-a-board", "{text} is not a board", text=quoted(text.strip()))
+
+
+def with_extras(detail: Detail, note: str, as_shown: Labels) -> Detail:
+    """A row's detail, with the note and the labels that came with its board's own text."""
+    if not (note or as_shown):
+        return detail
+    return replace(detail, note=detail.note or note, as_shown=detail.as_shown or as_shown)
 
 
 def _board(rows: Rows, numbers: list[int | None], labels: Labels, size: Size, hints: Hints) -> Board | Doubt:

@@ -1,0 +1,1 @@
+"""Records under a header: `columns` and `slots` say where the boards are, and `table` reads them."""
