@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
 from audit.files import cause_of
+from audit.inputs.cache import content_key
 from audit.messages import Message
 from audit.vision.pixels import Pixels
 from audit.vision.shot import BadImage, Outline, Shot
@@ -34,11 +35,11 @@ _one_at_a_time = threading.Lock()  # several huge images at once would take too 
 
 def shot_of(path: Path, page: int = 0, outline: Outline | None = None) -> Shot:
     """One page or frame of an image file, which is decoded only when its pixels are wanted."""
-    digest = _digest(path)
+    digest = content_key(path)
 
     def pixels() -> Pixels:
         image = load_image(path, page)
-        if _digest(path) != digest:
+        if content_key(path) != digest:
             raise BadImage(Message("image-changed", "the file changed while it was being read"))
         return np.asarray(image)
 
@@ -47,7 +48,7 @@ def shot_of(path: Path, page: int = 0, outline: Outline | None = None) -> Shot:
 
 def shot_of_bytes(data: bytes, page: int = 0, outline: Outline | None = None) -> Shot:
     """The same, for an image that is no file of its own."""
-    key = hashlib.sha256(data).digest(), page
+    key = hashlib.sha256(data).hexdigest(), page
     return Shot(key, lambda: np.asarray(_as_viewed(io.BytesIO(data), page)), outline)
 
 
@@ -70,14 +71,6 @@ def count_pages(source: Path | bytes) -> int:
             return 1 if image.format == "MPO" else int(getattr(image, "n_frames", 1))
     except Exception:  # each of Pillow's decoders fails in its own way
         return 1
-
-
-def _digest(path: Path) -> bytes | None:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
-    except OSError:
-        return None
 
 
 def _as_viewed(file: BinaryIO, page: int) -> Image.Image:

@@ -21,7 +21,7 @@ from audit.vision.tiles.crop_cache import CropCache
 from audit.vision.tiles.cutout import Cutout, cut_out
 from audit.vision.tiles.evidence import Evidence, consult_tesseract
 
-TIME_LIMIT = 60  # seconds for one image; the hardest take about five
+TIME_LIMIT = 60  # CPU seconds for one image, so that a busy machine reads the same; the hardest take ten
 # A board in goal order that takes up less of the image than this may be a preview beside the real one.
 PREVIEW_SHARE = 0.04
 # For a board on its side, upside down, or tilted by more than a lattice follows.
@@ -70,10 +70,10 @@ class Survey:
 
     def pursue(self, searches: Iterable[Iterable[Cutout]]) -> Decision | Doubt:
         """Take one search after another, until the outcome is beyond doubt."""
-        deadline = time.monotonic() + TIME_LIMIT
+        deadline = time.thread_time() + TIME_LIMIT
         outcome = self.outcome()
         for cutouts in searches:
-            if time.monotonic() > deadline:
+            if time.thread_time() > deadline:
                 raise BadImage(
                     Message(
                         "image-too-slow",

@@ -1,6 +1,6 @@
 """Time `slide-audit run` on 20 screenshots of one app, beside the two plain ways to read them.
 
-    python -m tests.benchmarks.image_speed [FOLDER]
+    python -m tests.benchmarks.image_speed [FOLDER] [--brief]
 
 With no FOLDER, the screenshots are rendered: a 4x4 game in a 1280x800 window. Each contender is a
 process of its own, so start-up counts for all. It takes about four minutes on two idle cores.
@@ -111,27 +111,34 @@ def tile_boxes(shots: list[Path]) -> dict[str, list[list[float]]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", nargs="?", type=Path, help="real screenshots to use for the comparison")
-    folder = parser.parse_args().folder
+    parser.add_argument("--brief", action="store_true", help="only the first two rows, from three turns")
+    options = parser.parse_args()
+    folder = options.folder
     # pip compiled the rivals, and a checkout is compiled on every run if Python may not keep its bytecode.
     compileall.compile_dir(Path(__file__).parents[2] / "audit", quiet=1)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        many = rendered(scratch, 200)
+        many = rendered(scratch, 20 if options.brief else 200)
         shots = sorted(folder.glob("[0-9]*.*"))[:20] if folder else many[:20]
         out = scratch / "out"
         # In turns, so that a machine whose speed drifts favours neither.
-        turns = [(audit(shots, out), measure("-c", RAPIDOCR, *shots)) for _ in range(REPEATS)]
-        ours, rapidocr = map(median, zip(*turns, strict=True))
-        read = boards_read(out)
-        twenty = median([audit(many[:20], out) for _ in range(REPEATS)]) if folder else ours
-        large, read_of_many = median([audit(many, out) for _ in range(3)]), boards_read(out)
-        (scratch / "tiles.json").write_text(json.dumps(tile_boxes(shots)))
-        rows = [
-            (f"slide-audit run ({read} of {len(shots)} read)", ours, ours),
-            ("RapidOCR on the whole images", rapidocr, ours),
-            ("one pytesseract call a tile", measure("-c", TILE_BY_TILE, scratch / "tiles.json"), ours),
-            (f"slide-audit run ({read_of_many} of 200 read)", large, twenty),
+        turns = [
+            (audit(shots, out), measure("-c", RAPIDOCR, *shots))
+            for _ in range(3 if options.brief else REPEATS)
         ]
+        ours, rapidocr = map(median, zip(*turns, strict=True))
+        rows = [
+            (f"slide-audit run ({boards_read(out)} of {len(shots)} read)", ours, ours),
+            ("RapidOCR on the whole images", rapidocr, ours),
+        ]
+        if not options.brief:
+            twenty = median([audit(many[:20], out) for _ in range(REPEATS)]) if folder else ours
+            large = median([audit(many, out) for _ in range(3)])
+            (scratch / "tiles.json").write_text(json.dumps(tile_boxes(shots)))
+            rows += [
+                ("one pytesseract call a tile", measure("-c", TILE_BY_TILE, scratch / "tiles.json"), ours),
+                (f"slide-audit run ({boards_read(out)} of 200 read)", large, twenty),
+            ]
     print(f"{os.cpu_count()} cores{'':32}wall s   CPU s  peak MB  times as long as slide-audit on 20")
     for label, cost, base in rows:
         used = f"{cost.seconds:7.2f}{cost.cpu_seconds:8.2f}{cost.megabytes:9.0f}"

@@ -52,11 +52,9 @@ class TileCrop:
         colours = [crop.colour for crop in crops if crop is not self and crop.colour and self.colour]
         return any(math.dist(self.colour, colour) < SAME_COLOUR for colour in colours)
 
-    def shares_ground(self, crops: Iterable["TileCrop"]) -> bool:
+    def shares_ground(self, crops: Iterable["TileCrop"], within: float = SAME_COLOUR / 2) -> bool:
         """Whether it lies on a colour that another of these crops lies on."""
-        return any(
-            math.dist(self.ground, crop.ground) < SAME_COLOUR / 2 for crop in crops if crop is not self
-        )
+        return any(math.dist(self.ground, crop.ground) < within for crop in crops if crop is not self)
 
     @property
     def ground(self) -> Array:

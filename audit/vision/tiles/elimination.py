@@ -5,7 +5,7 @@ from collections import Counter
 from audit.puzzle.board import BLANK
 from audit.vision.pixels import Array
 from audit.vision.tiles.alphabets import NUMBERS, VALUES
-from audit.vision.tiles.crops import UNLIKE, TileCrop
+from audit.vision.tiles.crops import SAME_COLOUR, UNLIKE, TileCrop
 from audit.vision.tiles.evidence import LIKELY, POSSIBLE, Evidence
 
 # Support (see evidence.py) that a crop must give a number that is left over before it is filled in.
@@ -87,7 +87,7 @@ def _is_last_tile(index: int, cells: list[Evidence], tiles: list[int | None]) ->
         and cells[index].readings.max() < POSSIBLE
         and all(blank.digits is None and not blank.shares_ground(others) for blank in blanks)
         and crop.shares_ink(others)
-        and crop.shares_ground(others)
+        and crop.shares_ground(others, SAME_COLOUR)  # the light on a photo is uneven
         and all(crop.difference(other) > UNLIKE for other in others)
     )
 
