@@ -15,6 +15,7 @@ from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Crop, Doubt, Labels, Sighting
 
+BETWEEN_MOVES = 0.12  # seconds; longer than one frame of a slide in a GIF
 SECOND_LOOKS = (0.6, 1.5)  # seconds into a rest at which an unread board is read again: it may have faded in
 SAMPLE_GAP = 0.2  # seconds between the frames that are looked at while the pixels never keep still
 SAMPLES_READ = 3  # that must be read as one board, for it to count as settled
@@ -37,7 +38,11 @@ class Read(Protocol):
 class Scanner:
     """Watches the board alone once it has been read, so that a timer or an advert is no change."""
 
-    def __init__(self, read: Read, crop: Crop | None = None, excerpt_side: int = EXCERPT_SIDE) -> None:
+    def __init__(
+        self, read: Read, crop: Crop | None = None, excerpt_side: int = EXCERPT_SIDE, in_play: bool = False
+    ) -> None:
+        """With `in_play`, a shorter rest will do for a board that is read soundly."""
+        self._least_rest = BETWEEN_MOVES if in_play else SETTLE
         self.views: list[View] = []
         self._read, self._crop, self._excerpt_side = read, crop, excerpt_side
         self._edges = lru_cache(maxsize=2 * SAMPLES_UNREAD)(Edges.of)
@@ -57,7 +62,7 @@ class Scanner:
     def feed(self, frame: Frame) -> None:
         """Take the next frame. One that stays on show is fed again with a later time."""
         rest = self._rest = advance(self._rest, frame, self._same)
-        if rest.seconds >= SETTLE:
+        if rest.seconds >= SETTLE or (rest.seconds >= self._least_rest and self._is_sound(rest)):
             self._at_rest(rest)
         elif not self._samples or frame.time - self._samples[-1].time >= SAMPLE_GAP:
             self._samples.append(frame)
@@ -70,6 +75,11 @@ class Scanner:
         rest = self._rest
         if rest and rest.seconds < SETTLE and self.views and rest.first.time <= self.views[-1].end + 0.05:
             self._look(rest.first.time, rest.frame)
+
+    def _is_sound(self, rest: Rest) -> bool:
+        if self._viewed and self._viewed.first is rest.first:
+            return True
+        return isinstance(self._glance(rest.frame.screenshot).result, Board)
 
     def _same(self, first: Frame, second: Frame) -> bool:
         return self._edges(first.screenshot, self._box).same(self._edges(second.screenshot, self._box))

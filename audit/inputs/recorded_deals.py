@@ -172,7 +172,7 @@ def read_recording(
             )
         return seen
 
-    scanner = Scanner(read, settings.crop)
+    scanner = Scanner(read, settings.crop, in_play=settings.every_position)
     try:
         video, frames = open_recording(source.path), 0
         for first, last in video.frames():

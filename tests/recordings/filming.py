@@ -99,9 +99,12 @@ class Film:
                 film.shots.append((sparkling, 0.1, sighting))
         return film
 
-    def sorted(self, known=(), goal_on_load=False):
+    def sorted(self, known=(), goal_on_load=False, in_play=False):
         sightings = {id(pixels): sighting for pixels, _, sighting in self.shots}
-        scanner, time = Scanner(lambda screenshot, thorough: sightings[id(screenshot.pixels)]), 0.0
+        scanner, time = (
+            Scanner(lambda screenshot, thorough: sightings[id(screenshot.pixels)], in_play=in_play),
+            0.0,
+        )
         for pixels, seconds, _ in self.shots:
             screenshot = Screenshot(pixels)
             scanner.feed(Frame(screenshot, time))

@@ -76,6 +76,13 @@ def test_play_that_never_rests_is_no_deal(slides):
     assert deals(film.show(steps[-1]).show(B)) == [A, B]
 
 
+def test_a_traced_game_keeps_quick_moves_and_leaves_out_slides_that_stall():
+    film, steps = Film().show(A), walk(A, 4)
+    for before, after in pairwise([A, *steps]):
+        film.slide(before, after, 0.2, steps=1).show(after, 0.15)
+    assert [view.board for view in film.sorted(in_play=True).positions] == [A, *steps]
+
+
 def test_deals_that_lie_a_few_slides_apart_still_count():
     near = walk(A, 4)[-1]
     assert deals(Film().each([A, near], 0.4)) == [A, near]
