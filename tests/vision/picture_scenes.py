@@ -47,6 +47,26 @@ def landscape(rng):
     return as_image(np.where(y < horizon, sky, np.asarray(marble(rng)) * (0.6, 0.8, 0.4)))
 
 
+def figure(rng):
+    """A drawing on white, which may leave corners empty or nearly so."""
+    mask = Image.new("L", (SIDE, SIDE))
+    for _ in range(9):
+        ImageDraw.Draw(mask).circle(tuple(rng.uniform(0.2, 0.8, 2) * SIDE), rng.uniform(70, 200), 255)
+    return Image.composite(cartoon(rng), Image.new("RGB", mask.size, "white"), mask)
+
+
+def symbols(rng, size):
+    """No picture, but a sign on each tile of one colour."""
+    image, ink = Image.new("RGB", (120 * size.cols, 120 * size.rows), colour(rng)), "black"
+    ink = "white" if sum(image.getpixel((0, 0))) < 380 else ink
+    signs = rng.permutation(list("ABCDEFGHJKLMNPQRSTUVWXYZabdefghkmnqrty#$%&?@+=23456789"))
+    for cell in range(size.cells):
+        middle = 120 * (cell % size.cols) + 60, 120 * (cell // size.cols) + 60
+        sign = signs[cell % len(signs)] + "!" * (cell >= len(signs))
+        ImageDraw.Draw(image).text(middle, sign, ink, ImageFont.load_default(64), "mm")
+    return image
+
+
 @dataclass(frozen=True)
 class Game:
     picture: Image.Image
@@ -154,13 +174,15 @@ def random_game(rng, picture=None):
     height = int(rng.integers(260, 420)) + 20 * size.rows
     width = round(height * rng.choice([size.cols / size.rows, 1, 1.25]))
     preview = rng.choice([0, 0, 0, 0.35, 1])
+    style = (marble, cartoon, landscape, figure, symbols)[rng.integers(5)]
+    gaps = [0.03, 0.05, 0.1] if style is symbols else [0, 0, 0.02, 0.05, 0.1]
     return Game(
-        picture or (marble, cartoon, landscape)[rng.integers(3)](rng),
+        picture or (symbols(rng, size) if style is symbols else style(rng)),
         size,
         home=int(rng.choice([-1, -1, -1, 0, rng.integers(size.cells)])),
         board=(width, height),
         page=(round(width * (1 + preview) + rng.integers(80, 500)), height + int(rng.integers(130, 300))),
-        gap=rng.choice([0, 0, 0.02, 0.05, 0.1]),
+        gap=rng.choice(gaps),
         border=rng.choice([0, 0, 0.01, 0.04]),
         radius=rng.choice([0, 0, 0.12]),
         paper=((255, 255, 255), (20, 20, 24), colour(rng))[rng.integers(3)],

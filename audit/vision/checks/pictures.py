@@ -14,9 +14,10 @@ from audit.vision.cells.scene import Scene
 from audit.vision.pixels import Array
 from audit.vision.tiles.pairing import Pairing, roughness
 
-SAMPLES = 24  # along a cell's side
-FACE = 0.8  # of a cell's side: clear of its border
+SAMPLES = 36  # along a cell's side
+FACE = 0.9  # of a cell's side
 PLAIN = 3.0  # grey levels of roughness
+PLAINEST = 0.8  # and what is left of that in a colour that is quite even
 BREAK = 18.0  # grey levels between two cells' rims, where a picture does not run on
 STANDS_OUT = 2.0  # a patterned hole's break with its neighbours, over that of any piece but those
 DEALS_IN_A_ROW = 3  # shuffled boards that leave one piece at home, by a chance of 1 in 80 or less
@@ -37,8 +38,9 @@ class Holes:
 
     @classmethod
     def of(cls, goal: Scene, grid: Grid) -> "Holes":
-        faces = goal.sample(grid, np.full(2, FACE), SAMPLES)
-        plain = roughness(faces) < PLAIN
+        faces = _without_borders(goal.sample(grid, np.full(2, FACE), SAMPLES))
+        rough = roughness(faces)
+        plain = rough < PLAIN
         breaks = _breaks(faces.reshape(grid.rows, grid.cols, *faces.shape[1:]))
         colours = faces.mean(axis=(1, 2))
         # A drawing's plain ground breaks off too, wherever a figure comes near. It shows in several cells.
@@ -46,7 +48,16 @@ class Holes:
         cut_out = plain & unique & (breaks > BREAK)
         if not cut_out.any():
             cut_out = breaks > STANDS_OUT * np.sort(breaks)[-2] + BREAK
+        plain &= rough < 3 * rough.min() + PLAINEST
         return cls(frozenset(np.flatnonzero(plain).tolist()), frozenset(np.flatnonzero(cut_out).tolist()))
+
+
+def _without_borders(faces: Array) -> Array:
+    """Without the rims that all cells have in common."""
+    spread = np.median(np.abs(faces - np.median(faces, axis=0)).max(axis=3), axis=0)
+    sides = spread[:, 0 : SAMPLES // 5].T, spread[:, : -SAMPLES // 5 : -1].T, spread[: SAMPLES // 5], spread[: -SAMPLES // 5 : -1]
+    rim = max(np.argmax(side.mean(axis=1) >= 0.8 * side[-1].mean()) for side in sides)
+    return faces[:, rim + 2 : -rim - 2, rim + 2 : -rim - 2]
 
 
 def _breaks(faces: Array) -> Array:

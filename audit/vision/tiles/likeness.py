@@ -1,6 +1,6 @@
 """Compare every cell of a shot with every piece of the goal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -28,6 +28,7 @@ class Likeness:
     """Tables with a row for each cell and a column for each piece."""
 
     difference: Array  # root mean square, in grey levels
+    pattern: Array  # the same, but for their mean colours
     correlation: Array
     alike: Array  # whether the cell could be showing the piece
     shift: Array  # the rows and columns of samples at which the piece fits the cell best
@@ -64,7 +65,7 @@ def compare_middles(shot: Scene, goal: Scene, layout: Layout) -> Likeness:
         toned = in_tone(pieces, sure_pieces, seen)
         likeness = compare(cells, toned) if np.abs(toned - pieces).max() > NOISE else likeness
     shown = np.outer(shot.shows(layout.shot, MIDDLE / 3), goal.shows(layout.goal, MIDDLE / 3))
-    return Likeness(likeness.difference, likeness.correlation * shown, likeness.alike & shown, likeness.shift)
+    return replace(likeness, correlation=likeness.correlation * shown, alike=likeness.alike & shown)
 
 
 def compare(cells: Array, pieces: Array, weights: Array | None = None) -> Likeness:
@@ -94,7 +95,7 @@ def compare(cells: Array, pieces: Array, weights: Array | None = None) -> Likene
     pattern_gap, colour_gap, both = (np.take_along_axis(each, best[None], 0)[0] for each in (*gaps, both))
     alike = pattern_gap < SAME_PATTERN**2 * both + NOISE**2
     alike &= np.sqrt(colour_gap) < SAME_COLOUR + np.sqrt(both)
-    return Likeness(np.sqrt(pattern_gap + colour_gap), correlation.max(axis=0), alike, shifts[best])
+    return Likeness(np.sqrt(pattern_gap + colour_gap), np.sqrt(pattern_gap), correlation.max(axis=0), alike, shifts[best])
 
 
 def in_tone(pieces: Array, sure: Array, seen: Array) -> Array:

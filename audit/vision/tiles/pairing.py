@@ -15,7 +15,9 @@ FEWEST_SAMPLES, MOST_SAMPLES = 12, 36  # along the face's side
 PIXELS_A_SAMPLE = 1.5  # at least, in the coarser image
 FEWEST_FITTING = 0.45  # share of the cells; with fewer, this is not a board of these pieces
 DECORATED = 0.75  # a spot that differs on more tiles than all but this share is a border or a badge
-FAINTEST = 1.5  # grey levels; pieces that differ by less are alike
+EDGE_PLAY = 0.5  # samples by which rounding and resampling may move an edge
+FAINTEST = 1.2  # grey levels; pieces that differ by less are alike
+FAINT = 8.0  # grey levels; pieces that differ by less must each be fitted closely
 CLEAR_LEAD = 0.5  # of the squared difference between two pieces, by which a cell must prefer one
 USUAL_FIT = 3.0  # a tile's difference from its piece, over the median tile's
 CLOSE_FIT = 0.5  # or else, that difference over the one to the next piece
@@ -74,14 +76,14 @@ def pair(shot: Scene, goal: Scene, layout: Layout, fixed_goal: bool = True) -> P
     )
     pieces = in_tone(pieces, chosen[patterned], faces[patterned])
     residuals = faces[fitting] - pieces[chosen[fitting]]
-    weights = _weights(residuals)
+    weights = _weights(residuals, pieces[chosen[fitting]])
     likeness = compare(_with_margin(faces), pieces, weights)
     likeness.alike[~shot.shows(layout.shot, FACE / 3)] = False
     chosen = likeness.assigned
-    apart = compare(_with_margin(pieces), pieces, weights).difference
+    apart = compare(_with_margin(pieces), pieces, weights)
     # Shading that varies over the board could make one plain tile pass for another.
     shading = np.sqrt((np.average(residuals, (1, 2), weights) ** 2).mean(axis=1))
-    strays, twins = _doubts(likeness, chosen, apart, FAINTEST + 2 * float(np.quantile(shading, 0.75)))
+    strays, twins = _doubts(likeness, chosen, apart, float(np.quantile(shading, 0.75)))
     plain = np.flatnonzero(roughness(faces) < 2 * NOISE)
     return Pairing(layout, tuple(chosen.tolist()), strays, twins, tuple(plain.tolist()))
 
@@ -98,28 +100,31 @@ def _with_margin(faces: Array) -> Array:
     return np.pad(faces, ((0, 0), (1, 1), (1, 1), (0, 0)), "edge")
 
 
-def _weights(residuals: Array) -> Array:
+def _weights(residuals: Array, pieces: Array) -> Array:
     """How much each spot of a face counts: little where the game draws a border or a number over it."""
-    squares = np.stack([cv2.dilate(each, np.ones((3, 3))) for each in (residuals**2).mean(axis=3)])
-    usual = np.quantile(squares, DECORATED, axis=0)
+    # Some difference is to be expected along a piece's own edges.
+    slopes = sum(each**2 for each in np.gradient(pieces, axis=(1, 2)))
+    squares = (residuals**2 - EDGE_PLAY**2 * slopes).mean(axis=3).clip(0)
+    usual = np.quantile([cv2.dilate(each, np.ones((3, 3))) for each in squares], DECORATED, axis=0)
     return np.asarray(1 / (1 + (usual / (2 * np.quantile(usual, 0.3) + 4 * NOISE**2)) ** 2))
 
 
 def _doubts(
-    likeness: Likeness, chosen: Array, apart: Array, faintest: float
+    likeness: Likeness, chosen: Array, among: Likeness, shading: float
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """The strays and the twins. `apart` is the difference between each two pieces."""
-    everyone = np.arange(len(chosen))
+    """The strays and the twins. `among` compares the pieces with one another."""
+    others = ~np.eye(len(chosen), dtype=bool)
     # From here on, column k stands for the piece that cell k was given.
-    difference, apart = likeness.difference[:, chosen], apart[np.ix_(chosen, chosen)]
-    apart = np.minimum(apart, apart.T) + UNLIKE * np.eye(len(chosen))
-    own = difference.diagonal()
-    usual = USUAL_FIT * np.median(own) + NOISE
-    fits = likeness.alike[everyone, chosen] & (own < np.maximum(usual, CLOSE_FIT * apart.min(axis=1)))
-    lead = difference**2 - own[:, None] ** 2
-    rival_piece = (lead < CLEAR_LEAD * apart**2) | (apart < np.maximum(faintest, 0.7 * own[:, None]))
+    difference = likeness.difference[:, chosen]
+    apart, pattern = (np.minimum(each, each.T)[np.ix_(chosen, chosen)] for each in (among.difference, among.pattern))
+    own = difference.diagonal()[:, None]
+    most = np.maximum(USUAL_FIT * np.median(own) + NOISE, CLOSE_FIT * apart.min(1, where=others, initial=UNLIKE))
+    fits = likeness.alike[:, chosen].diagonal() & (own[:, 0] < most)
+    rival_piece = difference**2 - own**2 < CLEAR_LEAD * apart**2
+    rival_piece |= apart < np.maximum(0.7 * own, np.minimum(own / CLOSE_FIT, FAINT))
+    rival_piece |= (apart < NOISE + 2 * shading) & (pattern < FAINTEST + shading / 2)
     # A stray that suits a piece as well as its cell does: a plain blank beside a plain tile, or a tile twice.
-    rival_cell = ~fits & (1.5 * own[:, None] + faintest > difference.T)
-    rivals = (rival_piece | rival_cell) & fits[:, None] & ~np.eye(len(chosen), dtype=bool)
+    rival_cell = ~fits & (difference.T < 1.5 * own + NOISE + 2 * shading)
+    rivals = (rival_piece | rival_cell) & fits[:, None] & others
     twins = rivals.any(axis=1) | rivals.any(axis=0)
     return tuple(np.flatnonzero(~fits).tolist()), tuple(np.flatnonzero(twins).tolist())
