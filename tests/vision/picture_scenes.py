@@ -198,6 +198,8 @@ def random_goal(rng, game):
     kind = str(
         rng.choice(["screenshot", "screenshot", "scaled screenshot", "filled screenshot", "bare picture"])
     )
+    if game.picture.size != (SIDE, SIDE):
+        kind = "screenshot"  # symbols make no picture
     if kind == "bare picture":
         return game.picture
     shown = game.zoomed(rng.uniform(0.6, 1.5)) if kind == "scaled screenshot" else game
@@ -219,7 +221,8 @@ def random_case(rng, kind, picture=None):
 
     if kind == "nearly solved":
         board = game.goal
-        for _ in range(rng.integers(1, 9)):
+        moves = rng.integers(1, 9)
+        while (moves := moves - 1) >= 0 or board == game.goal:
             board = board.swapped(board.blank, beside_blank())
     elif rng.random() < 0.3:
         board = board.swapped(board.blank, game.goal.blank)

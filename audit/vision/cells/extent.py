@@ -1,6 +1,5 @@
 """Which rectangle of a proposed layout is the board: the moved pieces, and the rows still in place."""
 
-from collections.abc import Iterator
 from itertools import product
 
 import cv2
@@ -8,20 +7,19 @@ import numpy as np
 
 from audit.puzzle.board import Size
 from audit.vision.cells.grid import Grid
-from audit.vision.cells.moved import MOST_CELLS, edge_map
+from audit.vision.cells.moved import FAINT_STEP, MOST_CELLS, colour_steps
 from audit.vision.cells.scene import Layout, Scene
 from audit.vision.pixels import Array
-from audit.vision.tiles.likeness import NOISE, compare_middles
+from audit.vision.tiles.likeness import compare_middles
 
 CELL = 48  # pixels of a straightened cell
 REACH = 6  # of those, from a grid line to the edges that belong to it
-SHARP = 0.45  # of the edge map: a step that is clearly larger than those beside it
-EDGE = 0.6  # the share of a line that is sharp, where it is an edge
-FAINT_EDGE = 0.3  # and where it may be one
-SAME_COURSE = 0.9  # the variance across a line over that along it: 2 if the two sides are unrelated
+SHARP = 2.5  # an edge's step in colour, over the mean step in the cells beside it
+EDGE = 0.68  # the share of a cell's side that must be an edge, on average, for a row to be added
+FAINT_EDGE = 0.45  # and the least for each side of a board
+BORDER = 0.72  # what the image's own border counts for
+CLEAR_LEAD = 0.2  # in sides of a cell, of the best outline over any larger one
 OFFSETS_TRIED = 2
-AS_CLEAR = 0.62  # a row's lines over those of the board, where it is ruled like the board
-MOSTLY = 0.6  # of a row's cells
 
 
 def moved_parts(shot: Scene, goal: Scene, layout: Layout) -> list[Layout]:
@@ -61,89 +59,46 @@ def best_window(shot: Scene, goal: Scene, layout: Layout) -> Layout:
 
 
 def whole_board(shot: Scene, goal: Scene, part: Layout, size: Size | None) -> tuple[Layout, bool]:
-    """The part grown over the rows that are in place, and whether the board was seen to end all round."""
-    layout, ends = part, 0
-    while ends < 4:
-        grid = layout.shot
-        larger = layout.part(0, 0, grid.cols + 1, grid.rows)
-        most = MOST_CELLS if size is None else max(size.rows, size.cols)
-        goes_on = grid.cols < most and _goes_on(goal, layout.goal) and _in_place(shot, goal, larger)
-        layout, ends = (larger, 0) if goes_on else (_turned(layout), ends + 1)
-    while layout.shot.steps[0] @ part.shot.steps[0] < 0.9 * (part.shot.steps[0] ** 2).sum():
-        layout = _turned(layout)
-    if size and (layout.shot.rows, layout.shot.cols) != (size.rows, size.cols):
-        placed = max(_placements(part, size), key=lambda each: _outline(shot, goal, each), default=None)
-        return (placed, _outline(shot, goal, placed) > EDGE) if placed else (layout, False)
-    sides = [layout, (once := _turned(layout)), (twice := _turned(once)), _turned(twice)]
-    return layout, size is not None or all(_ends(shot, goal, side) for side in sides)
+    """The best outlined rectangle that holds this part, and whether it is beyond doubt the board."""
+    counts = np.array([part.goal.cols, part.goal.rows])
+    room = np.maximum((size.cols, size.rows) if size else MOST_CELLS, counts) - counts
+    # The goal shows all of the board, which bounds the search.
+    seen = part.goal.place_of(goal.extent * np.array([(0, 0), (1, 0), (1, 1), (0, 1)])).clip(-20, 20)
+    before = np.clip(np.floor(-seen.min(axis=0) - 0.3), 0, room).astype(int)
+    after = np.clip(np.floor(seen.max(axis=0) + 0.7) - counts, 0, room).astype(int)
+    around = part.part(*-before, *(before + counts + after))
+    upright, level = (
+        np.maximum(_edges(shot, _flipped(around.shot, flip)), _edges(goal, _flipped(around.goal, flip)))
+        for flip in (False, True)
+    )
+    spans = (product(range(start + 1), range(start + n, start + n + end + 1)) for start, n, end in zip(before, counts, after, strict=True))
+    boxes = []
+    for (left, right), (top, bottom) in product(*spans):
+        cols, rows = right - left, bottom - top
+        if 1 < min(cols, rows) <= max(cols, rows) <= MOST_CELLS and size in (None, Size(int(rows), int(cols))):
+            sides = (*upright[top:bottom, [left, right]].T, *level[left:right, [top, bottom]].T)
+            score = sum(map(np.sum, sides)) - 2 * EDGE * (cols + rows)
+            boxes.append((score, min(map(np.mean, sides)), left, top, cols, rows))
+    if not boxes:
+        return part, False
+    score, faintest, *box = max(boxes)
+    rivalled = any(other[0] > score - CLEAR_LEAD and other[4] * other[5] > box[2] * box[3] for other in boxes)
+    return around.part(*box), (faintest > FAINT_EDGE or len(boxes) == 1) and not rivalled
 
 
-def _turned(layout: Layout) -> Layout:
-    """So that each side in turn is the right-hand one."""
-    return Layout(layout.shot.turned(), layout.goal.turned(), layout.zoom[::-1])
+def _flipped(grid: Grid, flip: bool) -> Grid:
+    return Grid(grid.matrix[:, [1, 0, 2]], grid.cols, grid.rows) if flip else grid
 
 
-def _placements(part: Layout, size: Size) -> Iterator[Layout]:
-    for left, top in product(range(part.shot.cols - size.cols, 1), range(part.shot.rows - size.rows, 1)):
-        yield part.part(left, top, size.cols, size.rows)
-
-
-def _outline(shot: Scene, goal: Scene, layout: Layout) -> float:
-    """How clear the faintest of a board's four sides is, in the image that shows it better."""
-    sides = []
-    for _ in range(4):
-        layout = _turned(layout)
-        sides.append(max(_lines(shot, layout.shot)[-1], _lines(goal, layout.goal)[-1]))
-    return min(sides)
-
-
-def _lines(scene: Scene, grid: Grid) -> Array:
-    """How clear an edge each upright line of the grid is. The image's own border is one."""
-    sharp = edge_map(grid.straightened(scene.pixels, CELL, CELL // 2)[CELL // 2 + REACH : -CELL // 2 - REACH])
-    # An edge holds its course, where the strokes of a word break off.
-    straight = cv2.blur(sharp, (1, CELL // 3)) > SHARP
-    profile = straight.mean(axis=0)
-    lines = np.arange(grid.cols + 1)
-    found = profile[CELL // 2 + CELL * lines[:, None] + np.arange(-REACH, REACH)].max(axis=1)
-    for side in (-1, 1):
-        beside = grid.at(np.column_stack([lines - 0.5 + side * REACH / CELL, 0 * lines]))
-        found[((beside < 0) | (beside > scene.extent)).any(axis=1)] = 1
-    return np.asarray(found)
-
-
-def _goes_on(goal: Scene, grid: Grid) -> bool:
-    """Whether the column to the right of the grid is more of the board."""
-    column = grid.part(grid.cols, 0, 1, grid.rows)
-    if not goal.shows(column, 0.4).all():
-        return False
-    (near, far), across = _lines(goal, column), _lines(goal, column.turned())
-    inner = slice(1, -1) if grid.rows > 1 else slice(None)
-    own = np.median(_lines(goal, grid.turned())[inner])
-    ruled = min(far, np.median(across[inner])) > max(AS_CLEAR * own, FAINT_EDGE) and own > FAINT_EDGE
-    # The board's outline runs on past a line that is fainter than it.
-    ends = min(across[0], across[-1])
-    return bool(ruled or (ends > EDGE and near < AS_CLEAR * ends) or _runs_across(goal, grid))
-
-
-def _runs_across(goal: Scene, grid: Grid) -> bool:
-    """Whether the picture's shapes cross the grid's right-hand side, or a line drawn there."""
-    seam = grid.part(grid.cols - 1, 0, 2, grid.rows).straightened(goal.pixels, CELL).astype(np.float32)
-    middles = seam.reshape(grid.rows, CELL, -1, 3)[:, REACH:-REACH].reshape(-1, 2 * CELL, 3)
-    for step in (2, REACH - 1):
-        before, after = middles[:, CELL - 1 - step], middles[:, CELL + step]
-        varied = min(before.var(axis=0).mean(), after.var(axis=0).mean())
-        if ((before - after) ** 2).mean() < SAME_COURSE * varied - NOISE**2:
-            return True
-    return False
-
-
-def _in_place(shot: Scene, goal: Scene, layout: Layout) -> bool:
-    """Whether the shot shows the right-hand column as the goal does."""
-    alike = compare_middles(shot, goal, layout).alike.diagonal().reshape(layout.shot.rows, -1)
-    return bool(alike[:, -1].mean() >= MOSTLY or alike[:, -1].sum() == len(alike) - 1 > 0)
-
-
-def _ends(shot: Scene, goal: Scene, layout: Layout) -> bool:
-    """Whether the right-hand side is the board's. A row that is covered or cut off would not be."""
-    edge = max(_lines(shot, layout.shot)[-1], _lines(goal, layout.goal)[-1])
-    return bool(edge > FAINT_EDGE) and not _goes_on(goal, layout.goal)
+def _edges(scene: Scene, grid: Grid) -> Array:
+    """For each row, the share of each upright line of the grid that is an edge there."""
+    band = scene.straightened(grid, CELL, CELL // 2)[CELL // 2 : -CELL // 2]
+    # Smoothing along a line keeps it, and takes out texture and the strokes of words.
+    steps = colour_steps(cv2.blur(band, (1, CELL // 4))).reshape(grid.rows, CELL, -1, CELL)[:, REACH:-REACH]
+    on_line = slice(CELL // 2 - REACH, CELL // 2 + REACH)
+    beside = np.delete(steps, on_line, axis=3).mean(axis=3, keepdims=True)
+    found = (steps[..., on_line] > SHARP * beside + FAINT_STEP).mean(axis=1).max(axis=2)
+    lines = np.array(grid.part(0, 0, grid.cols + 1, grid.rows).places) - (0.5, 0)
+    ends = grid.at(lines + np.array([[(-REACH / CELL, 0)], [(REACH / CELL, 0)]]))
+    inside = ((ends > 0) & (ends < scene.extent)).all(axis=2).reshape(2, *found.shape)
+    return np.where(inside[0] == inside[1], found * inside[0], np.maximum(found, BORDER))

@@ -86,12 +86,12 @@ def layouts_for_goal(goal: Grid, patches: Patches) -> Iterator[Layout]:
         yield _layout(_covering(across, down, box, (goal.cols, goal.rows)), goal, patches)
 
 
-def edge_map(pixels: Pixels) -> Array:
-    """How far each pixel stands out as an upright edge from those to its left and right, from 0 to 1."""
+def colour_steps(pixels: Pixels) -> Array:
+    """How far the pixels to the left and right of each differ, in the channel where that is most."""
     steps = np.zeros(pixels.shape[:2], np.float32)
     red, green, blue = cv2.split(cv2.absdiff(pixels[:, 2:], pixels[:, :-2]))
     steps[:, 1:-1] = cv2.max(cv2.max(red, green), blue)
-    return np.asarray(steps / (steps + cv2.blur(steps, (SURROUNDINGS, 1)) + FAINT_STEP))
+    return steps
 
 
 def _box(points: Array, weights: Array) -> Array:
@@ -104,7 +104,8 @@ def _rulings(pixels: Pixels, box: Array, axis: int) -> list[_Ruling]:
     """The evenly spaced lines, through and just around the box, that lie best on seams."""
     (low, high), (start, end) = box[:, axis], box[:, 1 - axis].astype(int)
     band = (pixels if axis == 0 else pixels.swapaxes(0, 1))[start : end + 1]
-    profile = edge_map(np.ascontiguousarray(band)).mean(axis=0)
+    steps = colour_steps(np.ascontiguousarray(band))
+    profile = (steps / (steps + cv2.blur(steps, (SURROUNDINGS, 1)) + FAINT_STEP)).mean(axis=0)
     # The root favours a seam on every line over one strong edge.
     profile = np.sqrt(np.maximum(profile - ndimage.median_filter(profile, 2 * SURROUNDINGS + 1), 0))
     longest = max(high - low, end - start, 2 * SMALLEST_PITCH)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from audit.readings.values import Crop
-from audit.vision.cells.grid import Grid, affine
+from audit.vision.cells.grid import Grid, affine, shrunk
 from audit.vision.pixels import Array, Pixels
 from audit.vision.shot import cropped_box
 
@@ -65,6 +65,17 @@ class Scene:
         corners = grid.at(np.array(grid.places)[:, None] + reach * np.array([(-1, -1), (1, 1)]))
         return np.asarray(((corners >= 0) & (corners <= self.extent)).all(axis=(1, 2)))
 
+    def _smoothed(self, spacing: float) -> tuple[Pixels, Array]:
+        """The image, halved while its pixels stay within this spacing, and the homography to it."""
+        level = int(math.log2(max(spacing, 1)))
+        while len(self._pyramid) <= level:
+            self._pyramid.append(shrunk(self._pyramid[-1], 2)[0])
+        return self._pyramid[level], affine(0.5**level)
+
+    def straightened(self, grid: Grid, cell: int, margin: int = 0) -> Pixels:
+        source, to_source = self._smoothed(np.hypot(*grid.steps.T).min() / cell * 1.3)
+        return grid.mapped(to_source).straightened(source, cell, margin)
+
     def sample(self, grid: Grid, window: Array, side: int, margin: int = 0) -> Array:
         """The middle of each cell as a square of smoothed colours, with `margin` more samples all round.
 
@@ -72,16 +83,14 @@ class Scene:
         """
         full = side + 2 * margin
         spacing = (np.hypot(*grid.steps.T) * window).min() / side
-        level = max(int(math.log2(max(spacing, 1) / 1.4)), 0)
-        while len(self._pyramid) <= level:
-            self._pyramid.append(cv2.pyrDown(self._pyramid[-1]))
+        source, to_source = self._smoothed(spacing / 1.4)
         # Two points a sample, so that fine texture does not turn into false patterns.
         offsets = ((np.arange(2 * full) + 0.5) / 2 - full / 2) / side
         xs = (np.arange(grid.cols)[:, None] + offsets * window[0]).ravel().astype(np.float32)
         ys = (np.arange(grid.rows)[:, None] + offsets * window[1]).ravel().astype(np.float32)
-        matrix = affine(0.5**level) @ affine(1, -0.5, -0.5) @ grid.matrix
+        matrix = affine(1, -0.5, -0.5) @ to_source @ grid.matrix
         points = cv2.perspectiveTransform(cv2.merge(np.meshgrid(xs, ys)), matrix)
-        dense = cv2.remap(self._pyramid[level], points[..., 0], points[..., 1], 1, None, cv2.BORDER_REPLICATE)
+        dense = cv2.remap(source, points[..., 0], points[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
         mosaic = cv2.resize(dense.astype(np.float32), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         cells = mosaic.reshape(grid.rows, full, grid.cols, full, 3).swapaxes(1, 2).reshape(-1, full, full, 3)
         return np.stack([cv2.GaussianBlur(cell, (5, 5), BLUR) for cell in cells])
@@ -95,6 +104,12 @@ class Layout:
     goal: Grid
     # The share of a shot's cell, across and down, that the whole of a goal's cell covers. Gaps change it.
     zoom: tuple[float, float] = (1.0, 1.0)
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether both grids could be those of a board. Aligning unrelated images can fold them up."""
+        outlines = (grid.corners.astype(np.float32) for grid in (self.shot, self.goal))
+        return all(map(cv2.isContourConvex, outlines)) and 0.6 < min(self.zoom) <= max(self.zoom) < 1.6
 
     def part(self, left: int, top: int, cols: int, rows: int) -> "Layout":
         return Layout(self.shot.part(left, top, cols, rows), self.goal.part(left, top, cols, rows), self.zoom)

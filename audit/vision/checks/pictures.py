@@ -41,29 +41,34 @@ class Holes:
         faces = _without_borders(goal.sample(grid, np.full(2, FACE), SAMPLES))
         rough = roughness(faces)
         plain = rough < PLAIN
-        breaks = _breaks(faces.reshape(grid.rows, grid.cols, *faces.shape[1:]))
+        cells = faces.reshape(grid.rows, grid.cols, *faces.shape[1:])
+        breaks = _breaks(cells, 0.5)
         colours = faces.mean(axis=(1, 2))
         # A drawing's plain ground breaks off too, wherever a figure comes near. It shows in several cells.
-        unique = (np.abs(colours[:, None] - colours[plain]).max(axis=2) < BREAK).sum(axis=1) == 1
+        spots = faces[:, ::3, ::3].reshape(-1, 3)
+        unique = (np.abs(colours[:, None] - spots).max(axis=2) < BREAK).sum(axis=1) < 2 * len(spots) / len(faces)
         cut_out = plain & unique & (breaks > BREAK)
-        if not cut_out.any():
-            cut_out = breaks > STANDS_OUT * np.sort(breaks)[-2] + BREAK
+        if not plain.any():
+            # A logo or the page's wallpaper: the picture breaks off all along its sides, and nowhere else.
+            cut_out = _breaks(cells, 0.2) > STANDS_OUT * np.sort(breaks)[-2] + BREAK
         plain &= rough < 3 * rough.min() + PLAINEST
         return cls(frozenset(np.flatnonzero(plain).tolist()), frozenset(np.flatnonzero(cut_out).tolist()))
 
 
 def _without_borders(faces: Array) -> Array:
-    """Without the rims that all cells have in common."""
-    spread = np.median(np.abs(faces - np.median(faces, axis=0)).max(axis=3), axis=0)
-    sides = spread[:, 0 : SAMPLES // 5].T, spread[:, : -SAMPLES // 5 : -1].T, spread[: SAMPLES // 5], spread[: -SAMPLES // 5 : -1]
-    rim = max(np.argmax(side.mean(axis=1) >= 0.8 * side[-1].mean()) for side in sides)
-    return faces[:, rim + 2 : -rim - 2, rim + 2 : -rim - 2]
+    """Without the rims that have one colour in every cell but the blank."""
+    rim = 1
+    for turn in range(4):
+        rows = np.rot90(faces, turn, (1, 2))[:, : SAMPLES // 6, SAMPLES // 6 : -SAMPLES // 6]
+        off = np.abs(rows - np.median(rows, axis=(0, 2), keepdims=True)).mean(axis=(2, 3))
+        rim = max([rim, *np.flatnonzero(np.sort(off, axis=0)[-2] < BREAK / 3) + 2])
+    return faces[:, rim + 1 : -rim - 1, rim + 1 : -rim - 1]
 
 
-def _breaks(faces: Array) -> Array:
-    """For each cell, how far its rim differs from its neighbour's, on the side where that is least."""
-    across = np.median(np.abs(faces[:, :-1, :, -1] - faces[:, 1:, :, 0]).max(axis=3), axis=2)
-    down = np.median(np.abs(faces[:-1, :, -1] - faces[1:, :, 0]).max(axis=3), axis=2)
+def _breaks(faces: Array, share: float) -> Array:
+    """For each cell, how far all but `share` of its rim differs from the likest neighbour's."""
+    across = np.quantile(np.abs(faces[:, :-1, :, -1] - faces[:, 1:, :, 0]).max(axis=3), share, axis=2)
+    down = np.quantile(np.abs(faces[:-1, :, -1] - faces[1:, :, 0]).max(axis=3), share, axis=2)
     across = np.pad(across, ((0, 0), (1, 1)), constant_values=np.inf)
     down = np.pad(down, ((1, 1), (0, 0)), constant_values=np.inf)
     return np.asarray(np.min([across[:, 1:], across[:, :-1], down[1:], down[:-1]], axis=0).ravel())
@@ -71,7 +76,7 @@ def _breaks(faces: Array) -> Array:
 
 def blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> int | None:
     """The goal's cell for the blank: the piece that the shots lack, or else the hole in its picture."""
-    deals = list({p.pieces: p for p in pairings if p.whole and p.moves}.values())
+    deals = list({p.pieces: p for p in pairings if p.whole and p.shuffled}.values())
     corners = {0, size.cols - 1, size.cells - size.cols, size.cells - 1}
     lacking = Counter(p.pieces[cell] for p in deals for cell in p.strays if cell not in p.twins)
     piece, count = lacking.most_common(1)[0] if lacking else (-1, 0)
@@ -84,6 +89,8 @@ def blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> int | N
         (deal,) = deals
         rivals = set(deal.plain) - set(deal.strays)
         is_plain = deal.strays[0] in deal.plain
+        if is_plain and piece in (0, size.cells - 1):
+            return piece
         if piece in corners:
             return piece if not {deal.pieces[cell] for cell in rivals} & corners else None
         return piece if is_plain and not rivals else None

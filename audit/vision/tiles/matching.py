@@ -165,13 +165,13 @@ class GoalMatcher:
         for layout in [*hinted[:outlined], *places, *hinted[outlined:]]:
             if pairing := pair(scene, self._goal, layout):
                 # A board in order may be a preview, unless a person or another deal vouches for its place.
-                if pairing.whole and (pairing.moves or layout not in hinted[outlined:]):
+                if pairing.whole and (pairing.shuffled or layout not in hinted[outlined:]):
                     return [pairing]
                 found.append(pairing)
         if thorough:
             found = sorted([*found, *find_pieces(scene, self._goal, grid)], key=merit, reverse=True)
-        found = [each for each in found if each.moves or not self._is_preview(each, places)]
-        if found and found[0].whole and found[0].moves and not shows_two_boards(found):
+        found = [each for each in found if each.shuffled or not self._is_preview(each, places)]
+        if found and found[0].whole and found[0].shuffled and not shows_two_boards(found):
             places[:] = [found[0].layout, *places][:PLACES_KEPT]
         return found
 

@@ -10,7 +10,8 @@ from audit.vision.cells.scene import Layout, Scene
 from audit.vision.pixels import Array
 from audit.vision.tiles.likeness import NOISE, UNLIKE, Likeness, aligned, compare, compare_middles, in_tone
 
-FACE = 0.86  # of a cell's side: nearly all of it, since a drawing's pieces may differ only at their rims
+# Of a cell's side. A drawing's pieces may differ only at their rims, and a thick border may hide those.
+FACES = 0.86, 0.68
 FEWEST_SAMPLES, MOST_SAMPLES = 12, 36  # along the face's side
 PIXELS_A_SAMPLE = 1.5  # at least, in the coarser image
 FEWEST_FITTING = 0.45  # share of the cells; with fewer, this is not a board of these pieces
@@ -44,6 +45,11 @@ class Pairing:
         moves = (places - places[list(self.pieces)]).tolist()
         return {tuple(move) for cell, move in enumerate(moves) if any(move) and cell not in unsure}
 
+    @cached_property
+    def shuffled(self) -> bool:
+        unsure = {*self.strays, *self.twins}
+        return any(piece != cell for cell, piece in enumerate(self.pieces) if cell not in unsure)
+
     @property
     def too_fine(self) -> bool:
         """Whether cells only ever moved by two or more, in blocks which are then the real tiles."""
@@ -66,24 +72,37 @@ def pair(shot: Scene, goal: Scene, layout: Layout, fixed_goal: bool = True) -> P
     if len(fitting) < FEWEST_FITTING * len(chosen) or len(patterned) < 2:
         return None
     layout = aligned(shot, goal, layout, patterned, chosen[patterned], fixed_goal)
+    if not layout.is_sound:
+        return None
+    tried = [_by_faces(shot, goal, layout, face, chosen, fitting, patterned) for face in FACES]
+    return min(tried, key=lambda each: len(each.strays) + len(each.twins))
 
+
+def _by_faces(
+    shot: Scene, goal: Scene, layout: Layout, face: float, chosen: Array, fitting: Array, patterned: Array
+) -> Pairing:
+    """Compare closely. `chosen` is a first pairing, which the `fitting` cells seemed to bear out."""
     pitch = min(np.hypot(*grid.steps.T).min() for grid in (layout.shot, layout.goal))
-    side = int(np.clip(FACE * pitch / PIXELS_A_SAMPLE, FEWEST_SAMPLES, MOST_SAMPLES))
-    window = np.minimum(FACE, FACE / np.array(layout.zoom))
+    side = int(np.clip(face * pitch / PIXELS_A_SAMPLE, FEWEST_SAMPLES, MOST_SAMPLES))
+    window = np.minimum(face, face / np.array(layout.zoom))
     faces, pieces = (
         shot.sample(layout.shot, window * layout.zoom, side),
         goal.sample(layout.goal, window, side),
     )
     pieces = in_tone(pieces, chosen[patterned], faces[patterned])
-    residuals = faces[fitting] - pieces[chosen[fitting]]
-    weights = _weights(residuals, pieces[chosen[fitting]])
+    # A tile in its place may be the goal's very pixels, and says little of what moving one changes.
+    moved = fitting[chosen[fitting] != fitting]
+    typical = moved if len(moved) > 3 else fitting
+    residuals = faces[typical] - pieces[chosen[typical]]
+    weights = _weights(residuals, pieces[chosen[typical]])
     likeness = compare(_with_margin(faces), pieces, weights)
-    likeness.alike[~shot.shows(layout.shot, FACE / 3)] = False
+    likeness.alike[~shot.shows(layout.shot, face / 3)] = False
     chosen = likeness.assigned
     apart = compare(_with_margin(pieces), pieces, weights)
     # Shading that varies over the board could make one plain tile pass for another.
     shading = np.sqrt((np.average(residuals, (1, 2), weights) ** 2).mean(axis=1))
-    strays, twins = _doubts(likeness, chosen, apart, float(np.quantile(shading, 0.75)))
+    usual = float(np.median(likeness.difference[typical].min(axis=1)))
+    strays, twins = _doubts(likeness, chosen, apart, usual, float(np.quantile(shading, 0.75)))
     plain = np.flatnonzero(roughness(faces) < 2 * NOISE)
     return Pairing(layout, tuple(chosen.tolist()), strays, twins, tuple(plain.tolist()))
 
@@ -110,7 +129,7 @@ def _weights(residuals: Array, pieces: Array) -> Array:
 
 
 def _doubts(
-    likeness: Likeness, chosen: Array, among: Likeness, shading: float
+    likeness: Likeness, chosen: Array, among: Likeness, usual: float, shading: float
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """The strays and the twins. `among` compares the pieces with one another."""
     others = ~np.eye(len(chosen), dtype=bool)
@@ -118,7 +137,7 @@ def _doubts(
     difference = likeness.difference[:, chosen]
     apart, pattern = (np.minimum(each, each.T)[np.ix_(chosen, chosen)] for each in (among.difference, among.pattern))
     own = difference.diagonal()[:, None]
-    most = np.maximum(USUAL_FIT * np.median(own) + NOISE, CLOSE_FIT * apart.min(1, where=others, initial=UNLIKE))
+    most = np.maximum(USUAL_FIT * usual + NOISE, CLOSE_FIT * apart.min(1, where=others, initial=UNLIKE))
     fits = likeness.alike[:, chosen].diagonal() & (own[:, 0] < most)
     rival_piece = difference**2 - own**2 < CLEAR_LEAD * apart**2
     rival_piece |= apart < np.maximum(0.7 * own, np.minimum(own / CLOSE_FIT, FAINT))

@@ -11,10 +11,11 @@ from audit.vision.cells.grid import Grid
 from audit.vision.cells.keypoints import find_patches
 from audit.vision.cells.moved import layouts_for_goal, layouts_from_changes, layouts_from_patches
 from audit.vision.cells.scene import Layout, Scene
-from audit.vision.tiles.pairing import Pairing, pair
+from audit.vision.tiles.pairing import WELL_SHUFFLED, Pairing, pair
 
 EDGE_GRIDS = 4  # of each image
 DEEPLY_SHUFFLED = 0.7  # share of the tiles out of place, with which no whole row is left in place
+MOST_UNSURE = 0.6  # share of the cells; with more, the grid itself is in doubt
 SECOND_BOARD = 0.25  # of the first one's area; a smaller one is a thumbnail
 
 
@@ -35,7 +36,7 @@ def find_cut(shot: Scene, goal: Scene, size: Size | None, thorough: bool) -> Pai
                 if pairing := pair(shot, goal, layout, fixed_goal=False):
                     yield pairing.layout
 
-    return best_of(filter(None, (_cut_around(shot, goal, part, size) for part in proposals())))
+    return best_of(filter(None, (_cut_around(shot, goal, part, size) for part in proposals())), WELL_SHUFFLED)
 
 
 def layouts_for_shot(grid: Grid, goal: Scene, in_goal: Iterable[Grid]) -> list[Layout]:
@@ -46,22 +47,31 @@ def layouts_for_shot(grid: Grid, goal: Scene, in_goal: Iterable[Grid]) -> list[L
 
 def _cut_around(shot: Scene, goal: Scene, part: Layout, size: Size | None) -> Pairing | None:
     """The board that this part belongs to, unless it may be only a part of that too."""
-    layout, ends = whole_board(shot, goal, part, size)
-    rows, cols = layout.shot.rows, layout.shot.cols
-    if min(rows, cols) < 2 or size not in (None, layout.shot.size):
-        return None
-    pairing = pair(shot, goal, layout, fixed_goal=False)
-    if pairing is None or not pairing.moves or pairing.too_fine:
-        return None
-    moved = np.mean(np.array(pairing.pieces) != np.arange(rows * cols))
-    return pairing if ends or (pairing.well_shuffled and moved >= DEEPLY_SHUFFLED) else None
+
+    def cut(layout: Layout, outlined: bool) -> Pairing | None:
+        if min(layout.shot.rows, layout.shot.cols) < 2 or size not in (None, layout.shot.size):
+            return None
+        pairing = pair(shot, goal, layout, fixed_goal=False)
+        if pairing is None or not pairing.shuffled or pairing.too_fine:
+            return None
+        if len({*pairing.strays, *pairing.twins}) > MOST_UNSURE * len(pairing.pieces):
+            return None
+        moved = np.mean(np.array(pairing.pieces) != np.arange(len(pairing.pieces)))
+        return pairing if outlined or (pairing.well_shuffled and moved >= DEEPLY_SHUFFLED) else None
+
+    layout, outlined = whole_board(shot, goal, part, size)
+    found = cut(layout, outlined)
+    if (found and found.whole) or len(layout.shot.places) == len(part.shot.places):
+        return found
+    # The game may use only a corner of a picture, or lie flush with some panel of the page.
+    return best_of(filter(None, [cut(part, False), found]))
 
 
 def find_pieces(shot: Scene, goal: Scene, grid: Grid) -> list[Pairing]:
     """Every board of the pieces of a goal whose grid is known, the likeliest first. One may be a preview."""
     keypoints, pieces = shot.keypoints, goal.keypoints.only(grid.holds(goal.keypoints.points))
     found: list[Pairing] = []
-    while len(found) < 2 + any(not pairing.moves for pairing in found[:2]):
+    while len(found) < 2 + any(not pairing.shuffled for pairing in found[:2]):
         layouts = (
             each for patches in find_patches(keypoints, pieces) for each in layouts_for_goal(grid, patches)
         )
@@ -70,7 +80,7 @@ def find_pieces(shot: Scene, goal: Scene, grid: Grid) -> list[Pairing]:
             break
         found.append(pairing)
         keypoints = keypoints.only(~pairing.layout.shot.holds(keypoints.points))
-    if not any(pairing.whole and pairing.moves for pairing in found):
+    if not any(pairing.whole and pairing.shuffled for pairing in found):
         edges = (each for each in grids_from_edges(shot.pixels, grid.size) if each.size == grid.size)
         found += filter(
             None, [best_of(filter(None, (pair(shot, goal, Layout(each, grid)) for each in edges)))]
@@ -81,22 +91,24 @@ def find_pieces(shot: Scene, goal: Scene, grid: Grid) -> list[Pairing]:
 def shows_two_boards(found: Sequence[Pairing]) -> bool:
     first = found[0].layout.shot
     others = (
-        each.layout.shot for each in found[1:] if each.whole and each.pieces != found[0].pieces and each.moves
+        each.layout.shot for each in found[1:] if each.whole and each.pieces != found[0].pieces and each.shuffled
     )
     return any(other.area > SECOND_BOARD * first.area and not other.overlaps(first) for other in others)
 
 
-def best_of(pairings: Iterable[Pairing]) -> Pairing | None:
-    """The first that shows every piece, shuffled, or else the one that comes nearest."""
-    tried = []
+def best_of(pairings: Iterable[Pairing], moves: int = 1) -> Pairing | None:
+    """The first that shows every piece, moved in so many ways, or else the one that comes nearest."""
+    best = None
     for pairing in pairings:
-        if pairing.whole and len(pairing.moves) > 1 and len(pairing.twins) < len(pairing.pieces) / 3:
+        if pairing.whole and len(pairing.moves) >= moves and len(pairing.twins) < len(pairing.pieces) / 3:
             return pairing
-        tried.append(pairing)
-    return max(tried, key=merit, default=None)
+        # The earlier was the likelier, and so wins a close call.
+        if best is None or merit(pairing) > merit(best, 1.15):
+            best = pairing
+    return best
 
 
-def merit(pairing: Pairing) -> tuple[bool, bool, float]:
+def merit(pairing: Pairing, bonus: float = 1) -> tuple[bool, bool, float]:
     """A shuffled board comes before one in order, which may be a preview. Then the area explained decides."""
     unsure = len({*pairing.strays, *pairing.twins}) / len(pairing.pieces)
-    return bool(pairing.moves), pairing.whole, (1 - unsure) ** 2 * pairing.layout.shot.area
+    return bool(pairing.shuffled), pairing.whole, bonus * (1 - unsure) ** 2 * pairing.layout.shot.area
