@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 from PIL import ImageDraw, ImageFilter
 
-from audit.inputs.images import load_image
+from audit.inputs.images import load_image, shot_of
 from audit.puzzle.board import Board
-from audit.vision.picture.reader import read_pictures
+from audit.vision.tiles.matching import GoalMatcher
 from tests.vision.picture_scenes import KINDS, random_case
 
 REAL = Path(__file__).parents[3] / "shared" / "screenshots" / "picture"
@@ -39,9 +39,9 @@ DAMAGE = {
 
 
 def outcomes(shots, goal, boards, goal_tiles):
-    seen = read_pictures(shots, goal)
+    seen = GoalMatcher(shot_of(goal), None, None).read([shot_of(path) for path in shots])
     for index, tiles in enumerate(boards):
-        if not seen or not isinstance(board := seen[0][index].result, Board):
+        if not seen[0][index] or not isinstance(board := seen[0][index].result, Board):
             yield "flagged"
         else:
             yield "right" if (board.tiles, seen[1].result.tiles) == (tiles, goal_tiles) else "WRONG"

@@ -1,5 +1,6 @@
 """Seeded pictures of our own, and screenshots of imaginary games that cut them up."""
 
+import io
 from dataclasses import dataclass, replace
 
 import cv2
@@ -21,6 +22,11 @@ def noise(rng, cells):
 
 def as_image(values):
     return Image.fromarray(values.clip(0, 255).astype(np.uint8))
+
+
+def as_jpeg(image, quality):
+    image.save(file := io.BytesIO(), "JPEG", quality=quality)
+    return Image.open(file)
 
 
 def marble(rng):

@@ -19,6 +19,7 @@ EDGE = 0.68  # the share of a cell's side that must be an edge, on average, for 
 FAINT_EDGE = 0.45  # and the least for each side of a board
 BORDER = 0.72  # what the image's own border counts for
 CLEAR_LEAD = 0.2  # in sides of a cell, of the best outline over any larger one
+UNEVEN = 0.55  # between the shares of two inner lines that are edges
 OFFSETS_TRIED = 2
 
 
@@ -67,23 +68,36 @@ def whole_board(shot: Scene, goal: Scene, part: Layout, size: Size | None) -> tu
     before = np.clip(np.floor(-seen.min(axis=0) - 0.3), 0, room).astype(int)
     after = np.clip(np.floor(seen.max(axis=0) + 0.7) - counts, 0, room).astype(int)
     around = part.part(*-before, *(before + counts + after))
+    in_goal = [_edges(goal, _flipped(around.goal, flip)) for flip in (False, True)]
     upright, level = (
-        np.maximum(_edges(shot, _flipped(around.shot, flip)), _edges(goal, _flipped(around.goal, flip)))
-        for flip in (False, True)
+        np.maximum(_edges(shot, _flipped(around.shot, flip)), in_goal[flip]) for flip in (False, True)
     )
-    spans = (product(range(start + 1), range(start + n, start + n + end + 1)) for start, n, end in zip(before, counts, after, strict=True))
+    spans = (
+        product(range(start + 1), range(start + n, start + n + end + 1))
+        for start, n, end in zip(before, counts, after, strict=True)
+    )
     boxes = []
     for (left, right), (top, bottom) in product(*spans):
         cols, rows = right - left, bottom - top
-        if 1 < min(cols, rows) <= max(cols, rows) <= MOST_CELLS and size in (None, Size(int(rows), int(cols))):
+        if 1 < min(cols, rows) <= max(cols, rows) <= MOST_CELLS and size in (
+            None,
+            Size(int(rows), int(cols)),
+        ):
             sides = (*upright[top:bottom, [left, right]].T, *level[left:right, [top, bottom]].T)
             score = sum(map(np.sum, sides)) - 2 * EDGE * (cols + rows)
             boxes.append((score, min(map(np.mean, sides)), left, top, cols, rows))
     if not boxes:
         return part, False
-    score, faintest, *box = max(boxes)
-    rivalled = any(other[0] > score - CLEAR_LEAD and other[4] * other[5] > box[2] * box[3] for other in boxes)
-    return around.part(*box), (faintest > FAINT_EDGE or len(boxes) == 1) and not rivalled
+    score, faintest, left, top, cols, rows = max(boxes)
+    rivalled = any(other[0] > score - CLEAR_LEAD and other[4] * other[5] > cols * rows for other in boxes)
+    # A board is ruled all over or not at all, unlike a board with a preview or a panel beside it.
+    lines = (
+        in_goal[0][top : top + rows, left + 1 : left + cols],
+        in_goal[1][left : left + cols, top + 1 : top + rows],
+    )
+    uneven = any(np.ptp(each.mean(axis=0)) > UNEVEN for each in lines) and (cols, rows) != tuple(counts)
+    is_sure = len(boxes) == 1 or (faintest > FAINT_EDGE and not rivalled and not uneven)
+    return around.part(left, top, cols, rows), is_sure
 
 
 def _flipped(grid: Grid, flip: bool) -> Grid:

@@ -90,7 +90,9 @@ class Scene:
         ys = (np.arange(grid.rows)[:, None] + offsets * window[1]).ravel().astype(np.float32)
         matrix = affine(1, -0.5, -0.5) @ to_source @ grid.matrix
         points = cv2.perspectiveTransform(cv2.merge(np.meshgrid(xs, ys)), matrix)
-        dense = cv2.remap(source, points[..., 0], points[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        dense = cv2.remap(
+            source, points[..., 0], points[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+        )
         mosaic = cv2.resize(dense.astype(np.float32), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         cells = mosaic.reshape(grid.rows, full, grid.cols, full, 3).swapaxes(1, 2).reshape(-1, full, full, 3)
         return np.stack([cv2.GaussianBlur(cell, (5, 5), BLUR) for cell in cells])

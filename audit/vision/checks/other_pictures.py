@@ -9,9 +9,9 @@ from audit.messages import Message
 from audit.vision.cells.edges import grids_from_edges
 from audit.vision.cells.scene import Scene
 from audit.vision.pixels import Array
-from audit.vision.tiles.pairing import roughness
+from audit.vision.tiles.likeness import SAME_COLOUR
 
-PATTERNED = 5.0  # grey levels of roughness, in the median tile of a picture
+MOST_FLAT = 0.45  # share of a picture's tile that has one colour; a numbered tile has more
 VARIED = 10.0  # grey levels from the median tile's colour to the usual one; numbered tiles share theirs
 SAME_COLOURS = 0.7  # the share of their colours that two shuffles of one picture have in common, at least
 
@@ -30,10 +30,11 @@ NEW_PICTURES = Message(
 def picture_colours(scene: Scene) -> Array | None:
     """The histogram of a cut-up picture's colours, or None if the image seems to show none."""
     for grid in grids_from_edges(scene.pixels)[:2]:
-        faces = scene.sample(grid, np.full(2, 0.8), 16)
-        colours = np.median(faces, axis=(1, 2))
-        varied = np.quantile(np.abs(colours - np.median(colours, axis=0)).max(axis=1), 0.6)
-        if len(faces) > 4 and np.median(roughness(faces)) > PATTERNED and varied > VARIED:
+        faces = scene.sample(grid, np.full(2, 0.8), 24)
+        colours = np.median(faces, axis=(1, 2), keepdims=True)
+        flat = (np.abs(faces - colours).max(axis=3) < SAME_COLOUR).mean(axis=(1, 2))
+        varied = np.quantile(np.abs(colours - np.median(colours, axis=0)).max(axis=3), 0.7)
+        if len(faces) > 4 and np.quantile(flat, 0.4) < MOST_FLAT and varied > VARIED:
             counts = np.histogramdd(faces.reshape(-1, 3), 4, 3 * [(0, 256)])[0]
             return np.asarray(counts / counts.sum())
     return None

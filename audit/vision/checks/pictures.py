@@ -46,7 +46,9 @@ class Holes:
         colours = faces.mean(axis=(1, 2))
         # A drawing's plain ground breaks off too, wherever a figure comes near. It shows in several cells.
         spots = faces[:, ::3, ::3].reshape(-1, 3)
-        unique = (np.abs(colours[:, None] - spots).max(axis=2) < BREAK).sum(axis=1) < 2 * len(spots) / len(faces)
+        unique = (np.abs(colours[:, None] - spots).max(axis=2) < BREAK).sum(axis=1) < 2 * len(spots) / len(
+            faces
+        )
         cut_out = plain & unique & (breaks > BREAK)
         if not plain.any():
             # A logo or the page's wallpaper: the picture breaks off all along its sides, and nowhere else.

@@ -95,7 +95,9 @@ def compare(cells: Array, pieces: Array, weights: Array | None = None) -> Likene
     pattern_gap, colour_gap, both = (np.take_along_axis(each, best[None], 0)[0] for each in (*gaps, both))
     alike = pattern_gap < SAME_PATTERN**2 * both + NOISE**2
     alike &= np.sqrt(colour_gap) < SAME_COLOUR + np.sqrt(both)
-    return Likeness(np.sqrt(pattern_gap + colour_gap), np.sqrt(pattern_gap), correlation.max(axis=0), alike, shifts[best])
+    return Likeness(
+        np.sqrt(pattern_gap + colour_gap), np.sqrt(pattern_gap), correlation.max(axis=0), alike, shifts[best]
+    )
 
 
 def in_tone(pieces: Array, sure: Array, seen: Array) -> Array:

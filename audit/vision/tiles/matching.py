@@ -7,6 +7,7 @@ batch had them before. Nothing here knows of parity.
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -31,6 +32,7 @@ from audit.vision.tiles.piece_search import (
 
 READ_BY = "picture"
 CUTS_TRIED = 6  # shots in one call; if so many show no grid, this is not a puzzle of that goal
+MOST_REMEMBERED = 5000  # shots, so that a long recording does not fill the memory
 PLACES_KEPT = 4  # for each shape of image
 
 TWO_BOARDS = Message("picture-two-boards", "the image shows two shuffled boards: say which with --crop")
@@ -101,6 +103,8 @@ class GoalMatcher:
                 self._seen[_key(shot)] = self._look(shot, grids, thorough, len(self._tried) < most_tried)
         seen = [self._seen[_key(shot)] for shot in shots]
         goal = self._goal_board(shots)
+        for key in list(islice(self._seen, max(len(self._seen) - MOST_REMEMBERED, 0))):
+            del self._seen[key]
         unmatched = why_unmatched([each.colours for each in seen if each.colours is not None])
         return [_sighting(each, goal, unmatched) for each in seen], self._goal_sighting(goal, seen)
 

@@ -135,7 +135,9 @@ def _doubts(
     others = ~np.eye(len(chosen), dtype=bool)
     # From here on, column k stands for the piece that cell k was given.
     difference = likeness.difference[:, chosen]
-    apart, pattern = (np.minimum(each, each.T)[np.ix_(chosen, chosen)] for each in (among.difference, among.pattern))
+    apart, pattern = (
+        np.minimum(each, each.T)[np.ix_(chosen, chosen)] for each in (among.difference, among.pattern)
+    )
     own = difference.diagonal()[:, None]
     most = np.maximum(USUAL_FIT * usual + NOISE, CLOSE_FIT * apart.min(1, where=others, initial=UNLIKE))
     fits = likeness.alike[:, chosen].diagonal() & (own[:, 0] < most)
@@ -143,7 +145,7 @@ def _doubts(
     rival_piece |= apart < np.maximum(0.7 * own, np.minimum(own / CLOSE_FIT, FAINT))
     rival_piece |= (apart < NOISE + 2 * shading) & (pattern < FAINTEST + shading / 2)
     # A stray that suits a piece as well as its cell does: a plain blank beside a plain tile, or a tile twice.
-    rival_cell = ~fits & (difference.T < 1.5 * own + NOISE + 2 * shading)
+    rival_cell = ~fits & (1.5 * own + NOISE + 2 * shading > difference.T)
     rivals = (rival_piece | rival_cell) & fits[:, None] & others
     twins = rivals.any(axis=1) | rivals.any(axis=0)
     return tuple(np.flatnonzero(~fits).tolist()), tuple(np.flatnonzero(twins).tolist())

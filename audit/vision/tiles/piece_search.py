@@ -1,6 +1,7 @@
 """Search one shot for the pieces of a goal. Grids are proposed from the cheapest evidence to the dearest."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -22,26 +23,34 @@ SECOND_BOARD = 0.25  # of the first one's area; a smaller one is a thumbnail
 def find_cut(shot: Scene, goal: Scene, size: Size | None, thorough: bool) -> Pairing | None:
     """How the goal was cut up to make this shot."""
 
-    def proposals() -> Iterator[Layout]:
+    def from_changes() -> Iterator[Layout]:
         for layout in layouts_from_changes(shot, goal):
             yield from moved_parts(shot, goal, layout)
-        if not thorough:
-            return
+
+    def from_keypoints() -> Iterator[Layout]:
         for patches in find_patches(shot.keypoints, goal.keypoints):
             for layout in layouts_from_patches(shot, patches):
                 yield from moved_parts(shot, goal, layout)
+
+    def from_edges() -> Iterator[Layout]:
         in_goal = grids_from_edges(goal.pixels, size)[:EDGE_GRIDS]
         for grid in grids_from_edges(shot.pixels, size)[:EDGE_GRIDS]:
             for layout in layouts_for_shot(grid, goal, in_goal):
                 if pairing := pair(shot, goal, layout, fixed_goal=False):
                     yield pairing.layout
 
-    return best_of(filter(None, (_cut_around(shot, goal, part, size) for part in proposals())), WELL_SHUFFLED)
+    best = None
+    for parts in (from_changes, from_keypoints, from_edges)[: 3 if thorough else 1]:
+        cuts = (_cut_around(shot, goal, part, size) for part in parts())
+        best = best_of(filter(None, chain([best], cuts)), WELL_SHUFFLED)
+        if best and best.whole and len(best.twins) < len(best.pieces) / 3:
+            break
+    return best
 
 
 def layouts_for_shot(grid: Grid, goal: Scene, in_goal: Iterable[Grid]) -> list[Layout]:
     """A shot's grid beside each of the goal's of that size, and beside the whole picture cut evenly."""
-    whole = Grid.from_box(0, 0, *goal.extent, grid.size)
+    whole = Grid.from_box(0, 0, goal.extent[0], goal.extent[1], grid.size)
     return [Layout(grid, other) for other in (*in_goal, whole) if other.size == grid.size]
 
 
@@ -91,7 +100,9 @@ def find_pieces(shot: Scene, goal: Scene, grid: Grid) -> list[Pairing]:
 def shows_two_boards(found: Sequence[Pairing]) -> bool:
     first = found[0].layout.shot
     others = (
-        each.layout.shot for each in found[1:] if each.whole and each.pieces != found[0].pieces and each.shuffled
+        each.layout.shot
+        for each in found[1:]
+        if each.whole and each.pieces != found[0].pieces and each.shuffled
     )
     return any(other.area > SECOND_BOARD * first.area and not other.overlaps(first) for other in others)
 
