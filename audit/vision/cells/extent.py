@@ -20,6 +20,7 @@ FAINT_EDGE = 0.45  # and the least for each side of a board
 BORDER = 0.72  # what the image's own border counts for
 CLEAR_LEAD = 0.2  # in sides of a cell, of the best outline over any larger one
 UNEVEN = 0.55  # between the shares of two inner lines that are edges
+MOST_OBLONG = 1.7  # a longer outline may be that of a board and its preview together
 OFFSETS_TRIED = 2
 
 
@@ -83,9 +84,9 @@ def whole_board(shot: Scene, goal: Scene, part: Layout, size: Size | None) -> tu
             None,
             Size(int(rows), int(cols)),
         ):
-            sides = (*upright[top:bottom, [left, right]].T, *level[left:right, [top, bottom]].T)
-            score = sum(map(np.sum, sides)) - 2 * EDGE * (cols + rows)
-            boxes.append((score, min(map(np.mean, sides)), left, top, cols, rows))
+            outline = (*upright[top:bottom, [left, right]].T, *level[left:right, [top, bottom]].T)
+            score = sum(map(np.sum, outline)) - 2 * EDGE * (cols + rows)
+            boxes.append((score, min(map(np.mean, outline)), left, top, cols, rows))
     if not boxes:
         return part, False
     score, faintest, left, top, cols, rows = max(boxes)
@@ -95,8 +96,10 @@ def whole_board(shot: Scene, goal: Scene, part: Layout, size: Size | None) -> tu
         in_goal[0][top : top + rows, left + 1 : left + cols],
         in_goal[1][left : left + cols, top + 1 : top + rows],
     )
-    uneven = any(np.ptp(each.mean(axis=0)) > UNEVEN for each in lines) and (cols, rows) != tuple(counts)
-    is_sure = len(boxes) == 1 or (faintest > FAINT_EDGE and not rivalled and not uneven)
+    uneven = any(np.ptp(each.mean(axis=0)) > UNEVEN for each in lines)
+    sides = np.hypot(*part.shot.steps.T) * (cols, rows)
+    odd = (uneven or sides.max() > MOST_OBLONG * sides.min()) and (cols, rows) != tuple(counts)
+    is_sure = len(boxes) == 1 or (faintest > FAINT_EDGE and not rivalled and not odd)
     return around.part(left, top, cols, rows), is_sure
 
 

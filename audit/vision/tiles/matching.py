@@ -123,6 +123,11 @@ class GoalMatcher:
                 self._tried.add((_key(shot), thorough))
                 if self._recut(scene, hints, shot.outline, thorough):
                     found = self._boards(scene, hints, shot.outline is not None, thorough)
+                    if self._cut and found and thorough and not shot.outline:
+                        # No earlier shot vouches that this is the image's only board.
+                        found = find_pieces(scene, self._goal, self._cut[0].layout.goal, found[:1])
+                        if shows_two_boards(found):
+                            self._places.clear()
             if not found:
                 return _Seen(
                     thorough, colours=picture_colours(scene) if thorough and not self._known else None

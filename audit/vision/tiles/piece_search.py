@@ -76,10 +76,12 @@ def _cut_around(shot: Scene, goal: Scene, part: Layout, size: Size | None) -> Pa
     return best_of(filter(None, [cut(part, False), found]))
 
 
-def find_pieces(shot: Scene, goal: Scene, grid: Grid) -> list[Pairing]:
+def find_pieces(shot: Scene, goal: Scene, grid: Grid, known: Sequence[Pairing] = ()) -> list[Pairing]:
     """Every board of the pieces of a goal whose grid is known, the likeliest first. One may be a preview."""
     keypoints, pieces = shot.keypoints, goal.keypoints.only(grid.holds(goal.keypoints.points))
-    found: list[Pairing] = []
+    found = list(known)
+    for each in known:
+        keypoints = keypoints.only(~each.layout.shot.holds(keypoints.points))
     while len(found) < 2 + any(not pairing.shuffled for pairing in found[:2]):
         layouts = (
             each for patches in find_patches(keypoints, pieces) for each in layouts_for_goal(grid, patches)
