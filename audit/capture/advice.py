@@ -33,6 +33,8 @@ def failure(search: Search) -> tuple[Message, Attempt]:
         ]
         if len(attempts) > MOST_LISTED:
             lines.append(Message("capture-more-ways", "  and {n} more", n=len(attempts) - MOST_LISTED))
+    if best.seen in (Seen.PICTURE, Seen.DEALS):  # the way is known, and only the goal is lacking
+        return joined("\n", *lines, _advice(best, search.plan.search)), best
     if search.timed_out:
         lines.append(
             Message(

@@ -76,7 +76,8 @@ class Search:
             )
             if not cut_short or (sizes and known.rehearsal.size not in sizes):
                 return known
-        self.progress(Message("capture-searching", "Trying ways into the game"), len(self.attempts), None)
+        if route:
+            self.progress(Message("capture-searching", "Trying ways into the game"), len(self.attempts), None)
         return self._try(route, self.way_of(route), on_trial=True, sizes=sizes, prove=prove)
 
     def way_of(self, route: Route) -> Way:
