@@ -12,6 +12,7 @@ from audit.vision.tiles.evidence import LIKELY, POSSIBLE, Evidence
 PLAUSIBLE = 0.15
 CLEAR = 0.4  # support from which a tile stands by its own reading: half of its forms are sure of it
 CELLS_A_FILL = 6  # a board that needs more filled in than one cell in so many was not read
+TWO_DIGITS = 10  # cells. Up to here, the digits of a mirrored board can all but make a set.
 GHOST = 0.3  # ink with less than this share of the faintest tile's contrast is no tile's
 BARS = ("1", "7", "11", "I", "L", "l")  # what stripes and edges read as
 
@@ -83,7 +84,7 @@ def _is_last_tile(index: int, cells: list[Evidence], tiles: list[int | None]) ->
     crop, others = cells[index].crop, [cell.crop for cell, tile in zip(cells, tiles, strict=True) if tile]
     blanks = [cell.crop for cell, tile in zip(cells, tiles, strict=True) if tile == BLANK]
     return (
-        len(cells) > CELLS_A_FILL
+        len(cells) > TWO_DIGITS
         and cells[index].readings.max() < POSSIBLE
         and all(blank.digits is None and not blank.shares_ground(others) for blank in blanks)
         and crop.shares_ink(others)
