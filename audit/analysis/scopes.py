@@ -29,8 +29,16 @@ def assign_goals(readings: Readings, size: Size, positions: Counts) -> tuple[lis
     place_of = np.zeros(len(positions), dtype=np.int64)
     spans, firsts = np.unique(readings.span_of(positions), return_index=True)
     of_row = scopes.row_goals(positions)
-    for index, start, stop in zip(spans.tolist(), firsts, [*firsts[1:], len(positions)], strict=True):
+    stops = [*firsts[1:].tolist(), len(positions)]
+    of_images: dict[Path | None, int] = {}  # the place that a folder's screenshots share
+    for index, start, stop in zip(spans.tolist(), firsts.tolist(), stops, strict=False):
         span = readings.spans[index]
+        if span.is_image and not scopes.has_own(index):
+            if span.folder not in of_images:
+                of_images[span.folder] = len(places)
+                places.append(scopes.everywhere + scopes.around(span.folder, True) + scopes.wins(span.folder))
+            place_of[start:stop] = of_images[span.folder]
+            continue
         in_file, of_trial = scopes.file_goals(index, positions[start:stop])
         local = [
             scopes.around(span.folder, span.is_image),
@@ -93,6 +101,9 @@ class _Scopes:
         return own + tuple(
             goal for goal in self._in_folder.get(folder, ()) if goal.authority is Authority.PAGE
         )
+
+    def has_own(self, span: int) -> bool:
+        return span in self._in_file
 
     def _wins(self, folder: Path | None) -> Stated:
         return tuple(self._won.get(folder, ()))

@@ -22,8 +22,12 @@ def stamp(path: Path) -> Stamp:
 
 def content_key(path: Path) -> str:
     """The SHA-256 of a file, or nothing if it cannot be read."""
+    return key_of(stamp(path))
+
+
+def key_of(version: Stamp) -> str:
     try:
-        return _digest(stamp(path))
+        return _digest(version)
     except OSError:
         return ""
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from audit.inputs.cache import ReadCache, content_key, stamp
+from audit.inputs.cache import ReadCache, Stamp, key_of, stamp
 from audit.inputs.capture_note import read_capture
 from audit.inputs.context import Context, Progress, Settings
 from audit.inputs.decided import Decisions
@@ -101,16 +101,18 @@ def _add(source: Source, contents: Sequence[Found], is_copy: bool, readings: Rea
 def _copies(sources: Sources, contents: dict[Source, list[Found]]) -> set[Source]:
     """The files that repeat an earlier one. Each that `capture` took is a deal, however like another."""
     captured = set(sources.capture_notes.values())
-    lengths = {
-        source: stamp(source.path)[-1]
-        for source in sources.found
-        if source.folder and source.folder not in captured and any(map(_is_a_trial, contents[source]))
+    by_length: defaultdict[int, list[tuple[Source, Stamp]]] = defaultdict(list)
+    for source in sources.found:
+        if source.folder and source.folder not in captured and any(map(_is_a_trial, contents[source])):
+            version = stamp(source.path)
+            by_length[version[-1]].append((source, version))
+    alike = [file for files in by_length.values() if len(files) > 1 for file in files]
+    first: dict[object, Source] = {}
+    return {
+        source
+        for source, version in alike
+        if first.setdefault(key_of(version) or source, source) is not source
     }
-    times, first = Counter(lengths.values()), dict[object, Source]()
-    alike = [source for source, length in lengths.items() if times[length] > 1]
-    for source in alike:
-        first.setdefault(content_key(source.path) or source, source)
-    return set(alike) - set(first.values())
 
 
 def _is_a_trial(found: Found) -> bool:

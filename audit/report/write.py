@@ -25,18 +25,19 @@ REPORTS: dict[str, Callable[[Audit, BinaryIO, Progress | None], None]] = {
 
 
 def write_reports(audit: Audit, folder: Path, progress: Progress | None = None) -> None:
-    for path in filter(Path.exists, (folder / name for name in REPORTS)):
-        _refuse_to_lose(path, audit)
+    if earlier := [folder / name for name in REPORTS if (folder / name).exists()]:
+        # A report is replaced by renaming, which spares any other name that the same file has.
+        inputs = [file for file in audit.readings.files if file.name.lower() in REPORTS or file.is_symlink()]
+        for path in earlier:
+            _refuse_to_lose(path, inputs)
     make_folder(folder)
     with ExitStack() as files:
         for name, write in REPORTS.items():
             write(audit, files.enter_context(replacing(folder / name)), progress)
 
 
-def _refuse_to_lose(path: Path, audit: Audit) -> None:
-    # A report is replaced by renaming, which spares any other name that the same file has.
-    namesakes = (file for file in audit.readings.files if file.name.lower() == path.name or file.is_symlink())
-    if any(file.exists() and path.samefile(file) for file in namesakes):
+def _refuse_to_lose(path: Path, inputs: list[Path]) -> None:
+    if any(file.exists() and path.samefile(file) for file in inputs):
         raise AuditError(
             Message(
                 "out-is-input",
