@@ -129,9 +129,7 @@ class Dialogue:
     def _entries(self) -> list[Entry]:
         """Every board. One that a person added with no number goes by its line."""
         boards = (entry for entry in self._log.entries() if entry.board)
-        return [
-            entry if entry.trial.isdecimal() else entry._replace(trial=f"0{entry.line}") for entry in boards
-        ]
+        return [entry._replace(trial=str(whole_number(entry.trial) or f"0{entry.line}")) for entry in boards]
 
     def _entry(self, number: str, removed: bool = False) -> Entry:
         """With no number, the last."""

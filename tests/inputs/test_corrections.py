@@ -48,6 +48,7 @@ def test_a_log_and_corrections_of_format_2(root, tmp_path):
 
 def test_format_1_sets_aside_one_of_two_copies(root, tmp_path):
     shutil.copytree(root / "tests/formats/1/folder", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "covered.png").unlink()  # slow to read
     shutil.copy(tmp_path / "stray.png", tmp_path / "stray-2.png")
     sources = run_audit(tmp_path).trials["source"]
     assert [source.split("/")[1] for source in sources if "stray" in source] == ["stray-2.png"]

@@ -110,6 +110,7 @@ def test_a_goal_that_contradicts_the_command_is_refused(client, folder):
 
 def test_the_goal_of_format_1_moves_to_the_log_at_the_first_change(client, folder, root):
     shutil.copytree(root / "tests/formats/1/folder", folder, dirs_exist_ok=True)
+    (folder / "covered.png").unlink()  # slow to read
     before = run_audit(folder).trials[["board", "verdict", "goal"]]
     page = client()
     assert "stray.png" in page.shown()

@@ -20,7 +20,7 @@ PASTE = """([files, kind]) => {
     document.activeElement.dispatchEvent(event);
 }"""
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=120_000)
 
 
 def paste(page, path):

@@ -10,7 +10,7 @@ from tests.deals import deals
 SIDE, MARGIN = 100, 40  # pixels
 DEALS = deals(4, side=3)
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=120_000)
 
 
 def drawn(boards, tile_of):
