@@ -96,7 +96,8 @@ def main():
             agrees = found == (int(solvable), options.n, 1)
             passed &= agrees and ratio >= FORMS[form][2] and megabytes < MOST_MEGABYTES and html < 5
             print(
-                f"{form:>12}: {times[options.cpu]:5.1f} s, {ratio:4.1f} times as fast (target {FORMS[form][2]}), "
+                f"{form:>12}: {times[options.cpu]:5.1f} s, {ratio:4.1f} times as fast "
+                f"(target {FORMS[form][2]}), "
                 f"{megabytes:4.0f} MB, report.html {html:.2f} MB, verdicts {'agree' if agrees else 'DIFFER'}"
             )
     return 0 if passed else 1
