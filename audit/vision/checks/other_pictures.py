@@ -17,7 +17,7 @@ SAME_COLOURS = 0.7  # the share of their colours that two shuffles of one pictur
 
 OTHER_PICTURE = Message(
     "picture-not-the-goal",
-    "this looks like a picture puzzle, but no pieces of the goal image were found in it: "
+    "this looks like a picture puzzle, but no shuffled pieces of the goal image were found in it: "
     "check that the goal shows the same picture, or say where the board is with --corners",
 )
 NEW_PICTURES = Message(

@@ -134,7 +134,8 @@ def _fault(pairing: Pairing, blank: int | None) -> tuple[Message | None, tuple[i
     size, twins = pairing.layout.goal.size, pairing.twins
     strays: Sequence[int] = [cell for cell in pairing.strays if cell != blank and cell not in twins]
     cells = tuple(sorted({*twins, *pairing.strays}))
-    if len(cells) == 2 and set(cells) <= set(pairing.plain):
+    has_blank = len(pairing.plain) == 2 if blank is None else blank in cells
+    if len(cells) == 2 and set(cells) <= set(pairing.plain) and has_blank:
         two_blanks = Message(
             "picture-two-blanks",
             "{places} are both empty: the game has two blanks, or a tile that looks like the blank",

@@ -42,7 +42,7 @@ NOT_CUT = Message(
 )
 UNMATCHED_GOAL = Message(
     "picture-goal-unmatched",
-    "the picture puzzle in the screenshots shows no pieces of it: check that it is the same picture",
+    "the picture puzzle in the screenshots shows no shuffled pieces of it: check that it is the same picture",
 )
 
 
