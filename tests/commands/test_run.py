@@ -95,6 +95,7 @@ def test_typed_boards_need_no_tesseract_and_images_say_how_to_get_it(root, tmp_p
     assert "install" in done.stderr and "tesseract" in done.stderr.lower()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a Windows file name cannot hold an escape code")
 def test_names_stay_text_on_a_cp932_console(cli, tmp_path):
     (tmp_path / "é\x1b[2J盤面.txt").write_text("1 1/2 0")
     done = cli("run", tmp_path, "--out", tmp_path, env={"PYTHONIOENCODING": "cp932"})
