@@ -3,6 +3,7 @@
 import base64
 import re
 
+from PIL import Image
 from playwright.sync_api import expect
 
 from audit import run_audit
@@ -298,8 +299,8 @@ def test_a_removed_failure_cannot_vanish_and_a_double_click_takes_back_one_decis
     ]
 
 
-def test_an_unreadable_goal_image_can_be_mended(page, serve, folder, put):
-    put("14.png", "goal.png")
+def test_an_unreadable_goal_image_can_be_mended(page, serve, folder):
+    Image.new("RGB", (200, 200), "grey").save(folder / "goal.png")
     (folder / "boards.txt").write_text(deals(1, solvable=False)[0], encoding="utf-8")
     visit(page, serve())
     shows(page, "#standing", "could not be read")

@@ -134,6 +134,10 @@ def test_a_port_in_use_is_explained(cli, folder):
 
 def test_no_doubt_about_a_board_names_a_flag_on_the_page():
     readers = [use for use in uses() if use.path.relative_to(PACKAGE).parts[0] in ("vision", "typed")]
-    with_a_flag = {use.texts[0] for use in readers if re.search(r"--(size|crop|corners|goal|blank|exact|debug)", use.texts[1])}
+    with_a_flag = {
+        use.texts[0]
+        for use in readers
+        if re.search(r"--(size|crop|corners|goal|blank|exact|debug)", use.texts[1])
+    }
     assert with_a_flag - IN_PLACE_OF.keys() == set()
     assert IN_PLACE_OF.keys() - {use.texts[0] for use in uses()} == set()
