@@ -83,6 +83,20 @@ def _to_trials(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Chan
                 now=str(now),
             )
             yield Change(source, said, now, detail)
+        elif not fails and isinstance(now, Board) and _was_typed_impossible(detail):
+            said = Message(
+                "change-mended-impossible",
+                "{source} first had an impossible set of tiles ({first}), and a person changed it to {now}.",
+                source=source,
+                first=detail.first_reading,
+                now=str(now),
+            )
+            yield Change(source, said, now, detail)
+
+
+def _was_typed_impossible(detail: Detail) -> bool:
+    tiles = detail.first_reading.replace("/", " ").split()
+    return detail.read_by == "typed" and all(map(str.isdecimal, tiles)) and len(set(tiles)) < len(tiles)
 
 
 def _to_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Change]:

@@ -2,7 +2,12 @@
 
 import random
 
+import pytest
+
 from audit.pipeline import Request
+from audit.puzzle.board import Board
+from audit.readings.collection import Readings
+from audit.readings.values import Detail, Reading
 from audit.report.bug_report import bug_report
 from audit.report.steps import next_steps
 from audit.report.story import headline
@@ -72,3 +77,18 @@ def test_impossible_sets_in_every_deal_are_no_typos(audit_of):
     assert [finding.id for finding in audit.sizes[0].findings] == ["impossible-tiles"]
     exact = audit_of(boards, exact=True, **GOAL)
     assert (exact.conclusion, exact.counts["malformed"]) == ("faulty", 40)
+
+
+@pytest.mark.parametrize(
+    ("first", "disclosed"),
+    [
+        ("1 3 2/4 5 6/7 8 0", ["change-corrected"]),
+        ("3 1 1/4 5 6/7 8 0", ["change-mended-impossible"]),
+        ("3 1 ?/4 5 6/7 8 0", []),
+        ("2 3 1/4 5 6/7 8 0", []),
+    ],
+)
+def test_a_correction_is_disclosed_if_it_helps_the_game(first, disclosed):
+    readings = Readings()
+    readings.add(Reading("log.csv:2", Board.parse("3 1 2/4 5 6/7 8 0"), Detail(first_reading=first)))
+    assert [change.message.code for change in Request().judge(readings).changes] == disclosed
