@@ -57,7 +57,7 @@ def best_window(shot: Scene, goal: Scene, layout: Layout) -> Layout:
     windows = np.lib.stride_tricks.sliding_window_view(shown, (grid.rows, grid.cols), (0, 1))
     found = windows.max(axis=(3, 4)).sum(axis=2) + windows.max(axis=2).sum(axis=(2, 3))
     # A row that is missing is more likely cut off than covered.
-    beyond = ~shot.shows(layout.shot, 0.4).reshape(layout.shot.rows, -1)
+    beyond = ~shot.shows(layout.shot, 0).reshape(layout.shot.rows, -1)
     found += 0.3 * np.lib.stride_tricks.sliding_window_view(beyond, (grid.rows, grid.cols)).sum(axis=(2, 3))
     top, left = np.unravel_index(found.argmax(), found.shape)
     return Layout(layout.shot.part(int(left), int(top), grid.cols, grid.rows), grid, layout.zoom)
