@@ -90,8 +90,3 @@ def audit_of(tmp_path):
         return Request(goals, protocol=load_protocol(protocol).demanding(trials), **options).audit([path])
 
     return audit
-
-
-def pytest_make_parametrize_id(val, argname):
-    """A workbook's bytes hold the time, and every worker must give a test the same name."""
-    return argname if isinstance(val, bytes) else None

@@ -138,11 +138,16 @@ def test_what_may_be_read_in_two_ways_is_flagged(text, wanted):
     (f"{A}\n# {B}", "a board in a comment was passed over (line 2)"),
     (f"# 8 6 7\n# 2 5 4\n# 3 0 1\n{A}", "a board in a comment was passed over (line 1)"),
     (f'{{"board": "{A}", "path": ["{B}", "{C}"]}}', "the boards under 'path' were passed over"),
-    (workbook([["board"], [A]], [[B]], hidden=[1]), "the hidden sheet 'Sheet1'"),
 )
 def test_what_is_surely_no_deal_gets_a_notice(text, wanted):
     assert boards(text) == [A]
     assert wanted in notices(text)
+
+
+def test_a_hidden_sheet_gets_a_notice():
+    book = workbook([["board"], [A]], [[B]], hidden=[1])
+    assert boards(book) == [A]
+    assert "the hidden sheet 'Sheet1'" in notices(book)
 
 
 @cases(
