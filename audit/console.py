@@ -45,6 +45,10 @@ def warn(text: Message | str) -> None:
     print(harmless(words(text)), file=sys.stderr)
 
 
+def note(notice: Message) -> None:
+    warn(Message("note", "note: {notice}", notice=notice))
+
+
 @contextmanager
 def showing_progress() -> Iterator[Callable[[Message | str, int, int | None], None]]:
     """Gives a function that takes the step, how much of it is done, and the total if it is known."""

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from audit.commands.options import add_reading_options, request_from
-from audit.console import say, warn
+from audit.console import note, say
 from audit.errors import AuditError
 from audit.messages import Message, words
 
@@ -56,7 +56,7 @@ def main(args: argparse.Namespace) -> int:
 
     audit = _audit_one(" ".join(args.board), args)
     for notice in audit.notices:
-        warn(Message("check-note", "note: {notice}", notice=notice))
+        note(notice)
     trial = audit.trial(0)
     proof = (
         prove(trial.result, trial.goal)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audit.commands.options import add_audit_options, add_goal_on_load, add_out, request_from
-from audit.console import say, showing_progress, warn
+from audit.console import note, say, showing_progress, warn
 from audit.messages import Message, words
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def audit_and_report(
         out = out or _default_folder(Path(inputs[0]), audit.readings.files)
         write_reports(audit, out, progress)
     for notice in audit.notices:
-        warn(Message("run-note", "note: {notice}", notice=notice))
+        note(notice)
     say(audit_summary(audit, out))
     return audit.conclusion.exit_code
 

@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import replace
 
 from audit.commands.options import add_goal_on_load, add_reading_options, request_from
-from audit.console import say, showing_progress, warn
+from audit.console import note, say, showing_progress
 from audit.errors import AuditError
 from audit.messages import Message, clauses, joined, words
 
@@ -64,7 +64,7 @@ def main(args: argparse.Namespace) -> int:
         Message("trace-set-aside", "{place} is set aside", place=item.source) for item in readings.set_aside
     )
     for notice in (*readings.notices, *aside):
-        warn(Message("trace-note", "note: {notice}", notice=notice))
+        note(notice)
     trace = follow(after_moves(boards[0], args.moves) if args.moves else boards, readings.goals)
     say(trace_json(trace) if args.json else trace_text(trace))
     return trace.conclusion.exit_code

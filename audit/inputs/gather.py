@@ -17,7 +17,7 @@ from audit.inputs.kinds import KINDS
 from audit.inputs.source import Source, real_folder
 from audit.inputs.sources import Sources
 from audit.readings.collection import Invocation, Readings, Span
-from audit.readings.values import Authority, Found, Reading, Scope, Stack, StatedGoal
+from audit.readings.values import Authority, Found, Notice, Reading, Scope, Stack, StatedGoal
 
 if TYPE_CHECKING:
     from audit.vision.reader import ImageReader
@@ -54,6 +54,7 @@ def gather(
 
     for source, image in given_images.items():
         readings.goals += image.goals(contents[source])
+        readings.notices += [found.message for found in contents[source] if isinstance(found, Notice)]
     copies = _copies(sources, contents)
     for source in sources.found:
         _add(source, contents.pop(source), source in copies, readings)

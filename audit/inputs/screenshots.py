@@ -12,9 +12,9 @@ from audit.inputs.cache import stamp
 from audit.inputs.context import Context
 from audit.inputs.goal_files import in_the_light_of_its_name
 from audit.inputs.source import Source
-from audit.messages import Message
+from audit.messages import Message, joined
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Detail, Doubt, Found, Reading, Sighting
+from audit.readings.values import Detail, Doubt, Found, Notice, Reading, Sighting
 
 IMAGE_SUFFIXES = frozenset(
     [".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".avif"]
@@ -62,7 +62,8 @@ def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, 
             if file not in seen or not isinstance(seen[file][0].result, Board):
                 seen[file] = found
     for source in sources:
-        yield source, in_the_light_of_its_name(source, _readings(source, seen[source]))
+        caveats = [Notice(joined(": ", source.name, page.caveat)) for page in seen[source] if page.caveat]
+        yield source, [*in_the_light_of_its_name(source, _readings(source, seen[source])), *caveats]
 
 
 def _references(source: Source, context: Context) -> _References:

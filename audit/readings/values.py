@@ -56,6 +56,7 @@ class Sighting:
     # Where each cell lies, in reading order, in the pixels of the image as `load_image` returns it.
     quads: tuple[Quad, ...] = ()
     as_shown: Labels = ()
+    caveat: Message | None = None  # what a sound reading takes for granted
 
 
 @dataclass(frozen=True, slots=True)

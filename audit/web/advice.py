@@ -42,7 +42,7 @@ IN_PLACE_OF = {
     ),
     "picture-not-the-goal": Message(
         "page-advice-other-picture",
-        "this looks like a picture puzzle, but no pieces of the goal image were found in it: "
+        "this looks like a picture puzzle, but no shuffled pieces of the goal image were found in it: "
         "check that the goal shows the same picture, or use Mark the corners",
     ),
     "picture-no-blank": Message(

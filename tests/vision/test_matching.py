@@ -126,7 +126,9 @@ def test_a_blank_that_is_a_plain_piece_is_told_from_a_nearly_plain_tile():
         ImageDraw.Draw(picture).rectangle(box, "white")
     game = replace(GAME, picture=picture, home=2, gap=0.02)
     image, goal = (game.screenshot(board, filled=True) for board in (DEAL, game.goal))
-    assert read([image], goal) == ([DEAL], game.goal)
+    [seen], of_goal = GoalMatcher(Shot.of(np.asarray(goal)), None, None).read([Shot.of(np.asarray(image))])
+    assert (seen.result, of_goal.result) == (DEAL, game.goal)
+    assert of_goal.caveat.code == "picture-blank-inferred"
 
 
 def test_a_blank_that_is_drawn_like_any_other_piece_is_not_guessed_but_can_be_pointed_at():

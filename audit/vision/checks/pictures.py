@@ -76,6 +76,13 @@ def _breaks(faces: Array, share: float) -> Array:
     return np.asarray(np.min([across[:, 1:], across[:, :-1], down[1:], down[:-1]], axis=0).ravel())
 
 
+BLANK_INFERRED = Message(
+    "picture-blank-inferred",
+    "the game draws every piece, so the blank is inferred from the corners. The verdicts hold only if it is "
+    "the piece with no number in the report's goal. If not, point at the blank in `slide-audit serve`.",
+)
+
+
 def blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> int | None:
     """The goal's cell for the blank: the piece that the shots lack, or else the hole in its picture."""
     deals = list({p.pieces: p for p in pairings if p.whole and p.shuffled}.values())
@@ -96,7 +103,15 @@ def blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> int | N
         if piece in corners:
             return piece if not {deal.pieces[cell] for cell in rivals} & corners else None
         return piece if is_plain and not rivals else None
-    # The blank is drawn as a piece. It is the plain one, or the one that every deal leaves in its corner.
+    return None
+
+
+def likely_blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> int | None:
+    """Where the blank is drawn as a piece: the one that every deal leaves in its corner, or the plain one."""
+    deals = list({p.pieces: p for p in pairings if p.whole and p.shuffled}.values())
+    if len(deals) == 1 and any(cell not in deals[0].twins for cell in deals[0].strays):
+        return None  # a piece is lacking, and one shot cannot tell whether it is the blank
+    corners = {0, size.cols - 1, size.cells - size.cols, size.cells - 1}
     shuffled = [p for p in deals if p.well_shuffled]
     kept = {cell for cell in corners if all(p.pieces[cell] == cell for p in shuffled)}
     if len(shuffled) >= DEALS_IN_A_ROW and len(kept) == 1:

@@ -17,7 +17,15 @@ from audit.readings.values import Crop, Doubt, Quad, Sighting
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.scene import Layout, Scene
 from audit.vision.checks.other_pictures import picture_colours, why_unmatched
-from audit.vision.checks.pictures import NO_BLANK, Holes, blank_home, board_of, goal_board
+from audit.vision.checks.pictures import (
+    BLANK_INFERRED,
+    NO_BLANK,
+    Holes,
+    blank_home,
+    board_of,
+    goal_board,
+    likely_blank_home,
+)
 from audit.vision.pixels import Array, Pixels
 from audit.vision.shot import BadImage, Outline, Shot
 from audit.vision.tiles.pairing import Pairing, pair
@@ -75,6 +83,7 @@ class GoalMatcher:
         self._places: dict[tuple[int, ...], list[Layout]] = {}
         self._seen: dict[Hashable, _Seen] = {}
         self._tried: set[Hashable] = set()
+        self._blank_inferred = False
 
     @cached_property
     def _goal(self) -> Scene:
@@ -204,6 +213,8 @@ class GoalMatcher:
                 homes.append(pairing.pieces[shot.outline.blank])
         pairings = [cut, *(each.pairing for each in self._seen.values() if each.pairing)]
         home = next((each for each in (*homes, blank_home(pairings, holes, size)) if each is not None), None)
+        self._blank_inferred = home is None
+        home = likely_blank_home(pairings, holes, size) if home is None else home
         return None if home is None else goal_board(size, home)
 
     def _goal_sighting(self, goal: Board | None, seen: Sequence[_Seen]) -> Sighting | None:
@@ -212,7 +223,8 @@ class GoalMatcher:
             return Sighting(Doubt(UNMATCHED_GOAL), READ_BY) if is_picture else None
         grid = self._cut[0].layout.goal.mapped(np.linalg.inv(self._goal.from_image))
         doubt = Doubt(NO_BLANK if self._cut[0].whole else NOT_CUT, (("?",) * grid.cols,) * grid.rows)
-        return Sighting(goal or doubt, READ_BY, grid.as_quads())
+        caveat = BLANK_INFERRED if goal and self._blank_inferred else None
+        return Sighting(goal or doubt, READ_BY, grid.as_quads(), caveat=caveat)
 
 
 def _key(shot: Shot) -> Hashable:
