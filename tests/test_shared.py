@@ -1,44 +1,8 @@
-"""The product against other people's screenshots and files, scored through its command line."""
+"""The product on other people's screenshots and files. `.ci/run` scores all of them after the tests."""
 
 import json
-import os
-import shlex
-import subprocess
-import sys
-
-import pytest
 
 from audit import run_audit
-
-
-@pytest.mark.parametrize(
-    ("part", "at_least"),
-    [
-        ("typed", 100),
-        ("deals", 95),
-        ("apps", 98),
-        ("apps --alone", 90),
-        ("picture", 95),
-        ("wild", 85),
-        ("noboard", 100),
-    ],
-)
-def test_the_score_with_nothing_wrong(shared, root, part, at_least):
-    product = shlex.join([sys.executable, "-m", "audit"])
-    command = [
-        sys.executable,
-        shared / "score.py",
-        *part.split(),
-        "--at-least",
-        str(at_least),
-        "--command",
-        product,
-        "-v",
-    ]
-    done = subprocess.run(
-        command, env={**os.environ, "PYTHONPATH": str(root)}, capture_output=True, text=True, check=False
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_a_game_with_no_parity_check_is_faulty(shared):

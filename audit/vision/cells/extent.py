@@ -103,7 +103,7 @@ def whole_board(shot: Scene, goal: Scene, part: Layout, size: Size | None) -> tu
     sides = np.hypot(*part.shot.steps.T) * (cols, rows)
     odd = (uneven or sides.max() > MOST_OBLONG * sides.min()) and (cols, rows) != tuple(counts)
     is_sure = len(boxes) == 1 or (faintest > FAINT_EDGE and not rivalled and not odd)
-    return around.part(left, top, cols, rows), is_sure
+    return around.part(left, top, cols, rows), bool(is_sure)
 
 
 def _flipped(grid: Grid, flip: bool) -> Grid:
@@ -121,4 +121,4 @@ def _edges(scene: Scene, grid: Grid) -> Array:
     lines = np.array(grid.part(0, 0, grid.cols + 1, grid.rows).places) - (0.5, 0)
     ends = grid.at(lines + np.array([[(-REACH / CELL, 0)], [(REACH / CELL, 0)]]))
     inside = ((ends > 0) & (ends < scene.extent)).all(axis=2).reshape(2, *found.shape)
-    return np.where(inside[0] == inside[1], found * inside[0], np.maximum(found, BORDER))
+    return np.asarray(np.where(inside[0] == inside[1], found * inside[0], np.maximum(found, BORDER)))

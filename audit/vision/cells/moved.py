@@ -6,6 +6,7 @@ A proposal covers the moved pieces and a ring of cells around them. Comparing th
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -149,7 +150,7 @@ def _combs(centres: Array, weights: Array, pitch: float) -> list[_Ruling]:
     ]
 
 
-def _peaks(values: Array, most: int, ends: str) -> list[int]:
+def _peaks(values: Array, most: int, ends: Literal["nearest", "wrap"]) -> list[int]:
     highest = ndimage.maximum_filter1d(values, 11, mode=ends)
     peaks = np.flatnonzero((values == highest) & (values != np.roll(values, 1)))
     return [int(peak) for peak in peaks[np.argsort(-values[peaks], kind="stable")[:most]]]
