@@ -75,7 +75,7 @@ def _likewise(search: Search, found: Attempt, label: Size) -> Way | None:
                 return None
             route[at] = min(alike, key=lambda each: dist(centre(each.box), centre(taken.box)))
             size = label if size_named(taken) == found.way.size else _turned(label)
-    return size and replace(search.way_of(tuple(route)), size=size)
+    return replace(search.way_of(tuple(route)), size=size) if size else None
 
 
 def _labels(controls: list[Control]) -> set[Size]:

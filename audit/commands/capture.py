@@ -25,7 +25,7 @@ SUMMARY = Message(
     "capture-summary", "Deal a web game's boards in a browser, keep a screenshot of each, and audit them."
 )
 EXAMPLE = """
-slide-audit capture data/practice-game.html --out fair-deals -n 5 --play
+slide-audit capture data/practice-game.html --out fair-deals -n 5 --goal standard
 slide-audit capture data/practice-game.html --out faulty-deals -n 5 --setup faulty --new-game "New game"
 """
 DEALS = 20

@@ -40,7 +40,7 @@ def test_a_picture_puzzle_takes_its_goal_on_load(site, capture):
     capture(site.url("canvas picture solved timer"), "-n", 4, "--new-game", "60,42", "--goal-on-load")
     assert capture.column("board") == site.dealt
     assert set(capture.column("read_by")) == {"picture"}
-    assert "as --goal-on-load asked" in capture.report
+    assert "The goal is the board that the page opened on, as " in capture.report
 
 
 def test_a_board_whose_pixels_never_keep_still_is_compared_by_reading_it(site, capture):
