@@ -14,7 +14,6 @@ SUMMARY = Message(
     "help-trace", "Follow the boards of one game in order, and catch an undo or a resume that corrupts it."
 )
 EXAMPLE = """
-slide-audit trace game.mp4
 slide-audit trace "1 2 3/4 0 6/7 5 8" "1 2 3/4 5 6/7 0 8" "1 2 3/4 5 6/7 8 0"
 slide-audit trace "12 5 9 7/1 6 13 4/15 3 8 10/2 14 11 0" --moves "10 8 11"
 """

@@ -92,5 +92,9 @@ def update(area):
         save(path, entries)
 
 
-if __name__ == "__main__":
+def main():
     update(sys.argv[1])
+
+
+if __name__ == "__main__":
+    main()
