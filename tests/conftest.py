@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parent.parent
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of hundreds of runs compiles the package
 # The tests expect English, whatever the machine's language.
 os.environ.pop("LC_ALL", None)
 os.environ |= {"LANGUAGE": "en", "LANG": "C.UTF-8"}
