@@ -93,12 +93,13 @@ def was_altered(stated: StatedGoal) -> bool:
     return stated.detail.first_reading not in ("", str(stated.goal))
 
 
-def check_goals_were_read(stated: Sequence[StatedGoal], sizes: Collection[Size] = ()) -> list[Message]:
-    """Stop at the first goal that could not be read."""
+def check_goals_were_read(stated: Sequence[StatedGoal], sizes: Collection[Size]) -> None:
+    """Stop at a goal that could not be read, unless it was only found, and a given one serves instead."""
+    given = {goal.size for goal in stated if goal.authority is not Authority.INPUT and not goal_fault(goal)}
     for goal in stated:
-        if goal_fault(goal):
+        covered = None in given or goal.size in given or (given and given >= set(sizes))
+        if goal_fault(goal) and not (covered and goal.authority is Authority.INPUT):
             raise AuditError(unread(goal))
-    return []
 
 
 def unread(goal: StatedGoal) -> Message:

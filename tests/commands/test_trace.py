@@ -87,3 +87,11 @@ def test_a_played_game_passes(trace, page, root, tmp_path):
 def test_a_broken_undo_is_caught(trace, page, root, tmp_path):
     play(page, root, tmp_path, "&undo=broken")
     assert trace(tmp_path) == (1, ["move"] * 3 + ["parity-break", "restart"])
+
+
+def test_a_given_goal_stands_in_for_one_that_cannot_be_read(cli, tmp_path):
+    (tmp_path / "game.txt").write_text(
+        "goal: 1 2 3/4 5 5/7 8 0\n1 2 3/4 0 6/7 5 8\n1 2 3/4 5 6/7 0 8\n", encoding="utf-8"
+    )
+    assert cli("trace", tmp_path / "game.txt").returncode == 2
+    assert cli("trace", tmp_path / "game.txt", "--goal", "standard").returncode == 0
