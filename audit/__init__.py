@@ -11,8 +11,8 @@ if sys.version_info < (3, 11):  # noqa: UP036
     print("slide-audit には Python 3.11 以降が必要です。https://www.python.org/downloads/", file=sys.stderr)
     sys.exit(2)
 
+from audit._version import __version__ as __version__
 from audit.api import AuditResult, Board, assert_all_solvable, is_solvable, run_audit
-from audit.errors import AuditError
+from audit.messages import AuditError
 
-__version__ = "0.1.0"
 __all__ = ["AuditError", "AuditResult", "Board", "assert_all_solvable", "is_solvable", "run_audit"]

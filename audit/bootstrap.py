@@ -20,7 +20,7 @@ from pathlib import Path
 
 from audit.analysis.verdicts import ExitCode
 from audit.capture.installed import find_browser
-from audit.errors import AuditError
+from audit.messages import AuditError
 from audit.vision.tesseract_setup import find_tesseract, install_command
 
 ROOT = Path(__file__).resolve().parent.parent

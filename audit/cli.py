@@ -11,14 +11,22 @@ import os
 import sys
 from collections.abc import Sequence
 
-from audit import __version__
+from audit._version import __version__
 from audit.analysis.verdicts import ExitCode
-from audit.arguments import HelpLayout, add_language, translated_argparse, wrapped
-from audit.console import warn
-from audit.errors import AuditError
-from audit.files import cause_of
-from audit.image_libraries import needing_image_libraries
-from audit.messages import LANGUAGES, Message, joined, language, system_language, using_language, words
+from audit.commands.arguments import HelpLayout, add_language, translated_argparse, wrapped
+from audit.commands.console import warn
+from audit.messages import (
+    LANGUAGES,
+    AuditError,
+    Message,
+    joined,
+    language,
+    system_language,
+    using_language,
+    words,
+)
+from audit.store.files import cause_of
+from audit.vision.libraries import needing_image_libraries
 
 COMMANDS = ("run", "check", "log", "serve", "capture", "generate", "trace")
 
@@ -38,6 +46,7 @@ def start() -> int:
     """`main` as a process of its own, where start-up and exit are a good part of a short audit."""
     # Our matrices are small, and each library's idle BLAS threads would spin on the cores that read images.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # or it prints about every damaged packet
     # Loading pandas and the rest makes objects that never die, which the collector would scan many times.
     gc.set_threshold(200_000)
     try:

@@ -83,7 +83,7 @@ def cli():
 def audit_of(tmp_path):
     """Audit typed lines in this process: audit_of(lines, goals=[...], protocol="name", trials=[...])."""
     from audit.pipeline import Request
-    from audit.protocol import load_protocol
+    from audit.store.protocols import load_protocol
 
     def audit(lines, goals=(), protocol=None, trials=(), **options):
         path = tmp_path / "boards.txt"

@@ -92,7 +92,7 @@ def test_each_python_example_runs(checkout, page):
 
 
 def test_the_example_protocol_loads(tmp_path):
-    from audit.protocol import load_protocol
+    from audit.store.protocols import load_protocol
 
     [text] = blocks("toml", ROOT / "docs/protocols.md")
     (tmp_path / "mine.toml").write_text(text, encoding="utf-8")

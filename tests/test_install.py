@@ -13,7 +13,7 @@ from urllib.request import urlopen
 import pytest
 
 from audit import AuditError, bootstrap
-from audit.image_libraries import needing_image_libraries
+from audit.vision.libraries import needing_image_libraries
 
 PARTS = ("audit", "protocols", "pyproject.toml", "README.md", "LICENSE")
 

@@ -20,11 +20,11 @@ from audit.analysis.slips import find_slip
 from audit.analysis.unread_goals import sort_unread_goals
 from audit.analysis.verdicts import Conclusion, Verdict
 from audit.messages import Message, verbatim
-from audit.protocol import EACH, TOTAL, Protocol
 from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Board, Size
 from audit.readings.collection import Readings
 from audit.readings.values import Doubt
+from audit.store.protocols import EACH, TOTAL, Protocol
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from audit.analysis.verdicts import GoalSource
-from audit.errors import AuditError
-from audit.messages import Message
+from audit.messages import AuditError, Message
 from audit.puzzle.board import BLANK, Board, Size
 from audit.puzzle.goals import goal_words, named_goal
 from audit.puzzle.parity import reaches, same_tiles

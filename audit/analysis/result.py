@@ -14,11 +14,11 @@ from audit.analysis.parts import Part
 from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Conclusion, Verdict
 from audit.messages import Message, sentences
-from audit.protocol import Protocol
 from audit.puzzle.board import Board
 from audit.puzzle.working import Working, judgement
 from audit.readings.collection import Readings
 from audit.readings.values import Detail, Doubt, StatedGoal
+from audit.store.protocols import Protocol
 
 VERDICTS = tuple(Verdict)
 _FEW_UNSOLVABLES = 5  # more than this are not all slips of the hand

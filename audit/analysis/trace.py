@@ -8,8 +8,7 @@ from enum import StrEnum
 from audit.analysis.doubts import other_tiles
 from audit.analysis.goals import Goals, check_goals_were_read, goals_for, is_a_run
 from audit.analysis.verdicts import Conclusion, GoalSource
-from audit.errors import AuditError
-from audit.messages import Message
+from audit.messages import AuditError, Message
 from audit.puzzle.board import Board
 from audit.puzzle.moves import slide_line
 from audit.puzzle.parity import reaches, same_tiles

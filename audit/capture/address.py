@@ -7,9 +7,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from audit.errors import AuditError
 from audit.inputs.sources import exists
-from audit.messages import Message
+from audit.messages import AuditError, Message
 
 REMOTE_DELAY = 1.0  # seconds between deals, since each one fetches the whole game from someone's server
 

@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audit.capture.installed import SETTING, require_browser
-from audit.errors import AuditError
-from audit.messages import Message
+from audit.messages import AuditError, Message
 
 if TYPE_CHECKING:
     from audit.capture.address import Address

@@ -11,7 +11,7 @@ from audit.capture.steps import is_blind
 from audit.capture.watching import Watcher
 from audit.deals.frames import Frame
 from audit.deals.settling import PATIENCE, NeverSettled
-from audit.inputs.capture_format import Way
+from audit.store.capture_note import Way
 
 SHUFFLE_SECONDS = 2.0  # given to a board that moves until it is told to stop
 

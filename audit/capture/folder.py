@@ -12,13 +12,12 @@ from PIL import Image
 
 from audit.capture.plan import Plan
 from audit.deals.frames import Frame
-from audit.errors import AuditError
-from audit.files import make_folder, replacing
-from audit.inputs.capture_format import PLAYED_FOLDER, CaptureNote, Played, Way, read_note
-from audit.inputs.capture_note import NOTE_NAME
+from audit.inputs.captured import NOTE_NAME
 from audit.inputs.images import load_image
-from audit.messages import Message
+from audit.messages import AuditError, Message
 from audit.puzzle.board import Size
+from audit.store.capture_note import PLAYED_FOLDER, CaptureNote, Played, Way, read_note
+from audit.store.files import make_folder, replacing
 
 SEEN_NAME = "stopped-early.png"
 

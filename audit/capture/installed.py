@@ -6,8 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from audit.errors import AuditError
-from audit.messages import Message
+from audit.messages import AuditError, Message
 
 SETTING = "SLIDE_AUDIT_BROWSER"
 COMMANDS = (

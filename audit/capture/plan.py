@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from audit.capture.address import Address
-    from audit.inputs.capture_format import GivenGoal, Way
     from audit.puzzle.board import Size
     from audit.readings.values import Crop
+    from audit.store.capture_note import GivenGoal, Way
 
 # The defaults, in seconds.
 SETTLE = 0.25  # longer than the gap between two steps of an animated shuffle

@@ -7,9 +7,9 @@ from audit.capture.rehearsal import Rehearsal, Seen
 from audit.capture.roles import Role, role_of, size_named
 from audit.capture.screen import Control
 from audit.deals.frames import same_pixels
-from audit.inputs.capture_format import Way
 from audit.messages import Message
 from audit.puzzle.board import Size
+from audit.store.capture_note import Way
 
 # How unlikely a control is to be the next step. The cheapest way is tried first.
 COSTS = {

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from audit.deals.frames import Frame
-from audit.errors import AuditError
+from audit.messages import AuditError
 from audit.readings.values import Crop, Point
 
 

@@ -18,10 +18,9 @@ from audit.capture.rehearsal import Rehearsal, Seen
 from audit.capture.roles import Role, role_of
 from audit.capture.screen import Control, Refused, Screen, centre, inside
 from audit.capture.sight import Sight
-from audit.errors import AuditError
-from audit.inputs.capture_format import Way
-from audit.messages import Message
+from audit.messages import AuditError, Message
 from audit.puzzle.board import Size
+from audit.store.capture_note import Way
 
 MOST_STEPS = 5
 INHERITED = 0.4  # the share of a way's cost that the ways beyond it bear

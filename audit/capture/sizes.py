@@ -8,8 +8,8 @@ from audit.capture.rehearsal import Seen
 from audit.capture.roles import Role, role_of, size_named
 from audit.capture.screen import Control, centre
 from audit.capture.search import Search
-from audit.inputs.capture_format import Way
 from audit.puzzle.board import Size
+from audit.store.capture_note import Way
 
 NAMING_SECONDS = 40.0  # for trying the controls that may give other sizes
 

@@ -17,8 +17,7 @@ from audit.capture.roles import is_forbidden
 from audit.capture.screen import Activity, Control, Refused, Screen, Text
 from audit.capture.steps import name_controls, take_step
 from audit.deals.frames import Frame, Screenshot
-from audit.errors import AuditError
-from audit.messages import Message, quoted, verbatim
+from audit.messages import AuditError, Message, quoted, verbatim
 from audit.readings.values import Crop, Point
 
 SCRIPT = Path(__file__).with_name("page.js").read_text(encoding="utf-8")

@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from audit.capture.plan import PLAY_TIME, SEARCH_TIME, SETTLE, TIMEOUT, Plan
+from audit.commands.console import say, showing_progress
 from audit.commands.options import add_audit_options, request_from
 from audit.commands.run import audit_and_report
-from audit.console import say, showing_progress
-from audit.errors import AuditError
-from audit.inputs.capture_format import RELOAD, GivenGoal, Way
-from audit.messages import Message, words
-from audit.protocol import Protocol
+from audit.messages import AuditError, Message, words
 from audit.puzzle.board import Board, Size
+from audit.store.capture_note import RELOAD, GivenGoal, Way
+from audit.store.protocols import Protocol
 
 if TYPE_CHECKING:
     from audit.pipeline import Request
@@ -198,7 +197,7 @@ def plan_from(args: argparse.Namespace, request: Request) -> Plan:
 
 def _given_goals(request: Request) -> tuple[tuple[GivenGoal, ...], tuple[Path, ...]]:
     """The typed goals, checked before any deal; and the images, since a picture can't be read till then."""
-    from audit.inputs.sources import Sources
+    from audit.inputs.source import Sources
     from audit.typed import split_size
 
     texts = request.goals or request.protocol.goals

@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from audit.commands.console import note, say
 from audit.commands.options import add_reading_options, request_from
-from audit.console import note, say
-from audit.errors import AuditError
-from audit.messages import Message, words
+from audit.messages import AuditError, Message, words
 
 if TYPE_CHECKING:
     from audit.analysis.proof import Proof

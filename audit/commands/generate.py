@@ -5,8 +5,7 @@ import sys
 from functools import partial
 
 from audit.commands.options import parse_size
-from audit.errors import AuditError
-from audit.messages import Message, joined, quoted, words
+from audit.messages import AuditError, Message, joined, quoted, words
 from audit.puzzle.board import Board, Size, grid_text
 from audit.puzzle.goals import GOAL_NAMES, named_goal
 

@@ -4,9 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
+from audit.commands.console import say
 from audit.commands.options import add_goal, add_out, add_protocol, add_size, request_from
 from audit.commands.run import audit_and_report
-from audit.console import say
 from audit.messages import Message, words
 
 SUMMARY = Message("log-summary", "Type start boards one by one into a log, and write the reports at the end.")
@@ -28,9 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from audit.logbook.dialogue import Dialogue
-    from audit.logbook.logbook import Logbook
-    from audit.logbook.session import Session
+    from audit.commands.dialogue.boards import Dialogue
+    from audit.commands.dialogue.session import Session
+    from audit.store.log import Logbook
     from audit.typed import decode
 
     session = Session(Logbook(args.file), request_from(args))

@@ -7,11 +7,10 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from audit.errors import AuditError
-from audit.messages import Message, joined, words
-from audit.protocol import load_protocol, protocol_names
+from audit.messages import AuditError, Message, joined, words
 from audit.puzzle.board import Size
 from audit.puzzle.goals import GOAL_NAMES, goal_title
+from audit.store.protocols import load_protocol, protocol_names
 
 if TYPE_CHECKING:
     from audit.pipeline import Request

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from audit.commands.console import note, say, showing_progress, warn
 from audit.commands.options import add_audit_options, add_goal_on_load, add_out, request_from
-from audit.console import note, say, showing_progress, warn
 from audit.messages import Message, words
 
 if TYPE_CHECKING:

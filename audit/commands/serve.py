@@ -5,8 +5,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from audit.commands.console import say
 from audit.commands.options import add_audit_options, add_goal_on_load, request_from
-from audit.console import say
 from audit.messages import Message, words
 
 SUMMARY = Message(

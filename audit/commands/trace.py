@@ -5,10 +5,9 @@ import re
 import unicodedata
 from dataclasses import replace
 
+from audit.commands.console import note, say, showing_progress
 from audit.commands.options import add_goal_on_load, add_reading_options, request_from
-from audit.console import note, say, showing_progress
-from audit.errors import AuditError
-from audit.messages import Message, clauses, joined, words
+from audit.messages import AuditError, Message, clauses, joined, words
 
 SUMMARY = Message(
     "help-trace", "Follow the boards of one game in order, and catch an undo or a resume that corrupts it."

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from audit.errors import AuditError
-from audit.files import cause_of
-from audit.inputs.cache import Stamp, stamp
 from audit.inputs.names import is_litter
-from audit.messages import Message, joined
+from audit.messages import AuditError, Message, joined
+from audit.store.files import cause_of
+from audit.store.stamps import Stamp, stamp
 
 MAX_UNPACKED_BYTES = 2 * 10**9
 MAX_MEMBERS = 10_000

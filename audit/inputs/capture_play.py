@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from audit.inputs.capture_format import PLAYED_FOLDER, Played
 from audit.messages import Message, listed, quoted, sentences
 from audit.puzzle.board import Board
 from audit.puzzle.goals import goal_words
 from audit.readings.values import Authority, Observation, Observed, Provenance, StatedGoal
+from audit.store.capture_note import PLAYED_FOLDER, Played
 
 MOVES = {
     "wrap": Message("play-wrap", "a tile that wraps round the end of a row"),

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from audit.inputs.cache import ReadCache
+from audit.inputs.decided import Decisions
 from audit.inputs.names import Naming
 from audit.inputs.source import Source
 from audit.messages import Message
@@ -16,7 +17,6 @@ from audit.puzzle.board import Size
 from audit.readings.values import Authority, Crop, Quad, StatedGoal, upward
 
 if TYPE_CHECKING:
-    from audit.inputs.decided import Decisions
     from audit.vision.reader import ImageReader
     from audit.vision.shot import Shot
 

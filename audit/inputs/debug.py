@@ -9,11 +9,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from audit.errors import AuditError
-from audit.files import not_written
-from audit.messages import Message, words
+from audit.messages import AuditError, Message, words
 from audit.puzzle.board import BLANK, Board, grid_text
 from audit.readings.values import Doubt, Sighting
+from audit.store.files import not_written
 from audit.vision.cells.edges import grids_from_edges
 from audit.vision.pixels import Pixels
 from audit.vision.shot import BadImage, Shot

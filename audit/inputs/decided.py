@@ -9,15 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from audit.inputs.cache import content_key
-from audit.inputs.corrections import CORRECTIONS_NAME, GOAL, TRIAL, UNDECIDED, Decision, load_corrections
-from audit.inputs.source import Source, real_folder
+from audit.inputs.source import Source, Sources, real_folder
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Authority, Found, Reading, Stack, StatedGoal, upward
+from audit.store.corrections import CORRECTIONS_NAME, GOAL, TRIAL, UNDECIDED, Decision, load_corrections
+from audit.store.stamps import content_key
 from audit.typed import exactly_as_written, stated_goals
 
 if TYPE_CHECKING:
-    from audit.inputs.sources import Sources
     from audit.vision.shot import Outline
 
 ARCHIVE = "archive"  # the kind of a ZIP as a whole, which is never read as such

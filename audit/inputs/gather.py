@@ -8,16 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from audit.inputs.cache import ReadCache, Stamp, key_of, stamp
-from audit.inputs.capture_note import read_capture
+from audit.inputs.cache import ReadCache
+from audit.inputs.captured import read_capture
 from audit.inputs.context import Context, Progress, Settings
 from audit.inputs.decided import Decisions
 from audit.inputs.given_goals import GivenImage, given_goals
 from audit.inputs.kinds import KINDS
-from audit.inputs.source import Source, real_folder
-from audit.inputs.sources import Sources
+from audit.inputs.source import Source, Sources, real_folder
 from audit.readings.collection import Invocation, Readings, Span
 from audit.readings.values import Authority, Found, Notice, Reading, Scope, Stack, StatedGoal
+from audit.store.stamps import Stamp, key_of, stamp
 
 if TYPE_CHECKING:
     from audit.vision.reader import ImageReader

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from audit.errors import AuditError
 from audit.inputs.context import Settings
 from audit.inputs.goal_files import as_goals, limited_to
 from audit.inputs.names import Naming
 from audit.inputs.source import Source
 from audit.inputs.sources import exists, file_source
 from audit.inputs.texts import typed_in
-from audit.messages import Message
+from audit.messages import AuditError, Message
 from audit.puzzle.board import Size
 from audit.readings.values import Authority, Doubt, Found, StatedGoal
 from audit.typed import as_name, split_size, stated_goals

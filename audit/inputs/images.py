@@ -10,9 +10,9 @@ from typing import BinaryIO, cast
 import numpy as np
 from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
-from audit.files import cause_of
-from audit.inputs.cache import content_key
 from audit.messages import Message
+from audit.store.files import cause_of
+from audit.store.stamps import content_key
 from audit.vision.pixels import Pixels
 from audit.vision.shot import BadImage, Outline, Shot
 

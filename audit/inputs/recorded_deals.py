@@ -10,13 +10,12 @@ from audit.deals.roles import Role, Sorted, sort_out
 from audit.deals.scanner import Scanner
 from audit.deals.settling import SETTLE
 from audit.deals.views import View
-from audit.errors import AuditError
 from audit.inputs.context import Progress, Settings
 from audit.inputs.debug import write_debug
 from audit.inputs.frame_reader import FrameReader, known_goals
 from audit.inputs.source import Source
 from audit.inputs.video import Animation, Video, open_recording
-from audit.messages import Message, Plural, clauses, joined, listed
+from audit.messages import AuditError, Message, Plural, clauses, joined, listed
 from audit.puzzle.goals import goal_name
 from audit.readings.values import Detail, Doubt, Found, Notice, Reading, Sighting, StatedGoal
 from audit.vision.shot import Shot

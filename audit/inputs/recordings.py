@@ -7,17 +7,16 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from audit.errors import AuditError
-from audit.files import cause_of
-from audit.inputs.cache import stamp
 from audit.inputs.containers import starts_as_video
 from audit.inputs.context import Context
 from audit.inputs.goal_files import in_the_light_of_its_name
 from audit.inputs.names import Naming, naming_of
 from audit.inputs.source import Source
-from audit.messages import Message, joined
+from audit.messages import AuditError, Message, joined
 from audit.puzzle.board import Board
 from audit.readings.values import Detail, Doubt, Found, Reading
+from audit.store.files import cause_of
+from audit.store.stamps import stamp
 
 __all__ = ["MAX_RECORDING_BYTES", "RECORDING_SUFFIXES", "accepts", "read", "starts_as_video"]
 

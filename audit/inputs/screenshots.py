@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from audit.inputs.cache import stamp
 from audit.inputs.context import Context
 from audit.inputs.goal_files import in_the_light_of_its_name
 from audit.inputs.source import Source
 from audit.messages import Message, joined
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Detail, Doubt, Found, Notice, Reading, Sighting
+from audit.store.stamps import stamp
 
 IMAGE_SUFFIXES = frozenset(
     [".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".avif"]

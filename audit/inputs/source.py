@@ -1,7 +1,7 @@
 """One input to read: a file, standard input, or a board that was given as an argument."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from audit.inputs.names import Naming
@@ -21,6 +21,19 @@ class Source:
     named: bool = False  # by the user, and not met in a folder
     archive: Path | None = None  # the ZIP that it was unpacked from; `folder` then lies below that path
     fault: Message | None = None  # why it can't be opened
+
+
+@dataclass
+class Sources:
+    found: list[Source] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)
+    capture_notes: dict[Path, Path] = field(default_factory=dict)  # each with the folder that it speaks for
+    passed_over: list[Message] = field(default_factory=list)
+    named: list[Path] = field(default_factory=list)
+
+    @property
+    def files(self) -> list[Path]:
+        return [source.archive or source.path for source in self.found if source.folder]
 
 
 def real_folder(folder: Path) -> Path:

@@ -6,36 +6,22 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from audit.errors import AuditError
-from audit.files import cause_of
 from audit.inputs.archives import is_archive, unpack
-from audit.inputs.capture_format import PLAYED_FOLDER
-from audit.inputs.capture_note import NOTE_NAME
-from audit.inputs.corrections import CORRECTIONS_NAME
+from audit.inputs.captured import NOTE_NAME
 from audit.inputs.kinds import kind_of
 from audit.inputs.names import is_companion, is_document, is_litter, naming_of, natural_order
-from audit.inputs.own_reports import TABLE_NAME, head_of, is_report, is_table
-from audit.inputs.source import STANDARD_INPUT, Source, real_folder
-from audit.messages import Message, Plural
+from audit.inputs.source import STANDARD_INPUT, Source, Sources, real_folder
+from audit.messages import AuditError, Message, Plural
 from audit.puzzle.board import Board
+from audit.store.capture_note import PLAYED_FOLDER
+from audit.store.corrections import CORRECTIONS_NAME
+from audit.store.files import cause_of
+from audit.store.own_reports import TABLE_NAME, head_of, is_report, is_table
 from audit.typed import read_text
-
-
-@dataclass
-class Sources:
-    found: list[Source] = field(default_factory=list)
-    folders: list[Path] = field(default_factory=list)
-    capture_notes: dict[Path, Path] = field(default_factory=dict)  # each with the folder that it speaks for
-    passed_over: list[Message] = field(default_factory=list)
-    named: list[Path] = field(default_factory=list)
-
-    @property
-    def files(self) -> list[Path]:
-        return [source.archive or source.path for source in self.found if source.folder]
 
 
 def find_sources(inputs: Iterable[object]) -> Sources:

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from audit.files import cause_of
-from audit.inputs.cache import stamp
 from audit.inputs.context import Context, Progress
 from audit.inputs.goal_files import in_the_light_of_its_name
 from audit.inputs.names import Naming
@@ -14,6 +12,8 @@ from audit.inputs.source import Source
 from audit.messages import Message
 from audit.puzzle.board import Size
 from audit.readings.values import Doubt, Found, Reading, Stack, StatedGoal
+from audit.store.files import cause_of
+from audit.store.stamps import stamp
 from audit.typed import read_text, read_typed
 
 _READING = Message("progress-boards", "Reading boards")

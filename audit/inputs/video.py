@@ -1,7 +1,6 @@
 """Decode a video with OpenCV, or an animated image with Pillow, into timed frames."""
 
 import math
-import os
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,18 +8,13 @@ from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image
 
 from audit.deals.frames import BgrScreenshot, Frame, Pixels, Screenshot
-from audit.errors import AuditError
 from audit.inputs.containers import is_cut_off, starts_as_video
-from audit.messages import Message
-
-# FFmpeg would print about every damaged packet. OpenCV reads this when it first opens a video.
-os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-
-import cv2
+from audit.messages import AuditError, Message
 
 MAX_HOURS = 4
 MAX_FRAME_PIXELS = 16_000_000  # above a 5K screen

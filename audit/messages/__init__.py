@@ -13,12 +13,14 @@ from audit.messages.composing import (
     translated,
     verbatim,
 )
+from audit.messages.errors import AuditError
 from audit.messages.formats import percent, short
 from audit.messages.languages import LANGUAGES, language, set_language, system_language, using_language
 from audit.messages.message import Message, Plural, words
 
 __all__ = [
     "LANGUAGES",
+    "AuditError",
     "Message",
     "Plural",
     "clauses",

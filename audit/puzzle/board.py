@@ -8,8 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from audit.errors import AuditError
-from audit.messages import Message, listed, quoted
+from audit.messages import AuditError, Message, listed, quoted
 
 BLANK = 0
 MAX_SIDE = 200

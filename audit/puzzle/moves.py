@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from audit.errors import AuditError
-from audit.messages import Message
+from audit.messages import AuditError, Message
 from audit.puzzle.board import BLANK, Board, Size
 
 

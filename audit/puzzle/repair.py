@@ -1,7 +1,6 @@
 """What can be done with a board that cannot reach its goal."""
 
-from audit.errors import AuditError
-from audit.messages import Message
+from audit.messages import AuditError, Message
 from audit.puzzle.board import Board
 from audit.puzzle.moves import neighbours
 from audit.puzzle.parity import reaches

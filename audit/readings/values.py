@@ -8,8 +8,7 @@ from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from audit.errors import AuditError
-from audit.messages import Message
+from audit.messages import AuditError, Message
 from audit.puzzle.board import Board, Size, grid_text
 
 if TYPE_CHECKING:

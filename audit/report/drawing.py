@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from audit.console import padded, width
+from audit.messages.columns import padded, width
 from audit.puzzle.board import BLANK, Board
 from audit.readings.values import Doubt
 

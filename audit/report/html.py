@@ -5,7 +5,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import islice, zip_longest
 from typing import Any, BinaryIO, TypeVar
 
-from audit import __version__
+from audit._version import __version__
 from audit.analysis.result import VERDICTS, Audit, Trial
 from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Verdict

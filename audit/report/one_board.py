@@ -6,8 +6,8 @@ from functools import partial
 from audit.analysis.proof import Proof
 from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
-from audit.console import padded
 from audit.messages import Message, Plural, joined, listed, words
+from audit.messages.columns import padded
 from audit.puzzle.arrays import inversion_shares
 from audit.puzzle.board import BLANK, Board
 from audit.puzzle.goals import GOAL_NAMES, goal_title, goal_words, named_goal

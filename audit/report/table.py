@@ -15,7 +15,7 @@ from audit.puzzle.arrays import Boards, Counts
 from audit.puzzle.board import Size
 from audit.readings.values import Labels
 from audit.report.row import COLUMNS, trial_row
-from audit.report.spreadsheet import as_cells, as_text, quoted_if_needed
+from audit.store.spreadsheet import as_cells, as_text, quoted_if_needed
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,8 +9,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from audit.console import width
 from audit.messages import short, words
+from audit.messages.columns import width
 from audit.messages.templates import add_messages
 from audit.puzzle.goals import GOAL_NAMES
 from audit.report.row import as_shown

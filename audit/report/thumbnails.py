@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from audit.inputs.cache import stamp
 from audit.inputs.images import BadImage, load_image
 from audit.readings.values import Quad
+from audit.store.stamps import stamp
 
 LARGE, SMALL = 520, 260  # pixels on the longer side; at the first, a 10x10 board stays legible
 _MARGIN = 0.08  # of the board's side, so that the game around it can be recognised

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 
 from audit.analysis.trace import Kind, Step, Trace
-from audit.console import padded, width
 from audit.messages import Message, Plural, joined, sentences, words
+from audit.messages.columns import padded, width
 from audit.puzzle.board import Board
 from audit.puzzle.working import odd_or_even, working_of
 

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from audit.analysis.result import Audit
-from audit.errors import AuditError
-from audit.files import make_folder, replacing
 from audit.inputs.context import Progress
-from audit.inputs.own_reports import is_report
-from audit.messages import Message
+from audit.messages import AuditError, Message
 from audit.report.html import write_html
 from audit.report.summary import write_summary
 from audit.report.table import write_csv
+from audit.store.files import make_folder, replacing
+from audit.store.own_reports import is_report
 
 # They take their places from the last. That is the table, as the one that Excel may hold open.
 REPORTS: dict[str, Callable[[Audit, BinaryIO, Progress | None], None]] = {

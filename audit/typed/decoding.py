@@ -1,13 +1,14 @@
 """Bytes as text, a block at a time, and the limits that every kind of text keeps."""
 
 import codecs
+import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 
-from audit.errors import AuditError
-from audit.messages import Message
+from audit.messages import AuditError, Message
 from audit.puzzle.board import MAX_SIDE
 
 HEAD_BYTES = 4096
@@ -49,6 +50,16 @@ def blocks_of(data: bytes) -> Iterator[tuple[int, str]]:
                 break
         yield line, text + rest
         line += text.count("\n") + rest.count("\n")
+
+
+@contextmanager
+def long_cells() -> Iterator[None]:
+    """Let `csv` take a cell as long as a line. Its limit belongs to the whole process, so it is put back."""
+    before = csv.field_size_limit(MAX_LINE_CHARACTERS)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
 
 
 def refuse_binary(head: bytes) -> None:

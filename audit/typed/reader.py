@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import BinaryIO
 
-from audit.errors import AuditError
-from audit.messages import Message, joined, quoted
+from audit.messages import AuditError, Message, joined, quoted
 from audit.puzzle.board import Board, Size
 from audit.readings.values import TYPED, Detail, Doubt, Found, Notice, Reading, StatedGoal
 from audit.typed.decoding import HEAD_BYTES, blocks_of, refuse_binary

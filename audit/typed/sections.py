@@ -10,7 +10,7 @@ import numpy as np
 from audit.messages import Message
 from audit.puzzle.board import MAX_SIDE, Board
 from audit.readings.values import TYPED, Detail, Reading
-from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS
+from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS, long_cells
 from audit.typed.ledger import Ledger
 from audit.typed.prose.items import SEPARATORS
 from audit.typed.prose.reader import read_prose
@@ -31,8 +31,6 @@ _MAYBE_HEADER = re.compile(
 _NUMBERED_HEADER = Message(
     "typed-numbered-header", "numbers that count up were taken as the columns' names, and not as a board"
 )
-
-csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 
 
 def read_sections(blocks: Iterable[tuple[int, str]], ledger: Ledger) -> bool:
@@ -63,6 +61,7 @@ def header_in(line: str) -> tuple[Header, str] | None:
     return next(((header, mark) for header, mark in headers if header), None)
 
 
+@long_cells()
 def split_records(lines: list[str], separator: str) -> tuple[list[Cells], list[int]]:
     """Each record's cells, and the index of the line that it starts on."""
     try:

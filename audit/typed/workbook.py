@@ -5,8 +5,7 @@ import io
 import warnings
 import zipfile
 
-from audit.errors import AuditError
-from audit.messages import Message
+from audit.messages import AuditError, Message
 
 MAX_WORKBOOK_BYTES = 200_000_000  # unpacked
 
@@ -14,7 +13,8 @@ MAX_WORKBOOK_BYTES = 200_000_000  # unpacked
 def sheets_of(data: bytes) -> dict[str, str | None]:
     """Each sheet's text by its title, with None for a hidden sheet."""
     try:
-        return _sheets(data)
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no board
+            return _sheets(data)
     except AuditError:
         raise
     except Exception as error:  # a damaged archive or part fails in ways that openpyxl does not list
@@ -33,7 +33,6 @@ def _sheets(data: bytes) -> dict[str, str | None]:
                     "typed-large-workbook", "the workbook unpacks to more than the limit of {n} MB", n=most
                 )
             )
-    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which hold no board
     book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     texts: dict[str, str | None] = dict.fromkeys(sheet.title for sheet in book.worksheets)
     for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):

@@ -4,8 +4,7 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from audit.errors import AuditError
-from audit.messages import Message, verbatim
+from audit.messages import AuditError, Message, verbatim
 from audit.puzzle.board import Board
 from audit.readings.values import Doubt, Sighting
 from audit.vision.checks.choice import NO_BOARD, FirmLabels

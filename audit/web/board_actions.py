@@ -4,10 +4,9 @@ import re
 
 from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
-from audit.errors import AuditError
-from audit.logbook.judge import FAILING, TYPOS, as_written
-from audit.logbook.second_look import settle, why_look_again
-from audit.messages import Message, sentences
+from audit.messages import AuditError, Message, sentences
+from audit.pipeline.judge import FAILING, TYPOS, as_written
+from audit.pipeline.second_look import settle, why_look_again
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Detail, Doubt, StatedGoal
 from audit.typed import exactly_as_written, normalise

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from audit.analysis.goals import goal_fault
 from audit.analysis.verdicts import Verdict
-from audit.logbook.judge import as_written
 from audit.messages import Message, sentences, short
+from audit.pipeline.judge import as_written
 from audit.puzzle.board import BLANK, Board
 from audit.puzzle.goals import goal_title
 from audit.readings.values import Authority, Doubt, Labels, StatedGoal

@@ -7,15 +7,14 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from audit.errors import AuditError
-from audit.inputs.cache import content_key
-from audit.inputs.corrections import CORRECTIONS_NAME, editing_corrections
 from audit.inputs.decided import part_key
-from audit.logbook.judge import FAILING, as_written
-from audit.logbook.logbook import Logbook
-from audit.messages import Message
+from audit.messages import AuditError, Message
+from audit.pipeline.judge import FAILING, as_written
 from audit.puzzle.board import Board
 from audit.readings.values import Doubt, Labels
+from audit.store.corrections import CORRECTIONS_NAME, editing_corrections
+from audit.store.log import Logbook
+from audit.store.stamps import content_key
 from audit.web.folder import Folder
 from audit.web.items import File, Item
 

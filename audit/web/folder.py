@@ -11,20 +11,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audit.analysis.result import Audit
-from audit.errors import AuditError
-from audit.files import make_folder
-from audit.image_libraries import needing_image_libraries
-from audit.inputs.cache import ReadCache, Stamp, stamp
+from audit.inputs.cache import ReadCache
 from audit.inputs.names import is_litter
-from audit.inputs.own_reports import is_report
-from audit.inputs.source import real_folder
-from audit.inputs.sources import Sources, find_sources
-from audit.logbook.judge import Judge
-from audit.logbook.logbook import Logbook, log_of
-from audit.messages import Message
+from audit.inputs.source import Sources, real_folder
+from audit.inputs.sources import find_sources
+from audit.messages import AuditError, Message
 from audit.pipeline import Request, UnreadGoal
+from audit.pipeline.judge import Judge
 from audit.readings.collection import Readings
 from audit.report.write import write_reports
+from audit.store.files import make_folder
+from audit.store.log import Logbook, log_of
+from audit.store.own_reports import is_report
+from audit.store.stamps import Stamp, stamp
+from audit.vision.libraries import needing_image_libraries
 from audit.web.items import Inventory
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from audit.errors import AuditError
+from audit.messages import AuditError
 from audit.puzzle.board import Size
 from audit.readings.values import StatedGoal
 from audit.typed import stated_goals

@@ -1,10 +1,10 @@
 """Set the goal, or say whether a board is the goal or a trial."""
 
-from audit.inputs.corrections import GOAL, TRIAL
-from audit.logbook.goals import is_shuffled, move_old_goals
 from audit.messages import Message, sentences
+from audit.pipeline.goal_choice import is_shuffled, move_old_goals
 from audit.puzzle.board import Size
 from audit.readings.values import Doubt, StatedGoal
+from audit.store.corrections import GOAL, TRIAL
 from audit.typed import goal_text
 from audit.web import changes, goals
 from audit.web.folder import Folder

@@ -8,9 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from audit.analysis.goals import goal_fault, goals_for
-from audit.errors import AuditError
-from audit.logbook.goals import USUAL_SIZES, check_readable, keep_goals, move_old_goals
-from audit.messages import Message
+from audit.messages import AuditError, Message
+from audit.pipeline.goal_choice import USUAL_SIZES, check_readable, keep_goals, move_old_goals
 from audit.puzzle.board import Size
 from audit.readings.values import Authority, StatedGoal
 from audit.web import changes

@@ -3,8 +3,7 @@
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from audit.errors import AuditError
-from audit.messages import Message, sentences, words
+from audit.messages import AuditError, Message, sentences, words
 from audit.web.advice import for_the_page
 from audit.web.uploads import MOST_BYTES, TooLarge
 

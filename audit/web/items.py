@@ -12,17 +12,15 @@ import numpy as np
 
 from audit.analysis.result import VERDICTS, Audit, Trial
 from audit.analysis.verdicts import Verdict
-from audit.errors import AuditError
-from audit.inputs.cache import content_key
-from audit.inputs.corrections import Decision
 from audit.inputs.decided import ARCHIVE, Decisions, names_in, part_key, part_of, place_of
-from audit.inputs.source import Source
-from audit.inputs.sources import Sources
-from audit.logbook.logbook import Entry, Logbook, is_log
-from audit.messages import Message
+from audit.inputs.source import Source, Sources
+from audit.messages import AuditError, Message
 from audit.puzzle.board import Board, Size
 from audit.readings.collection import Readings
 from audit.readings.values import Detail, Doubt, Reading, StatedGoal
+from audit.store.corrections import Decision
+from audit.store.log import Entry, Logbook, is_log
+from audit.store.stamps import content_key
 
 
 @dataclass(eq=False)

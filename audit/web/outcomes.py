@@ -2,13 +2,13 @@
 
 from audit.analysis.goals import goal_fault
 from audit.analysis.verdicts import Verdict
-from audit.inputs.corrections import UNDECIDED
-from audit.logbook.judge import FAILING, TYPOS
 from audit.messages import Message, Plural, joined, listed, sentences, short, words
+from audit.pipeline.judge import FAILING, TYPOS
 from audit.puzzle.board import Board
 from audit.puzzle.goals import is_in_order
 from audit.readings.values import Authority, Doubt, Reading, StatedGoal
 from audit.report.one_board import verdict_line
+from audit.store.corrections import UNDECIDED
 from audit.web.advice import for_the_page
 from audit.web.items import File, Inventory, Item
 

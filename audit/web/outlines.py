@@ -1,10 +1,9 @@
 """Keep the corners that a person marked, so that the folder's images are read where the board is."""
 
-from audit.errors import AuditError
-from audit.inputs.cache import content_key
-from audit.inputs.corrections import CORRECTIONS_NAME, MarkedOutline, editing_corrections
-from audit.messages import Message, sentences
+from audit.messages import AuditError, Message, sentences
 from audit.puzzle.board import Size
+from audit.store.corrections import CORRECTIONS_NAME, MarkedOutline, editing_corrections
+from audit.store.stamps import content_key
 from audit.web.folder import Folder
 from audit.web.forms import Answer, Form
 from audit.web.outcomes import outcome

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from PIL import Image
 
-from audit.errors import AuditError
-from audit.inputs.cache import Stamp, stamp
 from audit.inputs.images import BadImage, load_image, shot_of_bytes
-from audit.messages import Message
+from audit.messages import AuditError, Message
 from audit.readings.values import Detail
 from audit.report.thumbnails import thumbnail
+from audit.store.stamps import Stamp, stamp
 
 _LONGEST_SIDE = 1600  # pixels: enough to place a corner on any screen
 _CELL_SIDE = 224  # twice the size at which a cell is shown, for dense screens

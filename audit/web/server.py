@@ -13,15 +13,14 @@ import jinja2
 from flask import Flask, Response, abort, jsonify, request, send_file
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from audit.errors import AuditError
-from audit.files import cause_of
-from audit.inputs.own_reports import HEAD_BYTES, is_report
 from audit.inputs.recordings import MAX_RECORDING_BYTES
-from audit.messages import LANGUAGES, Message, joined, language, sentences, set_language, words
+from audit.messages import LANGUAGES, AuditError, Message, joined, language, sentences, set_language, words
 from audit.puzzle.board import Size
 from audit.puzzle.goals import GOAL_NAMES, goal_title, named_goal
 from audit.readings.values import Doubt
 from audit.report.templating import templates
+from audit.store.files import cause_of
+from audit.store.own_reports import HEAD_BYTES, is_report
 from audit.web import pictures, watch
 from audit.web.actions import ACTIONS
 from audit.web.cards import grid_of

@@ -13,20 +13,19 @@ from typing import IO, Any
 
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from audit.errors import AuditError
-from audit.files import locked, not_written, replacing
-from audit.inputs.cache import content_key
-from audit.inputs.corrections import GOAL, UNDECIDED
 from audit.inputs.decided import names_in
 from audit.inputs.kinds import kind_of
 from audit.inputs.names import Naming, is_companion, is_document, naming_of
-from audit.inputs.own_reports import HEAD_BYTES, is_report
 from audit.inputs.recordings import MAX_RECORDING_BYTES
 from audit.inputs.screenshots import IMAGE_SUFFIXES, starts_as_image
 from audit.inputs.sources import find_sources
-from audit.logbook.goals import is_shuffled
-from audit.messages import Message, quoted, sentences
+from audit.messages import AuditError, Message, quoted, sentences
+from audit.pipeline.goal_choice import is_shuffled
 from audit.readings.values import StatedGoal
+from audit.store.corrections import GOAL, UNDECIDED
+from audit.store.files import locked, not_written, replacing
+from audit.store.own_reports import HEAD_BYTES, is_report
+from audit.store.stamps import content_key
 from audit.web import changes, goals
 from audit.web.folder import Folder
 from audit.web.items import File

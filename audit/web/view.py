@@ -12,15 +12,14 @@ import numpy as np
 from audit.analysis.goals import Goals, goal_fault
 from audit.analysis.result import VERDICTS, Audit
 from audit.analysis.verdicts import Verdict
-from audit.errors import AuditError
-from audit.inputs.corrections import load_corrections
-from audit.logbook.goals import USUAL_SIZES
-from audit.logbook.judge import FAILING, TYPOS
-from audit.messages import Message
+from audit.messages import AuditError, Message
+from audit.pipeline.goal_choice import USUAL_SIZES
+from audit.pipeline.judge import FAILING, TYPOS
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_name, goal_title, is_in_order
 from audit.readings.values import StatedGoal
 from audit.report.story import headline
+from audit.store.corrections import load_corrections
 from audit.web.advice import for_the_page, goal_advice
 from audit.web.cards import Card, Grid, card_of, grid_of, pieces_of
 from audit.web.folder import Folder, State

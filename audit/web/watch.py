@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING, Any
 from flask import Blueprint, Response, abort, jsonify, request
 from PIL import Image
 
-from audit.errors import AuditError
-from audit.image_libraries import needing_image_libraries
-from audit.messages import Message, Plural, joined, sentences, words
+from audit.messages import AuditError, Message, Plural, joined, sentences, words
+from audit.vision.libraries import needing_image_libraries
 from audit.web.folder import Folder
 
 if TYPE_CHECKING:

@@ -12,12 +12,12 @@ from audit.capture.plan import Plan
 from audit.capture.screen import Activity, Control, Refused, Screen, Text
 from audit.capture.session import Session
 from audit.deals.frames import Frame, Screenshot, cut
-from audit.inputs.capture_format import Way
 from audit.messages import verbatim
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import named_goal
 from audit.puzzle.parity import reaches
 from audit.readings.values import Doubt, Sighting
+from audit.store.capture_note import Way
 
 CELL, SIDE = 12, 72  # pixels
 ARROWS = {"ArrowRight": (0, 1), "ArrowLeft": (0, -1), "ArrowDown": (1, 0), "ArrowUp": (-1, 0)}

@@ -2,12 +2,12 @@
 
 import pytest
 
-from audit.inputs.capture_format import GivenGoal
-from audit.inputs.capture_note import read_capture
+from audit.inputs.captured import read_capture
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_name, named_goal
 from audit.puzzle.parity import reaches
 from audit.readings.values import Observation, StatedGoal
+from audit.store.capture_note import GivenGoal
 from tests.capture.fake import Game, boards_in, capture
 
 

@@ -7,11 +7,11 @@ import pytest
 
 from audit.capture.roles import Role, role_of, size_named
 from audit.capture.screen import Control
-from audit.errors import AuditError
-from audit.inputs.capture_format import GivenGoal, Way
-from audit.inputs.capture_note import read_capture
+from audit.inputs.captured import read_capture
+from audit.messages import AuditError
 from audit.puzzle.board import Size
 from audit.puzzle.moves import neighbours
+from audit.store.capture_note import GivenGoal, Way
 from tests.capture.fake import Game, boards_in, capture
 
 

@@ -3,7 +3,7 @@
 import shutil
 
 from audit import run_audit
-from audit.inputs.capture_format import Way, read_note
+from audit.store.capture_note import Way, read_note
 from tests.capture.fake import Game, capture
 
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from audit.cli import COMMANDS, main
-from audit.console import width
+from audit.messages.columns import width
 from tests.deals import deals
 from tests.messages.english import english_in
 

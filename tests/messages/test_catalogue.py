@@ -15,12 +15,12 @@ import polib
 import pytest
 
 from audit.messages.languages import catalogue, catalogue_files
-from audit.protocol import protocol_names
+from audit.store.protocols import protocol_names
 from tests.messages.catalogue import PACKAGE, templates, uses
 from tests.messages.english import english_in
 
 # Where English is right: the catalogue is not installed yet, or the reader is a programmer.
-ENGLISH_MODULES = ("__init__.py", "bootstrap.py", "api.py")
+ENGLISH_MODULES = ("__init__.py", "bootstrap.py", "api/__init__.py")
 ENGLISH_CALLS = re.compile(r"Message|Plural|(Runtime|Assertion|NotImplemented|Type)Error|re\.\w+|.*\.split")
 ON_PURPOSE = "# English:"  # on a statement, followed by the reason
 

@@ -1,6 +1,6 @@
 import pytest
 
-from audit.errors import AuditError
+from audit.messages import AuditError
 from audit.puzzle.board import Board
 from audit.puzzle.moves import replay, slide, slide_line
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audit.errors import AuditError
+from audit.messages import AuditError
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import named_goal
 from audit.puzzle.parity import reaches

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from audit.errors import AuditError
+from audit.messages import AuditError
 from audit.puzzle import solver
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import named_goal

@@ -2,9 +2,9 @@ import zipfile
 
 import pytest
 
-from audit.errors import AuditError
 from audit.inputs import archives
 from audit.inputs.archives import is_archive, unpack
+from audit.messages import AuditError
 from audit.pipeline import Request
 
 

@@ -10,9 +10,9 @@ import pytest
 from PIL import Image
 
 from audit.cli import main
-from audit.errors import AuditError
 from audit.inputs import recordings, video
 from audit.inputs.sources import find_sources
+from audit.messages import AuditError
 from audit.pipeline import Request
 from audit.puzzle.board import Size
 from audit.puzzle.goals import named_goal

@@ -8,9 +8,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from audit.capture.installed import find_browser
 from audit.pipeline import Request
-from audit.protocol import load_protocol
 from audit.puzzle.board import Size
 from audit.puzzle.moves import neighbours
+from audit.store.protocols import load_protocol
 from audit.web.folder import Folder
 from audit.web.server import listen
 

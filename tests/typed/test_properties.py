@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from audit.analysis.audit import Rules, analyse
-from audit.errors import AuditError
+from audit.messages import AuditError
 from tests.reading import boards, readings, workbook
 
 BLANKS = ["0", "_", "x", ".", "-", "-1", "null", "空", "■"]

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from audit.errors import AuditError
+from audit.messages import AuditError
 from audit.vision import tesseract_setup
 from audit.vision.shot import BadImage
 from audit.vision.tiles import recognizer, tesseract

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from audit.pipeline import Request
-from audit.protocol import load_protocol
+from audit.store.protocols import load_protocol
 from audit.web.folder import Folder
 from audit.web.server import listen, make_app
 

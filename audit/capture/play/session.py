@@ -13,13 +13,13 @@ from audit.capture.screen import Refused
 from audit.capture.sight import Sight, named_goals
 from audit.deals.frames import Frame
 from audit.deals.settling import NeverSettled
-from audit.inputs.capture_format import Played
 from audit.inputs.images import shot_of
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import named_goal
 from audit.puzzle.parity import reaches, same_tiles
 from audit.puzzle.repair import dead_end
+from audit.store.capture_note import Played
 from audit.vision.reader import ImageReader
 
 MOST_FAILURES = 3  # games that go wrong, before that part of the play is given up

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from audit.errors import AuditError
-from audit.messages import Message
+from audit.messages import AuditError, Message
 from audit.puzzle.board import Board
 from audit.puzzle.moves import replay
 from audit.puzzle.parity import reaches, same_tiles

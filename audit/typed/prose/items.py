@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from audit.puzzle.board import Size
+from audit.typed.decoding import long_cells
 from audit.typed.tiles.labels import TOTAL
 from audit.typed.tiles.lines import Line
 from audit.typed.tiles.strips import Strip, as_one, find_strips
@@ -73,7 +74,8 @@ def cells_of(text: str) -> tuple[list[str], str]:
     separator = next((mark for mark in SEPARATORS if mark in unquoted), "")
     if not separator or '"' not in text:
         return text.split(separator) if separator else [text], separator
-    return next(csv.reader([text], delimiter=separator, skipinitialspace=True)), separator
+    with long_cells():
+        return next(csv.reader([text], delimiter=separator, skipinitialspace=True)), separator
 
 
 def _strips(text: str) -> list[Strip]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from audit.errors import AuditError
+from audit.messages import AuditError
 from audit.puzzle.board import Size
 from audit.readings.values import TYPED, Claim, Detail
 from audit.typed.tiles.tokens import normalise

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from audit.errors import AuditError
-from audit.messages import Message, joined, quoted, verbatim
+from audit.messages import AuditError, Message, joined, quoted, verbatim
 from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Authority, Detail, Doubt, Labels, Reading

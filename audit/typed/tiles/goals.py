@@ -4,8 +4,7 @@ import difflib
 import re
 from dataclasses import replace
 
-from audit.errors import AuditError
-from audit.messages import Message, clauses, listed, quoted
+from audit.messages import AuditError, Message, clauses, listed, quoted
 from audit.puzzle.board import Size
 from audit.puzzle.goals import GOAL_NAMES, name_from_word
 from audit.readings.values import TYPED, Doubt, StatedGoal

@@ -12,9 +12,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from audit.errors import AuditError
-from audit.image_libraries import needing_image_libraries
-from audit.messages import Message
+from audit.messages import AuditError, Message
+from audit.vision.libraries import needing_image_libraries
 from audit.vision.pixels import Array, Pixels
 from audit.vision.tiles.alphabets import CHARACTERS
 

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 
 import cv2
 
-from audit.errors import AuditError
-from audit.messages import Message, sentences, short, verbatim
+from audit.messages import AuditError, Message, sentences, short, verbatim
 from audit.vision.pixels import Pixels
 from audit.vision.shot import BadImage
 from audit.vision.tesseract_setup import find_tesseract, install_command

@@ -1,0 +1,92 @@
+"""A log being written, with the goals that it holds."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from audit.analysis.goals import goals_for
+from audit.analysis.result import Audit, Trial
+from audit.inputs.source import Sources, real_folder
+from audit.inputs.sources import find_sources
+from audit.messages import Message
+from audit.pipeline import Request
+from audit.pipeline.goal_choice import USUAL_SIZES, check_readable, keep_goals, move_old_goals
+from audit.pipeline.judge import Judge, as_written
+from audit.puzzle.board import Board, Size
+from audit.readings.values import Authority, StatedGoal
+from audit.report.one_board import verdict_line
+from audit.store.log import Entry, Logbook
+from audit.typed import typed_goal_line
+
+
+class Session:
+    def __init__(self, log: Logbook, request: Request) -> None:
+        log.create()
+        move_old_goals(log)
+        self.log = log
+        self.request = replace(request, goals=(), protocol=replace(request.protocol, goals=()))
+        self.reload()
+        self._adopt(request.read(Sources()).goals)
+
+    def reload(self) -> Audit:
+        """Audit the file as it now is, whoever else has written to it."""
+        sources = find_sources([self.log.path])
+        readings = self.request.read(sources)
+        self._name = sources.found[0].name
+        self.judge = Judge(readings, real_folder(self.log.path.parent), self._name, self.request)
+        self.audit = self.request.judge(readings)
+        return self.audit
+
+    @property
+    def sizes(self) -> list[Size]:
+        """The shapes that a board is likely to have."""
+        return [size for size in (self.request.size, *(goal.size for goal in self.judge.stated)) if size]
+
+    def trials(self, entries: Sequence[Entry]) -> list[Trial | None]:
+        """How each entry stands in the latest audit. One that is set aside has no trial."""
+        positions = {source: at for at, source in enumerate(self.audit.readings.sources)}
+        found = (positions.get(f"{self._name}:{entry.line}") for entry in entries)
+        return [None if at is None else self.audit.trial(at) for at in found]
+
+    def read_goal(self, text: str) -> list[StatedGoal]:
+        """The goals in a name, a board or a file."""
+        stated = replace(self.request, goals=[text]).read(Sources()).goals
+        check_readable(stated)
+        return stated
+
+    def set_goal(self, stated: Sequence[StatedGoal], also: bool = False) -> None:
+        sizes = {*self.audit.readings.sizes, *filter(None, (goal.size for goal in stated))}
+        if also:
+            held = (goal for goal in self.judge.stated if not goal.implied)
+            stated = [*held, *stated]
+            self._check(replace(goal, authority=Authority.PAGE) for goal in stated)
+        keep_goals(self.log, stated, sizes, given=False, replacing=not also)
+        self.reload()
+
+    def _adopt(self, stated: Sequence[StatedGoal]) -> None:
+        """Write goals into the log, unless they are unsound or contradict one that it holds."""
+        if stated:
+            check_readable(stated)
+            self._check([*stated, *self.judge.stated])
+            keep_goals(self.log, stated, (), given=False, replacing=False)
+            self.reload()
+
+    def _check(self, goals: Iterable[StatedGoal]) -> None:
+        goals = list(goals)
+        for size in {goal.size for goal in goals if goal.size} or USUAL_SIZES:
+            goals_for(size, goals)
+
+    def take_lines(self, lines: Iterable[str]) -> Iterator[Message]:
+        """Record one board a line, asking nothing, and tell each verdict. A typo is recorded as a misread."""
+        for line in map(str.strip, lines):
+            if goals := typed_goal_line(line, self.request.size):
+                self._adopt([replace(goal, authority=Authority.FLAG) for goal in goals])
+            elif line and not line.startswith(("# ", "//")):
+                trial = self.judge.typed(line, confirmed=False)
+                is_a_board = isinstance(trial.result, Board) or trial.result.best
+                entry = self.log.add(as_written(trial.result, trial.detail.as_shown) if is_a_board else line)
+                yield Message(
+                    "log-piped-verdict",
+                    "trial {number}: {verdict}",
+                    number=entry.trial,
+                    verdict=verdict_line(trial),
+                )

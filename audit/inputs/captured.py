@@ -1,0 +1,100 @@
+"""The note that `capture` leaves beside its screenshots, and what it says to an audit of that folder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from audit.inputs.capture_play import read_play
+from audit.messages import Message, joined, quoted, sentences, verbatim
+from audit.readings.values import Authority, Observation, Observed, Provenance, StatedGoal
+from audit.store.capture_note import CaptureNote, Way, read_note
+
+NOTE_NAME = "capture.json"
+
+GOAL_ORIGINS = {
+    "none": Message(
+        "capture-goal-none",
+        "No goal was captured: the page did not show the same named goal before each deal.",
+    ),
+    "named": Message(
+        "capture-goal-named",
+        "The goal is the board that the page opened on: a named goal, the same on several fresh loads.",
+    ),
+    "on-load": Message(
+        "capture-goal-on-load", "The goal is the board that the page opened on, as --goal-on-load asked."
+    ),
+    "shown": Message(
+        "capture-goal-shown",
+        "The goal is the board that the game showed when its button for the goal was clicked.",
+    ),
+}
+
+
+def read_capture(path: Path) -> Iterator[StatedGoal | Observation | Provenance]:
+    note = read_note(path)
+    yield Provenance(_origin(note))
+    for way in note.ways:
+        yield Provenance(_steps(way, alone=len(note.ways) == 1))
+    if note.goal != "none" or not (note.given_goals or any(each.kind == "win" for each in note.played)):
+        yield Provenance(GOAL_ORIGINS[note.goal])
+    for given in note.given_goals:
+        yield StatedGoal(f"{path.parent.name}/{path.name}", given.goal, given.size, Authority.CAPTURE)
+    dealt = {way.size for way in note.ways}
+    others = [way for way in note.other_sizes if way.size not in dealt]
+    if others and (size := note.ways[0].size or others[0].size):
+        flags = joined("; ", *(f"{way.size}: {way.flags}" for way in others))
+        offered = Message(
+            "capture-other-sizes",
+            "The game offers other sizes, and a wrong check often hits only one width. To deal them: {flags}",
+            flags=flags,
+        )
+        yield Observation(Observed.OTHER_SIZES, size, offered)
+    yield from read_play(note.played, path)
+
+
+def _origin(note: CaptureNote) -> Message:
+    when = (
+        Message("capture-at", "at {time} UTC", time=note.started)
+        if note.started == note.updated
+        else Message("capture-from-to", "from {first} to {last} UTC", first=note.started, last=note.updated)
+    )
+    values = {"address": note.address, "when": when, "browser": note.browser}
+    if note.sittings > 1:
+        return Message(
+            "capture-origin-sittings",
+            "Captured from {address} {when}, in {sittings} sittings, with {browser}.",
+            sittings=note.sittings,
+            **values,
+        )
+    return Message("capture-origin", "Captured from {address} {when}, with {browser}.", **values)
+
+
+def _steps(way: Way, alone: bool) -> Message:
+    then = Message("capture-then-clicking", ", then clicking ")
+    if way.same_page and way.setup:
+        how = Message(
+            "capture-dealt-in-page-after",
+            "After loading the page with fresh storage, then clicking {steps}, each board was dealt by "
+            "clicking {step} in that same page.",
+            steps=joined(then, *map(quoted, way.setup)),
+            step=quoted(way.new_game),
+        )
+    elif way.same_page:
+        how = Message(
+            "capture-dealt-in-page",
+            "After loading the page with fresh storage, each board was dealt by clicking {step} in that "
+            "same page.",
+            step=quoted(way.new_game),
+        )
+    elif way.steps:
+        how = Message(
+            "capture-dealt-by-clicks",
+            "Each board was dealt by loading the page with fresh storage, then clicking {steps}.",
+            steps=joined(then, *map(quoted, way.steps)),
+        )
+    else:
+        how = Message("capture-dealt-by-load", "Each board was dealt by loading the page with fresh storage.")
+    if way.found and way.steps:
+        how = sentences(
+            how, Message("capture-found-steps", "These steps were found by trying the page's controls.")
+        )
+    return how if alone else joined(": ", verbatim(way.size), how)

@@ -1,1 +1,0 @@
-"""Record trials by hand: the log file, the second look at a failing board, and the terminal dialogue."""
