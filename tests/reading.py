@@ -4,13 +4,13 @@ import io
 
 from audit.puzzle.board import Board, Size
 from audit.readings.collection import Readings
-from audit.typed import read_typed
+from audit.typed import Hints, read_typed
 
 
 def readings(content, size=None, blank=None):
     found = Readings()
     data = content.encode() if isinstance(content, str) else content
-    for item in read_typed(io.BytesIO(data), "in", size and Size.parse(size), blank=blank):
+    for item in read_typed(io.BytesIO(data), "in", Hints(size and Size.parse(size), blank=blank)):
         found.add(item)
     return found
 

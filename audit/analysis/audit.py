@@ -1,104 +1,111 @@
-"""From readings to an audit: a verdict for each trial, and one conclusion."""
+"""From readings to an audit: a verdict for each trial, the open questions, and one conclusion."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.analysis.changes import set_aside
-from audit.analysis.doubts import doubt_verdict, is_impossible, marked, other_tiles
-from audit.analysis.goals import Goals, is_a_run
-from audit.analysis.judging import Judged, groups, has_tiles_of, judge
-from audit.analysis.numbering import pass_with_highest_as_blank
+from audit.analysis.judging import Judged, judge
+from audit.analysis.left_out import passed_over_notices, would_fail
 from audit.analysis.parts import Part, find_parts
+from audit.analysis.questions import QUESTIONS
+from audit.analysis.questions.evidence import Evidence, ask_in_turn
+from audit.analysis.questions.question import Question
 from audit.analysis.result import VERDICTS, Audit, Demand
-from audit.analysis.scopes import assign_goals
 from audit.analysis.size_result import SizeResult
 from audit.analysis.slips import find_slip
-from audit.analysis.unread_goals import sort_unread_goals
 from audit.analysis.verdicts import Conclusion, Verdict
+from audit.goals.resolver import Resolver, sort_unread
+from audit.goals.tiles import has_tiles_of, is_impossible, other_tiles
+from audit.goals.winning import Goals
 from audit.messages import Message, verbatim
-from audit.puzzle.arrays import Counts
+from audit.puzzle.arrays import Counts, Mask, groups
 from audit.puzzle.board import Board, Size
+from audit.puzzle.tileset import is_a_run
 from audit.readings.collection import Readings
-from audit.readings.values import Doubt
+from audit.readings.values import Doubt, Guess
 from audit.store.protocols import EACH, TOTAL, Protocol
-
-
-@dataclass(frozen=True)
-class Rules:
-    """How the user wants the readings weighed."""
-
-    protocol: Protocol = field(default_factory=Protocol)
-    strict: bool = False
-    exact: bool = False  # a program printed the typed boards, so nothing in them is a typo
-    blank_stated: bool = False
-    flags: tuple[str, ...] = ()
-
 
 Doubts = dict[int, tuple[Doubt, Goals | None]]  # by position
 
 
-def analyse(readings: Readings, rules: Rules) -> Audit:
-    doubts: Doubts = {position: (doubt, None) for position, doubt in readings.doubts.items()}
-    doubted: defaultdict[Size | None, list[int]] = defaultdict(list)
-    for position, doubt in readings.doubts.items():
-        doubted[doubt.size].append(position)
+def analyse(readings: Readings, protocol: Protocol | None = None, strict: bool = False) -> Audit:
+    protocol, resolver = protocol or Protocol(), Resolver(readings)
     names, parts = find_parts(readings)
-    judged = [
-        _judge_size(readings, size, doubted[size], parts, doubts)
-        for size in sorted({*readings.sizes, *filter(None, doubted)})
-    ]
+    doubts: Doubts = {position: (doubt, None) for position, doubt in readings.doubts.items()}
+    every_size = {*readings.sizes, *filter(None, (doubt.size for doubt in readings.doubts.values()))}
+    judged = [_judge_size(readings, resolver, size, parts, doubts) for size in sorted(every_size)]
+    readings = readings.with_guess(Guess.RETYPED, _edited(readings, judged))
+    verdicts = _verdicts(readings, judged, doubts)
 
-    verdicts = np.zeros(len(readings), dtype=np.uint8)
-    for boards in judged:
-        verdicts[boards.positions[~boards.solvable]] = VERDICTS.index(Verdict.UNSOLVABLE)
-    tally: Counter[tuple[Size | None, Verdict]] = Counter()
-    impossible: defaultdict[Size | None, list[tuple[int, ...]]] = defaultdict(list)
-    for position, (doubt, goals) in doubts.items():
-        detail = readings.details[position]
-        typed = detail.read_by == "typed"
-        verdict = doubt_verdict(doubt, detail.confirmed or (rules.exact and typed), goals)
-        verdicts[position] = VERDICTS.index(verdict)
-        tally[doubt.size, verdict] += 1
-        if typed and goals and is_impossible(doubt, goals):
-            impossible[doubt.size].append(tuple(int(tile) for row in doubt.best for tile in row))
-        doubts[position] = (marked(doubt) if verdict is Verdict.MISREAD else doubt, goals)
+    counted, passes = np.zeros((2, len(readings)), dtype=np.bool_)
+    for each in judged:
+        counted[each.positions], passes[each.positions] = each.counted, each.solvable & ~each.solved
+    fails = np.isin(verdicts, [VERDICTS.index(Verdict.UNSOLVABLE), VERDICTS.index(Verdict.MALFORMED)])
+    left_out_fails, needs_known_goal = would_fail(readings, resolver), strict or protocol.require_known_goal
+    evidence = Evidence(
+        readings, judged, parts, needs_known_goal, counted, passes, fails, np.ones_like(fails), left_out_fails
+    )
+    questions, blamed = ask_in_turn(evidence, QUESTIONS)
 
-    sizes = tuple(_size_result(boards, tally, impossible[boards.size], readings, rules) for boards in judged)
-    counts = _counts(verdicts)
-    demands = tuple(_demands(rules.protocol, sizes))
+    sizes = tuple(_size_results(evidence, questions, blamed, verdicts, doubts))
+    counts, demands = _counts(verdicts), tuple(_demands(protocol, sizes))
     doubtful = counts[Verdict.MISREAD] + counts[Verdict.UNREADABLE]
-    too_many_doubts = doubtful > round(rules.protocol.allowed_misreads * len(verdicts), 6)
-    complete = counts[Verdict.SOLVABLE] > 0 and not too_many_doubts and all(demand.met for demand in demands)
-    unread_goals, needless = sort_unread_goals(readings, judged)
+    too_many_doubts = doubtful > round(protocol.allowed_misreads * len(verdicts), 6)
+    unread, needless = sort_unread(readings, [goals for each in judged for goals in each.goal_sets])
+    if unread:
+        conclusion, questions = Conclusion.CHECK_GOAL, []
+    elif blamed.any() or (strict and any(result.is_biased or result.takes_illegal_moves for result in sizes)):
+        conclusion, questions = Conclusion.FAULTY, []  # no answer could change that
+    elif questions:
+        conclusion = questions[0].conclusion
+    else:
+        is_complete = (
+            counts[Verdict.SOLVABLE] and not too_many_doubts and all(demand.met for demand in demands)
+        )
+        is_a_sample = not any(result.no_deal_seen or result.impossible_tiles for result in sizes)
+        conclusion = Conclusion.CONSISTENT if is_complete and is_a_sample else Conclusion.INCONCLUSIVE
     return Audit(
-        conclusion=Conclusion.CHECK_GOAL if unread_goals else _conclusion(sizes, complete, rules),
+        conclusion=conclusion,
+        questions=tuple(questions),
         too_many_doubts=too_many_doubts,
         counts=counts,
         sizes=sizes,
-        parts=tuple(Part(names[part], _counts(verdicts[indices])) for part, indices in groups(parts)),
+        parts=tuple(
+            Part(
+                names[part],
+                _counts(verdicts[own]),
+                int(counted[own].sum()),
+                int((counted[own] & fails[own]).sum()),
+            )
+            for part, own in groups(parts)
+        ),
+        part_of=parts,
         demands=demands,
-        protocol=rules.protocol,
-        strict=rules.strict,
-        flags=rules.flags,
+        protocol=protocol,
+        strict=strict,
         readings=readings,
         verdicts=verdicts,
         doubts=doubts,
-        slips=dict(sorted(slip for boards in judged for slip in _slips(boards, readings))),
-        set_aside=tuple(set_aside(readings, sizes)),
-        notices=(*readings.notices, *needless, *_unused_goals(readings, sizes)),
-        unread_goals=tuple(unread_goals),
+        left_out_fails=left_out_fails,
+        slips=dict(sorted(slip for each in judged for slip in _slips(each, readings))),
+        notices=(
+            *readings.notices,
+            *passed_over_notices(readings),
+            *needless,
+            *_unused_goals(readings, sizes),
+        ),
+        unread_goals=tuple(unread),
     )
 
 
-def _judge_size(readings: Readings, size: Size, doubted: list[int], parts: Counts, doubts: Doubts) -> Judged:
+def _judge_size(readings: Readings, resolver: Resolver, size: Size, parts: Counts, doubts: Doubts) -> Judged:
     """Judge the boards that have their goal's tiles, and add the others to the doubts."""
     positions, boards = readings.boards(size)
-    trials = np.sort(np.concatenate([positions, np.array(doubted, dtype=np.int64)])) if doubted else positions
-    goal_sets, of_trial = assign_goals(readings, size, trials)
+    doubted = [position for position, doubt in readings.doubts.items() if doubt.size == size]
+    trials, order = np.sort(np.concatenate([positions, np.array(doubted, dtype=np.int64)])), readings.order
+    goal_sets, of_trial = resolver.assign(size, order[trials])
     for position, index in zip(doubted, of_trial[np.searchsorted(trials, doubted)].tolist(), strict=True):
         doubts[position] = doubts[position][0], goal_sets[index]
     ruled_by = of_trial[np.searchsorted(trials, positions)] if doubted else of_trial
@@ -115,34 +122,68 @@ def _judge_size(readings: Readings, size: Size, doubted: list[int], parts: Count
             doubts[position] = other_tiles(Board(size, tuple(tiles)), goals, shared), goals
     if not fit.all():
         positions, boards, ruled_by = positions[fit], boards[fit], ruled_by[fit]
-    copies = np.array([span.is_copy for span in readings.spans])[readings.span_of(positions)]
+    copies = np.array([span.is_copy for span in readings.spans])[readings.span_of(order[positions])]
     return judge(size, goal_sets, positions, boards, ruled_by, parts[positions], copies)
 
 
-def _size_result(
-    judged: Judged,
-    tally: Counter[tuple[Size | None, Verdict]],
-    impossible: Sequence[tuple[int, ...]],
-    readings: Readings,
-    rules: Rules,
-) -> SizeResult:
-    counts = {verdict: tally[judged.size, verdict] for verdict in VERDICTS}
-    counts[Verdict.SOLVABLE] = int(judged.solvable.sum())
-    counts[Verdict.UNSOLVABLE] = len(judged.boards) - counts[Verdict.SOLVABLE]
-    sizeless = tally[None, Verdict.MISREAD] + tally[None, Verdict.UNREADABLE]
-    ambiguous = np.full(len(readings), not rules.blank_stated)
-    for position in readings.detailed if counts[Verdict.UNSOLVABLE] else ():
-        detail = readings.details[position]
-        ambiguous[position] &= detail.read_by == "typed" and not (detail.confirmed or detail.as_shown)
-    return SizeResult(
-        judged,
-        counts,
-        counts[Verdict.MISREAD] + sizeless,
-        pass_with_highest_as_blank(judged, ambiguous[judged.positions]),
-        impossible,
-        rules.exact,
-        tuple(seen for seen in readings.observations if seen.size in (None, judged.size)),
-    )
+def _edited(readings: Readings, judged: Sequence[Judged]) -> Counts:
+    """The rows of a trials.csv whose board no longer has the working that was written beside it."""
+    working_of, workings = readings.by_detail(lambda detail: detail.working or (-1, -1))
+    edited = [np.zeros(0, dtype=np.int64)]
+    for each in judged if workings != [(-1, -1)] else ():
+        inversions, blank_rows = (
+            np.array(workings, dtype=np.int64).reshape(-1, 2)[working_of[each.positions]].T
+        )
+        differs = (inversions != each.inversions) | (blank_rows != each.blank_rows)
+        edited.append(each.positions[(inversions >= 0) & differs])
+    return np.concatenate(edited)
+
+
+def _verdicts(readings: Readings, judged: Sequence[Judged], doubts: Doubts) -> NDArray[np.uint8]:
+    """Each trial's place in `VERDICTS`."""
+    verdicts = np.zeros(len(readings), dtype=np.uint8)
+    for each in judged:
+        verdicts[each.positions[~each.solvable]] = VERDICTS.index(Verdict.UNSOLVABLE)
+    for position, (doubt, goals) in doubts.items():
+        detail = readings.detail(position)
+        if not doubt.best:
+            verdict = Verdict.UNREADABLE
+        elif (detail.confirmed or detail.exact) and goals and is_impossible(doubt, goals):
+            verdict = Verdict.MALFORMED
+        else:
+            verdict = Verdict.MISREAD
+        verdicts[position] = VERDICTS.index(verdict)
+    return verdicts
+
+
+def _size_results(
+    evidence: Evidence,
+    questions: Sequence[Question],
+    blamed: Mask,
+    verdicts: NDArray[np.uint8],
+    doubts: Doubts,
+) -> Iterator[SizeResult]:
+    readings, unsure = evidence.readings, np.zeros_like(blamed)
+    for question in questions:
+        unsure[question.covers] |= question.doubts_the_sample
+    doubted: defaultdict[Size | None, list[int]] = defaultdict(list)
+    for position, (doubt, _) in doubts.items():
+        doubted[doubt.size].append(position)
+    for judged in evidence.sizes:
+        own = doubted[judged.size]
+        counts = _counts(np.concatenate([verdicts[judged.positions], verdicts[own]]))
+        typed = (doubts[at] for at in own if readings.detail(at).read_by == "typed")
+        impossible = [doubt for doubt, goals in typed if goals and is_impossible(doubt, goals)]
+        yield SizeResult(
+            judged,
+            counts,
+            counts[Verdict.MISREAD] + len(doubted[None]),
+            blamed[judged.positions],
+            unsure[judged.positions],
+            [tuple(int(tile) for row in doubt.best for tile in row) for doubt in impossible],
+            any(readings.detail(at).exact for at in own),
+            tuple(seen for seen in readings.observations if seen.size in (None, judged.size)),
+        )
 
 
 def _counts(verdicts: NDArray[np.uint8]) -> dict[Verdict, int]:
@@ -162,26 +203,11 @@ def _demands(protocol: Protocol, sizes: Sequence[SizeResult]) -> Iterator[Demand
         yield Demand(Message("all-sizes", "all sizes"), sum(have.values()), protocol.trials[TOTAL])
 
 
-def _conclusion(sizes: Sequence[SizeResult], complete: bool, rules: Rules) -> Conclusion:
-    for result in sizes:
-        unfair = rules.strict and (result.is_biased or result.takes_illegal_moves)
-        if result.counts[Verdict.MALFORMED] or result.shows_a_fault or unfair:
-            return Conclusion.FAULTY
-    needs_known_goal = rules.strict or rules.protocol.require_known_goal
-    for result in sizes:
-        unknown = result.stray_goals or (needs_known_goal and result.rests_on_assumed_goal)
-        if result.counts[Verdict.UNSOLVABLE] or unknown:
-            return Conclusion.CHECK_GOAL
-    sampled = not any(result.no_deal_seen or result.impossible_tiles for result in sizes)
-    return Conclusion.CONSISTENT if complete and sampled else Conclusion.INCONCLUSIVE
-
-
 def _slips(judged: Judged, readings: Readings) -> Iterator[tuple[int, Message]]:
-    claimed = [position for position in readings.detailed if readings.details[position].claim]
-    for index in np.flatnonzero(np.isin(judged.positions, claimed)).tolist():
+    for index in np.flatnonzero(readings.where(lambda detail: detail.own_working)[judged.positions]).tolist():
         position, solvable = int(judged.positions[index]), bool(judged.reached[index] >= 0)
-        claim = readings.details[position].claim
-        if claim and (slip := find_slip(claim, judged.board(index), judged.goal(index), solvable)):
+        own = readings.detail(position).own_working
+        if own and (slip := find_slip(own, judged.board(index), judged.goal(index), solvable)):
             yield position, slip
 
 
@@ -191,19 +217,19 @@ def _unused_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[M
         return
     present = {result.size for result in sizes}
     used = {
-        place.origin for result in sizes for goals in result.judged.goal_sets for _, place in goals.stated
+        place.source for result in sizes for goals in result.judged.goal_sets for _, place in goals.stated
     }
     for goal in readings.goals:
         if goal.size and goal.size not in present:
             yield Message(
                 "goal-for-no-size",
                 "{place}: this goal is for {size}, and no trial has that size",
-                place=goal.origin,
+                place=goal.source,
                 size=goal.size,
             )
-        elif goal.origin not in used and not isinstance(goal.goal, Doubt):
+        elif goal.source not in used and not isinstance(goal.goal, Doubt):
             yield Message(
                 "goal-unused",
                 "{place}: this goal judged no trial; to use it for all, give it with --goal",
-                place=goal.origin,
+                place=goal.source,
             )

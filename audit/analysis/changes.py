@@ -4,14 +4,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from audit.analysis.goals import goals_for, was_altered
+import numpy as np
+
+from audit.analysis.left_out import by_label, sources_of
 from audit.analysis.size_result import SizeResult
-from audit.messages import Message, listed
+from audit.goals.winning import goals_for, was_altered
+from audit.messages import AuditError, Message, Plural, listed, quoted
+from audit.puzzle.arrays import Mask
 from audit.puzzle.board import Board
-from audit.puzzle.goals import goal_words, named_goal
+from audit.puzzle.goals import goal_words
 from audit.puzzle.parity import same_tiles
+from audit.readings.claims import Authority, GoalClaim
 from audit.readings.collection import Readings
-from audit.readings.values import Authority, Detail, Doubt, Reading, StatedGoal
+from audit.readings.found import Reading
+from audit.readings.values import Detail, Doubt
 
 
 @dataclass(frozen=True)
@@ -28,17 +34,32 @@ class Change:
     detail: Detail
 
 
-def set_aside(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[SetAside]:
-    for reading in readings.set_aside:
-        boards = reading.result, _first_board(reading.detail)
-        yield SetAside(reading, any(_fails(board, readings, sizes) for board in boards))
+def set_aside(readings: Readings, fails: Mask, sizes: Sequence[SizeResult]) -> Iterator[SetAside]:
+    for position in np.flatnonzero(readings.left_out.where(lambda detail: detail.set_aside)).tolist():
+        reading = readings.left_out.reading(position)
+        yield SetAside(
+            reading, bool(fails[position]) or _fails(_first_board(reading.detail), readings, sizes)
+        )
 
 
 def human_changes(
-    readings: Readings, sizes: Sequence[SizeResult], aside: Sequence[SetAside]
+    readings: Readings, sizes: Sequence[SizeResult], aside: Sequence[SetAside], fails: Mask
 ) -> Iterator[Change]:
     yield from _to_goals(readings, sizes)
-    for item in aside:
+    rows = readings.left_out
+    for group in by_label(readings, rows, fails & rows.where(lambda detail: detail.ignored)):
+        said: Message = Plural(
+            "change-ignored",
+            "A board labelled {label} was set aside as no deal, though it cannot be solved: {sources}.",
+            "{n:,} boards labelled {label} were set aside as no deals, though they cannot be solved: "
+            "{sources}.",
+            n=len(group.positions),
+            label=quoted(group.label, 60),
+            sources=sources_of(rows, group.positions),
+        )
+        first = rows.reading(int(group.positions[0]))
+        yield Change(first.source, said, first.result, first.detail)
+    for item in (item for item in aside if not item.reading.detail.ignored):
         reading = item.reading
         if item.read_as_unsolvable:
             said = Message(
@@ -61,12 +82,11 @@ def human_changes(
 
 
 def _to_trials(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Change]:
-    changed = [
-        at for at in readings.detailed if readings.details[at].first_reading or readings.details[at].recast
-    ]
-    for position in changed:
-        source, detail = readings.sources[position], readings.details[position]
-        now, fails = _standing(position, readings, sizes)
+    for position in np.flatnonzero(
+        readings.where(lambda detail: detail.first_reading or detail.recast)
+    ).tolist():
+        reading, fails = readings.reading(position), _is_unsolvable(position, sizes)
+        source, now, detail = reading.source, reading.result, reading.detail
         if detail.recast:
             said = Message(
                 "change-made-trial",
@@ -107,7 +127,7 @@ def _to_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Chang
                 Message(
                     "change-goal-corrected",
                     "The goal in {source} first read as {first}, and a person changed it to {now}.",
-                    source=goal.origin,
+                    source=goal.source,
                     first=goal.detail.first_reading,
                     now=str(goal.goal),
                 ),
@@ -118,48 +138,37 @@ def _to_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Chang
                 Message(
                     "change-made-goal",
                     "{source} was a trial, and a person made it the goal.",
-                    source=goal.origin,
+                    source=goal.source,
                 ),
             )
     for result in sizes:
         for goals, _ in result.goal_sets:
             chosen = any(place.authority is Authority.PAGE for _, place in goals.stated)
             earlier = [place for _, place in goals.overruled if chosen]
-            earlier += [goal for goal in readings.set_aside_goals if goal.speaks_for(result.size)]
-            for place in earlier:
-                board = named_goal(place.goal, result.size) if isinstance(place.goal, str) else place.goal
-                if isinstance(board, Board) and board not in goals.boards:
+            for place in (*earlier, *readings.set_aside_goals):
+                if (board := place.board(result.size)) and board not in goals.boards:
                     said = Message(
                         "change-goal-replaced",
                         "A person replaced the {size} goal {old}, from {source}. The goal in use is {new}.",
                         size=result.size,
                         old=goal_words(board),
-                        source=place.origin,
+                        source=place.source,
                         new=listed(map(goal_words, goals.boards), "or"),
                     )
-                    yield Change(place.origin, said, board, place.detail)
+                    yield Change(place.source, said, board, place.detail)
 
 
-def _of_goal(goal: StatedGoal, said: Message) -> Change:
-    return Change(goal.origin, said, None if isinstance(goal.goal, str) else goal.goal, goal.detail)
+def _of_goal(goal: GoalClaim, said: Message) -> Change:
+    return Change(goal.source, said, None if isinstance(goal.goal, str) else goal.goal, goal.detail)
 
 
-def _standing(
-    position: int, readings: Readings, sizes: Sequence[SizeResult]
-) -> tuple[Board | Doubt | None, bool]:
-    """A trial's board as it now is, and whether that fails."""
-    for judged in (result.judged for result in sizes):
-        index = int(judged.positions.searchsorted(position))
-        if index < len(judged.positions) and judged.positions[index] == position:
-            return judged.board(index), bool(judged.reached[index] < 0)
-    return readings.doubts.get(position), False
+def _is_unsolvable(position: int, sizes: Sequence[SizeResult]) -> bool:
+    return any(position in result.judged.positions[~result.judged.solvable] for result in sizes)
 
 
 def _first_board(detail: Detail) -> Board | None:
-    with suppress(ValueError):
-        return Board.from_rows(
-            [[int(tile) for tile in row.split()] for row in detail.first_reading.split("/")]
-        )
+    with suppress(AuditError):
+        return Board.parse(detail.first_reading)
     return None
 
 

@@ -1,13 +1,13 @@
 """Judge all the sound boards of one size at once, each by its own goals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from audit.analysis.goals import Goals
 from audit.analysis.sample import Sample, find_sample
-from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells, inversion_counts, reach_mask
+from audit.goals.winning import Goals
+from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells, groups, inversion_counts, reach_mask
 from audit.puzzle.board import Board, Size
 
 
@@ -59,20 +59,6 @@ class Judged:
     def goal(self, index: int) -> Board:
         """The goal that gave a board its verdict."""
         return self.goals(index).boards[max(self.reached[index], 0)]
-
-
-def groups(labels: Counts) -> Iterator[tuple[int, Counts]]:
-    """Each label that occurs, with the indices that have it, in order."""
-    order = np.argsort(labels, kind="stable")
-    for indices in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(order) else ():
-        yield int(labels[indices[0]]), indices
-
-
-def has_tiles_of(boards: Boards, goal: Board) -> Mask:
-    """Which boards, whose tiles are distinct, hold just the goal's tiles."""
-    is_tile = np.zeros(2**16, dtype=np.bool_)
-    is_tile[list(goal.tiles)] = True
-    return np.asarray(is_tile[boards].all(axis=1))
 
 
 def goals_reached(boards: Boards, goals: Sequence[Board]) -> Counts:

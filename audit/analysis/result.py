@@ -7,21 +7,23 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.analysis.changes import Change, SetAside, human_changes
-from audit.analysis.goals import Goals
+from audit.analysis.changes import Change, SetAside, human_changes, set_aside
 from audit.analysis.judging import Judged
 from audit.analysis.parts import Part
+from audit.analysis.questions.question import Question
 from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Conclusion, Verdict
+from audit.goals.winning import Goals
 from audit.messages import Message, sentences
+from audit.puzzle.arrays import Counts, Mask
 from audit.puzzle.board import Board
 from audit.puzzle.working import Working, judgement
+from audit.readings.claims import GoalClaim
 from audit.readings.collection import Readings
-from audit.readings.values import Detail, Doubt, StatedGoal
+from audit.readings.values import Detail, Doubt, Guess
 from audit.store.protocols import Protocol
 
 VERDICTS = tuple(Verdict)
-_FEW_UNSOLVABLES = 5  # more than this are not all slips of the hand
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Trial:
     detail: Detail
     goals: Goals | None
     goal: Board | None  # the one that judged it
+    input: str  # the name of its part
     working: Working | None = None
     counted: bool = False
     why_not_counted: Message | None = None  # though it was read soundly
@@ -41,7 +44,7 @@ class Trial:
 
     @property
     def is_typed_once(self) -> bool:
-        return self.detail.read_by == "typed" and not self.detail.confirmed
+        return self.detail.rests_on(Guess.BY_HAND, Guess.RETYPED)
 
 
 @dataclass(frozen=True)
@@ -69,39 +72,42 @@ class Demand:
 @dataclass(frozen=True)
 class Audit:
     conclusion: Conclusion
+    questions: tuple[Question, ...]  # whose answers could change it
     counts: Mapping[Verdict, int]
     sizes: tuple[SizeResult, ...]
     parts: tuple[Part, ...]
+    part_of: Counts  # for each trial
     demands: tuple[Demand, ...]
     protocol: Protocol
     strict: bool
-    flags: tuple[str, ...]  # that ask for this audit again
     too_many_doubts: bool  # more misreads and unreadables than the protocol allows
     readings: Readings
     verdicts: NDArray[np.uint8]  # for each trial, its place in VERDICTS
     doubts: Mapping[int, tuple[Doubt, Goals | None]]  # by position
     slips: Mapping[int, Message]
-    set_aside: tuple[SetAside, ...]
+    left_out_fails: Mask  # for each of `readings.left_out`
     notices: tuple[Message, ...]
-    unread_goals: tuple[StatedGoal, ...]  # that leave some trials with no goal to go by
+    unread_goals: tuple[GoalClaim, ...]  # that leave some trials with no goal to go by
+
+    @cached_property
+    def set_aside(self) -> list[SetAside]:
+        return list(set_aside(self.readings, self.left_out_fails, self.sizes))
+
+    @property
+    def passed_over_in_doubt(self) -> list[int]:
+        """Those of `readings.left_out` that the question `passed-over` is about."""
+        is_asked = any(question.id == "passed-over" for question in self.questions)
+        failing = self.left_out_fails & self.readings.left_out.where(lambda detail: not detail.set_aside)
+        return np.flatnonzero(failing).tolist() if is_asked else []
 
     @cached_property
     def changes(self) -> list[Change]:
         """What people changed that helps the game, or alters a goal."""
-        return list(human_changes(self.readings, self.sizes, self.set_aside))
+        return list(human_changes(self.readings, self.sizes, self.set_aside, self.left_out_fails))
 
     @property
     def doubtful(self) -> int:
         return self.counts[Verdict.MISREAD] + self.counts[Verdict.UNREADABLE]
-
-    @cached_property
-    def typed_once(self) -> list[Trial]:
-        """The unsolvables that need a second look: a few, each typed just once by a person."""
-        few = self.counts[Verdict.UNSOLVABLE] <= _FEW_UNSOLVABLES and not any(
-            result.exact for result in self.sizes
-        )
-        unsolvable = list(self.trials(Verdict.UNSOLVABLE)) if few else []
-        return unsolvable if all(trial.is_typed_once for trial in unsolvable) else []
 
     def __len__(self) -> int:
         return len(self.verdicts)
@@ -113,19 +119,13 @@ class Audit:
 
     def trial(self, position: int) -> Trial:
         number, source = position + 1, self.readings.sources[position]
-        verdict, detail = VERDICTS[self.verdicts[position]], self.readings.details[position]
+        verdict, detail = VERDICTS[self.verdicts[position]], self.readings.detail(position)
+        part = self.parts[self.part_of[position]].name
         if position in self.doubts:
             doubt, goals = self.doubts[position]
-            return Trial(
-                number,
-                source,
-                doubt,
-                verdict,
-                doubt.reason,
-                detail,
-                goals,
-                goals.boards[0] if goals else None,
-            )
+            shown = doubt.marked() if verdict is Verdict.MISREAD else doubt
+            first = goals.boards[0] if goals else None
+            return Trial(number, source, shown, verdict, doubt.reason, detail, goals, first, part)
         for result in self.sizes:
             judged = result.judged
             index = int(np.searchsorted(judged.positions, position))
@@ -142,6 +142,7 @@ class Audit:
             detail,
             judged.goals(index),
             goal,
+            part,
             working,
             counted=left_out is None,
             why_not_counted=left_out,

@@ -9,15 +9,14 @@ import numpy as np
 
 from audit.analysis.bounds import upper_bound
 from audit.analysis.generator.finding import Finding, Kind
-from audit.analysis.goals import Goals
 from audit.analysis.judging import Judged, Pool
 from audit.analysis.suggestions import Suggestions, suggest
-from audit.analysis.verdicts import GoalSource, Verdict
+from audit.analysis.verdicts import Verdict
+from audit.goals.winning import Goals
 from audit.messages import Message, sentences
 from audit.puzzle.arrays import Mask
 from audit.puzzle.board import Size
-from audit.puzzle.goals import is_in_order
-from audit.readings.values import Observation, Observed, StatedGoal
+from audit.readings.found import Observation, Observed
 
 if TYPE_CHECKING:
     from audit.analysis.generator.study import GeneratorStudy
@@ -35,7 +34,8 @@ class SizeResult:
     judged: Judged
     counts: Mapping[Verdict, int]
     doubtful: int  # misreads of this size, and trials whose size is unknown
-    numbered_from_zero: Mask  # the judged boards that may be
+    blamed: Mask  # the judged boards that fail, and that no question covers
+    unsure: Mask  # those that may not be deals as they were read
     impossible_sets: Sequence[tuple[int, ...]]  # that were typed
     exact: bool
     observations: Sequence[Observation]
@@ -63,19 +63,6 @@ class SizeResult:
     @cached_property
     def none_could_fail(self) -> bool:
         return any(goals.cover_both_classes for goals, _ in self.goal_sets)
-
-    @cached_property
-    def stray_goals(self) -> list[StatedGoal]:
-        """Shuffled boards that were found as second goals, and let every board pass. They may be deals."""
-        return [
-            place
-            for goals, _ in self.goal_sets
-            if goals.source is GoalSource.DETECTED
-            and goals.cover_both_classes
-            and any(map(is_in_order, goals.boards))
-            for board, place in goals.stated
-            if not (is_in_order(board) or place.won)
-        ]
 
     @cached_property
     def counted_trials(self) -> int:
@@ -112,24 +99,12 @@ class SizeResult:
         return not self.judged.known.all()
 
     @cached_property
-    def blamed(self) -> Mask:
-        """The unsolvable boards that are the game's doing, and cannot be put down to the goal.
-
-        An assumed goal blames only an input with deals in both parity classes: no one goal suits that.
-        """
-        judged, known = self.judged, self.judged.known
-        passing = np.bincount(
-            judged.parts[judged.solvable & ~judged.solved & ~known], minlength=judged.parts.max(initial=0) + 1
-        )
-        return ~judged.solvable & (known | (passing[judged.parts] > 0)) & ~self.numbered_from_zero
-
-    @cached_property
     def shows_a_fault(self) -> bool:
         return bool(self.blamed.any())
 
     @cached_property
     def failures_in_doubt(self) -> int:
-        """Counted boards that fail, where the goal or the numbering may be the mistake."""
+        """Counted boards that fail, but that a question covers."""
         return int((self.judged.counted & ~self.judged.solvable & ~self.blamed).sum())
 
     @cached_property
@@ -183,7 +158,7 @@ class SizeResult:
     def generator(self) -> "GeneratorStudy | None":
         """Of the largest pool of boards, unless another shows a bias. Judging one board has no use for it."""
         pools = sorted(self.judged.pools, key=lambda pool: -len(pool.indices))[:_MOST_POOLS_STUDIED]
-        studies = [self._study(pool) for pool in pools if not self.numbered_from_zero[pool.indices].any()]
+        studies = [self._study(pool) for pool in pools if not self.unsure[pool.indices].any()]
         return max(studies, key=lambda study: study.fairness == "biased", default=None)
 
     def _study(self, pool: Pool) -> "GeneratorStudy":

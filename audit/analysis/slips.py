@@ -7,7 +7,7 @@ from audit.messages import Message, clauses, joined
 from audit.puzzle.arrays import inversion_shares
 from audit.puzzle.board import Board
 from audit.puzzle.working import Working, by_columns, working_of
-from audit.readings.values import Claim
+from audit.readings.values import OwnWorking
 
 _MISCOPIED = Message("slip-miscopied", "no usual slip explains it, so the count or the board is miscopied")
 _FROM_THE_TOP = Message("slip-from-the-top", "the blank's row was counted from the top")
@@ -19,42 +19,44 @@ _BLANK_AS_HIGHEST = Message("slip-blank-as-highest", "the blank was counted as t
 _BY_COLUMNS = Message("slip-by-columns", "the board was read by columns")
 
 
-def find_slip(claim: Claim, board: Board, goal: Board, solvable: bool) -> Message | None:
+def find_slip(recorded: OwnWorking, board: Board, goal: Board, solvable: bool) -> Message | None:
     """What was recorded and why it differs, or nothing if it agrees."""
     true = working_of(board)
     miscounts = _miscounts(board, true)
     from_the_top = board.size.rows + 1 - true.blank_row
     found = []
-    if claim.inversions not in (None, true.inversions):
+    if recorded.inversions not in (None, true.inversions):
         found.append(
             Message(
                 "slip-inversions",
                 "{recorded} inversions were recorded, and the board has {true}: {cause}",
-                recorded=claim.inversions,
+                recorded=recorded.inversions,
                 true=true.inversions,
-                cause=_either([slip for slip, count in miscounts.items() if count == claim.inversions]),
+                cause=_either([slip for slip, count in miscounts.items() if count == recorded.inversions]),
             )
         )
-    if claim.blank_row not in (None, true.blank_row):
+    if recorded.blank_row not in (None, true.blank_row):
         found.append(
             Message(
                 "slip-blank-row",
                 "row {recorded} was recorded for the blank, which is in row {true} from the bottom: {cause}",
-                recorded=claim.blank_row,
+                recorded=recorded.blank_row,
                 true=true.blank_row,
-                cause=_FROM_THE_TOP if claim.blank_row == from_the_top else _MISCOPIED,
+                cause=_FROM_THE_TOP if recorded.blank_row == from_the_top else _MISCOPIED,
             )
         )
-    if claim.solvable not in (None, solvable):
-        inversions = true.inversions if claim.inversions is None else claim.inversions
-        own = Working(board.size, inversions, true.blank_row if claim.blank_row is None else claim.blank_row)
-        said = (Verdict.SOLVABLE if claim.solvable else Verdict.UNSOLVABLE).message
-        if found and (own.total % 2 == working_of(goal).total % 2) == claim.solvable:
+    if recorded.solvable not in (None, solvable):
+        inversions = true.inversions if recorded.inversions is None else recorded.inversions
+        own = Working(
+            board.size, inversions, true.blank_row if recorded.blank_row is None else recorded.blank_row
+        )
+        said = (Verdict.SOLVABLE if recorded.solvable else Verdict.UNSOLVABLE).message
+        if found and (own.total % 2 == working_of(goal).total % 2) == recorded.solvable:
             found.append(
                 Message("slip-explains-verdict", "that is why it was recorded as {verdict}", verdict=said)
             )
         else:
-            cause = _either(_wrong_rules(claim, own, miscounts, from_the_top, goal))
+            cause = _either(_wrong_rules(recorded, own, miscounts, from_the_top, goal))
             found.append(
                 Message(
                     "slip-verdict",
@@ -75,19 +77,19 @@ def _miscounts(board: Board, true: Working) -> dict[Message, int]:
 
 
 def _wrong_rules(
-    claim: Claim, own: Working, miscounts: dict[Message, int], from_the_top: int, goal: Board
+    recorded: OwnWorking, own: Working, miscounts: dict[Message, int], from_the_top: int, goal: Board
 ) -> list[Message]:
     """The slips that lead to the recorded verdict, and that nothing else on record rules out."""
     target = working_of(goal)
     passes: dict[Message, bool] = {}
     if own.size.cols % 2 == 0:
         passes[_ODD_RULE] = (own.inversions - target.inversions) % 2 == 0
-        if claim.blank_row is None:
+        if recorded.blank_row is None:
             passes[_FROM_THE_TOP] = (own.inversions + from_the_top - target.total) % 2 == 0
-    if claim.inversions is None:
+    if recorded.inversions is None:
         for slip, inversions in miscounts.items():
             passes[slip] = (Working(own.size, inversions, own.blank_row).total - target.total) % 2 == 0
-    return [slip for slip, passed in passes.items() if passed == claim.solvable]
+    return [slip for slip, passed in passes.items() if passed == recorded.solvable]
 
 
 def _either(slips: list[Message]) -> Message:

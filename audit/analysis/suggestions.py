@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from audit.analysis.goals import Goals
 from audit.analysis.judging import Judged
+from audit.goals.winning import Goals
 from audit.messages import Message
 from audit.puzzle.arrays import Boards, equal_mask, home_cells
 from audit.puzzle.board import Board
@@ -20,14 +20,14 @@ _MOST_LOOKALIKES = 5
 
 @dataclass(frozen=True)
 class Suggestions:
-    other_goals: tuple[str, ...] = ()  # named goals that reverse every verdict, nearest to the boards first
+    other_goals: tuple[str, ...] = ()
     slips: tuple[Message, ...] = ()  # habits of copying that do the same
     lookalikes: tuple[tuple[int, str], ...] = ()  # the position of a trial that is a named goal, and the name
 
 
 def suggest(judged: Judged, failed: Sequence[Goals]) -> Suggestions:
     """For the boards whose goal is assumed, or else for those of a known goal that they all fail."""
-    doubted = [*(goals for goals in judged.goal_sets if not goals.known), *failed]
+    doubted = [*(goals for goals in judged.goal_sets if not (goals.known or goals.guesses)), *failed]
     if not doubted:
         return Suggestions()
     own = judged.ruled_by == judged.goal_sets.index(doubted[0])
@@ -35,15 +35,21 @@ def suggest(judged: Judged, failed: Sequence[Goals]) -> Suggestions:
     named = {name: named_goal(name, judged.size) for name in GOAL_NAMES}
     if not len(boards) or not same_tiles(goal, named["standard"]):
         return Suggestions()
-    others = [name for name, other in named.items() if not reaches(other, goal)]
-    others.sort(key=lambda name: _mean_distance(boards, named[name]))
-
     lookalikes: dict[int, str] = {}
     for name, other in named.items():
         same = equal_mask(boards, other)
         if same.any():
             lookalikes.setdefault(int(positions[same.argmax()]), name)
-    return Suggestions(tuple(others), _slips(goal), tuple(sorted(lookalikes.items())[:_MOST_LOOKALIKES]))
+    return Suggestions(
+        other_goals(boards, goal), _slips(goal), tuple(sorted(lookalikes.items())[:_MOST_LOOKALIKES])
+    )
+
+
+def other_goals(boards: Boards, goal: Board) -> tuple[str, ...]:
+    """The named goals that reverse every verdict, from the nearest to the boards."""
+    named = {name: named_goal(name, goal.size) for name in GOAL_NAMES}
+    others = [name for name, other in named.items() if not reaches(other, goal)]
+    return tuple(sorted(others, key=lambda name: _mean_distance(boards, named[name])))
 
 
 def _mean_distance(boards: Boards, goal: Board) -> float:

@@ -1,18 +1,22 @@
 """Follow one game from board to board. No legal move changes a board's parity class, whatever the goal."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from audit.analysis.doubts import other_tiles
-from audit.analysis.goals import Goals, check_goals_were_read, goals_for, is_a_run
-from audit.analysis.verdicts import Conclusion, GoalSource
+from audit.analysis.verdicts import Conclusion
+from audit.goals.resolver import Resolver, sort_unread
+from audit.goals.tiles import has_tiles_of, other_tiles
+from audit.goals.unread import why_unread
+from audit.goals.winning import Goals
 from audit.messages import AuditError, Message
 from audit.puzzle.board import Board
 from audit.puzzle.moves import slide_line
 from audit.puzzle.parity import reaches, same_tiles
-from audit.readings.values import Doubt, Reading, StatedGoal
+from audit.puzzle.tileset import is_a_run
+from audit.readings.collection import Readings
+from audit.readings.found import Reading
+from audit.readings.values import Doubt
 
 
 class Kind(StrEnum):
@@ -40,11 +44,13 @@ class Trace:
     start_reaches_goal: bool | None  # none unless the goal is known
 
 
-def follow(readings: Sequence[Reading], stated: Sequence[StatedGoal]) -> Trace:
-    boards = [reading.result for reading in readings if isinstance(reading.result, Board)]
-    check_goals_were_read(stated, {board.size for board in boards})
-    goals = _reference(boards, stated) if boards else None
-    start, *steps = _steps(readings, goals)
+def follow(readings: Readings, moves: Sequence[int] = ()) -> Trace:
+    """With `moves`, the readings hold only the board that they start from."""
+    shown = after_moves(readings.reading(0), moves) if moves else readings.in_order()
+    goals = _reference(readings)
+    for claim in sort_unread(readings, [goals] if goals else [])[0]:
+        raise AuditError(why_unread(claim))
+    start, *steps = _steps(shown, goals)
     sound = [step.result for step in (start, *steps) if isinstance(step.result, Board)]
     winnable = goals.reached_by(sound[0]) if sound and goals and goals.known else None
     kinds = {step.kind for step in (start, *steps)}
@@ -88,13 +94,16 @@ def _cannot_slide(number: int, tile: int, board: Board) -> Message:
     )
 
 
-def _reference(boards: Sequence[Board], stated: Sequence[StatedGoal]) -> Goals:
+def _reference(readings: Readings) -> Goals | None:
     """The goal fixes the game's size and tiles. With none, most of the boards do."""
-    size = Counter(board.size for board in boards).most_common(1)[0][0]
-    goals = goals_for(size, stated)
-    alike = [board for board in boards if board.size == size]
-    if not goals.known and is_a_run(alike[0].tiles) and all(same_tiles(board, alike[0]) for board in alike):
-        return Goals((alike[0],), GoalSource.ASSUMED)
+    if not readings.sizes:
+        return None
+    size = max(readings.sizes, key=lambda size: len(readings.boards(size)[0]))
+    positions, boards = readings.boards(size)
+    goal_sets, ruled_by = Resolver(readings).assign(size, readings.order[positions])
+    goals, first = goal_sets[int(ruled_by[0])], Board(size, tuple(boards[0].tolist()))
+    if not goals.known and is_a_run(first.tiles) and has_tiles_of(boards, first).all():
+        return replace(goals, boards=(first,))
     return goals
 
 

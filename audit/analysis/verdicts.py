@@ -39,16 +39,6 @@ class Conclusion(StrEnum):
         return ExitCode.__members__.get(self.name, ExitCode.NEEDS_A_PERSON)
 
 
-class GoalSource(StrEnum):
-    GIVEN = "given"
-    DETECTED = "detected"
-    ASSUMED = "assumed"
-
-    @property
-    def message(self) -> Message:
-        return _NAMES[self]
-
-
 _NAMES: dict[StrEnum, Message] = {
     Verdict.SOLVABLE: Message("verdict-word-solvable", "solvable"),
     Verdict.UNSOLVABLE: Message("verdict-word-unsolvable", "unsolvable"),
@@ -59,7 +49,4 @@ _NAMES: dict[StrEnum, Message] = {
     Conclusion.CHECK_GOAL: Message("conclusion-word-check-goal", "check-goal"),
     Conclusion.INCONCLUSIVE: Message("conclusion-word-inconclusive", "inconclusive"),
     Conclusion.CONSISTENT: Message("conclusion-word-consistent", "consistent"),
-    GoalSource.GIVEN: Message("goal-source-word-given", "given"),
-    GoalSource.DETECTED: Message("goal-source-word-detected", "detected"),
-    GoalSource.ASSUMED: Message("goal-source-word-assumed", "assumed"),
 }

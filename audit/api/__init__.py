@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 from audit.api.arguments import (
     board_from,
     demands_from,
+    flags_from,
     goals_from,
     inputs_from,
     path_from,
@@ -50,7 +51,7 @@ class Board(PlainBoard):
 
         if not isinstance(text, str):
             raise refusal("text", Message("api-wants-text", "a str"), text)
-        result = read_text(text, "").result
+        result = read_text(text).result
         if not isinstance(result, PlainBoard):
             raise AuditError(result.reason)
         return cls(result.size, result.tiles)
@@ -66,6 +67,13 @@ class AuditResult:
     def conclusion(self) -> str:
         """`consistent`, `faulty`, `check-goal` or `inconclusive`."""
         return self._audit.conclusion.value
+
+    @property
+    def questions(self) -> list[dict[str, Any]]:
+        """The open questions, as in `summary.json`."""
+        from audit.report.summary import questions_of
+
+        return questions_of(self._audit)
 
     @cached_property
     def trials(self) -> pd.DataFrame:
@@ -89,31 +97,38 @@ def run_audit(
     size: SizeLike | None = None,
     trials: int | Mapping[Any, int] | None = None,
     strict: bool = False,
+    exact: bool = False,
+    count: str | Iterable[str] = (),
+    ignore: str | Iterable[str] = (),
 ) -> AuditResult:
     """Audit files, folders or boards, as `slide-audit run` does."""
     plan = load_protocol(None if protocol is None else path_from(protocol, "protocol") or None).demanding(
         demands_from(trials)
     )
-    request = replace(_request(goal, size), protocol=plan, strict=strict)
+    answers = [*flags_from("count", count), *flags_from("ignore", ignore)]
+    request = replace(_request(goal, size), protocol=plan, strict=strict, exact=exact, answers=answers)
     with inputs_from(inputs, "inputs") as given:
-        return AuditResult(request.audit([given] if isinstance(given, Path) else given))
+        if isinstance(given, Path):
+            request, given = replace(request, printed=["files"]), [given]
+        return AuditResult(request.audit(given))
 
 
 def is_solvable(board: BoardLike, goal: GoalLike = "standard", *, size: SizeLike | None = None) -> bool:
     """Whether the board reaches the goal. A board that is not sound raises `AuditError`."""
     # Not through a whole audit, which takes ten times as long: callers do this in loops.
-    from audit.analysis.doubts import other_tiles
-    from audit.analysis.goals import check_goals_were_read, goals_for
+    from audit.goals.tiles import other_tiles
+    from audit.goals.unread import refuse_unread
+    from audit.goals.winning import goals_for
     from audit.inputs.source import Sources
     from audit.inputs.sources import board_text
     from audit.inputs.texts import shapes_of
     from audit.puzzle.parity import same_tiles
-    from audit.typed import read_text
+    from audit.typed import Hints, read_text
 
     request = _request(goal, size)
     stated = request.read(Sources()).goals
-    check_goals_were_read(stated, ())
-    start = read_text(board_text(board_from(board)), "", request.size, shapes_of(stated)).result
+    refuse_unread(stated)
+    start = read_text(board_text(board_from(board)), "", Hints(request.size, shapes_of(stated))).result
     if not isinstance(start, PlainBoard):
         raise AuditError(start.reason)
     goals = goals_for(start.size, stated)
@@ -133,7 +148,7 @@ def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: Si
     from audit.analysis.verdicts import Verdict
     from audit.inputs.sources import find_sources, typed_sources
 
-    request = _request(goal, size)
+    request = replace(_request(goal, size), printed=["arguments", "files"])
     with inputs_from(boards, "boards") as given:
         audit = request.judge(
             request.read(find_sources([given]) if isinstance(given, Path) else typed_sources(given))
@@ -143,6 +158,8 @@ def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: Si
             raise _no_goal(result.size)
     if not len(audit):
         raise AssertionError("there are no boards to check")
+    for question in audit.questions:
+        raise AssertionError(str(question.message))
     if failed := len(audit) - audit.counts[Verdict.SOLVABLE]:
         failures = islice(audit.trials(*(set(Verdict) - {Verdict.SOLVABLE})), _FAILURES_SHOWN)
         lines = [f"  {trial.source}: {trial.result} is {trial.verdict}: {trial.reason}" for trial in failures]
@@ -160,9 +177,8 @@ def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: Si
 def _request(goal: GoalLike | None, size: SizeLike | None) -> Request:
     from audit.pipeline import Request
 
-    return Request(
-        goals_from(goal), None if size is None or (isinstance(size, str) and not size) else size_from(size)
-    )
+    is_given = size is not None and not (isinstance(size, str) and not size)
+    return Request(goals_from(goal), size_from(size) if is_given else None, printed=["arguments"])
 
 
 def _no_goal(size: Size) -> AuditError:

@@ -11,6 +11,7 @@ from typing import Any
 from audit.messages import AuditError, Message, short
 from audit.puzzle.board import MAX_SIDE, Board, Size
 from audit.puzzle.goals import name_from_word
+from audit.readings.flags import Flag, FlagName
 from audit.store.protocols import EACH, TOTAL
 
 _A_BOARD = Message("api-wants-board", "a board")
@@ -52,6 +53,14 @@ def demands_from(trials: object) -> list[str]:
     if not isinstance(trials, Mapping):
         return [] if trials is None else [str(trials)]
     return [f"{key if key in (TOTAL, EACH) else size_from(key, 'trials')}={n}" for key, n in trials.items()]
+
+
+def flags_from(name: FlagName, labels: Any) -> list[Flag]:
+    """As `--count` and `--ignore` take them."""
+    texts = list(labels) if isinstance(labels, Iterable) and not isinstance(labels, str) else [labels]
+    if not all(isinstance(text, str) for text in texts):
+        raise refusal(name, Message("api-wants-text", "a str"), labels)
+    return [Flag(name, text) for text in texts]
 
 
 def board_from(board: object, argument: str = "board") -> object:

@@ -12,12 +12,12 @@ from PIL import Image
 
 from audit.capture.plan import Plan
 from audit.deals.frames import Frame
-from audit.inputs.captured import NOTE_NAME
 from audit.inputs.images import load_image
 from audit.messages import AuditError, Message
 from audit.puzzle.board import Size
-from audit.store.capture_note import PLAYED_FOLDER, CaptureNote, Played, Way, read_note
-from audit.store.files import make_folder, replacing
+from audit.store.capture_note import NOTE_NAME, PLAYED_FOLDER, CaptureNote, Played, Way
+from audit.store.files import make_folder
+from audit.store.folder import Store
 
 SEEN_NAME = "stopped-early.png"
 
@@ -25,12 +25,12 @@ SEEN_NAME = "stopped-early.png"
 class Folder:
     def __init__(self, path: Path, plan: Plan) -> None:
         """Refuses a folder that holds anything but an earlier part of this same capture."""
-        self.path, self._plan = path, plan
+        self.path, self._plan, self._store = path, plan, Store(path)
         names = [entry.name for entry in path.iterdir() if not entry.name.startswith(".")]
         self._stored = NOTE_NAME in names
         self._sitting = False
         self.note = (
-            read_note(path / NOTE_NAME)
+            self._store.capture_note()
             if self._stored
             else CaptureNote(plan.address.shown, "", _now(), _now(), (), sittings=0)
         )
@@ -105,12 +105,12 @@ class Folder:
         for number, image in enumerate(self._plan.goal_images, start=2):
             if image.resolve().parent != self.path.resolve():
                 load_image(image).save(png := io.BytesIO(), "PNG")
-                self._write(f"goal-{number}.png", png.getvalue())
+                self._store.write(f"goal-{number}.png", png.getvalue())
 
     def add_goal(self, way: int, frame: Frame, origin: str) -> None:
         if not self.goal_image(way).exists():
             self.update(goal=origin)
-            self._write(self.goal_image(way).name, _png(frame))
+            self._store.write(self.goal_image(way).name, _png(frame))
 
     def add(self, way: int, frame: Frame) -> None:
         name = f"{int(self._shots[-1][:-4]) + 1 if self._shots else 1:04}.png"
@@ -119,7 +119,7 @@ class Folder:
             ways[way] = replace(ways[way], shots=(*ways[way].shots, name))
         if way or self.note.updated != _now():
             self.update(ways=tuple(ways))
-        self._write(name, _png(frame))
+        self._store.write(name, _png(frame))
         self._shots.append(name)
 
     def forget_play(self, size: Size) -> None:
@@ -138,23 +138,19 @@ class Folder:
         names = [name for name, _ in zip(free, frames, strict=False)]
         for name, frame in zip(names, frames, strict=True):
             make_folder(self.path / PLAYED_FOLDER)
-            self._write(f"{PLAYED_FOLDER}/{name}", _png(frame))
+            self._store.write(f"{PLAYED_FOLDER}/{name}", _png(frame))
         self.update(played=(*self.note.played, replace(record, images=tuple(names))))
 
     def add_other_sizes(self, ways: Iterable[Way]) -> None:
         self.update(other_sizes=tuple(ways))
 
     def keep_evidence(self, frame: Frame) -> Path:
-        self._write(SEEN_NAME, _png(frame))
+        self._store.write(SEEN_NAME, _png(frame))
         return self.path / SEEN_NAME
 
     def update(self, **changes: Any) -> None:
         self.note = replace(self.note, updated=_now(), **changes)
-        self._write(NOTE_NAME, self.note.to_json().encode())
-
-    def _write(self, name: str, content: bytes) -> None:
-        with replacing(self.path / name) as file:
-            file.write(content)
+        self._store.keep_capture_note(self.note)
 
 
 def _follows(stored: Way, plan: Plan) -> bool:

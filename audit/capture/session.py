@@ -18,10 +18,10 @@ from audit.capture.search import Search
 from audit.capture.sight import Sight, named_goals
 from audit.capture.sizes import other_sizes
 from audit.deals.settling import NeverSettled
-from audit.inputs.captured import NOTE_NAME
 from audit.inputs.images import shot_of
 from audit.messages import AuditError, Message, Plural, joined
 from audit.puzzle.board import Size
+from audit.store.capture_note import NOTE_NAME
 from audit.store.files import locked, make_folder
 from audit.vision.reader import ImageReader
 

@@ -106,7 +106,7 @@ def _as_json(trial: Trial, proof: Proof | None) -> dict[str, object]:
 def _as_text(trial: Trial, proof: Proof | None, args: argparse.Namespace) -> list[Sequence[Message | str]]:
     from audit.report.one_board import board_lines, explanation_lines, proof_lines, working_lines
     from audit.report.row import as_shown
-    from audit.report.vocabulary import command_line
+    from audit.report.vocabulary import shell_words
 
     blocks: list[Sequence[Message | str]] = [board_lines(trial), list(working_lines(trial))]
     if trial.working and args.explain:
@@ -116,7 +116,7 @@ def _as_text(trial: Trial, proof: Proof | None, args: argparse.Namespace) -> lis
     if trial.verdict == "misread":
         flags = [word for goal in args.goal for word in ("--goal", goal)]
         flags += ["--size", args.size] * bool(args.size)
-        command = command_line("check", as_shown(trial) or trial.result, *flags)
+        command = shell_words(["slide-audit", "check", as_shown(trial) or trial.result, *flags])
         blocks.append(
             [
                 Message(

@@ -30,10 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     from audit.commands.dialogue.boards import Dialogue
     from audit.commands.dialogue.session import Session
-    from audit.store.log import Logbook
     from audit.typed import decode
 
-    session = Session(Logbook(args.file), request_from(args))
+    session = Session(args.file, request_from(args))
     if sys.stdin.isatty():
         Dialogue(session, args.by_hand).run()
     else:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import argparse
 import re
+from collections.abc import Callable
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audit.messages import AuditError, Message, joined, words
 from audit.puzzle.board import Size
 from audit.puzzle.goals import GOAL_NAMES, goal_title
+from audit.readings.flags import Flag, FlagName
 from audit.store.protocols import load_protocol, protocol_names
 
 if TYPE_CHECKING:
@@ -35,7 +38,31 @@ _DEBUG = Message(
 _GOAL_ON_LOAD = Message("help-recording-goal", "a recording's first board or picture is the goal")
 _TRIALS = Message("help-trials", "demand N trials, in all or of one size")
 _STRICT = Message("help-strict", "also fail a biased generator or an illegal move, and demand a known goal")
+_EXACT = Message("help-exact", "a program printed the typed boards, so nothing in them is a slip of the hand")
+_BY_LABEL: dict[FlagName, Message] = {
+    "count": Message("help-count", "the boards with this label or source are deals"),
+    "ignore": Message("help-ignore", "the boards with this label or source are no deals"),
+}
 _OUT = Message("help-out", "where the reports go (default: reports/NAME, after the first input)")
+
+
+class _ForAllOrOneFile(argparse.Action):
+    """Keeps `--size 2x8` as the option's value, and `--size wide.txt=2x8` among the answers."""
+
+    def __call__(self, parser: object, args: argparse.Namespace, value: object, flag: object = None) -> None:
+        if isinstance(value, Flag):
+            args.answers = [*(getattr(args, "answers", None) or ()), value]
+        else:
+            setattr(args, self.dest, value)
+
+
+def _perhaps_for_a_file(name: FlagName, parse: Callable[[str], object]) -> Callable[[str], object]:
+    @wraps(parse, updated=())  # argparse names the type in its error
+    def parsed(text: str) -> object:
+        file, _, value = text.rpartition("=")
+        return Flag(name, str(parse(value)), file) if file else parse(text)
+
+    return parsed
 
 
 def add_goal(parser: argparse.ArgumentParser) -> None:
@@ -43,11 +70,23 @@ def add_goal(parser: argparse.ArgumentParser) -> None:
 
 
 def add_size(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--size", type=parse_size, metavar="RxC", help=words(_SIZE))
+    parser.add_argument(
+        "--size",
+        action=_ForAllOrOneFile,
+        type=_perhaps_for_a_file("size", parse_size),
+        metavar="RxC",
+        help=words(_SIZE),
+    )
 
 
 def add_blank(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--blank", type=int, metavar="N", help=words(_BLANK))
+    parser.add_argument(
+        "--blank",
+        action=_ForAllOrOneFile,
+        type=_perhaps_for_a_file("blank", int),
+        metavar="N",
+        help=words(_BLANK),
+    )
 
 
 def add_goal_on_load(parser: argparse.ArgumentParser) -> None:
@@ -75,6 +114,16 @@ def add_audit_options(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
     add_protocol(parser)
     parser.add_argument("--strict", action="store_true", help=words(_STRICT))
+    parser.add_argument("--exact", action="store_true", help=words(_EXACT))
+    for name, about in _BY_LABEL.items():
+        parser.add_argument(
+            f"--{name}",
+            action="append",
+            dest="answers",
+            type=partial(Flag, name),
+            metavar="LABEL",
+            help=words(about),
+        )
 
 
 def add_out(parser: argparse.ArgumentParser) -> None:
@@ -90,7 +139,12 @@ def request_from(args: argparse.Namespace) -> Request:
         raise AuditError(Message("corners-need-size", "--corners needs --size too, such as --size 4x4"))
     shared = ("size", "crop", "strict", "blank", "exact", "corners", "debug", "goal_on_load")
     protocol = load_protocol(given.get("protocol")).demanding(given.get("trials", ()))
-    return Request(args.goal, protocol=protocol, **{name: given[name] for name in shared if name in given})
+    return Request(
+        args.goal,
+        protocol=protocol,
+        answers=given.get("answers") or (),
+        **{name: given[name] for name in shared if name in given},
+    )
 
 
 def parse_size(text: str) -> Size:

@@ -24,13 +24,11 @@ slide-audit run data/typed-log.csv --goal standard --protocol twenty-trials --ou
 _INPUTS = Message(
     "help-inputs", "an image, a recording, a typed file, a ZIP, a folder, or - for standard input"
 )
-_EXACT = Message("help-exact", "a program printed these boards, so an impossible set of tiles is no typo")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help=words(_INPUTS))
     add_audit_options(parser)
-    parser.add_argument("--exact", action="store_true", help=words(_EXACT))
     add_goal_on_load(parser)
     add_out(parser)
 

@@ -31,7 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from audit.analysis.trace import after_moves, follow
+    from audit.analysis.left_out import passed_over_notices
+    from audit.analysis.trace import follow
     from audit.inputs.sources import find_sources
     from audit.readings.values import Doubt
     from audit.report.trace import trace_json, trace_text
@@ -58,12 +59,15 @@ def main(args: argparse.Namespace) -> int:
             if isinstance(board.result, Doubt)
         )
         raise AuditError(clauses(too_few, *causes))
+    left_out = readings.left_out.in_order()
     aside = (
-        Message("trace-set-aside", "{place} is set aside", place=item.source) for item in readings.set_aside
+        Message("trace-set-aside", "{place} is set aside", place=item.source)
+        for item in left_out
+        if item.detail.set_aside
     )
-    for notice in (*readings.notices, *aside):
+    for notice in (*readings.notices, *passed_over_notices(readings), *aside):
         note(notice)
-    trace = follow(after_moves(boards[0], args.moves) if args.moves else boards, readings.goals)
+    trace = follow(readings, args.moves or ())
     say(trace_json(trace) if args.json else trace_text(trace))
     return trace.conclusion.exit_code
 

@@ -1,7 +1,7 @@
 """Tell deals from everything else that a game shows. Nothing here knows whether a board is solvable."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import accumulate, pairwise
@@ -29,7 +29,8 @@ class Role(Enum):
     COVERED = auto()  # part of the board before it or after it
     GOAL = auto()
     PRELUDE = auto()  # one and the same board before each deal, and no named goal
-    SHUFFLE = auto()
+    SHUFFLE = auto()  # a step on a walk away from the goal
+    BRIEF = auto()  # a sound board that showed for far less time than the others
     NO_BOARD = auto()
 
 
@@ -41,6 +42,17 @@ class Sorted:
 
     def having(self, role: Role) -> list[View]:
         return [view for view, its in self.roles if its is role]
+
+    def labelled(self) -> Iterator[tuple[View, Role, str]]:
+        """The deals, and the boards that may be deals all the same, each with a word for how it appeared."""
+        deals = self.having(Role.DEAL)
+        longest = min(max((view.end - view.start for view in deals), default=0), LONG_ENOUGH)
+        for view, role in self.roles:
+            if role is Role.DEAL:
+                is_short = view.end - view.start < longest / 2 and view is not deals[-1]
+                yield view, role, "first" if view is deals[0] else "short" if is_short else "deal"
+            elif role in (Role.BRIEF, Role.PRELUDE):
+                yield view, role, "brief" if role is Role.BRIEF else "between-deals"
 
     @property
     def positions(self) -> list[View]:
@@ -128,7 +140,7 @@ class _Sorter:
         if role in (Role.DEAL, Role.PLAY, Role.AGAIN):
             self.position, self.walk = view, None
             self.game.update([view.board] if view.board else [])
-        if view.board in self.goals or (role is Role.SHUFFLE and self.walk):
+        if view.board in self.goals or (role in (Role.SHUFFLE, Role.BRIEF) and self.walk):
             self.walk = view
         return role
 
@@ -146,7 +158,7 @@ class _Sorter:
         if following is None:
             return Role.DEAL
         walks_on = seconds < SHUFFLE_STEP and self._follows(self.walk, at) and self._follows(view, following)
-        return Role.SHUFFLE if walks_on or seconds < self.brief else Role.DEAL
+        return Role.SHUFFLE if walks_on else Role.BRIEF if seconds < self.brief else Role.DEAL
 
     def _of_unread(self, at: int) -> Role:
         view, following = self.views[at], self._next_board(at)

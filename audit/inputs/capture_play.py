@@ -6,7 +6,8 @@ from pathlib import Path
 from audit.messages import Message, listed, quoted, sentences
 from audit.puzzle.board import Board
 from audit.puzzle.goals import goal_words
-from audit.readings.values import Authority, Observation, Observed, Provenance, StatedGoal
+from audit.readings.claims import Authority, GoalClaim
+from audit.readings.found import Observation, Observed, Provenance
 from audit.store.capture_note import PLAYED_FOLDER, Played
 
 MOVES = {
@@ -26,14 +27,14 @@ STOPS = {
 LONGEST_QUOTE = 80  # characters
 
 
-def read_play(played: Sequence[Played], note: Path) -> Iterator[StatedGoal | Observation | Provenance]:
+def read_play(played: Sequence[Played], note: Path) -> Iterator[GoalClaim | Observation | Provenance]:
     for record in played:
         named = (note.parent / PLAYED_FOLDER / name for name in record.images)
         images = tuple(image for image in named if image.is_file() and not image.is_symlink())
         size, board = record.size, record.board
         won = any(other.kind == "win" and other.size == size for other in played)
         if record.kind == "win" and board and images:
-            yield StatedGoal(f"{note.parent.name}/{note.name}", board, size, Authority.CAPTURE, won=images[0])
+            yield GoalClaim(f"{note.parent.name}/{note.name}", board, size, Authority.CAPTURE, won=images[0])
             yield Provenance(_win(record, board))
         elif record.kind == "win":
             yield Provenance(

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from audit.inputs.capture_play import read_play
 from audit.messages import Message, joined, quoted, sentences, verbatim
-from audit.readings.values import Authority, Observation, Observed, Provenance, StatedGoal
-from audit.store.capture_note import CaptureNote, Way, read_note
-
-NOTE_NAME = "capture.json"
+from audit.readings.claims import Authority, GoalClaim
+from audit.readings.found import Observation, Observed, Provenance
+from audit.store.capture_note import CaptureNote, Way
+from audit.store.folder import Store
 
 GOAL_ORIGINS = {
     "none": Message(
@@ -29,15 +29,15 @@ GOAL_ORIGINS = {
 }
 
 
-def read_capture(path: Path) -> Iterator[StatedGoal | Observation | Provenance]:
-    note = read_note(path)
+def read_capture(path: Path) -> Iterator[GoalClaim | Observation | Provenance]:
+    note = Store(path.parent).capture_note()
     yield Provenance(_origin(note))
     for way in note.ways:
         yield Provenance(_steps(way, alone=len(note.ways) == 1))
     if note.goal != "none" or not (note.given_goals or any(each.kind == "win" for each in note.played)):
         yield Provenance(GOAL_ORIGINS[note.goal])
     for given in note.given_goals:
-        yield StatedGoal(f"{path.parent.name}/{path.name}", given.goal, given.size, Authority.CAPTURE)
+        yield GoalClaim(f"{path.parent.name}/{path.name}", given.goal, given.size, Authority.CAPTURE)
     dealt = {way.size for way in note.ways}
     others = [way for way in note.other_sizes if way.size not in dealt]
     if others and (size := note.ways[0].size or others[0].size):

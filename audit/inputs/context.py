@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from audit.inputs.cache import ReadCache
 from audit.inputs.decided import Decisions
@@ -14,11 +14,13 @@ from audit.inputs.names import Naming
 from audit.inputs.source import Source
 from audit.messages import Message
 from audit.puzzle.board import Size
-from audit.readings.values import Authority, Crop, Quad, StatedGoal, upward
+from audit.readings.claims import GoalClaim, upward
+from audit.readings.flags import Flag
+from audit.readings.values import Crop, Quad
+from audit.store.protocols import Protocol
 
 if TYPE_CHECKING:
     from audit.vision.reader import ImageReader
-    from audit.vision.shot import Shot
 
 Progress = Callable[[Message, int, int | None], None]  # what is being counted, how many are done, of how many
 T = TypeVar("T")
@@ -26,18 +28,42 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Settings:
-    """What the user said about the inputs."""
+    """What the user asks of an audit, apart from its inputs."""
 
-    goals: Sequence[tuple[str, Authority]] = ()  # each a name, a typed board or a file
+    goals: Sequence[str] = ()  # each a name, a typed board or a file
     size: Size | None = None
     crop: Crop | None = None
+    protocol: Protocol = field(default_factory=Protocol)
+    strict: bool = False
     blank: int | None = None
+    exact: bool = False
     corners: Quad | None = None
     debug: Path | None = None
     goal_on_load: bool = False
     every_position: bool = False  # of a recording, and not only its deals
+    answers: Sequence[Flag] = ()  # --count and --ignore, and a --size or --blank for one file
+    printed: Collection[Literal["arguments", "files"]] = ()  # which typed inputs are a program's own values
 
-    def new_reader(self) -> ImageReader:
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        """As a command would give them again."""
+        values = [("--goal", goal) for goal in self.goals]
+        values += [
+            ("--size", str(self.size or "")),
+            ("--blank", "" if self.blank is None else str(self.blank)),
+        ]
+        values += [("--crop", ",".join(map(str, self.crop or ())))]
+        values += [("--corners", ",".join(f"{number:g}" for point in self.corners or () for number in point))]
+        switches = {"--strict": self.strict, "--exact": self.exact, "--goal-on-load": self.goal_on_load}
+        given = [*(pair for pair in values if pair[1]), *(flag.arguments for flag in self.answers)]
+        return (
+            *(word for pair in given for word in pair),
+            *self.protocol.flags,
+            *filter(switches.get, switches),
+        )
+
+    def reader(self) -> ImageReader:
+        """A caller that reads again and again keeps one, since it remembers what it has seen."""
         from audit.vision.reader import ImageReader
 
         return ImageReader(self.size, self.crop, self.corners)
@@ -51,17 +77,25 @@ class Context:
     progress: Progress | None = None
     cache: ReadCache | None = None
     given_reader: ImageReader | None = None
-    goals: list[StatedGoal] = field(default_factory=list)  # all that were found so far
+    answers: Sequence[Flag] = ()  # those of the command
+    goals: list[GoalClaim] = field(default_factory=list)  # all that were found so far
     given_images: list[Source] = field(default_factory=list)  # goals that a flag or the protocol names
 
     @cached_property
     def reader(self) -> ImageReader:
-        return self.given_reader or self.settings.new_reader()
+        return self.given_reader or self.settings.reader()
 
     def recall(self, key: Hashable, read: Callable[[], T]) -> T:
         return self.cache.recall(key, read) if self.cache else read()
 
-    def goals_near(self, source: Source) -> list[StatedGoal]:
+    def answers_about(self, source: Source) -> list[Flag]:
+        """Those that its folder remembers, and then the command's."""
+        return [
+            *self.decisions.answers(source),
+            *(flag for flag in self.answers if flag.is_about(source.name)),
+        ]
+
+    def goals_near(self, source: Source) -> list[GoalClaim]:
         """Those found so far that may rule it: the given ones, then its folder's, then those above."""
         folders = [None, *upward(source.folder)]
         return [
@@ -78,11 +112,6 @@ class Context:
         ]
         return [*self.given_images, *(own or self._loose_images)]
 
-    def goal_shots(self, source: Source) -> list[Shot]:
-        from audit.inputs.images import shot_of
-
-        return [shot_of(goal.path) for goal in self.goal_images(source)]
-
     @cached_property
     def found_images(self) -> list[Source]:
         """The goal images among the inputs."""
@@ -90,7 +119,17 @@ class Context:
 
     def _is_goal(self, source: Source) -> bool:
         said = self.decisions.is_goal(source)
-        return source.naming in (Naming.GOAL, Naming.SOLVED) if said is None else said
+        return self.naming(source) in (Naming.GOAL, Naming.SOLVED) if said is None else said
+
+    def naming(self, source: Source) -> Naming:
+        """`solved.png` stands in for a goal image only where there is none."""
+        if source.naming is not Naming.SOLVED:
+            return source.naming
+        if any(image.path.resolve() == source.path.resolve() for image in self.given_images):
+            return Naming.GOAL
+        beside = (other for other in self.sources if other.folder == source.folder and other.kind == "image")
+        has_one = self.given_images or any(other.naming is Naming.GOAL for other in beside)
+        return Naming.LIKE_A_GOAL if has_one and source.kind == "image" else Naming.SOLVED
 
     @cached_property
     def _loose_images(self) -> list[Source]:

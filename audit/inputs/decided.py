@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from audit.inputs.source import Source, Sources, real_folder
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Authority, Found, Reading, Stack, StatedGoal, upward
-from audit.store.corrections import CORRECTIONS_NAME, GOAL, TRIAL, UNDECIDED, Decision, load_corrections
+from audit.readings.claims import Authority, GoalClaim, upward
+from audit.readings.flags import Flag
+from audit.readings.found import Found, Reading, one_by_one
+from audit.readings.values import Guess
+from audit.store.corrections import CORRECTIONS_NAME, GOAL, TRIAL, UNDECIDED, Decision
+from audit.store.folder import Store
 from audit.store.stamps import content_key
 from audit.typed import exactly_as_written, stated_goals
 
@@ -23,6 +27,13 @@ ARCHIVE = "archive"  # the kind of a ZIP as a whole, which is never read as such
 _NOTHING = Decision()
 
 
+class Part(NamedTuple):
+    """One of the boards in a file."""
+
+    place: str  # what follows the file's name in its source, such as `:7` or `@12.4s`
+    key: str  # tells it from the others, before and after it is corrected
+
+
 class Decisions:
     """The corrections in the audited folders, and those that lie beside a file named by itself."""
 
@@ -31,13 +42,16 @@ class Decisions:
         self._audited = [real_folder(folder) for folder in sources.folders]
         beside = {real_folder(source.archive.parent) if source.archive else source.folder for source in files}
         folders = {*self._audited, *filter(None, beside)}
-        self._stores = {folder: load_corrections(folder) for folder in sorted(folders)}
+        self._stores = {folder: Store(folder).corrections() for folder in sorted(folders)}
         self._marked = {folder: store.outlines for folder, store in self._stores.items() if store.outlines}
         self._about: defaultdict[Path, list[Decision]] = defaultdict(list)  # by file
         self._by_content: dict[str, Decision] = {}  # a copy of a corrected image shows the same board
+        self._answers: defaultdict[Path, list[Flag]] = defaultdict(list)  # by file
         for folder, store in self._stores.items():
-            if store.decisions:
-                self._bind(folder, store.decisions, names_in(folder, files))
+            named = names_in(folder, files) if store.decisions or store.answers else {}
+            self._bind(folder, store.decisions, named)
+            for name, source in named.items() if store.answers else ():
+                self._answers[source.path] += [flag for flag in store.answers if flag.is_about(name)]
 
     def _bind(self, folder: Path, decisions: Sequence[Decision], files: Mapping[str, Source]) -> None:
         @cache
@@ -58,7 +72,7 @@ class Decisions:
             if decision.board and not decision.part:
                 self._by_content[decision.sha256] = decision
 
-    def goals(self, size: Size | None) -> list[tuple[Path, StatedGoal]]:
+    def goals(self, size: Size | None) -> list[tuple[Path, GoalClaim]]:
         """The goals that format 1 kept, each with its folder."""
         return [
             (folder, replace(goal, authority=Authority.PAGE))
@@ -66,6 +80,9 @@ class Decisions:
             for text in self._stores[folder].goals
             for goal in stated_goals(text, CORRECTIONS_NAME, size)
         ]
+
+    def answers(self, source: Source) -> list[Flag]:
+        return self._answers.get(source.path, [])
 
     def about_file(self, source: Source) -> Decision:
         """A file in a ZIP that is set aside is set aside with it."""
@@ -76,15 +93,19 @@ class Decisions:
         decisions = self._about.get(path, []) if path else []
         return next((decision for decision in reversed(decisions) if not decision.part), _NOTHING)
 
-    def about_parts(self, source: Source, keys: Callable[[], Mapping[str, str]]) -> dict[str, Decision]:
-        """The decisions about single boards of a file, by part. `keys` gives each part's `part_key`."""
+    def about_parts(self, source: Source, parts: Callable[[], Collection[Part]]) -> dict[Part, Decision]:
+        """The decisions about single boards of a file."""
         decisions = [decision for decision in self._about.get(source.path, []) if decision.part]
-        now, found = keys() if decisions else {}, {}
+        now, found = parts() if decisions else (), {}
         for decision in decisions:
-            part: str | None = decision.part
-            if decision.sha256 != content_key(source.path) and now.get(decision.part) != decision.part_key:
-                alike = [other for other, key in now.items() if key == decision.part_key]
-                part = _successor(alike, decision.part_copies)
+            part: Part | None = Part(decision.part, decision.part_key)
+            is_unedited = decision.sha256 == content_key(source.path)  # though a later reader may see it anew
+            if part not in now and is_unedited:
+                part = next((other for other in now if other.place == decision.part), None)
+            elif part not in now:
+                alike = [other.place for other in now if other.key == decision.part_key]
+                place = _successor(alike, decision.part_copies)
+                part = Part(place, decision.part_key) if place else None
             if part:
                 found[part] = decision
         return found
@@ -118,14 +139,14 @@ class Decisions:
             whole = replace(whole, board=twin.board, first_reading=twin.first_reading)
         if source.path not in self._about and not whole.says_something:
             return contents
-        contents = [each for found in contents for each in _one_by_one(found)]
-        boards = [found for found in contents if isinstance(found, Reading | StatedGoal)]
-        parts = self.about_parts(source, lambda: {part_of(source, each): part_key(each) for each in boards})
+        contents = one_by_one(contents)
+        boards = [found for found in contents if isinstance(found, Reading | GoalClaim)]
+        parts = self.about_parts(source, lambda: dict.fromkeys(part_of(source, each) for each in boards))
         decided: list[Found] = []
         for found in contents:
-            if isinstance(found, Reading | StatedGoal):
+            if isinstance(found, Reading | GoalClaim):
                 part = part_of(source, found)
-                decision = parts.get(part, _NOTHING) if part else whole
+                decision = parts.get(part, _NOTHING) if part.place else whole
                 if whole.set_aside:
                     decision = replace(decision, set_aside=True, note=decision.note or whole.note)
                 found = _decided(found, decision) if decision.says_something else found
@@ -160,16 +181,11 @@ def _with_archives(sources: Sequence[Source]) -> Iterator[Source]:
         yield source
 
 
-def place_of(found: Reading | StatedGoal) -> str:
-    return found.source if isinstance(found, Reading) else str(found.origin)
+def part_of(source: Source, found: Reading | GoalClaim) -> Part:
+    return Part(str(found.source).removeprefix(source.name), part_key(found))
 
 
-def part_of(source: Source, found: Reading | StatedGoal) -> str:
-    return place_of(found).removeprefix(source.name)
-
-
-def part_key(found: Reading | StatedGoal) -> str:
-    """What tells a board from the others in its file, before and after it is corrected."""
+def part_key(found: Reading | GoalClaim) -> str:
     return found.detail.key or str(found.result if isinstance(found, Reading) else found.goal) or "?"
 
 
@@ -179,19 +195,9 @@ def _successor(alike: Sequence[str], copies: Sequence[str]) -> str | None:
     return new[-1] if len(alike) > len(copies) else None
 
 
-def _one_by_one(found: Found) -> Iterator[Found]:
-    if not isinstance(found, Stack):
-        yield found
-        return
-    for row, reading in enumerate(found.readings()):
-        own = -1 if found.goal_of_row is None else int(found.goal_of_row[row])
-        detail = found.details[row] if found.details else reading.detail
-        yield replace(reading, detail=detail, goals=found.goals[own] if own >= 0 else None)
-
-
-def _decided(found: Reading | StatedGoal, decision: Decision) -> Reading | StatedGoal:
-    was_goal = isinstance(found, StatedGoal)
-    result = found.goal if isinstance(found, StatedGoal) else found.result
+def _decided(found: Reading | GoalClaim, decision: Decision) -> Reading | GoalClaim:
+    was_goal = isinstance(found, GoalClaim)
+    result = found.goal if isinstance(found, GoalClaim) else found.result
     is_goal = decision.role == GOAL or (was_goal and (not decision.role or isinstance(result, str)))
     detail = replace(
         found.detail,
@@ -199,6 +205,7 @@ def _decided(found: Reading | StatedGoal, decision: Decision) -> Reading | State
         note=decision.note or found.detail.note,
         set_aside=found.detail.set_aside or decision.set_aside or decision.role == UNDECIDED,
         recast=is_goal != was_goal and decision.role != UNDECIDED,
+        guesses=found.detail.guesses - {Guess.PICTURE} if decision.role else found.detail.guesses,
     )
     if decision.board:
         corrected, seen = exactly_as_written(decision.board), bool(detail.image or detail.frame)
@@ -207,12 +214,13 @@ def _decided(found: Reading | StatedGoal, decision: Decision) -> Reading | State
             detail,
             read_by="corrected" if seen else detail.read_by,
             confirmed=seen or decision.confirmed,
+            guesses=detail.guesses & {Guess.PICTURE, Guess.BLANK} if seen else frozenset({Guess.BY_HAND}),
             quads=detail.quads if fits else (),
             first_reading=decision.first_reading or str(result) or "?",
         )
         result = corrected
     if not is_goal and not isinstance(result, str):
-        return Reading(place_of(found), result, detail, found.goals if isinstance(found, Reading) else None)
-    goal = found if isinstance(found, StatedGoal) else StatedGoal(found.source, result)
+        return Reading(str(found.source), result, detail, found.goals if isinstance(found, Reading) else None)
+    goal = found if isinstance(found, GoalClaim) else GoalClaim(found.source, result)
     size = result.size if isinstance(result, Board) else goal.size
     return replace(goal, goal=result, size=size, detail=detail, implied=goal.implied and not decision.role)

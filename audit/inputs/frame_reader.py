@@ -10,8 +10,8 @@ from audit.deals.frames import Screenshot, cut, is_empty
 from audit.deals.views import EXCERPT_SIDE, Excerpt, View, box_around
 from audit.inputs.source import Source
 from audit.puzzle.board import Board, Size
-from audit.puzzle.goals import named_goal
-from audit.readings.values import Crop, Sighting, StatedGoal
+from audit.readings.claims import GoalClaim
+from audit.readings.values import Crop, Sighting
 from audit.vision.reader import ImageReader
 from audit.vision.shot import Shot
 
@@ -26,7 +26,7 @@ _frame_numbers = count()
 class FrameReader:
     images: ImageReader
     goal_shots: Sequence[Shot] = ()
-    goals: Sequence[StatedGoal] = ()
+    goals: Sequence[GoalClaim] = ()
     goal_on_load: bool = False
     # What each goal shot shows. A picture can only be numbered beside a shuffle of it.
     goal_sightings: list[Sighting] = field(default_factory=list, init=False)
@@ -86,15 +86,14 @@ class FrameReader:
         return None
 
 
-def pictures_among(goal_images: Sequence[Source], goals: Sequence[StatedGoal]) -> list[Source]:
+def pictures_among(goal_images: Sequence[Source], goals: Sequence[GoalClaim]) -> list[Source]:
     """Those that were not read by their numbers, and so must lie beside each frame."""
     numbered = {g.detail.image for g in goals if isinstance(g.goal, Board) and g.detail.read_by == "ocr"}
     return [image for image in goal_images if image.path not in numbered]
 
 
-def known_goals(goals: Sequence[StatedGoal], seen: Sequence[Sighting], size: Size) -> list[Board]:
-    stated = [*(goal.goal for goal in goals if goal.speaks_for(size)), *(each.result for each in seen)]
-    boards = [named_goal(goal, size) if isinstance(goal, str) else goal for goal in stated]
+def known_goals(goals: Sequence[GoalClaim], seen: Sequence[Sighting], size: Size) -> list[Board]:
+    boards = [*(claim.board(size) for claim in goals), *(each.result for each in seen)]
     return [board for board in boards if isinstance(board, Board) and board.size == size]
 
 

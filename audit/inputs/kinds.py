@@ -7,7 +7,7 @@ from typing import Protocol
 from audit.inputs import recordings, screenshots, texts
 from audit.inputs.context import Context
 from audit.inputs.source import Source
-from audit.readings.values import Found
+from audit.readings.found import Found
 
 
 class InputKind(Protocol):

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from audit.deals.frames import Frame, Screenshot
@@ -17,7 +17,9 @@ from audit.inputs.source import Source
 from audit.inputs.video import Animation, Video, open_recording
 from audit.messages import AuditError, Message, Plural, clauses, joined, listed
 from audit.puzzle.goals import goal_name
-from audit.readings.values import Detail, Doubt, Found, Notice, Reading, Sighting, StatedGoal
+from audit.readings.claims import GoalClaim
+from audit.readings.found import Found, Notice, Reading
+from audit.readings.values import Doubt, Guess, Sighting
 from audit.vision.shot import Shot
 
 MOST_SLIDES = 200  # frames of an animated image that may be a slide show, however quick
@@ -34,14 +36,18 @@ class Recording:
     picture: View | None  # the picture that it opens on, where that served as the goal
     goal_sightings: list[Sighting]
 
-    def found(self, goals: Sequence[StatedGoal], settings: Settings) -> Iterator[Found]:
+    def found(self, goals: Sequence[GoalClaim], settings: Settings) -> Iterator[Found]:
         known = partial(known_goals, goals, self.goal_sightings)
         shown = sort_out(self.views, known, settings.goal_on_load and not self.picture)
         for view in (*shown.goals, *filter(None, [self.picture])):
-            goal = self._reading(view)
-            yield StatedGoal(goal.source, goal.result, view.size, detail=goal.detail)
+            yield replace(self._reading(view).as_goal(), size=view.size)
         trials = shown.positions if settings.every_position else shown.having(Role.DEAL)
-        yield from map(self._reading, trials)
+        if settings.every_position:
+            yield from map(self._reading, trials)
+        else:
+            yield from (
+                self._reading(view, label, role is not Role.DEAL) for view, role, label in shown.labelled()
+            )
         if self.cut_off:
             yield Reading(self._place(self.seconds) if self.views else self.name, Doubt(self._cut()))
         elif not trials:
@@ -57,11 +63,12 @@ class Recording:
     def _time(self, seconds: float) -> str:
         return f":{round(seconds) + 1}" if self.by_frame else f"@{seconds:.1f}s"
 
-    def _reading(self, view: View) -> Reading:
-        seen, jpeg = view.sighting, view.excerpt.jpeg
-        key = hashlib.sha256(jpeg + self._time(view.start).encode()).hexdigest()
-        detail = Detail(seen.read_by, None, view.excerpt.quads, as_shown=seen.as_shown, frame=jpeg, key=key)
-        return Reading(self._place(view.start), seen.result, detail)
+    def _reading(self, view: View, label: str = "", passed_over: bool = False) -> Reading:
+        detail, excerpt = view.sighting.detail, view.excerpt
+        key = hashlib.sha256(excerpt.jpeg + self._time(view.start).encode()).hexdigest()
+        detail = replace(detail, frame=excerpt.jpeg, quads=excerpt.quads, key=key)
+        detail = replace(detail, label=label, passed_over=passed_over, guesses=detail.guesses | {Guess.DEAL})
+        return Reading(self._place(view.start), view.sighting.result, detail)
 
     def _cut(self) -> Message:
         if self.views:
@@ -117,7 +124,7 @@ class Recording:
                 n=len(shown.having(Role.DEAL)),
                 length=length,
             )
-        used = set(shown.positions if every_position else shown.having(Role.DEAL))
+        used = set(shown.positions if every_position else (view for view, _, _ in shown.labelled()))
         passed = [
             Message(
                 "recording-passed-at",
@@ -148,14 +155,8 @@ def _what(role: Role, views: Sequence[View]) -> Message:
         case Role.GOAL:
             return Plural("recording-goal", "{n:,} view of the goal", "{n:,} views of the goal", n=n)
         case Role.PRELUDE:
-            return Plural(
-                "recording-prelude",
-                "{n:,} view of {board}, which comes before each deal",
-                "{n:,} views of {board}, which comes before each deal and may be the goal",
-                n=n,
-                board=views[0].board,
-            )
-        case Role.SHUFFLE:
+            return Plural("recording-prelude", "{n:,} board between deals", "{n:,} boards between deals", n=n)
+        case Role.SHUFFLE | Role.BRIEF:
             return Plural("recording-shuffle", "{n:,} step of a shuffle", "{n:,} steps of a shuffle", n=n)
     return Plural("recording-screen", "{n:,} screen with no board", "{n:,} screens with no board", n=n)
 

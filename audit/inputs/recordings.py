@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from audit.inputs.claims import as_named
 from audit.inputs.containers import starts_as_video
 from audit.inputs.context import Context
-from audit.inputs.goal_files import in_the_light_of_its_name
 from audit.inputs.names import Naming, naming_of
 from audit.inputs.source import Source
 from audit.messages import AuditError, Message, joined
 from audit.puzzle.board import Board
-from audit.readings.values import Detail, Doubt, Found, Reading
+from audit.readings.found import Found, Reading
+from audit.readings.values import Doubt
 from audit.store.files import cause_of
 from audit.store.stamps import stamp
 
@@ -76,5 +78,5 @@ def _read(source: Source, context: Context) -> Iterator[tuple[Source, list[Found
     numbered = {goal.detail.image for goal in context.goals if isinstance(goal.goal, Board)}
     for picture, seen in zip(pictures, recording.goal_sightings, strict=False):
         if picture.path not in numbered and isinstance(seen.result, Board):
-            detail = Detail(seen.read_by, picture.path, seen.quads, as_shown=seen.as_shown)
-            yield picture, in_the_light_of_its_name(picture, [Reading(picture.name, seen.result, detail)])
+            reading = Reading(picture.name, seen.result, replace(seen.detail, image=picture.path))
+            yield picture, as_named(picture, context.naming(picture), [reading])

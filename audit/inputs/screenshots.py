@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from audit.inputs.claims import as_named
 from audit.inputs.context import Context
-from audit.inputs.goal_files import in_the_light_of_its_name
 from audit.inputs.source import Source
-from audit.messages import Message, joined
+from audit.messages import Message
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Detail, Doubt, Found, Notice, Reading, Sighting
+from audit.readings.found import Found, Reading
+from audit.readings.values import Doubt, Sighting
 from audit.store.stamps import stamp
 
 IMAGE_SUFFIXES = frozenset(
@@ -62,8 +64,7 @@ def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, 
             if file not in seen or not isinstance(seen[file][0].result, Board):
                 seen[file] = found
     for source in sources:
-        caveats = [Notice(joined(": ", source.name, page.caveat)) for page in seen[source] if page.caveat]
-        yield source, [*in_the_light_of_its_name(source, _readings(source, seen[source])), *caveats]
+        yield source, as_named(source, context.naming(source), _readings(source, seen[source]))
 
 
 def _references(source: Source, context: Context) -> _References:
@@ -122,7 +123,7 @@ def _readings(source: Source, pages: Sequence[Sighting]) -> list[Found]:
         Reading(
             _name(source, page, len(pages)),
             seen.result,
-            Detail(seen.read_by, source.path, seen.quads, as_shown=seen.as_shown, page=page),
+            replace(seen.detail, image=source.path, page=page),
         )
         for page, seen in enumerate(pages)
     ]

@@ -11,13 +11,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from audit.inputs.archives import is_archive, unpack
-from audit.inputs.captured import NOTE_NAME
 from audit.inputs.kinds import kind_of
 from audit.inputs.names import is_companion, is_document, is_litter, naming_of, natural_order
 from audit.inputs.source import STANDARD_INPUT, Source, Sources, real_folder
 from audit.messages import AuditError, Message, Plural
 from audit.puzzle.board import Board
-from audit.store.capture_note import PLAYED_FOLDER
+from audit.store.capture_note import NOTE_NAME, PLAYED_FOLDER
 from audit.store.corrections import CORRECTIONS_NAME
 from audit.store.files import cause_of
 from audit.store.own_reports import TABLE_NAME, head_of, is_report, is_table
@@ -77,7 +76,7 @@ def looks_like_a_path(text: str) -> bool:
 def _looks_typed(text: str) -> bool:
     """Whether a text that names no file is an attempt at a board, and not a folder such as 2030-01-31."""
     tiles = len(re.findall(r"\d+", text)) >= 3 and re.search(r"[\s,、]", text)
-    return not looks_like_a_path(text) and bool(tiles or isinstance(read_text(text, "").result, Board))
+    return not looks_like_a_path(text) and bool(tiles or isinstance(read_text(text).result, Board))
 
 
 def file_source(path: Path, name: str | None = None, head: bytes | None = None) -> Source:

@@ -1,22 +1,24 @@
 """Typed boards as inputs: files, standard input and arguments."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from audit.inputs.context import Context, Progress
-from audit.inputs.goal_files import in_the_light_of_its_name
+from audit.inputs.claims import as_named
+from audit.inputs.context import Context
 from audit.inputs.names import Naming
 from audit.inputs.source import Source
 from audit.messages import Message
 from audit.puzzle.board import Size
-from audit.readings.values import Doubt, Found, Reading, Stack, StatedGoal
+from audit.readings.claims import GoalClaim
+from audit.readings.found import Found, Reading
+from audit.readings.values import Doubt
 from audit.store.files import cause_of
 from audit.store.stamps import stamp
-from audit.typed import read_text, read_typed
+from audit.typed import Hints, Shapes, read_text, read_typed
 
-_READING = Message("progress-boards", "Reading boards")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
 def accepts(path: Path, head: bytes) -> bool:
@@ -24,51 +26,53 @@ def accepts(path: Path, head: bytes) -> bool:
 
 
 def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, list[Found]]]:
-    size, blank = context.settings.size, context.settings.blank
     shapes, known = {}, -1
     # A goal's file comes first, since it shapes the boards of the files beside it.
     for source in sorted(sources, key=lambda source: source.naming is not Naming.GOAL):
         if known != len(context.goals):
             shapes, known = shapes_of(context.goals), len(context.goals)
-        contents = partial(_contents, source, size, shapes, blank, context.progress)
+        hints = _hints(source, shapes, context)
+        contents = partial(_contents, source, hints)
         if context.cache and source.folder:
-            key = stamp(source.path), source.name, size, blank, *shapes.items()
-            yield source, context.recall(key, contents)
+            yield source, context.recall((stamp(source.path), source.name, repr(hints)), contents)
         else:
             yield source, contents()
 
 
-def shapes_of(goals: Sequence[StatedGoal]) -> dict[int, Size]:
+def shapes_of(goals: Sequence[GoalClaim]) -> dict[int, Size]:
     """A goal's shape is also that of the boards typed on one line with as many cells."""
-    return {goal.size.cells: goal.size for goal in reversed(goals) if goal.size and not goal.detail.set_aside}
+    return {claim.shape.cells: claim.shape for claim in reversed(goals) if claim.shape}
 
 
-def _contents(
-    source: Source, size: Size | None, shapes: dict[int, Size], blank: int | None, progress: Progress | None
-) -> list[Found]:
-    contents, done = [], 0
-    for found in typed_in(source, size, shapes, blank):
-        contents.append(found)
-        if progress and isinstance(found, Reading | Stack):
-            done += len(found.boards) if isinstance(found, Stack) else 1
-            progress(_READING, done, None)
-    return in_the_light_of_its_name(source, contents)
-
-
-def typed_in(
-    source: Source, size: Size | None, shapes: dict[int, Size], blank: int | None
-) -> Iterable[Found]:
-    if source.fault:
-        yield Reading(source.name, Doubt(source.fault))
-    elif source.text is not None:
-        yield read_text(source.text, source.name, size, shapes, blank)
-    elif source.folder is None:
-        if sys.stdin and sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-            yield from read_typed(sys.stdin.buffer, source.name, size, shapes, blank)
+def _hints(source: Source, shapes: Shapes, context: Context) -> Hints:
+    settings, flags = context.settings, context.answers_about(source)
+    sizes = [Size.parse(flag.value) for flag in flags if flag.name == "size"]
+    blanks = [settings.blank, *(int(flag.value) for flag in flags if flag.name == "blank")]
+    if source.text is not None:
+        by_hand = "arguments" not in settings.printed
     else:
-        try:
-            with source.path.open("rb") as file:
-                yield from read_typed(file, source.name, size, shapes, blank)
-        except OSError as error:
-            cause = Message("input-not-read", "the file could not be read: {cause}", cause=cause_of(error))
-            yield Reading(source.name, Doubt(cause))
+        is_a_pipe = source.folder is None or not source.path.is_file()
+        by_hand = not (
+            is_a_pipe or "files" in settings.printed or source.path.suffix.lower() in _JSON_SUFFIXES
+        )
+    return Hints(settings.size, shapes, blanks[-1], {size.cells: size for size in sizes}, by_hand)
+
+
+def _contents(source: Source, hints: Hints) -> list[Found]:
+    return as_named(source, source.naming, typed_in(source, hints))
+
+
+def typed_in(source: Source, hints: Hints) -> list[Found]:
+    if source.fault:
+        return [Reading(source.name, Doubt(source.fault))]
+    if source.text is not None:
+        return [read_text(source.text, source.name, hints)]
+    if source.folder is None:
+        has_text = sys.stdin and sys.stdin.buffer.peek(1)  # type: ignore[union-attr]
+        return read_typed(sys.stdin.buffer, source.name, hints) if has_text else []
+    try:
+        with source.path.open("rb") as file:
+            return read_typed(file, source.name, hints)
+    except OSError as error:
+        cause = Message("input-not-read", "the file could not be read: {cause}", cause=cause_of(error))
+        return [Reading(source.name, Doubt(cause))]

@@ -1,6 +1,7 @@
 """Decode a video with OpenCV, or an animated image with Pillow, into timed frames."""
 
 import math
+import os
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -80,6 +81,7 @@ class Video:
         self.cut_off |= start < max(self._ends, default=0) - 1
 
     def _open(self, raw: bool) -> cv2.VideoCapture:
+        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # or it prints about every damaged packet
         level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         # An absolute path can't be taken for one of FFmpeg's protocols.
         video = cv2.VideoCapture(

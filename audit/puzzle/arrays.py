@@ -1,7 +1,8 @@
 """The parity rule and the hand count for many boards at once: one board a row, the blank as 0."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +12,24 @@ from audit.puzzle.board import BLANK, Board
 Boards = NDArray[np.uint16]
 Mask = NDArray[np.bool_]
 Counts = NDArray[np.int64]
+T = TypeVar("T")
 
 # Past this many cells, comparing every pair costs more than sorting each board on its own.
 _MOST_CELLS_BY_PAIRS = 400
 _BOARDS_IN_CACHE = 16_384  # of 4x4, half a megabyte
+
+
+def numbered_kinds(values: Sequence[T]) -> tuple[Counts, list[T]]:
+    """For each value, its index among the different values; and those."""
+    index = {value: number for number, value in enumerate(dict.fromkeys(values))}
+    return np.fromiter(map(index.__getitem__, values), dtype=np.int64, count=len(values)), list(index)
+
+
+def groups(kinds: Counts) -> Iterator[tuple[int, Counts]]:
+    """Each number that occurs, with the indices that have it, in order."""
+    order = np.argsort(kinds, kind="stable")
+    for indices in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1) if len(order) else ():
+        yield int(kinds[indices[0]]), indices
 
 
 def equal_mask(boards: Boards, board: Board) -> Mask:

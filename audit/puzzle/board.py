@@ -48,6 +48,10 @@ class Size:
     def cells(self) -> int:
         return self.rows * self.cols
 
+    @property
+    def corners(self) -> tuple[int, ...]:
+        return 0, self.cols - 1, self.cells - self.cols, self.cells - 1
+
     def place(self, cell: int) -> Message:
         """A cell, counted from 0 in reading order, as a person would name it."""
         return Message(

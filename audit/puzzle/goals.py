@@ -86,6 +86,11 @@ def named_goal(name: str, size: Size) -> Board:
     return Board(size, tuple(tiles))
 
 
+def in_reading_order(size: Size, blank: int) -> Board:
+    """The goal of a picture, whose pieces are numbered row by row, skipping the blank's cell."""
+    return Board(size, (*range(1, blank + 1), BLANK, *range(blank + 1, size.cells)))
+
+
 def goal_name(board: Board) -> str | None:
     """The first named goal that this board equals, if any."""
     return next((name for name in GOAL_NAMES if named_goal(name, board.size) == board), None)
@@ -100,7 +105,7 @@ def is_in_order(board: Board) -> bool:
     """Whether anyone would take it for a solved board: a named goal, or rising round a blank at rest."""
     rank = {tile: number for number, tile in enumerate(sorted(board.tiles))}
     tiles = tuple(rank[tile] for tile in board.tiles)
-    cells, cols = board.size.cells, board.size.cols
-    at_rest = board.blank in (0, cols - 1, cells - cols, cells - 1, (cells - 1) / 2)
+    cells = board.size.cells
+    at_rest = board.blank in (*board.size.corners, (cells - 1) / 2)
     rising = [tile for tile in tiles if tile != BLANK] == list(range(1, cells))
     return (rising and at_rest) or goal_name(Board(board.size, tiles)) is not None

@@ -16,6 +16,12 @@ def likely_tiles(tiles: Collection[int], cells: int) -> range:
     return range(first, first + cells - 1)
 
 
+def is_a_run(tiles: Collection[int]) -> bool:
+    """Whether distinct tiles, apart from the blank, are consecutive numbers."""
+    numbers = [tile for tile in tiles if tile != BLANK]
+    return max(numbers) - min(numbers) == len(numbers) - 1
+
+
 def explain_tiles(
     tiles: Sequence[int], expected: Collection[int], size: Size | None, as_shown: Sequence[str] = ()
 ) -> tuple[Message, tuple[int, ...]]:

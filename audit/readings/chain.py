@@ -1,11 +1,34 @@
-"""Sequences joined end to end without copying, so that a million names are made only when they are shown."""
+"""Lazy sequences, so that the names of a million boards are made only when they are shown."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from typing import TypeVar, overload
 
+from audit.puzzle.arrays import Counts
+
 T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Places(Sequence[str]):
+    """The sources of many trials, each made only when it is asked for."""
+
+    prefix: str
+    lines: Counts
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [f"{self.prefix}{line}" for line in self.lines[index].tolist()]
+        return f"{self.prefix}{self.lines[index]}"
 
 
 class Chain(Sequence[T]):

@@ -1,147 +1,72 @@
 """All the readings of one audit, with the sound boards packed into one array for each size."""
 
 from array import array
+from bisect import bisect_left
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import Self, TypeVar
 
 import numpy as np
 
 from audit.messages import Message
-from audit.puzzle.arrays import Boards, Counts
+from audit.puzzle.arrays import Boards, Counts, Mask, numbered_kinds
 from audit.puzzle.board import Board, Size
 from audit.readings.chain import Chain
-from audit.readings.values import (
-    TYPED,
-    Detail,
-    Doubt,
-    Found,
-    Notice,
-    Observation,
-    Provenance,
-    Reading,
-    Stack,
-    StatedGoal,
-)
+from audit.readings.claims import GoalClaim
+from audit.readings.found import Found, Notice, Observation, Provenance, Reading, RowGoals, Stack
+from audit.readings.values import Detail, Doubt, Guess
+
+Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """The trials of one file, from `start` up to the next span's."""
+    """The boards of one file, from `start` up to the next span's."""
 
     start: int = 0
     name: str = ""
     folder: Path | None = None
-    folder_name: str = ""
     is_image: bool = False  # or a recording
     is_copy: bool = False  # an earlier file has the same bytes
+
+    @property
+    def folder_name(self) -> str:
+        return self.name.rpartition("/")[0]
 
 
 @dataclass(frozen=True)
 class Invocation:
-    """How a command would name the inputs again."""
+    """How a command would ask for the same audit again."""
 
     inputs: tuple[str, ...] = ()  # none, if some came from standard input or as arguments
-    folder: str = ""  # the first among them
+    flags: tuple[str, ...] = ()
+    folder: str = ""  # the first among the inputs
     captured: bool = False  # `capture` dealt some of them
 
 
 @dataclass
-class Readings:
-    """A trial's position is its place in input order, counted from 0."""
+class Rows:
+    """Boards in input order, kept by column. A position counts these rows from 0."""
 
     sources: Chain[str] = field(default_factory=Chain)
-    details: list[Detail] = field(default_factory=list)
-    detailed: list[int] = field(default_factory=list)  # the positions whose detail is more than `TYPED`
     doubts: dict[int, Doubt] = field(default_factory=dict)
-    spans: list[Span] = field(default_factory=lambda: [Span()])
-    goals: list[StatedGoal] = field(default_factory=list)  # all but those in a board's own row
-    row_goals: list[tuple[StatedGoal, ...]] = field(default_factory=list)
-    set_aside: list[Reading] = field(default_factory=list)
-    set_aside_goals: list[StatedGoal] = field(default_factory=list)
-    notices: list[Message] = field(default_factory=list)
-    provenance: list[Message] = field(default_factory=list)
-    observations: list[Observation] = field(default_factory=list)
-    files: list[Path] = field(default_factory=list)
-    invocation: Invocation = field(default_factory=Invocation)
-    _row_goal_index: dict[object, int] = field(default_factory=dict)
-    _goal_of_row: "array[int]" = field(default_factory=lambda: array("q"))
-    _positions: defaultdict[Size, "array[int]"] = field(
-        default_factory=lambda: defaultdict(lambda: array("q"))
-    )
-    _tiles: defaultdict[Size, "array[int]"] = field(default_factory=lambda: defaultdict(lambda: array("H")))
+    _details: list[Detail] = field(default_factory=list)  # many rows share one
+    _detail_of: "array[int]" = field(default_factory=partial(array, "q"))
+    _order: "array[int]" = field(default_factory=partial(array, "q"))
+    _positions: dict[Size, "array[int]"] = field(default_factory=lambda: defaultdict(partial(array, "q")))
+    _tiles: dict[Size, "array[int]"] = field(default_factory=lambda: defaultdict(partial(array, "H")))
 
     def __len__(self) -> int:
-        return len(self.details)
-
-    def __bool__(self) -> bool:
-        return True
-
-    def add(self, found: Found) -> None:
-        match found:
-            case Reading() if found.detail.set_aside:
-                self.set_aside.append(found)
-            case StatedGoal() if found.detail.set_aside:
-                self.set_aside_goals.append(found)
-            case Reading():
-                self._add_reading(found)
-            case Stack():
-                self._add_stack(found)
-            case StatedGoal():
-                self.goals.append(found)
-            case Notice():
-                self.notices.append(found.message)
-            case Provenance():
-                self.provenance.append(found.message)
-            case Observation():
-                self.observations.append(found)
-
-    def _add_reading(self, reading: Reading) -> None:
-        if isinstance(reading.result, Board):
-            self._positions[reading.result.size].append(len(self))
-            self._tiles[reading.result.size].extend(reading.result.tiles)
-        else:
-            self.doubts[len(self)] = reading.result
-        self._goal_of_row.append(-1 if reading.goals is None else self._index_of(reading.goals))
-        self.sources.append(reading.source)
-        self.detailed += [len(self)] * (reading.detail is not TYPED)
-        self.details.append(reading.detail)
-
-    def _add_stack(self, stack: Stack) -> None:
-        rows = len(stack.boards)
-        self._positions[stack.size].frombytes(
-            np.arange(len(self), len(self) + rows, dtype=np.int64).tobytes()
-        )
-        self._tiles[stack.size].frombytes(stack.boards.tobytes())
-        indices = np.array([*map(self._index_of, stack.goals), -1], dtype=np.int64)
-        self._goal_of_row.frombytes(
-            indices[np.full(rows, -1) if stack.goal_of_row is None else stack.goal_of_row].tobytes()
-        )
-        self.sources.attach(stack.sources)
-        self.detailed += [
-            at for at, detail in enumerate(stack.details or (), len(self)) if detail is not TYPED
-        ]
-        self.details += stack.details or [TYPED] * rows
-
-    def _index_of(self, goals: tuple[StatedGoal, ...]) -> int:
-        key = len(self.spans), *((goal.goal, goal.size) for goal in goals)
-        if key not in self._row_goal_index:
-            self._row_goal_index[key] = len(self.row_goals)
-            self.row_goals.append(goals)
-        return self._row_goal_index[key]
+        return len(self._order)
 
     @property
-    def goal_of_row(self) -> Counts:
-        """For each trial, an index into `row_goals`, or -1."""
-        return np.array(self._goal_of_row, dtype=np.int64)
-
-    @property
-    def every_goal(self) -> list[StatedGoal]:
-        return [*self.goals, *(goal for goals in self.row_goals for goal in goals)]
-
-    def span_of(self, positions: Counts) -> Counts:
-        starts = np.array([span.start for span in self.spans], dtype=np.int64)
-        return np.searchsorted(starts, positions, side="right").astype(np.int64) - 1
+    def order(self) -> Counts:
+        """Each row's place among all the boards that were read, whether they are trials or not."""
+        return np.array(self._order, dtype=np.int64)
 
     @property
     def sizes(self) -> list[Size]:
@@ -149,16 +74,119 @@ class Readings:
         return sorted(self._positions)
 
     def boards(self, size: Size) -> tuple[Counts, Boards]:
-        """The positions and the tiles of one size's sound boards, in input order."""
+        """The positions and the tiles of one size's sound boards."""
         positions = np.array(self._positions.get(size, ()), dtype=np.int64)
         return positions, np.array(self._tiles.get(size, ()), dtype=np.uint16).reshape(-1, size.cells)
 
+    def detail(self, position: int) -> Detail:
+        return self._details[self._detail_of[position]]
+
+    def by_detail(self, key: Callable[[Detail], Key]) -> tuple[Counts, list[Key]]:
+        """For each row, the index of its key among the different keys; and those keys."""
+        kinds, keys = numbered_kinds([*map(key, self._details)])
+        return kinds[np.array(self._detail_of, dtype=np.int64)], keys
+
+    def where(self, test: Callable[[Detail], object]) -> Mask:
+        kinds, keys = self.by_detail(lambda detail: bool(test(detail)))
+        return np.array(keys, dtype=np.bool_)[kinds]
+
+    def with_guess(self, guess: Guess, positions: Counts) -> Self:
+        """A copy in which these rows rest on one more guess."""
+        other = copy(self)
+        other._details, other._detail_of = self._details[:], self._detail_of[:]
+        for position in positions.tolist():
+            other._detail_of[position], detail = len(other._details), self.detail(position)
+            other._details.append(replace(detail, guesses=detail.guesses | {guess}))
+        return other
+
+    def reading(self, position: int) -> Reading:
+        result: Board | Doubt | None = self.doubts.get(position)
+        for size, positions in self._positions.items():
+            if (index := bisect_left(positions, position)) < len(positions) and positions[index] == position:
+                result = Board(size, tuple(self._tiles[size][index * size.cells : (index + 1) * size.cells]))
+        assert result is not None
+        return Reading(self.sources[position], result, self.detail(position))
+
     def in_order(self) -> list[Reading]:
-        results: dict[int, Board | Doubt] = dict(self.doubts)
-        for size in self.sizes:
-            positions, boards = self.boards(size)
-            results |= {
-                at: Board(size, tuple(tiles))
-                for at, tiles in zip(positions.tolist(), boards.tolist(), strict=True)
-            }
-        return [Reading(source, results[at], self.details[at]) for at, source in enumerate(self.sources)]
+        return [*map(self.reading, range(len(self)))]
+
+    def _add_reading(self, reading: Reading, order: int) -> None:
+        if isinstance(reading.result, Board):
+            self._positions[reading.result.size].append(len(self))
+            self._tiles[reading.result.size].extend(reading.result.tiles)
+        else:
+            self.doubts[len(self)] = reading.result
+        self.sources.append(reading.source)
+        self._detail_of.append(len(self._details))
+        self._details.append(reading.detail)
+        self._order.append(order)
+
+    def _add_stack(self, stack: Stack, order: Counts) -> None:
+        self._positions[stack.size].frombytes((np.arange(len(order), dtype=np.int64) + len(self)).tobytes())
+        self._tiles[stack.size].frombytes(stack.boards.tobytes())
+        self.sources.attach(stack.sources)
+        self._detail_of.frombytes((stack.kinds.astype(np.int64) + len(self._details)).tobytes())
+        self._details += stack.details
+        self._order.frombytes(order.tobytes())
+
+
+@dataclass
+class Readings(Rows):
+    """Its own rows are the trials."""
+
+    left_out: Rows = field(default_factory=Rows)  # the boards that were passed over or set aside
+    spans: list[Span] = field(default_factory=lambda: [Span()])
+    goals: list[GoalClaim] = field(default_factory=list)  # all but those in a board's own row
+    row_goals: list[tuple[GoalClaim, ...]] = field(default_factory=list)
+    set_aside_goals: list[GoalClaim] = field(default_factory=list)
+    notices: list[Message] = field(default_factory=list)
+    provenance: list[Message] = field(default_factory=list)
+    observations: list[Observation] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+    invocation: Invocation = field(default_factory=Invocation)
+    _row_goal_index: dict[object, int] = field(default_factory=dict)
+    _goal_of_row: "array[int]" = field(default_factory=partial(array, "q"))
+
+    @property
+    def boards_read(self) -> int:
+        return len(self._goal_of_row)
+
+    @property
+    def goal_of_row(self) -> Counts:
+        """For each board that was read, an index into `row_goals`, or -1."""
+        return np.array(self._goal_of_row, dtype=np.int64)
+
+    def span_of(self, order: Counts) -> Counts:
+        starts = np.array([span.start for span in self.spans], dtype=np.int64)
+        return np.searchsorted(starts, order, side="right").astype(np.int64) - 1
+
+    def add(self, found: Found) -> None:
+        match found:
+            case Reading():
+                (self if found.detail.is_trial else self.left_out)._add_reading(found, self.boards_read)
+                self._goal_of_row.append(self._index_of(found.goals))
+            case Stack():
+                order = np.arange(len(found.boards), dtype=np.int64) + self.boards_read
+                is_trial = np.array([detail.is_trial for detail in found.details])[found.kinds]
+                for rows, chosen in (self, is_trial), (self.left_out, ~is_trial):
+                    if chosen.any():
+                        rows._add_stack(found if chosen.all() else found.take(chosen), order[chosen])
+                indices = np.array([*map(self._index_of, found.goals)], dtype=np.int64)
+                self._goal_of_row.frombytes(indices[found.kinds].tobytes())
+            case GoalClaim():
+                (self.set_aside_goals if found.detail.set_aside else self.goals).append(found)
+            case Notice():
+                self.notices.append(found.message)
+            case Provenance():
+                self.provenance.append(found.message)
+            case Observation():
+                self.observations.append(found)
+
+    def _index_of(self, goals: RowGoals) -> int:
+        if goals is None:
+            return -1
+        key = len(self.spans), *((goal.goal, goal.size, goal.detail.guesses) for goal in goals)
+        if key not in self._row_goal_index:
+            self._row_goal_index[key] = len(self.row_goals)
+            self.row_goals.append(goals)
+        return self._row_goal_index[key]

@@ -1,18 +1,12 @@
-"""What a reader hands on: a sound board, or a doubt with its evidence."""
+"""What a reader says of one board: why it is in doubt, and how it was read."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from audit.messages import AuditError, Message
 from audit.puzzle.board import Board, Size, grid_text
-
-if TYPE_CHECKING:
-    from audit.puzzle.arrays import Boards, Counts
 
 Crop = tuple[int, int, int, int]  # left, top, width, height
 Point = tuple[float, float]
@@ -42,25 +36,41 @@ class Doubt:
         except AuditError:
             return None
 
+    def marked(self) -> "Doubt":
+        """This misread, with a best reading that cannot be taken for a sound board when it is read back."""
+        tokens = [token for row in self.best for token in row]
+        unfolded = len(self.best) == 1 and round(len(tokens) ** 0.5) ** 2 != len(tokens)
+        if any(token.endswith("?") for token in tokens) or len(set(tokens)) < len(tokens) or unfolded:
+            return self
+        if self.size is None and len(self.best) > 1:
+            return self
+        suspects, cell = set(self.cells or range(len(tokens))), iter(range(len(tokens)))
+        best = tuple(tuple(token + "?" * (next(cell) in suspects) for token in row) for row in self.best)
+        return replace(self, best=best)
+
     def __str__(self) -> str:
         return grid_text(self.best)
 
 
+class Guess(StrEnum):
+    """What a reader took for granted. The analysis asks about it where the conclusion rests on it."""
+
+    DEAL = "deal"  # the game dealt the board, whatever its label says
+    BY_HAND = "by-hand"  # the person who typed it made no slip
+    RETYPED = "retyped"  # nor did the person who edited it in trials.csv
+    NUMBERING = "numbering"  # 0 is the blank
+    SQUARE = "square"  # a board with no row breaks is square
+    ROWS_FIRST = "rows-first"  # a size such as 4x3 gives the rows first
+    PICTURE = "picture"  # an image shows the finished picture, as its name suggests
+    BLANK = "blank"  # of a picture that shows every piece, the piece in this corner is the blank
+
+
+SHAPE_GUESSES = frozenset({Guess.SQUARE, Guess.ROWS_FIRST})
+
+
 @dataclass(frozen=True, slots=True)
-class Sighting:
-    """What one image shows."""
-
-    result: Board | Doubt
-    read_by: str = "ocr"
-    # Where each cell lies, in reading order, in the pixels of the image as `load_image` returns it.
-    quads: tuple[Quad, ...] = ()
-    as_shown: Labels = ()
-    caveat: Message | None = None  # what a sound reading takes for granted
-
-
-@dataclass(frozen=True, slots=True)
-class Claim:
-    """A person's own working, as they recorded it."""
+class OwnWorking:
+    """A person's own count and verdict, as they recorded them."""
 
     inversions: int | None = None
     blank_row: int | None = None
@@ -72,126 +82,70 @@ class Detail:
     """How a reading came about."""
 
     read_by: str = "typed"
-    image: Path | None = None
-    quads: tuple[Quad, ...] = ()
-    confirmed: bool = False  # a person looked twice, so an impossible set of tiles is the game's fault
-    first_reading: str = ""  # what the reader made of an image before a person decided
-    claim: Claim | None = None
+    label: str = ""  # its column, its key or the words beside it; in a recording, how it appeared
+    guesses: frozenset[Guess] = frozenset()
+    passed_over: bool = False  # it is probably no deal
     note: str = ""
     as_shown: Labels = ()
-    page: int = 0  # of the image, from 0
+    own_working: OwnWorking | None = None
+
+    # Of an image:
+    image: Path | None = None
+    page: int = 0  # from 0
     frame: bytes = b""  # an encoded image that is no file of its own, such as a frame of a recording
-    key: str = ""  # names that frame in a folder's corrections
-    set_aside: bool = False  # a person marked it as no trial, or as no goal
-    recast: bool = False  # a person made this goal a trial, or this trial a goal
+    quads: tuple[Quad, ...] = ()
+    inferred_goal: Board | None = None  # that numbered a picture's pieces, where the blank is a guess
+
+    # Of a row of trials.csv:
+    input: str | None = None  # the file or folder that it first came from
+    working: tuple[int, int] | None = None  # the inversions and the blank's row, which show an edit
+
+    # What a person decided:
+    key: str = ""  # names a board of a file in the folder's corrections
+    first_reading: str = ""  # what the reader made of it before
+    confirmed: bool = False  # they looked twice
+    exact: bool = False  # they said that a program printed it
+    set_aside: bool = False  # it is no trial, or no goal
+    ignored: bool = False  # it is set aside by an answer to a question
+    recast: bool = False  # they made this goal a trial, or this trial a goal
+
+    @property
+    def is_trial(self) -> bool:
+        return not (self.set_aside or self.passed_over)
+
+    def rests_on(self, *guesses: Guess) -> bool:
+        return not (self.confirmed or self.guesses.isdisjoint(guesses))
 
 
 TYPED = Detail()
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
-    source: str
+class Sighting:
+    """What one image shows."""
+
     result: Board | Doubt
-    detail: Detail = TYPED
-    # The goals in the board's own row. None leaves those of the row above; () says that it has none.
-    goals: tuple[StatedGoal, ...] | None = None
+    read_by: str = "ocr"
+    # Where each cell lies, in reading order, in the pixels of the image as `load_image` returns it.
+    quads: tuple[Quad, ...] = ()
+    as_shown: Labels = ()
+    inferred_goal: Board | None = None  # as in `Detail`
+
+    @property
+    def detail(self) -> Detail:
+        guesses = frozenset([Guess.BLANK] if self.inferred_goal else [])
+        return Detail(
+            self.read_by,
+            guesses=guesses,
+            quads=self.quads,
+            as_shown=self.as_shown,
+            inferred_goal=self.inferred_goal,
+        )
 
 
-@dataclass(frozen=True, slots=True)
-class Stack:
-    """Plain typed boards of one size, which are too many to be worth an object each."""
-
-    sources: Sequence[str]
-    size: Size
-    boards: Boards
-    goals: Sequence[tuple[StatedGoal, ...]] = ()  # each as in `Reading.goals`
-    goal_of_row: Counts | None = None  # for each board, an index into `goals`, or -1 for an empty cell
-    details: Sequence[Detail] | None = None
-
-    def readings(self) -> list[Reading]:
-        return [
-            Reading(
-                self.sources[row],
-                Board(self.size, tuple(tiles)),
-                self.details[row] if self.details else TYPED,
-            )
-            for row, tiles in enumerate(self.boards.tolist())
-        ]
-
-
-class Authority(IntEnum):
-    """Who stated a goal. The first that speaks for a trial decides."""
-
-    FLAG = 0
-    PROTOCOL = 1
-    PAGE = 2
-    CAPTURE = 3
-    INPUT = 4
-
-
-@dataclass(frozen=True, slots=True)
-class Scope:
-    """Where a goal was found, which decides the trials that it rules."""
-
-    folder: Path | None
-    span: int | None = None  # the file that it stands in among trials; with none, it rules the folder
-    position: int = 0  # of the trial that follows it there
-    named: bool = False  # its file was named as an input, and not met in a folder
-
-
-def upward(folder: Path | None) -> list[Path]:
-    """The folders whose goals may rule this one, from the nearest."""
-    return [folder, *folder.parents] if folder else []
-
-
-@dataclass(frozen=True, slots=True)
-class StatedGoal:
-    """A goal that the user gave, or that was found among the inputs."""
-
-    origin: str | Message
-    goal: Board | str | Doubt  # a board, a goal's name, or why it could not be read
-    size: Size | None = None  # a name with no size holds for every size
-    authority: Authority = Authority.INPUT
-    detail: Detail = TYPED
-    implied: bool = False  # a name or a sentence only hints at a goal, and the board is in order
-    won: Path | None = None  # the screen on which the game declared a win at this goal
-    scope: Scope | None = None  # with none, it rules every trial
-
-    def speaks_for(self, size: Size) -> bool:
-        return self.size in (None, size) and not isinstance(self.goal, Doubt)
-
-
-@dataclass(frozen=True, slots=True)
-class Notice:
-    """Something about the inputs that the user should know, such as a file that was passed over."""
-
-    message: Message
-
-
-@dataclass(frozen=True, slots=True)
-class Provenance:
-    """A sentence on how the trials were made."""
-
-    message: Message
-
-
-class Observed(StrEnum):
-    NO_WIN = "no-win"
-    DEAD_END = "dead-end"
-    ILLEGAL_MOVE = "illegal-move"
-    OTHER_SIZES = "other-sizes"
-
-
-@dataclass(frozen=True, slots=True)
-class Observation:
-    """What the game itself was seen to do, apart from its deals."""
-
-    kind: Observed
-    size: Size | None
-    message: Message
-    images: tuple[Path, ...] = ()
-    board: Board | None = None
-
-
-Found = Reading | Stack | StatedGoal | Notice | Provenance | Observation
+def renamed(result: Board | Doubt, numbers: Mapping[int, int]) -> Board | Doubt:
+    """A reading with each of its tiles given another number."""
+    if isinstance(result, Board):
+        return Board(result.size, tuple(numbers[tile] for tile in result.tiles))
+    words = {f"{old}{mark}": f"{new}{mark}" for old, new in numbers.items() for mark in ("", "?")}
+    return replace(result, best=tuple(tuple(words.get(word, word) for word in row) for row in result.best))

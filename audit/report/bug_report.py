@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from audit.analysis.result import Audit, Trial
-from audit.analysis.verdicts import Verdict
+from audit.analysis.verdicts import Conclusion, Verdict
 from audit.messages import Message, Plural, joined, sentences, short, verbatim
-from audit.readings.values import Observed
+from audit.readings.found import Observed
 from audit.report.causes import PARITY_FIX
 from audit.report.drawing import drawn
 from audit.report.story import failure_counts
@@ -20,7 +20,7 @@ Line = Message | str
 
 def bug_report(audit: Audit, examples: Sequence[Worked] | None = None) -> Message | None:
     """The text, or nothing when no board shows a fault of the game's."""
-    if audit.unread_goals:
+    if audit.conclusion is not Conclusion.FAULTY:
         return None
     blamed = [each for each in (worked_examples(audit) if examples is None else examples) if each.blamed]
     malformed = list(islice(audit.trials(Verdict.MALFORMED), _EXAMPLES))

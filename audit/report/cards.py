@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from audit.analysis.changes import Change, SetAside
-from audit.analysis.goals import Goals, goal_fault, was_altered
 from audit.analysis.result import Trial
+from audit.goals.unread import goal_fault
+from audit.goals.winning import Goals, was_altered
 from audit.messages import Message, joined, sentence, verbatim
 from audit.puzzle.board import Board
 from audit.puzzle.goals import goal_name, goal_title
 from audit.puzzle.working import rule_for
-from audit.readings.values import TYPED, Detail, Doubt, Labels, StatedGoal
+from audit.readings.claims import GoalClaim
+from audit.readings.found import Reading
+from audit.readings.values import TYPED, Detail, Doubt, Labels
 from audit.report.drawing import labels
 
 _MOST_CELLS_DRAWN = 144
@@ -57,7 +60,7 @@ def goal_card(goal: Board, goals: Goals, as_shown: Labels = ()) -> Card:
     name = goal_name(goal)
     source = Message("card-goal-assumed", "Assumed: no goal was given or found.")
     if places:
-        origins = list(dict.fromkeys(place.origin for place in places))
+        origins = list(dict.fromkeys(place.source for place in places))
         source = Message(
             "card-goal-source", "Source: {source}, in {places}.", source=goals.source.message, places=origins
         )
@@ -77,10 +80,10 @@ def goal_card(goal: Board, goals: Goals, as_shown: Labels = ()) -> Card:
     return Card(title, grid, [line for line in lines if line], [*image, *screens(wins[:1])])
 
 
-def unread_goal_card(goal: StatedGoal) -> Card:
+def unread_goal_card(goal: GoalClaim) -> Card:
     fault = goal_fault(goal)
     shown = None if isinstance(goal.goal, str) else goal.goal
-    return _card(goal.origin, shown, goal.detail, [sentence(fault) if fault else None])
+    return _card(goal.source, shown, goal.detail, [sentence(fault) if fault else None])
 
 
 def change_card(change: Change) -> Card:
@@ -93,6 +96,11 @@ def set_aside_card(item: SetAside) -> Card:
     reading = item.reading
     note = _note(reading.detail) or Message("card-no-reason", "No reason was given.")
     return _card(reading.source, reading.result, reading.detail, [note], small=True)
+
+
+def passed_over_card(reading: Reading) -> Card:
+    label = Message("card-label", "Label: {label}", label=verbatim(reading.detail.label))
+    return _card(reading.source, reading.result, reading.detail, [label], small=True)
 
 
 def screens(paths: Iterable[Path]) -> list[str]:
@@ -155,8 +163,8 @@ def _note(detail: Detail) -> Message | None:
 def _evidence(trial: Trial) -> Message:
     if trial.is_typed_once:
         return Message("card-typed-once", "Typed once, so worth a second look.")
-    if trial.detail.read_by == "corrected":
-        return Message("card-checked", "A person checked it against the image.")
-    if trial.detail.confirmed:
+    if not trial.detail.confirmed:
+        return Message("card-read", "Read with no tile in doubt.")
+    if trial.detail.read_by == "typed":
         return Message("card-typed-twice", "Typed twice, and both typings agree.")
-    return Message("card-read", "Read from the image, with no tile in doubt.")
+    return Message("card-checked", "A person checked it against the image.")

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from audit.analysis.bounds import trials_for
 from audit.analysis.result import Audit
 from audit.analysis.size_result import SizeResult
-from audit.analysis.verdicts import Conclusion, GoalSource
+from audit.analysis.verdicts import Conclusion
+from audit.goals.winning import GoalSource
 from audit.messages import Message, Plural, clauses, joined, listed, percent, sentence, sentences
 from audit.report.story import goal_line
 
@@ -41,16 +42,13 @@ def _reading(audit: Audit) -> tuple[bool, Message]:
                 all=len(audit),
             )
         )
-    if any(result.numbered_from_zero.any() for result in audit.sizes):
-        doubts.append(Message("sure-numbering", "Which number stands for the blank is in doubt"))
-    elif audit.typed_once:
-        doubts.append(Message("sure-typed-once", "The boards that fail were typed only once"))
+    if any(question.id != "goal" for question in audit.questions):
+        doubts.append(Message("sure-question", "It rests on a guess, which the question above is about"))
     sound = Plural(
         "sure-all-read", "The one board was read soundly", "All {n:,} boards were read soundly", n=len(audit)
     )
     # Boards that were left out cannot undo a fault that the others show.
-    beside_the_point = audit.conclusion is Conclusion.FAULTY and len(doubts) == bool(audit.doubtful)
-    return not doubts or beside_the_point, sentences(*(doubts or [sound]))
+    return not doubts or audit.conclusion is Conclusion.FAULTY, sentences(*(doubts or [sound]))
 
 
 def _goal(audit: Audit) -> tuple[bool, Message]:

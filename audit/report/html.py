@@ -5,13 +5,15 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import islice, zip_longest
 from typing import Any, BinaryIO, TypeVar
 
+import numpy as np
+
 from audit._version import __version__
 from audit.analysis.result import VERDICTS, Audit, Trial
 from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Verdict
 from audit.messages import language
 from audit.puzzle.board import Board
-from audit.readings.values import Observed
+from audit.readings.found import Observed
 from audit.report import cards
 from audit.report.bug_report import bug_report
 from audit.report.cards import Card
@@ -50,13 +52,9 @@ def report_html(audit: Audit) -> str:
 
 
 def _words(audit: Audit, examples: Sequence[Worked]) -> dict[str, Any]:
-    sizes, details = audit.sizes[:_MOST_SIZES], audit.readings.details
+    sizes = audit.sizes[:_MOST_SIZES]
     bug = bug_report(audit, examples)
-    corrected = [
-        at
-        for at in audit.readings.detailed
-        if details[at].first_reading or details[at].read_by == "corrected"
-    ]
+    corrected = audit.readings.where(lambda detail: detail.first_reading or detail.read_by == "corrected")
     return {
         "version": __version__,
         "audit": audit,
@@ -71,7 +69,7 @@ def _words(audit: Audit, examples: Sequence[Worked]) -> dict[str, Any]:
         "bug": bug,
         "bug_in_english": str(bug) if bug and language() != "en" else "",
         "slips": _rows(audit, list(audit.slips)),
-        "corrected": _rows(audit, corrected),
+        "corrected": _rows(audit, np.flatnonzero(corrected).tolist()),
         "sizes": Shown([_size_section(result) for result in sizes], len(audit.sizes)),
         "trials": _rows(audit, range(len(audit))),
         "notices": Shown(audit.notices[:_FIRST_ROWS], len(audit.notices)),
@@ -95,7 +93,8 @@ def _pictures(audit: Audit, examples: Sequence[Worked], room: "_Room") -> dict[s
     ]
     others = [item for item in audit.set_aside if not item.read_as_unsolvable]
     solvable = audit.verdicts == VERDICTS.index(Verdict.SOLVABLE)
-    frames = [at for at in audit.readings.detailed if audit.readings.details[at].frame and solvable[at]]
+    frames = np.flatnonzero(audit.readings.where(lambda detail: detail.frame) & solvable).tolist()
+    in_doubt = audit.passed_over_in_doubt
     seen = audit.readings.observations[:_MOST_SIZES]
     return {
         "proofs": [_proof(worked, card) for worked, card in zip(examples, proofs.items, strict=False)],
@@ -114,6 +113,9 @@ def _pictures(audit: Audit, examples: Sequence[Worked], room: "_Room") -> dict[s
             for each in seen
             if each.kind is not Observed.DEAD_END
         ],
+        "passed_over": room.fill(
+            cards.passed_over_card, map(audit.readings.left_out.reading, in_doubt), len(in_doubt), 0.3
+        ),
         "changes": room.fill(cards.change_card, audit.changes, len(audit.changes), 0.3),
         "malformed": of_verdict(Verdict.MALFORMED, 0.2),
         "misread": of_verdict(Verdict.MISREAD, 0.3 if examples else 0.7),

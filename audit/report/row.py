@@ -2,6 +2,7 @@
 
 from audit.analysis.result import Trial
 from audit.puzzle.board import grid_text
+from audit.readings.values import Guess
 from audit.report.drawing import labels
 
 COLUMNS = (
@@ -23,11 +24,16 @@ COLUMNS = (
     "slip",
     "note",
     "as_shown",
+    "label",
+    "guesses",
+    "from_input",
+    "passed_over",
 )
 
 
 def trial_row(trial: Trial) -> dict[str, int | str | bool | None]:
     size, working, detail = trial.result.size, trial.working, trial.detail
+    guesses = detail.guesses | (trial.goals.guesses if trial.goals else frozenset())
     values = (
         trial.number,
         trial.source,
@@ -47,6 +53,10 @@ def trial_row(trial: Trial) -> dict[str, int | str | bool | None]:
         str(trial.slip or ""),
         detail.note,
         as_shown(trial),
+        detail.label,
+        " ".join(guess for guess in Guess if guess in guesses),
+        trial.input,
+        "",  # filled in by the table, since it is no property of the trial
     )
     return dict(zip(COLUMNS, values, strict=True))
 

@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from audit.analysis.bounds import trials_for
 from audit.analysis.result import Audit
-from audit.analysis.unread_goals import what_to_do
 from audit.analysis.verdicts import Conclusion, Verdict
-from audit.messages import Message, Plural, listed
+from audit.goals.unread import what_to_do
+from audit.messages import Message, Plural, joined, listed
 from audit.puzzle.goals import goal_label
-from audit.readings.values import Observed
-from audit.report.story import goal_argument
-from audit.report.vocabulary import command_line
+from audit.readings.found import Observed
+from audit.report.vocabulary import shell_words
 
 _LONGEST_COMMAND = 300  # characters; a longer one is of no use on a screen
+_MOST_QUESTIONS = 4  # the rest are in summary.json, and come up as these are answered
+_MOST_LOOKED_AT = 3  # failures that are typed once; nobody slips much more often
 _SURE = 0.01  # the bound under which more trials are not asked for
 
 
@@ -23,11 +25,13 @@ _SURE = 0.01  # the bound under which more trials are not asked for
 class Step:
     message: Message
     arguments: tuple[object, ...] = ()  # of the command that takes it
+    flags: tuple[object, ...] = ()  # those of them that are new, for when the whole command cannot be shown
 
     def command(self, private: bool = False) -> str:
         """A report is sent to others, so its commands keep it `private` where the user's files lie."""
-        line = command_line(*(map(_without_its_way, self.arguments) if private else self.arguments))
-        return line if self.arguments and len(line) <= _LONGEST_COMMAND else ""
+        commands = [["slide-audit", *self.arguments]] * bool(self.arguments) + [[*self.flags]]
+        lines = (shell_words(map(_without_its_way, words) if private else words) for words in commands)
+        return next((line for line in lines if len(line) <= _LONGEST_COMMAND), "")
 
 
 def _without_its_way(argument: object) -> object:
@@ -43,34 +47,40 @@ def next_steps(audit: Audit) -> list[Step]:
         goal = audit.unread_goals[0]
         by_eye = Message("step-mark-goal", "Or mark the goal's corners, or type it, on the local page.")
         return [Step(what_to_do(goal)), *[Step(by_eye, _serve(audit))] * bool(goal.detail.image)]
+    if audit.questions:
+        return [*_answers(audit), *_fill_sample(audit)]
     steps = [*_check_reading(audit), *_check_goal(audit), *_tell_author(audit), *_fill_sample(audit)]
     if not any(step.message.code != "step-trace" for step in steps):
         steps.append(_when_clean(audit))
     return steps
 
 
+def _answers(audit: Audit) -> Iterator[Step]:
+    for number, question in enumerate(audit.questions[:_MOST_QUESTIONS]):
+        if number:  # the first is the headline
+            yield Step(question.message)
+        for answer in question.answers:
+            yield _again(audit, joined("", answer.message, Message("step-colon", ":")), *answer.arguments)
+        if question.advice:
+            yield Step(question.advice)
+
+
 def _check_reading(audit: Audit) -> Iterator[Step]:
-    if asked := [result for result in audit.sizes if result.numbered_from_zero.any()]:
-        question = Message(
-            "step-numbering",
-            "If the tiles are numbered from 0, say which number is the blank. If 0 is the blank, add "
-            "--blank 0.",
-        )
-        yield Step(question, _again(audit, "--blank", asked[0].size.cells - 1))
-    elif audit.typed_once:
+    failures = [*islice(audit.trials(Verdict.UNSOLVABLE), _MOST_LOOKED_AT + 1)]
+    if 0 < len(failures) <= _MOST_LOOKED_AT and all(trial.is_typed_once for trial in failures):
         yield Step(
             Message(
                 "step-look-again",
                 "Look again at {sources}: typed only once, a board can hide two exchanged tiles, "
                 "and that alone makes it unsolvable.",
-                sources=[trial.source for trial in audit.typed_once],
+                sources=[trial.source for trial in failures],
             )
         )
     if audit.doubtful and any(result.impossible_tiles and not result.exact for result in audit.sizes):
         exact = Message(
             "step-exact", "If a program printed these boards, the game is at fault: add --exact to say so."
         )
-        yield Step(exact, _again(audit, "--exact"))
+        yield _again(audit, exact, "--exact")
 
 
 def _check_goal(audit: Audit) -> Iterator[Step]:
@@ -80,36 +90,28 @@ def _check_goal(audit: Audit) -> Iterator[Step]:
                 "step-check-goal", "Solve one game, and compare the board that wins with the goal used here."
             )
         )
-    if any(result.stray_goals for result in audit.sizes):
-        yield Step(
-            Message(
-                "step-stray-goal",
-                "If that board is a deal, rename it. If the game accepts both, give each with --goal.",
-            )
-        )
-    elif any(result.none_could_fail and not result.goal_confirmed for result in audit.sizes):
+    if any(result.none_could_fail and not result.goal_confirmed for result in audit.sizes):
         yield Step(Message("step-both-goals", "Make sure that the game declares a win at each of its goals."))
     assumed = [result for result in audit.sizes if result.rests_on_assumed_goal]
     if not assumed:
         return
-    flags: list[str] = []
-    for result in (
-        assumed if len(assumed) < len(audit.sizes) or any(each.all_fail for each in assumed) else ()
-    ):
-        likely = result.suggestions.other_goals[:1] if result.all_fail else ()
-        flags += ["--goal", goal_argument([*likely, "standard"][0], result, audit)]
-    # A flag would rule every input, and contradict the goals that some of them state.
-    mixed = any(result.judged.known.any() for result in assumed)
-    yield Step(
-        Message(
-            "step-confirm-goal",
-            "Confirm the {sizes} goal: put a screenshot of the solved game beside the boards, named "
-            "goal.png, "
-            "or state the one that you saw with --goal.",
-            sizes=[result.size for result in assumed],
-        ),
-        () if mixed else _again(audit, *(flags or ["--goal", "standard"])),
+    confirm = Message(
+        "step-confirm-goal",
+        "Confirm the {sizes} goal: put a screenshot of the solved game beside the boards, named "
+        "goal.png, "
+        "or state the one that you saw with --goal.",
+        sizes=[result.size for result in assumed],
     )
+    # A flag would rule every input, and contradict the goals that some of them state.
+    if any(result.judged.known.any() or result.goals.guesses for result in assumed):
+        yield Step(confirm)
+    else:
+        names = (
+            [f"{result.size}=standard" for result in assumed]
+            if len(assumed) < len(audit.sizes)
+            else ["standard"]
+        )
+        yield _again(audit, confirm, *(word for name in names for word in ("--goal", name)))
     played = any(seen.kind is Observed.NO_WIN for seen in audit.readings.observations)
     if audit.readings.invocation.captured and not played:
         yield Step(
@@ -142,15 +144,13 @@ def _tell_author(audit: Audit) -> Iterator[Step]:
             "Send the findings on the game, with their fixes, to its author. With --strict, they fail the "
             "audit.",
         )
-        yield Step(send, () if audit.strict else _again(audit, "--strict"))
+        yield Step(send) if audit.strict else _again(audit, send, "--strict")
 
 
 def _fill_sample(audit: Audit) -> Iterator[Step]:
     if audit.doubtful:
         doubtful = audit.trials(Verdict.MISREAD, Verdict.UNREADABLE)
-        seen = any(
-            trial.detail.image or trial.detail.frame for _, trial in zip(range(50), doubtful, strict=False)
-        )
+        seen = any(trial.detail.image or trial.detail.frame for trial in islice(doubtful, 50))
         settle = Plural(
             "step-settle",
             "Settle the {n:,} trial that could not be read soundly; until then, it counts neither for nor "
@@ -194,14 +194,16 @@ def _when_clean(audit: Audit) -> Step:
         "For more certainty, record more new games: {trials} of each size bring the bound under 1%.",
         trials=trials_for(_SURE),
     )
-    return Step(more, () if audit.protocol.name else _again(audit, "--protocol", "release-gate"))
+    return Step(more) if audit.protocol.name else _again(audit, more, "--protocol", "release-gate")
 
 
-def _again(audit: Audit, *flags: object) -> tuple[object, ...]:
-    """The same audit with more flags, if its inputs can be named."""
-    inputs = audit.readings.invocation.inputs
-    return ("run", *inputs, *audit.flags, *flags) if inputs else ()
+def _again(audit: Audit, message: Message, *flags: object) -> Step:
+    """The same audit with more flags. Where its inputs cannot be named, the step shows only the flags."""
+    invocation = audit.readings.invocation
+    return Step(
+        message, ("run", *invocation.inputs, *invocation.flags, *flags) if invocation.inputs else (), flags
+    )
 
 
 def _serve(audit: Audit) -> tuple[object, ...]:
-    return "serve", audit.readings.invocation.folder or "FOLDER", *audit.flags
+    return "serve", audit.readings.invocation.folder or "FOLDER", *audit.readings.invocation.flags

@@ -3,25 +3,50 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from audit.analysis.goals import Goals
+from audit.analysis.parts import differ_sharply
 from audit.analysis.result import Audit
 from audit.analysis.size_result import SizeResult
 from audit.analysis.slips import any_of
 from audit.analysis.verdicts import Conclusion, Verdict
+from audit.goals.winning import Goals
 from audit.messages import Message, Plural, clauses, listed, sentences
 from audit.puzzle.goals import goal_title, goal_words
+from audit.report.vocabulary import part_name
 
 
 def headline(audit: Audit) -> Message:
+    if audit.questions:
+        more = Plural(
+            "head-more-questions",
+            "{n:,} more question is open.",
+            "{n:,} more questions are open.",
+            n=len(audit.questions) - 1,
+        )
+        return sentences(audit.questions[0].message, more if audit.questions[1:] else None)
     if audit.conclusion is Conclusion.FAULTY:
-        return sentences(*_faults(audit))
+        return sentences(*_each_input(audit), *_faults(audit))
     if audit.conclusion is Conclusion.CONSISTENT:
         return sentences(*_clean(audit))
-    inconclusive = audit.conclusion is Conclusion.INCONCLUSIVE
-    causes = list(_gaps(audit) if inconclusive else _goal_doubts(audit))
-    cause = clauses(*causes) if causes else Message("head-no-trial", "there is no trial")
-    so_far = _all_solvable(audit) if inconclusive and audit.counts[Verdict.SOLVABLE] else None
-    return sentences(Message("head-no-verdict", "No verdict on the game yet: {cause}", cause=cause), so_far)
+    causes = list(_gaps(audit)) or [Message("head-no-trial", "there is no trial")]
+    so_far = _all_solvable(audit) if audit.counts[Verdict.SOLVABLE] and not audit.unread_goals else None
+    return sentences(
+        Message("head-no-verdict", "No verdict on the game yet: {cause}", cause=clauses(*causes)), so_far
+    )
+
+
+def _each_input(audit: Audit) -> Iterator[Message]:
+    if differ_sharply(parts := [part for part in audit.parts if part.counted]):
+        results = [
+            Message(
+                "head-input",
+                "{failures:,} of {trials:,} fail in {name}",
+                failures=part.failures,
+                trials=part.counted,
+                name=part_name(part),
+            )
+            for part in parts
+        ]
+        yield Message("head-inputs-differ", "The inputs differ: {results}", results=listed(results, most=4))
 
 
 def failure_counts(audit: Audit) -> Message:
@@ -47,8 +72,6 @@ def _faults(audit: Audit) -> Iterator[Message]:
             "The game deals boards that cannot be solved ({counts})",
             counts=failure_counts(audit),
         )
-        if audit.typed_once:
-            yield Message("head-if-copied", "That holds only if they were copied rightly")
         if not any((result.blamed & result.judged.known).any() for result in faulty):
             yield Message(
                 "head-if-one-goal",
@@ -57,8 +80,8 @@ def _faults(audit: Audit) -> Iterator[Message]:
         elif unsure := sum(result.failures_in_doubt for result in faulty):
             yield Plural(
                 "head-some-in-doubt",
-                "For {n:,} of them, the goal or the numbering is in doubt",
-                "For {n:,} of them, the goal or the numbering is in doubt",
+                "For {n:,} of them, the goal or the reading is in doubt",
+                "For {n:,} of them, the goal or the reading is in doubt",
                 n=unsure,
             )
     if failed := [result.size for result in faulty if result.goals_that_all_fail]:
@@ -68,7 +91,7 @@ def _faults(audit: Audit) -> Iterator[Message]:
             sizes=failed,
             places=listed(
                 dict.fromkeys(
-                    place.origin
+                    place.source
                     for result in faulty
                     for goals in result.goals_that_all_fail
                     for _, place in goals.stated
@@ -103,6 +126,12 @@ def _clean(audit: Audit) -> Iterator[Message]:
             "{solvable}, but with these goals no board could have failed",
             solvable=solvable,
         )
+    elif any(goals.guesses for result in audit.sizes for goals, _ in result.goal_sets):
+        yield Message(
+            "head-clean-inferred",
+            "No fault found: {solvable} for the goal picture, whose blank is inferred",
+            solvable=solvable,
+        )
     elif any(result.rests_on_assumed_goal for result in audit.sizes):
         yield Message(
             "head-clean-assumed",
@@ -122,36 +151,11 @@ def _clean(audit: Audit) -> Iterator[Message]:
         yield Message("head-biased", "The {sizes} deals are not shuffled fairly, though", sizes=biased)
 
 
-def _goal_doubts(audit: Audit) -> Iterator[Message]:
-    if audit.unread_goals:
-        places = listed(dict.fromkeys(goal.origin for goal in audit.unread_goals), most=3)
-        yield Message("head-goal-unread", "the goal in {places} could not be read", places=places)
-    elif strays := [place.origin for result in audit.sizes for place in result.stray_goals]:
-        yield Message(
-            "head-stray-goal",
-            "{places} shows a shuffled board, and with that as a second goal no board could fail",
-            places=strays,
-        )
-    elif asked := [result for result in audit.sizes if result.numbered_from_zero.any()]:
-        yield Message(
-            "head-numbering",
-            "some boards fail if 0 is the blank, and all pass if the highest number is ({flags})",
-            flags=listed((f"--blank {result.size.cells - 1}" for result in asked), "or"),
-        )
-    elif failing := [result for result in audit.sizes if result.failures_in_doubt]:
-        boards = listed(map(_failing_boards, failing))
-        yield Message(
-            "head-assumed-fails", "the goal is only assumed, and {boards} would fail it", boards=boards
-        )
-    else:
-        yield Message(
-            "head-needs-known-goal",
-            "{solvable} for an assumed goal, and this audit demands a known one",
-            solvable=_all_solvable(audit),
-        )
-
-
 def _gaps(audit: Audit) -> Iterator[Message]:
+    if audit.unread_goals:
+        places = listed(dict.fromkeys(goal.source for goal in audit.unread_goals), most=3)
+        yield Message("head-goal-unread", "the goal in {places} could not be read", places=places)
+        return
     if idle := [result.size for result in audit.sizes if result.no_deal_seen]:
         yield Message(
             "head-no-deal",
@@ -172,15 +176,6 @@ def _gaps(audit: Audit) -> Iterator[Message]:
         yield Message("head-too-few", "too few trials count ({demands})", demands=short)
 
 
-def _failing_boards(result: SizeResult) -> Message:
-    number, size = result.failures_in_doubt, result.size
-    if number < result.counted_trials:
-        return Message("some-boards-of-size", "{number:,} of the {size} boards", number=number, size=size)
-    return Plural(
-        "all-boards-of-size", "the one {size} board", "all {n:,} {size} boards", n=number, size=size
-    )
-
-
 def _all_solvable(audit: Audit) -> Message:
     return Plural(
         "all-solvable",
@@ -199,13 +194,13 @@ def goal_warnings(audit: Audit) -> Iterator[Message]:
                 "The {size} goals cover both parity classes, so no board could have failed.",
                 size=size,
             )
-        if result.numbered_from_zero.any() or not (
-            result.rests_on_assumed_goal or result.goals_that_all_fail
-        ):
+        is_assumed = any(not (goals.known or goals.guesses) for goals, _ in result.goal_sets)
+        if result.unsure.any() or not (is_assumed or result.goals_that_all_fail):
             continue
         hints = result.suggestions
         assumed = Message("goal-is-assumed", "The {size} goal is assumed to be the standard one.", size=size)
-        yield sentences(assumed if result.rests_on_assumed_goal else None, _other_goals(result, audit))
+        if not (audit.questions and result.all_fail):  # or else the question has said it
+            yield sentences(assumed if is_assumed else None, _other_goals(result, audit))
         failures = islice(audit.trials(Verdict.UNSOLVABLE), 20)
         if hints.slips and _every_board_fails(result) and any(trial.is_typed_once for trial in failures):
             yield Message(
@@ -214,7 +209,7 @@ def goal_warnings(audit: Audit) -> Iterator[Message]:
                 size=size,
                 slips=any_of(hints.slips),
             )
-        for position, name in hints.lookalikes if result.rests_on_assumed_goal else ():
+        for position, name in hints.lookalikes if is_assumed else ():
             yield Message(
                 "looks-like-a-goal",
                 "{source} looks like the {name} goal. Is it the game's goal? "

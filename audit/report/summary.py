@@ -3,10 +3,9 @@
 import json
 from typing import Any, BinaryIO
 
-from audit.analysis.goals import Goals
 from audit.analysis.result import Audit
 from audit.analysis.size_result import SizeResult
-from audit.analysis.verdicts import GoalSource
+from audit.goals.winning import Goals, GoalSource
 from audit.puzzle.goals import goal_name
 from audit.report.causes import generator_summary
 from audit.report.story import headline
@@ -24,6 +23,7 @@ def summary_json(audit: Audit) -> str:
         "format_version": FORMAT_VERSION,
         "conclusion": audit.conclusion,
         "message": headline(audit),
+        "questions": questions_of(audit),
         "counts": audit.counts,
         "protocol": audit.protocol.name or None,
         "demands": [
@@ -43,6 +43,17 @@ def summary_json(audit: Audit) -> str:
         "notices": audit.notices,
     }
     return json.dumps(summary, indent=2, ensure_ascii=False, default=str) + "\n"
+
+
+def questions_of(audit: Audit) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": each.id,
+            "message": str(each.message),
+            "answers": [[*answer.arguments] for answer in each.answers],
+        }
+        for each in audit.questions
+    ]
 
 
 def _size(result: SizeResult) -> dict[str, Any]:
@@ -80,7 +91,7 @@ def _goal_set(goals: Goals, judged: int) -> dict[str, Any]:
     return {
         "goals": [str(board) for board in goals.boards],
         "goal_source": goals.source,
-        "stated_in": list(dict.fromkeys(place.origin for _, place in goals.stated)),
+        "stated_in": list(dict.fromkeys(place.source for _, place in goals.stated)),
         "judged": judged,
     }
 

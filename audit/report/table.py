@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
-from audit.analysis.judging import Judged, groups
+from audit.analysis.judging import Judged
 from audit.analysis.result import Audit
 from audit.messages import Message
-from audit.puzzle.arrays import Boards, Counts
+from audit.puzzle.arrays import Boards, Counts, groups
 from audit.puzzle.board import Size
 from audit.readings.values import Labels
 from audit.report.row import COLUMNS, trial_row
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 _ROWS_AT_A_TIME = 20_000
-_USERS_TEXT = ("reason", "first_reading")
+_USERS_TEXT = ("reason", "first_reading", "label", "from_input")
+_SHARED = attrgetter("read_by", "confirmed", "first_reading", "as_shown", "label", "guesses")
 _NUMBERS = ("trial", "rows", "cols", "inversions", "blank_row_from_bottom")
 _WRITING = Message("progress-rows", "Writing rows")
 
@@ -45,20 +47,21 @@ def write_csv(
     table = _Table(audit)
 
     @lru_cache(maxsize=_ROWS_AT_A_TIME)
-    def shared(model: int) -> tuple[str, str]:
-        """The cells between a row's source and its board, and those between that and its note."""
+    def shared(model: int) -> tuple[str, ...]:
+        """The stretches of cells between those that a row does not share."""
         row, at = table.row(model), COLUMNS.index
-        return _cells(row, COLUMNS[at("rows") : at("board")]), _cells(row, COLUMNS[at("goal") : at("note")])
+        stretches = ("rows", "board"), ("goal", "note"), ("label", "passed_over")
+        return tuple(_cells(row, COLUMNS[at(first) : at(stop)]) for first, stop in stretches)
 
     file.write(f"{','.join(COLUMNS)}\r\n".encode("utf-8-sig"))  # Excel needs the mark to open it as UTF-8
     for start in range(0, len(audit), _ROWS_AT_A_TIME):
         stop = min(start + _ROWS_AT_A_TIME, len(audit))
         own = table.own(start, stop)
-        texts = (as_cells(own[name]) for name in ("source", "note", "as_shown"))
+        texts = (as_cells(own[name]) for name in ("source", "note", "as_shown", "passed_over"))
         models = map(shared, table.models[start:stop].tolist())
         lines = [
-            f"{trial},{source},{size},{board},{middle},{note},{shown}\r\n"
-            for trial, (size, middle), board, source, note, shown in zip(
+            f"{trial},{source},{size},{board},{middle},{note},{shown},{origin},{passed_over}\r\n"
+            for trial, (size, middle, origin), board, source, note, shown, passed_over in zip(
                 range(start + 1, stop + 1), models, own["board"], *texts, strict=True
             )
         ]
@@ -73,6 +76,15 @@ class _Table:
     def __init__(self, audit: Audit) -> None:
         self._audit = audit
         self._kinds = _kinds(audit)
+        self._note_of, notes = audit.readings.by_detail(lambda detail: detail.note)
+        self._notes = np.array(notes, dtype=object)
+        # A board in doubt that is no trial goes beside the trial before it, so that the question is not lost.
+        self._passed_over, left_out = np.full(len(audit), "", dtype=object), audit.readings.left_out
+        in_doubt = audit.passed_over_in_doubt if len(audit) else []
+        for position, after in zip(
+            in_doubt, np.searchsorted(audit.readings.order, left_out.order[in_doubt]).tolist(), strict=True
+        ):
+            self._passed_over[max(after - 1, 0)] = str(left_out.reading(position).result)
         self.row = lru_cache(maxsize=_ROWS_AT_A_TIME)(lambda position: trial_row(audit.trial(position)))
         self.models = np.arange(len(audit))  # for each trial, the one whose row it copies
         for judged, indices in self._alike(0, len(audit)):
@@ -80,21 +92,21 @@ class _Table:
 
     def own(self, start: int, stop: int) -> dict[str, list[str]]:
         """The columns that these trials do not share."""
-        details = self._audit.readings.details[start:stop]
         boards, shown = np.full((2, stop - start), "", dtype=object)
         sound = np.zeros(stop - start, dtype=np.bool_)
         for judged, indices in self._alike(start, stop):
             rows = judged.positions[indices] - start
             sound[rows] = True
             boards[rows] = _board_texts(judged.boards[indices], judged.size, "0", ())
-            if labels := details[rows[0]].as_shown:
+            if labels := self._audit.readings.detail(start + rows[0]).as_shown:
                 shown[rows] = _board_texts(judged.boards[indices], judged.size, "_", labels)
         for at in np.flatnonzero(~sound).tolist():
             boards[at], shown[at] = (self.row(start + at)[name] for name in ("board", "as_shown"))
         return {
             "source": self._audit.readings.sources[start:stop],
             "board": boards.tolist(),
-            "note": [detail.note for detail in details],
+            "note": self._notes[self._note_of[start:stop]].tolist(),
+            "passed_over": self._passed_over[start:stop].tolist(),
             "as_shown": shown.tolist(),
         }
 
@@ -114,14 +126,8 @@ def _cells(row: Row, names: Iterable[str]) -> str:
 
 def _kinds(audit: Audit) -> Counts:
     """The same number for trials whose details put the same in a row, but for their notes."""
-    kinds, detailed = np.zeros(len(audit), dtype=np.int64), audit.readings.detailed
-    index: dict[object, int] = {}
-    kinds[detailed] = [
-        index.setdefault(
-            (detail.read_by, detail.confirmed, detail.first_reading, detail.as_shown), len(index) + 1
-        )
-        for detail in map(audit.readings.details.__getitem__, detailed)
-    ]
+    of_detail, _ = audit.readings.by_detail(_SHARED)
+    kinds = of_detail * len(audit.parts) + audit.part_of
     kinds[list(audit.slips)] = -1 - np.arange(len(audit.slips))  # a slip is one trial's own
     return kinds
 

@@ -21,8 +21,8 @@ def tally(counts: Mapping[Verdict, int]) -> Message:
     )
 
 
-def command_line(*arguments: object) -> str:
-    return " ".join(["slide-audit", *(_argument(str(argument)) for argument in arguments)])
+def shell_words(words: Iterable[object]) -> str:
+    return " ".join(_argument(str(word)) for word in words)
 
 
 def _argument(text: str) -> str:

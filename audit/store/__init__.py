@@ -1,1 +1,4 @@
-"""All that is kept on disk between runs: the log, corrections, the note of a capture, and protocols."""
+"""All that is kept on disk. `folder.Store` is the way to read and change what a folder remembers.
+
+`log`, `corrections`, `capture_note` and `protocols` each hold one format. `migrations` opens older ones.
+"""

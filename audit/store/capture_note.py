@@ -12,6 +12,7 @@ from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import GOAL_NAMES
 from audit.store.files import cause_of
 
+NOTE_NAME = "capture.json"
 FORMAT_VERSION = 1
 RELOAD = "reload"
 PLAYED_FOLDER = "played"

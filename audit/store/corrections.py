@@ -1,18 +1,20 @@
 """A person's decisions about a folder's files, kept in `corrections.json` beside them."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, fields
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast, get_args
 
 from audit.messages import AuditError, Message, joined, quoted
 from audit.puzzle.board import Size
-from audit.store.files import locked, not_read, replacing
+from audit.readings.flags import Flag, FlagName
+from audit.store.files import not_read
+from audit.store.migrations import corrections_from_format_1
 
 CORRECTIONS_NAME = "corrections.json"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 GOAL, TRIAL = "goal", "trial"
 UNDECIDED = "undecided"  # given as the goal, but shuffled: it is left out until the person says which it is
@@ -55,14 +57,14 @@ class MarkedOutline:
 class Corrections:
     decisions: list[Decision] = field(default_factory=list)
     outlines: list[MarkedOutline] = field(default_factory=list)  # the last serves every unmarked image
-    goals: list[str] = field(default_factory=list)  # of format 1; the first change moves them to the log
+    answers: list[Flag] = field(default_factory=list)  # to questions; each names its file from the folder
+    goals: list[str] = field(default_factory=list)  # of format 1, until `Store.migrate` moves them to the log
 
 
 Record = TypeVar("Record", Decision, MarkedOutline)
 
 
-def load_corrections(folder: Path) -> Corrections:
-    path = folder / CORRECTIONS_NAME
+def read_corrections(path: Path) -> Corrections:
     try:
         return _parsed(json.loads(path.read_bytes()))
     except FileNotFoundError:
@@ -76,28 +78,18 @@ def load_corrections(folder: Path) -> Corrections:
         raise AuditError(Message("corrections-broken", "{place}: the JSON is broken", place=place)) from error
 
 
-@contextmanager
-def editing_corrections(folder: Path) -> Iterator[Corrections]:
-    path = folder / CORRECTIONS_NAME
-    with locked(path):
-        corrections = load_corrections(folder)
-        before = _stored(corrections)
-        yield corrections
-        if (after := _stored(corrections)) != before:
-            with replacing(path) as file:
-                file.write(f"{json.dumps(after, ensure_ascii=False, indent=2)}\n".encode())
+def corrections_json(corrections: Corrections) -> bytes:
+    def filled(records: Sequence[Decision | MarkedOutline]) -> list[dict[str, object]]:
+        return [{name: value for name, value in vars(record).items() if value} for record in records]
 
-
-def _stored(corrections: Corrections) -> dict[str, object]:
-    def filled(record: Decision | MarkedOutline) -> dict[str, object]:
-        return {name: value for name, value in vars(record).items() if value}
-
-    return {
+    stored = {
         "format_version": FORMAT_VERSION,
-        "decisions": [filled(decision) for decision in corrections.decisions],
-        "outlines": [filled(outline) for outline in corrections.outlines],
-        **({"goals": list(corrections.goals)} if corrections.goals else {}),
+        "decisions": filled(corrections.decisions),
+        "outlines": filled(corrections.outlines),
+        "answers": [*map(asdict, corrections.answers)],
+        **({"goals": corrections.goals} if corrections.goals else {}),
     }
+    return f"{json.dumps(stored, ensure_ascii=False, indent=2)}\n".encode()
 
 
 def _parsed(stored: object) -> Corrections:
@@ -109,21 +101,28 @@ def _parsed(stored: object) -> Corrections:
         raise AuditError(
             Message("corrections-newer", "a newer slide-audit wrote this file; upgrade to read it")
         )
-    decisions = _records(Decision, stored, "decisions")
-    images = stored.get("images", {})
-    if not isinstance(images, dict) or not all(isinstance(entry, dict) for entry in images.values()):
-        raise _damaged("images")
-    # Format 1 keeps a decision under the image's hash, and names the image from outside its folder.
-    for sha256, entry in images.items():
-        name = str(entry.get("file", "")).partition("/")[2]
-        decisions.append(_record(Decision, {**entry, "sha256": sha256, "file": name}, "images"))
+    if "images" in stored:
+        if not (isinstance(stored["images"], dict) and _is_list_of(dict, [*stored["images"].values()])):
+            raise _damaged("images")
+        stored = corrections_from_format_1(stored)
     outlines = _records(MarkedOutline, stored, "outlines")
     for outline in outlines:
         if len(outline.corners) != 8 or not 0 <= outline.blank <= Size.parse(outline.size).cells:
             raise _damaged("outlines")
     if not _is_list_of(str, goals := stored.get("goals", [])):
         raise _damaged("goals")
-    return Corrections(decisions, outlines, goals)
+    if not _is_list_of(dict, answers := stored.get("answers", [])):
+        raise _damaged("answers")
+    return Corrections(_records(Decision, stored, "decisions"), outlines, [*map(answer_from, answers)], goals)
+
+
+def answer_from(stored: Mapping[str, Any]) -> Flag:
+    name, value, file = (stored.get(key) for key in ("name", "value", "file"))
+    if not (isinstance(name, str) and isinstance(value, str) and isinstance(file, str)):
+        raise _damaged("answers")
+    if name not in get_args(FlagName) or (name == "blank" and not re.fullmatch("[0-9]{1,5}", value)):
+        raise _damaged("answers")
+    return Flag(cast(FlagName, name), value, file)
 
 
 def _records(kind: type[Record], stored: dict[str, Any], key: str) -> list[Record]:

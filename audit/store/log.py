@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from audit.messages import AuditError, Message
-from audit.readings.values import Claim
+from audit.readings.values import OwnWorking
 from audit.store.files import locked, make_folder, not_read, replacing
 from audit.store.own_reports import is_report
 from audit.store.sheet import Record, Sheet, values_in
@@ -53,15 +53,15 @@ class Logbook:
     def entries(self) -> list[Entry]:
         return [entry for entry, _ in _entries(self._sheet())]
 
-    def add(self, board: str, claim: Claim | None = None, key: str = "") -> Entry:
+    def add(self, board: str, working: OwnWorking | None = None, key: str = "") -> Entry:
         """Record a board. Given the same `key` again, it adds nothing."""
-        claim = claim or Claim()
+        working = working or OwnWorking()
         with self._editing() as sheet:
             entries = [entry for entry, _ in _entries(sheet)]
             if earlier := next((entry for entry in entries if entry.key == key), None):
                 return earlier
             number, time = str(next_number(entries)), datetime.now().isoformat(" ", "seconds")
-            own = {"inversions": claim.inversions, "blank_row": claim.blank_row}
+            own = {"inversions": working.inversions, "blank_row": working.blank_row}
             # Two rows that differ in nothing would share the key that is made from their cells.
             made = _made_key(number, board, "", time)
             key = key or f"{made}x{len(entries)}" * any(entry.key == made for entry in entries)
@@ -70,7 +70,7 @@ class Logbook:
                     "trial": number,
                     "board": board,
                     **{role: str(count) for role, count in own.items() if count is not None},
-                    "verdict": {True: "solvable", False: "unsolvable", None: ""}[claim.solvable],
+                    "verdict": {True: "solvable", False: "unsolvable", None: ""}[working.solvable],
                     "time": time,
                     "entry_key": key,
                 }
@@ -185,12 +185,6 @@ def is_log(path: Path) -> bool:
     except (OSError, AuditError):
         return False
     return path.name == LOG_NAME or sheet.has("trial", "goal", "confirmed", "time")
-
-
-def log_of(folder: Path) -> Path:
-    """The log that holds a folder's goal and takes its new boards, whether or not it exists yet."""
-    usual = folder / LOG_NAME
-    return usual if usual.exists() else next(filter(is_log, sorted(folder.glob("[!.~]*.csv"))), usual)
 
 
 def _entries(sheet: Sheet) -> Iterator[tuple[Entry, Record]]:

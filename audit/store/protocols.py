@@ -44,10 +44,11 @@ class Protocol:
     require_known_goal: bool = False
     allowed_misreads: float = 0.0  # as a share of all trials
     trials: Mapping[Size | str, int] = field(default_factory=dict)  # by size, TOTAL or EACH
+    flags: tuple[str, ...] = ()  # that would give it to a command
 
     def demanding(self, demands: Iterable[str]) -> "Protocol":
         """This protocol with `--trials` values, `N` or `RxC=N`, laid over it."""
-        trials = dict(self.trials)
+        trials, flags = dict(self.trials), self.flags
         for demand in demands:
             key, _, number = demand.rpartition("=")
             if not number.strip().isdecimal() or len(number) > 15 or int(number) < 1:
@@ -59,7 +60,8 @@ class Protocol:
                     )
                 )
             trials[_trials_key(key or TOTAL, "--trials")] = int(number)
-        return replace(self, trials=trials)
+            flags += "--trials", demand
+        return replace(self, trials=trials, flags=flags)
 
 
 def protocol_names() -> list[str]:
@@ -88,7 +90,7 @@ def load_protocol(name_or_file: str | Path | None) -> Protocol:
     from audit.typed import decode
 
     try:
-        return _protocol(tomllib.loads(decode(data)), path)
+        return replace(_protocol(tomllib.loads(decode(data)), path), flags=("--protocol", str(name_or_file)))
     except tomllib.TOMLDecodeError as error:
         raise AuditError(
             Message(

@@ -8,16 +8,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from audit.puzzle.arrays import Boards, Counts
+from audit.puzzle.arrays import Boards, Counts, groups, numbered_kinds
 from audit.puzzle.board import Board
 from audit.typed.tiles.tokens import MARK, tile_token
-
-T = TypeVar("T")
 
 _PUNCTUATION = "\0\t\n ,;/|()[]{}'\"+"
 _PLAIN = (_PUNCTUATION + "0123456789").encode()
@@ -62,17 +59,6 @@ def lots_of(texts: Sequence[str]) -> list[Lot]:
     return [lot for lot in lots if (taken[lot.rows] == 1).all()]
 
 
-def numbered_kinds(values: Sequence[T]) -> tuple[Counts, list[T]]:
-    """For each value, its place among the distinct values; and those."""
-    index = {value: number for number, value in enumerate(dict.fromkeys(values))}
-    return np.fromiter(map(index.__getitem__, values), dtype=np.int64, count=len(values)), list(index)
-
-
-def rows_by_kind(kinds: Counts) -> list[Counts]:
-    order = np.argsort(kinds, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1) if len(kinds) else []
-
-
 def _whole_number(match: re.Match[str]) -> str:
     return tile_token(match[0]) or match[0]
 
@@ -104,7 +90,7 @@ def _lots(data: bytes, compact: bool) -> Iterator[Lot]:
     kinds, distinct = numbered_kinds(skeletons)
     counts = np.array([skeleton.count(b"0") for skeleton in distinct])[kinds]
     starts = np.cumsum(counts) - counts
-    for rows in rows_by_kind(kinds):
+    for _, rows in groups(kinds):
         if (cells := int(counts[rows[0]])) >= 4:
             table = sliding_window_view(numbers, cells)[starts[rows]]
             offsets = np.sort(table, axis=1) - np.arange(cells, dtype=np.uint16)

@@ -1,33 +1,26 @@
-"""The account of one source: each board in it ends here, as a trial, a goal, a flagged row or a notice."""
+"""The account of one source: each board ends here, with its label, as a reading or a claim of a goal."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 from math import isqrt
-from typing import overload
 
 import numpy as np
 
 from audit.messages import Message, Plural, joined, listed
-from audit.puzzle.arrays import Boards, Counts
+from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Board, Size
-from audit.puzzle.goals import is_in_order
-from audit.readings.values import TYPED, Detail, Doubt, Found, Notice, Reading, Stack, StatedGoal
+from audit.readings.claims import GoalClaim
+from audit.readings.found import Found, Notice, Reading, Stack
+from audit.readings.values import TYPED, Detail, Doubt
 from audit.typed.tiles.assemble import assemble, in_doubt
 from audit.typed.tiles.hints import Hints
-from audit.typed.tiles.lines import Line
-from audit.typed.tiles.strips import Strip, quoted_boards
-
-Goals = tuple[StatedGoal, ...] | None  # as in `Reading.goals`
+from audit.typed.tiles.strips import Strip, quoted_lines
 
 TITLES = Message("typed-titles", "lines with no board were taken as titles or remarks")
 SHUFFLED = Message("typed-like-a-goal", "this mentions a goal, but its board is shuffled, so it is a trial")
-REMARK = Message(
-    "typed-remark",
-    "this board is quoted in a remark, and may or may not be a deal: give it a line of its own, or delete it",
-)
 _FROM_ZERO = Message(
     "typed-from-zero",
     "it has both a 0 and a blank, unlike the other boards: either 0 is a typo, or its tiles count from 0",
@@ -50,42 +43,16 @@ class ShapeFrom(Enum):
 @dataclass(slots=True)
 class Entry:
     line: int
-    found: Reading | StatedGoal
+    found: Reading | GoalClaim
     shape_from: ShapeFrom = ShapeFrom.STATEMENT
     column: int = 0  # orders the entries of one line
+    is_remark: bool = False  # it follows another board on its line, under other words
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """Sound boards of one size, in input order."""
-
-    lines: Counts
+    stack: Stack
     columns: Counts
-    size: Size
-    boards: Boards
-    kinds: Counts  # each board's place in `details` and `goals`
-    details: Sequence[Detail]
-    goals: Sequence[Goals]
-
-
-@dataclass(frozen=True, slots=True)
-class Places(Sequence[str]):
-    """The sources of many trials, each made only when it is asked for."""
-
-    prefix: str
-    lines: Counts
-
-    def __len__(self) -> int:
-        return len(self.lines)
-
-    @overload
-    def __getitem__(self, index: int) -> str: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[str]: ...
-    def __getitem__(self, index: int | slice) -> str | list[str]:
-        if isinstance(index, slice):
-            return [f"{self.prefix}{line}" for line in self.lines[index].tolist()]
-        return f"{self.prefix}{self.lines[index]}"
 
 
 class Ledger:
@@ -93,6 +60,8 @@ class Ledger:
 
     def __init__(self, hints: Hints) -> None:
         self.hints = hints  # with the shapes that the source has stated so far
+        self.is_printed = False  # its form shows that a program wrote it
+        self.is_a_log = False  # of `log` or `serve`
         self.entries: list[Entry] = []
         self.blocks: list[Block] = []
         self.notices: defaultdict[Message, list[int]] = defaultdict(list)  # the lines that each is about
@@ -101,18 +70,28 @@ class Ledger:
         doubt = reason if isinstance(reason, Doubt) else Doubt(reason)
         self.entries.append(Entry(line, Reading(self.hints.source(line), doubt, detail), column=column))
 
-    def state(self, line: int, goals: Iterable[StatedGoal], column: int = 0) -> None:
+    def state(self, line: int, goals: Iterable[GoalClaim], column: int = 0) -> None:
         for goal in goals:
             self.entries.append(Entry(line, goal, column=column))
-            if isinstance(goal.goal, Board) and not goal.detail.set_aside:
-                self.hints = self.hints.with_shape(goal.size)
+            if isinstance(goal.goal, Board):
+                self.hints = self.hints.with_shape(goal.shape)
 
-    def flag_quoted(self, line: int, remark: str, own: object = None, column: int = 0) -> None:
-        """Flag each board in a remark, unless it is the one that the remark is about, or a solved one."""
-        for tokens in quoted_boards(remark):
-            board, _ = assemble([Line(tokens)], Hints(blank=self.hints.blank))
-            if isinstance(board, Board) and board != own and not is_in_order(board):
-                self.flag(line, in_doubt(board, REMARK), column)
+    def pass_over(self, line: int, text: str, label: str, own: object = None, column: int = 0) -> bool:
+        """Hand on each board that a text quotes, but for the line's `own`. Tell whether there was one."""
+        before = len(self.entries)
+        for lines in quoted_lines(text):
+            board, detail = assemble(lines, replace(self.hints, size=None))
+            if isinstance(board, Board) and board != own:
+                reading = Reading(
+                    self.hints.source(line), board, replace(detail, label=label, passed_over=True)
+                )
+                self.entries.append(Entry(line, reading, column=column))
+        return len(self.entries) > before
+
+    @property
+    def boards(self) -> int:
+        singles = sum(isinstance(entry.found, Reading) for entry in self.entries)
+        return singles + sum(len(block.columns) for block in self.blocks)
 
     def take(self, other: "Ledger") -> None:
         self.hints = other.hints
@@ -122,18 +101,19 @@ class Ledger:
             self.notices[message] += lines
 
     def close(self) -> Iterator[Found]:
+        self._count_habitual_remarks()
         self._flag_odd_ones_out()
-        parts = [(block.lines, block.columns) for block in self.blocks]
+        parts = [(block.stack.sources.lines, block.columns) for block in self.blocks]
         singles = np.array([(entry.line, entry.column) for entry in self.entries], dtype=np.int64)
         lines, columns = np.concatenate([*map(np.array, parts), singles.reshape(-1, 2).T], axis=1)
-        starts = np.cumsum([0, *(len(block.lines) for block in self.blocks)])
+        starts = np.cumsum([0, *(len(block.columns) for block in self.blocks)])
         order = np.lexsort((columns, lines))
         owners = np.searchsorted(starts, order, side="right") - 1
         edges = np.flatnonzero(np.diff(owners, prepend=-1, append=-1)).tolist()
         for first, stop in pairwise(edges):
             rows = order[first:stop] - starts[owners[first]]
             if owners[first] < len(self.blocks):
-                yield self._stack(self.blocks[owners[first]], slice(rows[0], rows[-1] + 1))
+                yield self.blocks[owners[first]].stack.take(slice(rows[0], rows[-1] + 1))
             else:
                 yield from (self.entries[row].found for row in rows.tolist())
         for message, where in self.notices.items():
@@ -146,26 +126,24 @@ class Ledger:
             )
             yield Notice(joined(": ", self.hints.prefix[:-1], at))
 
-    def _stack(self, block: Block, rows: slice) -> Stack:
-        used, kinds = np.unique(block.kinds[rows], return_inverse=True)
-        details, goals = ([values[kind] for kind in used.tolist()] for values in (block.details, block.goals))
-        stated = {id(own): own for own in goals if own is not None}
-        index = {key: number for number, key in enumerate(stated)}
-        return Stack(
-            Places(self.hints.prefix, block.lines[rows]),
-            block.size,
-            block.boards[rows],
-            list(stated.values()),
-            np.array([index.get(id(own), -1) for own in goals])[kinds] if stated else None,
-            None if all(detail is TYPED for detail in details) else [details[k] for k in kinds.tolist()],
-        )
+    def _count_habitual_remarks(self) -> None:
+        """A board that most lines have beside their first, as in `raw [...] fixed [...]`, is no remark."""
+        times = Counter(entry.found.detail.label for entry in self.entries if entry.is_remark)
+        lines = len({entry.line for entry in self.entries})
+        for entry in self.entries:
+            if entry.is_remark and times[entry.found.detail.label] > max(1, lines / 2):
+                entry.found = replace(entry.found, detail=replace(entry.found.detail, passed_over=False))
 
     def _flag_odd_ones_out(self) -> None:
         """A damaged board can pass for a sound one of another kind. The boards around it give it away."""
-        readings = [(e, e.found) for e in self.entries if isinstance(e.found, Reading)]
+        readings = [
+            (e, e.found)
+            for e in self.entries
+            if isinstance(e.found, Reading) and not e.found.detail.passed_over
+        ]
         sizes = Counter(reading.result.size for _, reading in readings)
         for block in self.blocks:
-            sizes[block.size] += len(block.lines)
+            sizes[block.stack.size] += len(block.columns)
         from_zero = Counter(r.result.size for _, r in readings if r.detail.as_shown[:1] == ("0",))
         for entry, reading in readings:
             if not isinstance(board := reading.result, Board):

@@ -4,20 +4,23 @@ import gc
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain
 from typing import BinaryIO
 
 from audit.messages import AuditError, Message, joined, quoted
 from audit.puzzle.board import Board, Size
-from audit.readings.values import TYPED, Detail, Doubt, Found, Notice, Reading, StatedGoal
+from audit.readings.claims import GoalClaim
+from audit.readings.found import Found, Notice, Reading, with_details
+from audit.readings.values import Detail, Doubt, Guess
 from audit.typed.decoding import HEAD_BYTES, blocks_of, refuse_binary
 from audit.typed.ledger import Ledger
 from audit.typed.prose.reader import read_prose
-from audit.typed.prose.strays import MOVE_LIST
 from audit.typed.sections import read_sections
 from audit.typed.tables.json_records import looks_like_json, read_json
 from audit.typed.tiles.assemble import assemble, not_a_board
-from audit.typed.tiles.hints import Hints, Shapes
+from audit.typed.tiles.hints import Hints
+from audit.typed.tiles.labels import MOVE_LIST
 from audit.typed.tiles.lines import Line
 from audit.typed.workbook import sheets_of
 
@@ -27,54 +30,52 @@ _PDDL = re.compile(r"^\s*\(\s*define\s*\(\s*(problem|domain)\b", re.IGNORECASE |
 _IS_PDDL = Message(
     "typed-pddl", "this is a PDDL planning file, which is not read: write its start as rows of tiles"
 )
+_HIDDEN = Message(
+    "typed-hidden-sheet", "passed over the hidden sheet {title}; unhide it if it holds trials", title=""
+)
+_MOST_BY_HAND = 200  # boards in a file; more were printed by a program, unless the file is our own log
 _IS_MOVES = Message(
     "typed-moves", "this is a list of moves, which does not show a board: give the start board"
 )
 
 
-def read_typed(
-    stream: BinaryIO,
-    name: str,
-    size: Size | None = None,
-    shapes: Shapes | None = None,
-    blank: int | None = None,
-) -> Iterator[Found]:
+def read_typed(stream: BinaryIO, name: str, hints: Hints) -> list[Found]:
     """All that a file holds. One that holds nothing of use gives a single unreadable reading."""
-    hints, cause = Hints(f"{name}:", size, shapes or {}, blank), None
-    is_of_use = False
+    ledgers: list[Ledger] = []
+    hidden: list[Found] = []
+    cause = None
     try:
         for title, blocks in _texts(stream):
             if blocks is None:
-                hidden = Message(
-                    "typed-hidden-sheet",
-                    "passed over the hidden sheet {title}; unhide it if it holds trials",
-                    title=quoted(title),
-                )
-                yield Notice(joined(": ", name, hidden))
+                hidden.append(Notice(joined(": ", name, _HIDDEN.with_values(title=quoted(title)))))
                 continue
-            ledger = Ledger(Hints(f"{name}:{title}!" if title else f"{name}:", size, hints.shapes, blank))
+            ledger = Ledger(replace(hints, prefix=f"{name}:{title}!" if title else f"{name}:"))
             with _without_collecting_garbage():
                 head, has_header = _read(blocks, ledger)
             hints, cause = ledger.hints, cause or _why_no_board(head)
-            is_of_use |= has_header or bool(ledger.entries or ledger.blocks)
-            yield from ledger.close() if is_of_use else ()
+            if ledgers or has_header or ledger.entries or ledger.blocks:
+                ledgers.append(ledger)
     except AuditError as error:
-        cause, is_of_use = error.message, False
-    if not is_of_use:
-        yield Reading(name, Doubt(cause or Message("typed-empty-file", "the file is empty")))
+        cause, ledgers = error.message, []
+    if not ledgers:
+        return [*hidden, Reading(name, Doubt(cause or Message("typed-empty-file", "the file is empty")))]
+    contents = [found for ledger in ledgers for found in ledger.close()]
+    is_short = sum(ledger.boards for ledger in ledgers) <= _MOST_BY_HAND
+    if hints.by_hand and not ledgers[0].is_printed and (is_short or ledgers[0].is_a_log):
+        contents = [with_details(found, _typed_by_hand) for found in contents]
+    return [*hidden, *contents]
 
 
-def read_text(
-    text: str, name: str, size: Size | None = None, shapes: Shapes | None = None, blank: int | None = None
-) -> Reading:
+def read_text(text: str, name: str = "", hints: Hints | None = None) -> Reading:
     """A text that should be exactly one board."""
-    hints = Hints("", size, shapes or {}, blank)
+    hints = hints or Hints()
     if _CANONICAL.fullmatch(text):  # the form that programs hand over, which needs no searching
-        result, labels = assemble([Line(row.split()) for row in text.split("/")], hints)
-        return Reading(name, result, Detail(as_shown=labels) if labels else TYPED)
-    readings = [found for found in _in_prose(text, hints) if isinstance(found, Reading)]
+        readings = [Reading(name, *assemble([Line(row.split()) for row in text.split("/")], hints))]
+    else:
+        readings = [found for found in _in_prose(text, hints) if isinstance(found, Reading)]
     if len(readings) == 1:
-        return Reading(name, readings[0].result, readings[0].detail, readings[0].goals)
+        detail = replace(readings[0].detail, passed_over=False)
+        return replace(readings[0], source=name, detail=_typed_by_hand(detail) if hints.by_hand else detail)
     if not readings:
         return Reading(name, Doubt(_IS_MOVES if MOVE_LIST.fullmatch(text[:2000]) else not_a_board(text)))
     several = Message("typed-several-boards", "{text} holds more than one board", text=quoted(text.strip()))
@@ -82,13 +83,17 @@ def read_text(
     return Reading(name, Doubt(joined(": ", several, *reasons[:1])))
 
 
-def typed_goal_line(line: str, size: Size | None, blank: int | None = None) -> list[StatedGoal]:
+def typed_goal_line(line: str, size: Size | None) -> list[GoalClaim]:
     """The goals that a line such as `goal: snail` states, if it is one."""
-    found = _in_prose(line, Hints("stdin:", size, blank=blank))
-    return [goal for goal in found if isinstance(goal, StatedGoal)]
+    found = _in_prose(line, Hints(size, prefix="stdin:"))
+    return [goal for goal in found if isinstance(goal, GoalClaim)]
 
 
-def _in_prose(text: str, hints: Hints) -> list[Reading | StatedGoal]:
+def _typed_by_hand(detail: Detail) -> Detail:
+    return replace(detail, guesses=detail.guesses | {Guess.BY_HAND}) if detail.read_by == "typed" else detail
+
+
+def _in_prose(text: str, hints: Hints) -> list[Reading | GoalClaim]:
     read_prose(enumerate(text.splitlines(), 1), ledger := Ledger(hints))
     return [entry.found for entry in ledger.entries]
 

@@ -12,15 +12,17 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from audit.puzzle.arrays import Counts
+from audit.puzzle.arrays import Counts, groups, numbered_kinds
 from audit.puzzle.board import Board
-from audit.readings.values import Reading
-from audit.typed.bulk import Lot, lots_of, numbered_kinds, rows_by_kind
+from audit.readings.chain import Places
+from audit.readings.found import Reading, Stack
+from audit.readings.values import Detail
+from audit.typed.bulk import Lot, lots_of
 from audit.typed.ledger import TITLES, Block, Entry, Ledger
 from audit.typed.prose.reader import read_prose
 from audit.typed.prose.regions import Row
 from audit.typed.tiles.hints import Hints
-from audit.typed.tiles.labels import KEYWORDS
+from audit.typed.tiles.labels import KEYWORDS, label_of_heading, label_of_line
 from audit.typed.tiles.strips import may_quote_a_board, note_of
 from audit.typed.tiles.tokens import compact_tokens, normalise, numbered, tile_token
 
@@ -30,6 +32,7 @@ _SAMPLES = 6
 _SAMPLE_CHARACTERS = 3000
 _RECORDS_AT_A_TIME = 20_000
 _TILE = re.compile(r"(?<!\d)-1\b|\d+\.\d*e\+\d+|\d+\.0*(?!\d)|\w+|[^\s\w,;/|()\[\]{}\"':=+]")
+_DIGITS_ALIKE = str.maketrans("123456789", "0" * 9)  # a label does not depend on which digits stand in it
 _VARIABLE = re.compile(r"\d+[x×]\d+|[A-Za-z0-9]+| +|(?s:.)")
 
 
@@ -40,7 +43,8 @@ class _Run:
     lot: Lot
     lines: Counts  # the example's first
     height: int
-    tails: list[str]  # what follows each board on its line
+    heads: list[str]  # what stands before each board on its line
+    tails: list[str]  # and after it
 
 
 def read_lines(text: str, first_line: int, ledger: Ledger) -> None:
@@ -64,7 +68,7 @@ def _patterns(text: str, hints: Hints) -> list[tuple[str, int]]:
     """The commonest patterns of a record, each with its number of lines."""
     if text.count("\n") <= _FEWEST_RECORDS:
         return []
-    found: Counter[tuple[str, int]] = Counter()
+    found: Counter[tuple[str, int, tuple[str, ...]]] = Counter()
     for start in range(0, len(text), max(len(text) // _SAMPLES, 50 * _SAMPLE_CHARACTERS)):
         start = start and text.find("\n", start) + 1
         lines = text[start : start + _SAMPLE_CHARACTERS].split("\n")
@@ -72,16 +76,16 @@ def _patterns(text: str, hints: Hints) -> list[tuple[str, int]]:
         for entry, following in pairwise(sample.entries):
             record = "".join(line + "\n" for line in lines[entry.line : following.line])
             if isinstance(following.found, Reading) and (pattern := _pattern(record, entry, hints)):
-                found[pattern, following.line - entry.line] += 1
-    return [
-        key
-        for key, times in found.most_common(_MOST_PATTERNS)
-        if times > 1 and found.total() >= _FEWEST_RECORDS
-    ]
+                headings = filter(None, map(label_of_heading, lines[entry.line + 1 : following.line]))
+                found[pattern, following.line - entry.line, (*headings,)] += 1
+    common = [key for key, times in found.most_common(_MOST_PATTERNS) if times > 1]
+    # A heading labels the boards below it, so records that are read in bulk must all have the same.
+    alike = [(pattern, height) for pattern, height, headings in common if headings == common[0][2]]
+    return alike if found.total() >= _FEWEST_RECORDS else []
 
 
 def _pattern(record: str, entry: Entry, hints: Hints) -> str | None:
-    """A regular expression for records like this one, with the board and the rest of its line as groups."""
+    """A regular expression for records like this one, with the board and each side of it as groups."""
     if not (isinstance(reading := entry.found, Reading) and isinstance(reading.result, Board)):
         return None
     if not (span := _find(reading.result, record, hints)):
@@ -94,7 +98,11 @@ def _pattern(record: str, entry: Entry, hints: Hints) -> str | None:
     row = f"[0-9 {letters}{re.escape(marks)}]+"
     tail, _, below = after.partition("\n")
     rows = "\\n".join([row] * (body.count("\n") + 1))
-    return f"{loosely(before.rstrip(' '))}({rows})({loosely(tail)})\\n{loosely(below)}"
+    lines = [
+        _loosely(line, same_words=True) if label_of_heading(line) and loosely is _loosely else loosely(line)
+        for line in below.split("\n")
+    ]
+    return f"({loosely(before.rstrip(' '))})({rows})({loosely(tail)})\\n" + "\\n".join(lines)
 
 
 def _find(board: Board, record: str, hints: Hints) -> tuple[int, int] | None:
@@ -110,13 +118,14 @@ def _find(board: Board, record: str, hints: Hints) -> tuple[int, int] | None:
     return None
 
 
-def _loosely(text: str) -> str:
+def _loosely(text: str, same_words: bool = False) -> str:
     """A pattern for this text with other numbers and words, but none that changes what a line means."""
 
     def part(match: re.Match[str]) -> str:
         if match[0].startswith(" "):
             return " *+"
-        if not (match[0].isascii() and match[0].isalnum()) or KEYWORDS.search(match[0]):
+        is_fixed = KEYWORDS.search(match[0]) or (same_words and match[0].isalpha())
+        if is_fixed or not (match[0].isascii() and match[0].isalnum()):
             return re.escape(match[0])
         if match[0].isdecimal():
             return r"[0-9]++"
@@ -136,8 +145,10 @@ def _runs(text: str, line: int, patterns: list[tuple[str, int]], rest: list[Row]
     found = re.finditer("^(?:" + "|".join(pattern for pattern, _ in patterns) + ")", text, re.MULTILINE)
     done = 0  # where `line` starts
     while matches := list(islice(found, _RECORDS_AT_A_TIME)):
-        groups = [match.lastindex or 0 for match in matches]  # each is a tail, and follows its board
-        which = np.array(groups) // 2 - 1
+        last_groups = [
+            match.lastindex or 0 for match in matches
+        ]  # each is a tail, and follows its head and board
+        which = np.array(last_groups) // 3 - 1
         starts, ends = (np.fromiter(map(edge, matches), np.int64) for edge in (re.Match.start, re.Match.end))
         heights = np.array([height for _, height in patterns])[which]
         skipped, gap_starts = np.zeros(len(matches), dtype=np.int64), np.r_[done, ends[:-1]]
@@ -145,7 +156,7 @@ def _runs(text: str, line: int, patterns: list[tuple[str, int]], rest: list[Row]
             skipped[at] = text.count("\n", gap_starts[at], starts[at])
         lines = line + np.cumsum(skipped + heights) - heights
 
-        lots = lots_of(list(map(re.Match.group, matches, (2 * which + 1).tolist())))
+        lots = lots_of(list(map(re.Match.group, matches, (3 * which + 2).tolist())))
         sound = np.zeros(len(matches), dtype=np.bool_)
         for lot in lots:
             sound[lot.rows] = True
@@ -155,11 +166,12 @@ def _runs(text: str, line: int, patterns: list[tuple[str, int]], rest: list[Row]
         run_of, taken = np.cumsum(~inner) * len(patterns) + which, np.zeros_like(inner)
         for lot in lots:
             members = np.flatnonzero(inner[lot.rows])
-            for some in (members[rows] for rows in rows_by_kind(run_of[lot.rows[members]]) if len(rows) > 2):
+            for some in (members[rows] for _, rows in groups(run_of[lot.rows[members]]) if len(rows) > 2):
                 rows = lot.rows[some]
                 taken[rows[1:]] = True
-                tails = [matches[at][groups[at]] for at in rows.tolist()]
-                yield _Run(Lot(rows, lot.numbers[some]), lines[rows], int(heights[rows[0]]), tails)
+                alike, tail = [matches[at] for at in rows.tolist()], last_groups[rows[0]]
+                sides = [match[tail - 2] for match in alike], [match[tail] for match in alike]
+                yield _Run(Lot(rows, lot.numbers[some]), lines[rows], int(heights[rows[0]]), *sides)
         for at in np.flatnonzero(~taken).tolist():
             rest += _rows(text[gap_starts[at] : ends[at]], int(lines[at] - skipped[at]))
         done, line = int(ends[-1]), int(lines[-1] + heights[-1])
@@ -180,12 +192,23 @@ def _add_runs(runs: list[_Run], ledger: Ledger) -> bool:
             return False
         if (boards := run.lot.read_like(0, reading.result)) is None:
             return False
-        lines, detail = run.lines[1:], reading.detail
-        tails = run.tails[1:] if detail.note == note_of(normalise(run.tails[0])) != "" else [""] * len(lines)
-        kinds, notes = numbered_kinds(tails)
-        details = [replace(detail, note=note_of(normalise(note))) if note else detail for note in notes]
-        goals = [reading.goals] * len(details)
-        ledger.blocks.append(Block(lines, lines * 0, reading.result.size, boards[1:], kinds, details, goals))
+        lines, (kinds, details) = run.lines[1:], _details(run, reading.detail)
+        sources, goals = Places(ledger.hints.prefix, lines), [reading.goals] * len(details)
+        stack = Stack(sources, reading.result.size, boards[1:], kinds, details, goals)
+        ledger.blocks.append(Block(stack, lines * 0))
         for line in titles.intersection(own_lines):
             ledger.notices[TITLES] += (lines + line - top).tolist()
     return True
+
+
+def _details(run: _Run, example: Detail) -> tuple[Counts, list[Detail]]:
+    """The details of the records after the example, which differ from it only in their labels and notes."""
+    heads = "\n".join(run.heads[1:]).translate(_DIGITS_ALIKE).split("\n")
+    kinds, sides = numbered_kinds([*zip(heads, run.tails[1:], strict=True)])
+    has_note = example.note == note_of(normalise(run.tails[0])) != ""
+    texts = [
+        (label_of_line(head, tail) or example.label, note_of(normalise(tail)) if has_note else example.note)
+        for head, tail in sides
+    ]
+    merged, different = numbered_kinds(texts)
+    return merged[kinds], [replace(example, label=label, note=note) for label, note in different]

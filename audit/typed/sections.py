@@ -9,7 +9,8 @@ import numpy as np
 
 from audit.messages import Message
 from audit.puzzle.board import MAX_SIDE, Board
-from audit.readings.values import TYPED, Detail, Reading
+from audit.readings.found import Reading
+from audit.readings.values import Detail
 from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS, long_cells
 from audit.typed.ledger import Ledger
 from audit.typed.prose.items import SEPARATORS
@@ -173,7 +174,7 @@ class _Section:
         if any(header.names[family.columns[0]].isdecimal() for family in header.families):
             ledger.notices[_NUMBERED_HEADER].append(self.title[0])
         table = Table(header, plan, ledger)
-        cells = (table.board_in(text, None) for slot in plan.boards for text in texts_in(slot, rows[:40]))
+        cells = (table.board_in(text) for slot in plan.boards for text in texts_in(slot, rows[:40]))
         says_how_to_read = header.roles.keys() & {"read_by", *SHAPE_ROLES} and plan.boards
         if not says_how_to_read and not any(
             cell and isinstance(cell.result, Board) and cell.result.size.cells > 4 for cell in cells
@@ -196,7 +197,7 @@ class _Section:
                 self.prose.ledger.state(
                     line, stated_goals(fields[GOAL], self.prose.ledger.hints.source(line))
                 )
-            if (detail := detail_of(fields)) is not TYPED:
+            if (detail := detail_of(fields)) != detail_of({}):
                 self.prose.details[line] = detail
             text = self._drawn(row, kept_roles=(BOARD, GOAL))
         self.prose.add(line, text + "\n")

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from audit.puzzle.board import Board
-from audit.readings.values import Doubt, Sighting
+from audit.readings.values import Doubt, Sighting, renamed
 from audit.vision.cells.grid import Grid
 from audit.vision.checks.choice import TWO_BOARDS, firm_clash
 from audit.vision.checks.surroundings import OUT_OF_PLACE, PART_OF_MORE
@@ -46,18 +45,11 @@ def adopt(
         return
     for pairs, as_shown in numberings.items():
         of_goal, *matches = (
-            m and replace(_renumbered(m, dict(pairs)), as_shown=as_shown) for m in (of_goal, *matches)
+            m and replace(m, result=renamed(m.result, dict(pairs)), as_shown=as_shown, inferred_goal=None)
+            for m in (of_goal, *matches)
         )
     goal.seen = of_goal or goal.seen
     for job, match in zip(shots, matches, strict=True):
         if match and not board_in(job.seen):
             job.seen = match
         job.is_final |= (has_labels and not numberings) or bool(match and match.quads and board_in(of_goal))
-
-
-def _renumbered(match: Sighting, numbers: dict[int, int]) -> Sighting:
-    if isinstance(result := match.result, Board):
-        return replace(match, result=Board(result.size, tuple(numbers[piece] for piece in result.tiles)))
-    words = {f"{piece}{mark}": f"{number}{mark}" for piece, number in numbers.items() for mark in ("", "?")}
-    best = tuple(tuple(words.get(word, word) for word in row) for row in result.best)
-    return replace(match, result=replace(result, best=best))

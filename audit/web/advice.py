@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from audit.analysis.result import Audit
-from audit.messages import Message, listed
-from audit.puzzle.goals import goal_title
+from audit.messages import Message
 
 _MARK_IT = Message(
     "page-advice-no-board", "no board was found: if there is one, use Mark the corners, or type it"
@@ -77,10 +76,13 @@ IN_PLACE_OF = {
         goal="",
         first="",
     ),
-    "head-numbering": Message(
-        "page-advice-numbering",
-        "some boards fail if 0 is the blank, and all pass if the highest number is. "
-        "If 0 is the blank, take the second look at them",
+    "advice-goal": Message(
+        "page-advice-goal",
+        "Solve one game to see its goal. If it is none of these, type or paste it under Goal.",
+    ),
+    "advice-picture": Message("page-advice-picture", "If it is not, paste the solved picture under Goal."),
+    "advice-typed-once": Message(
+        "page-advice-typed-once", "Take the second look at each failing board below, which settles it."
     ),
     "head-biased-strict": Message(
         "page-advice-biased",
@@ -121,16 +123,9 @@ def goal_advice(audit: Audit) -> Iterator[Message]:
                 "If the game has only one, choose it again under Goal.",
                 size=result.size,
             )
-        if result.rests_on_assumed_goal and not audit.unread_goals:
+        if result.rests_on_assumed_goal and not (audit.unread_goals or audit.questions):
             yield Message(
                 "page-advice-assumed",
                 "The {size} goal is only assumed. Choose it under Goal.",
                 size=result.size,
             )
-            if result.all_fail and (others := result.suggestions.other_goals):
-                yield Message(
-                    "page-advice-other-goals",
-                    "Every {size} board would pass if the goal were {names}.",
-                    size=result.size,
-                    names=listed(map(goal_title, others), "or"),
-                )

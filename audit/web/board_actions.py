@@ -8,11 +8,12 @@ from audit.messages import AuditError, Message, sentences
 from audit.pipeline.judge import FAILING, TYPOS, as_written
 from audit.pipeline.second_look import settle, why_look_again
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Detail, Doubt, StatedGoal
+from audit.readings.claims import GoalClaim
+from audit.readings.values import Detail, Doubt
 from audit.typed import exactly_as_written, normalise
 from audit.web import changes, goals
 from audit.web.folder import Folder
-from audit.web.forms import Answer, Form, entry_named, goals_in, item_named
+from audit.web.forms import Answer, Form, goals_in, item_named
 from audit.web.items import Item
 from audit.web.outcomes import (
     GOAL_SET,
@@ -29,28 +30,33 @@ _ID = re.compile(r"k[0-9a-z]{1,40}")
 def add_board(folder: Folder, form: Form) -> Answer:
     trial = _typed(folder, form["board"])
     key = form.get("id", "")
-    entry = folder.log().add(_text(trial), key=key if _ID.fullmatch(key) else "")
+    entry = folder.store.log().add(_text(trial), key=key if _ID.fullmatch(key) else "")
     recorded = Message("page-recorded", "Recorded {board}.", board=entry.board)
     return _after_typing(folder, entry.key, recorded)
 
 
 def confirm_board(folder: Folder, form: Form) -> Answer:
-    item = entry_named(folder, form)
+    item = item_named(folder, form["key"])
     earlier, shape = form["typings"].split("\n"), item.size
     again = _typed(folder, form["again"], shape)
     result = settle([folder.judge().typed(text) for text in earlier], again, form["top_right"])
     if not result.kept:
         typings = "\n".join([*earlier, _text(again)])
-        return {**_about(item), **_look(item, typings), "message": result.message, "problem": True}
+        return {
+            "key": item.key,
+            "look": second_look(item, typings),
+            "message": result.message,
+            "problem": True,
+        }
     changes.set_board(folder, item, result.kept.result, result.kept.detail.as_shown, result.confirmed)
     item = item_named(folder, item.key)
-    return {**_about(item), "message": sentences(result.message, outcome(item))}
+    return {"key": item.key, "message": sentences(result.message, outcome(item))}
 
 
 def correct(folder: Folder, form: Form) -> Answer:
     item = item_named(folder, form["key"])
     if item.is_goal and item.entry:
-        assert isinstance(item.found, StatedGoal)
+        assert isinstance(item.found, GoalClaim)
         goals.change_row(folder, item, goals_in(folder, form["board"], item.found.size))
         return {"message": GOAL_SET}
     if item.has_image:
@@ -60,7 +66,7 @@ def correct(folder: Folder, form: Form) -> Answer:
         result, as_shown = typed.result, typed.detail.as_shown
     trial = folder.judge().reading(result, Detail(confirmed=True))
     if item.is_goal:
-        goals.check(folder, [StatedGoal("", result, result.size)])
+        goals.check(folder, [GoalClaim("", result, result.size)])
     elif trial.verdict in TYPOS and not isinstance(result, Board):
         raise AuditError(trial.reason)
     if question := _question_before_saving(item, trial, form):
@@ -69,12 +75,10 @@ def correct(folder: Folder, form: Form) -> Answer:
     now = Message(
         "page-corrected", "Saved {name} as {board}.", name=title(item), board=as_written(result, as_shown)
     )
-    if item.is_goal:
-        goals.forget_rows(folder, item)
     if item.has_image or str(result) != str(item.result):
         changes.set_board(folder, item, result, as_shown, confirmed=False)
-    if item.is_goal and item.file:
-        goals.choose_from(folder, item.file, part=item.part)
+    if item.is_goal:
+        goals.follow(folder, item)
         return {"message": now}
     if item.has_image:
         return {"message": sentences(now, outcome(item_named(folder, item.key)))}
@@ -83,10 +87,9 @@ def correct(folder: Folder, form: Form) -> Answer:
 
 def restore_first_reading(folder: Folder, form: Form) -> Answer:
     item = item_named(folder, form["key"])
-    goals.forget_rows(folder, item)
     changes.restore_first_reading(folder, item)
-    if item.is_goal and item.file:
-        goals.choose_from(folder, item.file, part=item.part)
+    if item.is_goal:
+        goals.follow(folder, item)
     return {"message": Message("page-reverted", "Put back the first reading of {name}.", name=title(item))}
 
 
@@ -105,30 +108,23 @@ def _question_before_saving(item: Item, trial: Trial, form: Form) -> Answer | No
     is_impossible = trial.verdict is Verdict.MALFORMED and not fits
     if is_impossible and item.has_image and not item.is_goal and not form.get("impossible"):
         message = sentences(Message("page-not-saved", "not saved: {cause}", cause=trial.reason))
-        return {"message": message, "problem": True, "ask": "impossible", "impossible": True}
+        return {"message": message, "problem": True, "ask": "impossible"}
     return None
 
 
 def _after_typing(folder: Folder, key: str, done: Message) -> Answer:
     item = item_named(folder, key)
     if may_be_the_goal(item, folder.state().items):
-        return {**_about(item), "message": sentences(done, outcome(item), IS_IT_THE_GOAL)}
+        return {"key": item.key, "message": sentences(done, outcome(item), IS_IT_THE_GOAL)}
     if item.trial and not item.detail.confirmed:
         trial = folder.judge().typed(_text(item.trial).replace("?", ""))
         if trial.verdict in FAILING:
-            return {**_about(item), **_look(item, _text(trial)), "message": why_look_again(trial)}
-    return {**_about(item), "message": sentences(done, outcome(item))}
-
-
-def _about(item: Item) -> Answer:
-    return {
-        "key": item.key,
-        **({"entry": {"trial": item.entry.trial, "board": item.entry.board}} if item.entry else {}),
-    }
-
-
-def _look(item: Item, typings: str) -> Answer:
-    return {"typings": typings, "look": second_look(item, typings)}
+            return {
+                "key": item.key,
+                "look": second_look(item, _text(trial)),
+                "message": why_look_again(trial),
+            }
+    return {"key": item.key, "message": sentences(done, outcome(item))}
 
 
 def _tiles(result: Board | Doubt) -> list[str]:

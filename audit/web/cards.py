@@ -4,15 +4,15 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from audit.analysis.goals import goal_fault
 from audit.analysis.verdicts import Verdict
+from audit.goals.unread import goal_fault
 from audit.messages import Message, sentences, short
 from audit.pipeline.judge import as_written
 from audit.puzzle.board import BLANK, Board
 from audit.puzzle.goals import goal_title
-from audit.readings.values import Authority, Doubt, Labels, StatedGoal
+from audit.readings.claims import GoalClaim
+from audit.readings.values import Doubt, Labels
 from audit.report.drawing import labels
-from audit.typed import goal_text
 from audit.web.advice import for_the_page
 from audit.web.items import Inventory, Item
 from audit.web.outcomes import is_undecided, may_be_the_goal, second_look, title
@@ -56,18 +56,11 @@ class Card:
         points = [(float(x), float(y)) for x, y in found] if found else None
         return {"key": self.item.key, "rows": rows, "cols": cols, "found": points}
 
-    @property
-    def stored_goal(self) -> str:
-        """Its text, if it is a goal that format 1 keeps in corrections.json."""
-        goal = self.item.found
-        is_stored = isinstance(goal, StatedGoal) and goal.authority is Authority.PAGE and not self.item.file
-        return goal_text(goal) if isinstance(goal, StatedGoal) and is_stored else ""
-
 
 def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Card:
     """`standing` says whether a goal is in force."""
     detail, trial, result = item.detail, item.trial, item.result
-    fault = goal_fault(item.found) if isinstance(item.found, StatedGoal) else None
+    fault = goal_fault(item.found) if isinstance(item.found, GoalClaim) else None
     question = "in-order" if may_be_the_goal(item, items) else "shuffled" * is_undecided(item, items)
     if question:
         tone, badge = "question", Message("page-badge-question", "goal or deal")

@@ -4,7 +4,6 @@ Each change states how a thing is to be, and never a step from how it was, so it
 """
 
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
 from audit.inputs.decided import part_key
@@ -12,7 +11,7 @@ from audit.messages import AuditError, Message
 from audit.pipeline.judge import FAILING, as_written
 from audit.puzzle.board import Board
 from audit.readings.values import Doubt, Labels
-from audit.store.corrections import CORRECTIONS_NAME, editing_corrections
+from audit.store.corrections import CORRECTIONS_NAME, Decision
 from audit.store.log import Logbook
 from audit.store.stamps import content_key
 from audit.web.folder import Folder
@@ -64,26 +63,17 @@ def decide(folder: Folder, target: Item | File, **change: Any) -> None:
         new = replace(new, first_reading=first)
         if target.part:
             key = part_key(target.found)
-            alike = (part for part, other in items.part_keys(file).items() if other == key)
+            alike = (part.place for part in items.parts(file) if part.key == key)
             new = replace(
                 new, part=target.part, part_key=key, part_copies=tuple(sorted({*alike} - {target.part}))
             )
-    new = replace(new, **change, time=datetime.now().isoformat(" ", "seconds"))
-    with editing_corrections(folder.inside(CORRECTIONS_NAME).parent) as corrections:
-        kept = [decision for decision in corrections.decisions if decision != old]
-        if "board" in change and not new.part:  # one image has one reading, whichever copy was mended
-            kept = [
-                replace(each, board="") if (each.sha256, each.part) == (sha256, "") else each for each in kept
-            ]
-        corrections.decisions = [decision for decision in (*kept, new) if decision.says_something]
+    folder.store.decide(old, replace(new, **change))
     # A folder below may have been served by itself.
-    if file.source.folder and file.source.folder != folder.path and old.says_something:
-        below = folder.inside(f"{file.source.folder.relative_to(folder.path)}/{CORRECTIONS_NAME}")
-        if below.exists():
-            with editing_corrections(below.parent) as corrections:
-                corrections.decisions = [decision for decision in corrections.decisions if decision != old]
+    below = file.source.folder
+    if below and below != folder.path and old.says_something and (below / CORRECTIONS_NAME).exists():
+        replace(folder.store, folder=below).decide(old, Decision())
 
 
 def _log_of(folder: Folder, item: Item) -> Logbook:
     assert item.file
-    return folder.log(item.file.source.path)
+    return folder.store.log(item.file.source.path)

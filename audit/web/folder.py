@@ -21,7 +21,7 @@ from audit.pipeline.judge import Judge
 from audit.readings.collection import Readings
 from audit.report.write import write_reports
 from audit.store.files import make_folder
-from audit.store.log import Logbook, log_of
+from audit.store.folder import Store
 from audit.store.own_reports import is_report
 from audit.store.stamps import Stamp, stamp
 from audit.vision.libraries import needing_image_libraries
@@ -57,7 +57,10 @@ class Folder:
         self.progress: tuple[Message, int, int | None] | None = None  # of the reading that is under way
         self._cache, self._start = ReadCache(), secrets.token_hex(8)
         self._written: dict[Path, Stamp] | None = None  # while held: where the request may write
-        self._state = State("", self.path, log_of(self.path))
+        self.store = Store(self.path, before_writing=self._watch)
+        self._state = State("", self.path, self.store.own_log)
+        with suppress(AuditError):  # the page says what is wrong with the folder
+            self.store.migrate()
         # A mistyped --goal stops the command, since the page cannot mend it.
         request.judge(request.read(Sources()))
 
@@ -99,7 +102,7 @@ class Folder:
             return self._state
 
     def _audited(self, version: str) -> State:
-        state = State(version, self.path, log_of(self.path))
+        state = State(version, self.path, self.store.own_log)
         try:
             with needing_image_libraries():
                 state.sources = find_sources([self.path])
@@ -125,28 +128,15 @@ class Folder:
             is_due = afresh or not state.is_reported
             if is_due and state.audit is not None and (len(state.audit) or folder.exists()):
                 try:
-                    write_reports(state.audit, self.inside(REPORT_FOLDER))
+                    write_reports(state.audit, self.store.inside(REPORT_FOLDER))
                     state.is_reported, state.error = True, None
                 except AuditError as error:
                     state.error = error.message
             return state
 
-    def inside(self, name: str) -> Path:
-        """A path to write to. A link that leads out of the folder is refused."""
-        path = self.path / name
-        if not path.resolve().is_relative_to(self.path.resolve()):
-            raise AuditError(
-                Message(
-                    "page-link-outside", "{path}: this is a link to somewhere outside the folder", path=path
-                )
-            )
+    def _watch(self, path: Path) -> None:
         if (written := self._written) is not None:
             written.setdefault(path, stamp(path))
-        return path
-
-    def log(self, path: Path | None = None) -> Logbook:
-        """One of its logs, to write to: by default, the one that holds its goal and takes its new boards."""
-        return Logbook(self.inside(str((path or log_of(self.path)).relative_to(self.path))))
 
     def judge(self) -> Judge:
         state = self.state()

@@ -6,7 +6,7 @@ from typing import Any
 
 from audit.messages import AuditError
 from audit.puzzle.board import Size
-from audit.readings.values import StatedGoal
+from audit.readings.claims import GoalClaim
 from audit.typed import stated_goals
 from audit.web.folder import Folder
 from audit.web.items import Item
@@ -22,16 +22,7 @@ def item_named(folder: Folder, key: str) -> Item:
     return state.items.find_item(key)
 
 
-def entry_named(folder: Folder, form: Form) -> Item:
-    """By its key, or by its number and its board."""
-    if "key" in form:
-        return item_named(folder, form["key"])
-    wanted = form["trial"], form["board"]
-    rows = [entry for entry in folder.log().entries() if (entry.trial, entry.board) == wanted]
-    return item_named(folder, max(reversed(rows), key=lambda entry: not entry.set_aside).key if rows else "")
-
-
-def goals_in(folder: Folder, text: str, size: Size | None) -> list[StatedGoal]:
+def goals_in(folder: Folder, text: str, size: Size | None) -> list[GoalClaim]:
     """`size` limits a name to it, and shapes a board that is typed on one line."""
     return [
         replace(goal, size=goal.size or size) if isinstance(goal.goal, str) else goal

@@ -12,12 +12,14 @@ import numpy as np
 
 from audit.analysis.result import VERDICTS, Audit, Trial
 from audit.analysis.verdicts import Verdict
-from audit.inputs.decided import ARCHIVE, Decisions, names_in, part_key, part_of, place_of
+from audit.inputs.decided import ARCHIVE, Decisions, Part, names_in, part_key, part_of
 from audit.inputs.source import Source, Sources
 from audit.messages import AuditError, Message
 from audit.puzzle.board import Board, Size
+from audit.readings.claims import Authority, GoalClaim
 from audit.readings.collection import Readings
-from audit.readings.values import Detail, Doubt, Reading, StatedGoal
+from audit.readings.found import Reading
+from audit.readings.values import Detail, Doubt
 from audit.store.corrections import Decision
 from audit.store.log import Entry, Logbook, is_log
 from audit.store.stamps import content_key
@@ -28,29 +30,29 @@ class File:
     source: Source
     name: str  # its path from the folder
     positions: range = range(0)  # of its trials
-    others: list[Reading | StatedGoal] = field(default_factory=list)  # its goals, and what is set aside
+    others: list[Reading | GoalClaim] = field(default_factory=list)  # its goals, and what is set aside
     archive: "File | None" = None  # the ZIP that it lies in
 
     @property
     def key(self) -> str:
-        return "f" + _hashed(self.name)
+        return "f" + hashed(self.name)
 
 
 @dataclass(frozen=True)
 class Item:
     key: str
-    found: Reading | StatedGoal
+    found: Reading | GoalClaim
     file: File | None  # a goal from the command line or a protocol has none
     trial: Trial | None = None
     entry: Entry | None = None  # its row, if its file is a log
 
     @property
     def is_goal(self) -> bool:
-        return isinstance(self.found, StatedGoal)
+        return isinstance(self.found, GoalClaim)
 
     @property
     def result(self) -> Board | Doubt | str:
-        return self.found.goal if isinstance(self.found, StatedGoal) else self.found.result
+        return self.found.goal if isinstance(self.found, GoalClaim) else self.found.result
 
     @property
     def size(self) -> Size | None:
@@ -66,12 +68,12 @@ class Item:
 
     @property
     def part(self) -> str:
-        return part_of(self.file.source, self.found) if self.file else ""
+        return part_of(self.file.source, self.found).place if self.file else ""
 
     @property
     def name(self) -> str:
         """Its place in the folder, such as `03.png` or `boards.txt:7`."""
-        return self.file.name + self.part if self.file else place_of(self.found)
+        return self.file.name + self.part if self.file else str(self.found.source)
 
 
 class Inventory:
@@ -81,12 +83,13 @@ class Inventory:
         self._sources, self._readings, self._audit = sources, readings, audit
         self.files = [File(source, name) for name, source in names_in(root, sources.found).items()]
         self._by_name = {file.source.name: file for file in self.files if file.source.name}
-        ends = [*(span.start for span in readings.spans[1:]), len(readings)]
-        for span, end in zip(readings.spans, ends, strict=True):
+        starts = np.searchsorted(readings.order, [span.start for span in readings.spans]).tolist()
+        for span, start, end in zip(readings.spans, starts, [*starts[1:], len(readings)], strict=True):
             if span.name in self._by_name:
-                self._by_name[span.name].positions = range(span.start, end)
-        self._others: list[Reading | StatedGoal] = [*readings.goals, *readings.set_aside_goals]
-        self._others += readings.set_aside
+                self._by_name[span.name].positions = range(start, end)
+        is_removed = readings.left_out.where(lambda detail: detail.set_aside and not detail.ignored)
+        self.removed = [*map(readings.left_out.reading, np.flatnonzero(is_removed).tolist())]
+        self._others: list[Reading | GoalClaim] = [*readings.goals, *readings.set_aside_goals, *self.removed]
         for found in self._others:
             if file := self._file_of(found):
                 file.others.append(found)
@@ -102,17 +105,14 @@ class Inventory:
 
     def trial(self, position: int) -> Item:
         assert self._audit is not None
-        trial = self._audit.trial(position)
         # The audit marks a misread's tiles, and a decision must know the board as it was read.
-        found = self._readings.doubts.get(position, trial.result)
-        if isinstance(found, Doubt) and position not in self._readings.doubts:
-            found = self._in_order[position].result
-        return self.item(Reading(trial.source, found, trial.detail), trial)
+        return self.item(self._readings.reading(position), self._audit.trial(position))
 
     @cached_property
     def goals(self) -> list[Item]:
         """Those that are set aside too."""
-        return [self.item(found) for found in self._others if isinstance(found, StatedGoal)]
+        claims = (found for found in self._others if isinstance(found, GoalClaim))
+        return [self.item(claim) for claim in claims if claim.authority is not Authority.ANSWER]
 
     def of_file(self, file: File) -> Iterator[Item]:
         yield from map(self.item, file.others)
@@ -140,7 +140,7 @@ class Inventory:
         images = (file.source.name for file in self.files if len(key) == 64 and self._image_key(file) == key)
         place = next(rows, None) or next(images, None)
         for position, source in enumerate(self._readings.sources if self._audit is not None else ()):
-            likely = source == place if place else key.startswith(f"p{_hashed(source)}")
+            likely = source == place if place else key.startswith(f"p{hashed(source)}")
             if likely and (item := self.trial(position)).key == key:
                 return item
         raise AuditError(Message("page-item-gone", "that is no longer in the folder"))
@@ -152,24 +152,24 @@ class Inventory:
             return Decision()
         if isinstance(target, File) or not target.part:
             return self._decisions.about_file(file.source)
-        parts = self._decisions.about_parts(file.source, lambda: self.part_keys(file))
-        return parts.get(target.part, Decision())
+        decisions = self._decisions.about_parts(file.source, lambda: self.parts(file))
+        return decisions.get(part_of(file.source, target.found), Decision())
 
-    def part_keys(self, file: File) -> dict[str, str]:
-        trials = (self._in_order[position] for position in file.positions)
-        return {part_of(file.source, found): part_key(found) for found in (*trials, *file.others)}
+    def parts(self, file: File) -> dict[Part, None]:
+        trials = map(self._readings.reading, file.positions)
+        return dict.fromkeys(part_of(file.source, found) for found in (*trials, *file.others))
 
     def copies(self, file: File) -> list[File]:
         return [other for other in self._by_content[content_key(file.source.path)] if other is not file]
 
-    def item(self, found: Reading | StatedGoal, trial: Trial | None = None) -> Item:
-        place, file = place_of(found), self._file_of(found)
+    def item(self, found: Reading | GoalClaim, trial: Trial | None = None) -> Item:
+        place, file = str(found.source), self._file_of(found)
         entry = self._entries.get(place)
         if entry and bool(entry.board) == isinstance(found, Reading):
             return Item(entry.key, found, file, trial, entry)
         if file and place == file.source.name and found.detail.image:
             return Item(self._image_key(file), found, file, trial)
-        return Item(f"p{_hashed(place)}{_hashed(part_key(found))}", found, file, trial)
+        return Item(f"p{hashed(place)}{hashed(part_key(found))}", found, file, trial)
 
     def _image_key(self, file: File) -> str:
         """The SHA-256 of its bytes. A copy has a key of its own, so that the two are never confused."""
@@ -178,8 +178,8 @@ class Inventory:
             return content
         return hashlib.sha256(f"{content}{file.name}".encode(errors="replace")).hexdigest()
 
-    def _file_of(self, found: Reading | StatedGoal) -> File | None:
-        place = place_of(found)
+    def _file_of(self, found: Reading | GoalClaim) -> File | None:
+        place = str(found.source)
         ends = [len(place), *reversed([mark.start() for mark in re.finditer(r"[^\w.]", place)])]
         return next(filter(None, (self._by_name.get(place[:end]) for end in ends)), None)
 
@@ -203,13 +203,9 @@ class Inventory:
         return files
 
     @cached_property
-    def _in_order(self) -> list[Reading]:
-        return self._readings.in_order()
-
-    @cached_property
     def _decisions(self) -> Decisions:
         return Decisions(self._sources)
 
 
-def _hashed(text: str) -> str:
+def hashed(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]

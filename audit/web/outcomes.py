@@ -1,12 +1,14 @@
 """What a board or a file comes to, in words, and what must still be asked about it."""
 
-from audit.analysis.goals import goal_fault
 from audit.analysis.verdicts import Verdict
+from audit.goals.unread import goal_fault
 from audit.messages import Message, Plural, joined, listed, sentences, short, words
 from audit.pipeline.judge import FAILING, TYPOS
 from audit.puzzle.board import Board
 from audit.puzzle.goals import is_in_order
-from audit.readings.values import Authority, Doubt, Reading, StatedGoal
+from audit.readings.claims import Authority, GoalClaim
+from audit.readings.found import Reading
+from audit.readings.values import Doubt
 from audit.report.one_board import verdict_line
 from audit.store.corrections import UNDECIDED
 from audit.web.advice import for_the_page
@@ -23,9 +25,9 @@ def title(target: Item | File) -> Message | str:
         return Message(
             "page-trial", "trial {number} ({name})", number=target.trial.number, name=short(target.name, 120)
         )
-    if isinstance(target, Item) and isinstance(target.found, StatedGoal) and not target.file:
+    if isinstance(target, Item) and isinstance(target.found, GoalClaim) and not target.file:
         given = target.found.authority < Authority.PAGE
-        return Message("page-given-goal", "given at the start") if given else target.found.origin
+        return Message("page-given-goal", "given at the start") if given else target.found.source
     return short(target.name, 120)
 
 
@@ -51,7 +53,7 @@ def outcome(item: Item) -> Message:
     """What a board comes to, in a sentence or two."""
     if item.detail.set_aside:
         return Message("page-outcome-removed", "It is left out of the audit.")
-    if isinstance(item.found, StatedGoal):
+    if isinstance(item.found, GoalClaim):
         if goal_fault(item.found):
             return Message("page-outcome-goal-unread", "It is meant as the goal, but is not read yet.")
         size = item.found.size
@@ -83,7 +85,7 @@ def file_outcome(file: File, items: Inventory, brief: bool = False) -> tuple[Mes
         Message("page-tally", "{n:,} {verdict}", n=n, verdict=verdict.message)
         for verdict, n in counts.items()
     ]
-    goals = sum(isinstance(found, StatedGoal) and not found.detail.set_aside for found in file.others)
+    goals = sum(isinstance(found, GoalClaim) and not found.detail.set_aside for found in file.others)
     removed = sum(isinstance(found, Reading) for found in file.others)
     return sentences(
         joined(": ", boards, listed(tally) if tally else None),

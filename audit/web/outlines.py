@@ -2,7 +2,7 @@
 
 from audit.messages import AuditError, Message, sentences
 from audit.puzzle.board import Size
-from audit.store.corrections import CORRECTIONS_NAME, MarkedOutline, editing_corrections
+from audit.store.corrections import MarkedOutline
 from audit.store.stamps import content_key
 from audit.web.folder import Folder
 from audit.web.forms import Answer, Form
@@ -20,17 +20,13 @@ def set_outline(folder: Folder, form: Form) -> Answer:
     points = [(round(x * width, 1), round(y * height, 1)) for x, y in _corners(form["corners"])]
     sha256 = content_key(item.detail.image) if item.detail.image else ""
     mark = MarkedOutline(sha256, tuple(value for point in points for value in point), str(size), int(blank))
-    with editing_corrections(folder.inside(CORRECTIONS_NAME).parent) as corrections:
-        others = [other for other in corrections.outlines if other.sha256 != sha256]
-        # The last serves the unmarked deals, and a goal is often framed in another way than they are.
-        corrections.outlines = [mark, *others] if item.is_goal else [*others, mark]
+    folder.store.mark(mark, for_the_others=not item.is_goal)  # a goal is often framed in another way
     saved = Message("page-corners-saved", "The corners are saved for this folder.")
     return {"message": sentences(saved, outcome(folder.state().items.find_item(item.key)))}
 
 
 def clear_outlines(folder: Folder, form: Form) -> Answer:
-    with editing_corrections(folder.inside(CORRECTIONS_NAME).parent) as corrections:
-        corrections.outlines = []
+    folder.store.forget_outlines()
     return {"message": Message("page-corners-cleared", "The marked corners are forgotten.")}
 
 

@@ -38,7 +38,7 @@ def listen(folder: Folder, port: int, chosen_language: str | None = None) -> Bas
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     if not port:
         with suppress(OSError, ValueError, OverflowError, AuditError):
-            return _server(folder, int(folder.inside(_PORT_NOTE).read_bytes()), chosen_language)
+            return _server(folder, int(folder.store.inside(_PORT_NOTE).read_bytes()), chosen_language)
     try:
         server = _server(folder, port, chosen_language)
     except OSError as error:
@@ -51,7 +51,7 @@ def listen(folder: Folder, port: int, chosen_language: str | None = None) -> Bas
             )
         ) from error
     with suppress(OSError, AuditError):
-        folder.inside(_PORT_NOTE).write_bytes(b"%d" % server.port)
+        folder.store.inside(_PORT_NOTE).write_bytes(b"%d" % server.port)
     return server
 
 
@@ -215,6 +215,6 @@ def _add_files(app: Flask, folder: Folder) -> None:
             state = folder.reported(afresh=True)
             if state.error or state.audit is None or not len(state.audit):
                 raise AuditError(state.error or Message("page-no-trials", "there are no trials yet"))
-            path = folder.inside(f"{REPORT_FOLDER}/{name}")
+            path = folder.store.inside(f"{REPORT_FOLDER}/{name}")
             data = io.BytesIO(path.read_bytes() if is_report(path) else abort(404))
         return send_file(data, download_name=name, as_attachment="view" not in request.args)

@@ -20,8 +20,7 @@ from audit.inputs.recordings import MAX_RECORDING_BYTES
 from audit.inputs.screenshots import IMAGE_SUFFIXES, starts_as_image
 from audit.inputs.sources import find_sources
 from audit.messages import AuditError, Message, quoted, sentences
-from audit.pipeline.goal_choice import is_shuffled
-from audit.readings.values import StatedGoal
+from audit.readings.claims import GoalClaim
 from audit.store.corrections import GOAL, UNDECIDED
 from audit.store.files import locked, not_written, replacing
 from audit.store.own_reports import HEAD_BYTES, is_report
@@ -111,12 +110,10 @@ def receive(folder: Folder, stream: IO[bytes], length: int, options: Mapping[str
         try:
             if was_sound and is_new and folder.state().audit is None and (error := folder.state().error):
                 raise AuditError(error)
-            _settle_goals(
-                folder, name, make=as_goal and not is_new, ask="ask" in options, also="also" in options
-            )
+            _settle_goals(folder, name, make=as_goal and not is_new, also="also" in options)
         except AuditError:
             if is_new:  # it would stop the audit of every other file
-                folder.inside(name).unlink()
+                folder.store.inside(name).unlink()
             raise
         items = folder.state().items
         file = _file(folder, name)
@@ -127,25 +124,25 @@ def receive(folder: Folder, stream: IO[bytes], length: int, options: Mapping[str
 
 def save_frame(folder: Folder, data: bytes, stem: str = "deal") -> Path:
     """Save a PNG as the next of deal-001.png, deal-002.png and so on."""
-    with folder.lock, locked(folder.inside("uploads")):
-        path = folder.inside(f"{_numbered(folder, stem)}.png")
+    with folder.lock, locked(folder.store.inside("uploads")):
+        path = folder.store.inside(f"{_numbered(folder, stem)}.png")
         with replacing(path) as file:
             file.write(data)
     return path
 
 
-def _settle_goals(folder: Folder, name: str, make: bool, ask: bool, also: bool) -> None:
+def _settle_goals(folder: Folder, name: str, make: bool, also: bool) -> None:
     """A goal in a new file replaces the old one, but a shuffled one waits for an answer."""
     file = _file(folder, name)
     item = next(folder.state().items.of_file(file), None)
     if item and item.has_image and not item.part and (make or item.is_goal):
-        stated = item.found if isinstance(item.found, StatedGoal) else StatedGoal("", item.result)
-        if ask and is_shuffled(stated) and folder.state().items.decision(item).role != GOAL:
+        stated = item.found if isinstance(item.found, GoalClaim) else GoalClaim("", item.result)
+        if stated.is_shuffled and folder.state().items.decision(item).role != GOAL:
             changes.decide(folder, item, role=UNDECIDED, set_aside=False)
             return
         if make:
             changes.decide(folder, item, role=GOAL, set_aside=False, note="")
-    goals.choose_from(folder, file, also)
+    goals.follow(folder, file, also)
 
 
 def _file(folder: Folder, name: str) -> File:
@@ -156,14 +153,14 @@ def _file(folder: Folder, name: str) -> File:
 
 def _kept(folder: Folder, draft: Path, content: str, given: Path, as_goal: bool) -> tuple[str, bool]:
     """The file's name in the folder, and whether it is new. The same content is not saved twice."""
-    with locked(folder.inside("uploads")):
+    with locked(folder.store.inside("uploads")):
         is_a_goal = as_goal or naming_of(given.name) is Naming.GOAL
         for name, source in names_in(folder.path, find_sources([folder.path]).found).items():
             if content_key(source.path) == content and (is_a_goal or source.naming is not Naming.GOAL):
                 return name, False
         if given.suffix.lower() == ".csv":
-            folder.log().create()  # or a log that was dropped would become the folder's own
-        path = folder.inside(_stem(folder, given, as_goal) + given.suffix.lower())
+            folder.store.log().create()  # or a log that was dropped would become the folder's own
+        path = folder.store.inside(_stem(folder, given, as_goal) + given.suffix.lower())
         try:
             draft.rename(path)
         except OSError as error:
@@ -174,7 +171,7 @@ def _kept(folder: Folder, draft: Path, content: str, given: Path, as_goal: bool)
 @contextmanager
 def _draft(folder: Folder, head: bytes, stream: IO[bytes]) -> Iterator[tuple[Path, str]]:
     """The upload as a hidden file, and its SHA-256. It is never held in memory."""
-    draft, digest = folder.inside(f".{secrets.token_hex(6)}.upload"), hashlib.sha256()
+    draft, digest = folder.store.inside(f".{secrets.token_hex(6)}.upload"), hashlib.sha256()
     try:
         with replacing(draft) as file:
             for chunk in chain([head], iter(partial(stream.read, _CHUNK_BYTES), b"")):

@@ -9,21 +9,22 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from audit.analysis.goals import Goals, goal_fault
 from audit.analysis.result import VERDICTS, Audit
 from audit.analysis.verdicts import Verdict
+from audit.goals.choice import USUAL_SIZES
+from audit.goals.unread import goal_fault
+from audit.goals.winning import Goals
 from audit.messages import AuditError, Message
-from audit.pipeline.goal_choice import USUAL_SIZES
 from audit.pipeline.judge import FAILING, TYPOS
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_name, goal_title, is_in_order
-from audit.readings.values import StatedGoal
+from audit.readings.claims import GoalClaim
 from audit.report.story import headline
-from audit.store.corrections import load_corrections
 from audit.web.advice import for_the_page, goal_advice
+from audit.web.answers import buttons, stored_answers
 from audit.web.cards import Card, Grid, card_of, grid_of, pieces_of
 from audit.web.folder import Folder, State
-from audit.web.goals import read_from, sizes_in_use
+from audit.web.goals import sizes_in_use, stands_for_another
 from audit.web.items import File, Inventory, Item
 from audit.web.outcomes import file_outcome, is_undecided, may_be_the_goal
 
@@ -78,7 +79,7 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
     state = folder.reported()
     audit, items = state.audit, state.items
     in_force = _in_force(folder)
-    goals = [item for item in items.goals if not read_from(state, item)]
+    goals = [item for item in items.goals if not stands_for_another(state, item)]
     live = [_goal_card(item, items, in_force) for item in goals if not item.detail.set_aside]
     removed = _removed(state, goals)
     undecided = [item for item in removed if isinstance(item, Item) and is_undecided(item, items)]
@@ -87,8 +88,7 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
 
     def cards(*verdicts: Verdict) -> Page:
         positions = _positions(audit, verdicts)
-        details = state.readings.details
-        first = sorted(positions[:1000], key=lambda position: details[position].confirmed)[:_MOST_CARDS]
+        first = sorted(positions[:1000], key=lambda at: state.readings.detail(at).confirmed)[:_MOST_CARDS]
         shown = [card_of(item, items) for item in map(items.trial, first) if item.key not in asked_about]
         return Page("", shown, 0, len(positions) - len(first) + len(shown))
 
@@ -106,6 +106,11 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         "error": state.error and for_the_page(state.error),
         "audit": audit,
         "headline": for_the_page(headline(audit)) if audit is not None and judged else None,
+        "asked": [
+            (question.message, [*buttons(state, question)], question.advice and for_the_page(question.advice))
+            for question in (audit.questions[:_MOST_QUESTIONS] if audit is not None else ())
+        ],
+        "answers": stored_answers(folder) if audit is not None else {},
         "advice": list(goal_advice(audit)) if audit is not None else [],
         "changes": [change.message for change in audit.changes[-_MOST_CHANGES:]] if audit is not None else [],
         "notices": [for_the_page(notice) for notice in audit.notices[:20]] if audit is not None else [],
@@ -121,7 +126,7 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         "removed": _page("removed", [each for each in removed if each not in undecided][::-1], asked, row),
         "files": _page("files", _files(items), asked, row),
         "verdicts": VERDICTS,
-        "has_outlines": state.audit is not None and bool(load_corrections(folder.path).outlines),
+        "has_outlines": state.audit is not None and bool(folder.store.corrections().outlines),
     }
 
 
@@ -157,7 +162,7 @@ def _removed(state: State, goals: Sequence[Item]) -> list[Item | File]:
     def is_listed(item: Item) -> bool:
         return item.detail.set_aside and not (item.file and (item.file in gone or item.file.archive in gone))
 
-    trials = map(items.item, state.readings.set_aside[-_MOST_REMOVED:])
+    trials = map(items.item, items.removed[-_MOST_REMOVED:])
     return [*filter(is_listed, goals), *gone, *filter(is_listed, trials)]
 
 
@@ -206,7 +211,7 @@ def _drawn(in_force: Sequence[Goals], items: Inventory) -> Iterator[DrawnGoal]:
 
 
 def _goal_card(item: Item, items: Inventory, in_force: Sequence[Goals]) -> Card:
-    assert isinstance(item.found, StatedGoal)
+    assert isinstance(item.found, GoalClaim)
     rules = any(goal is item.found for goals in in_force for _, goal in goals.stated)
     yields = any(goal is item.found for goals in in_force for _, goal in goals.overruled)
     if goal_fault(item.found) or not (rules or yields):

@@ -22,7 +22,8 @@ def said(messages):
     ("lines", "options", "conclusion"),
     [
         (GOOD, {}, "consistent"),
-        (GOOD + BAD[:1], {}, "faulty"),
+        (GOOD + BAD[:1], {}, "inconclusive"),
+        (GOOD + BAD[:1], {"exact": True}, "faulty"),
         (BAD, {}, "check-goal"),
         (BAD + SMALL, {}, "check-goal"),
         (BAD, {"goals": ["standard"]}, "faulty"),
@@ -112,8 +113,8 @@ def test_reading_by_columns_is_offered_where_it_would_explain_every_failure(audi
 
 
 def test_a_few_boards_typed_once_need_a_second_look_first(audit_of):
-    assert str(next_steps(audit_of([*GOOD, BAD[0]], goals=["standard"]))[0].message).startswith(
-        "Look again at boards.txt:11"
+    assert str(next_steps(audit_of([GOOD[0], BAD[0]], goals=["standard"]))[0].message).startswith(
+        "Look again at boards.txt:2"
     )
     confirmed = audit_of(["board,confirmed", f"{BAD[0]},yes"], goals=["standard"])
     assert [step.message.code for step in next_steps(confirmed)] == ["step-send-proof"]

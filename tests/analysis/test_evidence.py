@@ -7,7 +7,8 @@ import pytest
 from audit.pipeline import Request
 from audit.puzzle.board import Board
 from audit.readings.collection import Readings
-from audit.readings.values import Detail, Reading
+from audit.readings.found import Reading
+from audit.readings.values import Detail
 from audit.report.bug_report import bug_report
 from audit.report.steps import next_steps
 from audit.report.story import headline
@@ -37,7 +38,10 @@ def test_boards_numbered_from_zero_are_asked_about_before_any_blame(audit_of):
     boards = [from_zero(board) for board in deals(12)]
     asked = audit_of(boards, **GOAL)
     assert asked.conclusion == "check-goal"
-    assert "--blank 15" in str(headline(asked))
+    assert [answer.arguments for answer in asked.questions[0].answers] == [
+        ("--blank", "15"),
+        ("--blank", "0"),
+    ]
     assert audit_of(boards, blank=0, **GOAL).conclusion == "faulty"
     stated = audit_of(boards, blank=15, **GOAL)
     assert stated.conclusion == "consistent"

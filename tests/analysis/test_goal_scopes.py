@@ -63,7 +63,7 @@ def verdicts(result):
             "ss",
             "consistent",
         ),
-        ({"d.log": [*EVEN[:2], f"WARN solver cannot reach goal: {ODD[0]}"]}, "ssu", "faulty"),
+        ({"d.log": [*EVEN[:2], f"WARN solver cannot reach goal: {ODD[0]}"]}, "ssu", "inconclusive"),
         ({"d.log": [*ODD[:2], f"INFO the solver reached goal: {SNAIL}"]}, "ss", "consistent"),
         ({"goal.txt": [STANDARD], "d.txt": [EVEN[0], ODD[0]], "solved-it.txt": [SNAIL]}, "su", "faulty"),
         ({"d.txt": EVEN[:2], "solved-it.txt": [ODD[0]]}, "ssu", "check-goal"),
@@ -100,7 +100,7 @@ def test_a_shuffled_screenshot_named_like_a_goal_is_a_trial(root, tmp_path):
         shutil.copy(root / "data/shots" / name, tmp_path / saved_as)
     audit = Request().audit([tmp_path])
     assert sorted(Path(source).name for source in audit.readings.sources) == ["solved-it.png", "solved.png"]
-    assert [Path(goal.origin).name for goal in audit.readings.goals] == ["my goal.png"]
+    assert [Path(goal.source).name for goal in audit.readings.goals] == ["my goal.png"]
     assert sum("If it is the goal, name it goal.png" in str(notice) for notice in audit.notices) == 2
 
 

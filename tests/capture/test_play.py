@@ -6,7 +6,8 @@ from audit.inputs.captured import read_capture
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_name, named_goal
 from audit.puzzle.parity import reaches
-from audit.readings.values import Observation, StatedGoal
+from audit.readings.claims import GoalClaim
+from audit.readings.found import Observation
 from audit.store.capture_note import GivenGoal
 from tests.capture.fake import Game, boards_in, capture
 
@@ -15,9 +16,9 @@ class Played:
     def __init__(self, game, path, **asked):
         self.folder = capture(game, path, play=True, **asked)
         found = list(read_capture(path / "capture.json"))
-        self.won = [goal_name(each.goal) for each in found if isinstance(each, StatedGoal) and each.won]
+        self.won = [goal_name(each.goal) for each in found if isinstance(each, GoalClaim) and each.won]
         self.seen = {str(each.kind): each for each in found if isinstance(each, Observation)}
-        self.said = " ".join(str(each.message) for each in found if not isinstance(each, StatedGoal))
+        self.said = " ".join(str(each.message) for each in found if not isinstance(each, GoalClaim))
 
 
 class Silent(Game):
@@ -186,5 +187,5 @@ def test_a_win_whose_screenshot_is_gone_confirms_nothing(tmp_path):
     Played(Game(), tmp_path)
     next((tmp_path / "played").iterdir()).unlink()
     found = list(read_capture(tmp_path / "capture.json"))
-    assert not any(isinstance(each, StatedGoal) for each in found)
+    assert not any(isinstance(each, GoalClaim) for each in found)
     assert any(each.message.code == "play-win-lost" for each in found)

@@ -100,7 +100,7 @@ def test_a_still_gif_is_an_image(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["a.mkv", "a.gif"])
-def test_a_cut_off_recording_keeps_what_could_be_read_and_says_so(tmp_path, read, name, capfd):
+def test_a_cut_off_recording_keeps_what_could_be_read_and_says_so(tmp_path, read, name):
     film = Film().show(A, 1.2)
     noise = np.random.default_rng(0).integers(0, 255, (HEIGHT, WIDTH, 3), np.uint8)
     film.shots.append((noise, 0.1, None))
@@ -108,15 +108,21 @@ def test_a_cut_off_recording_keeps_what_could_be_read_and_says_so(tmp_path, read
     path.write_bytes(path.read_bytes()[:-20_000])
     readings = read(path)
     assert (trials(readings)[0][1], codes(readings)) == (A, ["recording-cut-off"])
-    assert capfd.readouterr().err == ""
+
+
+def test_the_decoder_keeps_quiet_about_damage(tmp_path, cli, monkeypatch):
+    path = Film().show(A).save(tmp_path / "a.mp4")
+    path.write_bytes(path.read_bytes()[:3000])
+    monkeypatch.delenv("OPENCV_FFMPEG_LOGLEVEL", raising=False)
+    done = cli("run", path, "--out", tmp_path / "out")
+    assert (done.returncode, "moov" in done.stderr) == (3, False)
 
 
 @pytest.mark.parametrize("keep", [0, 30, 3000])
-def test_an_mp4_that_lost_its_index_is_an_unreadable_row(tmp_path, read, keep, capfd):
+def test_an_mp4_that_lost_its_index_is_an_unreadable_row(tmp_path, read, keep):
     path = Film().show(A).save(tmp_path / "a.mp4")
     path.write_bytes(path.read_bytes()[:keep])
     assert codes(read(path)) == ["recording-not-opened"]
-    assert capfd.readouterr().err == ""
 
 
 def test_a_recording_with_no_deal_is_never_an_all_clear(tmp_path, read):

@@ -81,7 +81,7 @@ def test_the_bug_reports_moves_lead_to_the_dead_end(audit_of):
     html = report_html(audit_of([board], goals=["standard"]))
     moves = re.search(r"slide these tiles \(\d+ moves\): ([\d ]+)", html)[1]
     assert str(replay(Board.parse(board), map(int, moves.split()))) == "1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0"
-    assert html.index("Look again before you send this") < html.index("Some new games cannot be solved")
+    assert html.index("Look again at boards.txt:1") < html.index("Some new games cannot be solved")
 
 
 def test_an_assumed_goal_is_said_at_the_top_and_gets_no_bug_report(audit_of):

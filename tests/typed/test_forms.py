@@ -272,7 +272,8 @@ def test_json_boards_know_their_line():
     ],
 )
 def test_a_goal_is_told_from_the_trials(text):
-    assert [str(goal.goal) for goal in readings(text).every_goal] == [FIRST]
+    found = readings(text)
+    assert [str(goal.goal) for goals in (found.goals, *found.row_goals) for goal in goals] == [FIRST]
     assert boards(text) == [A]
 
 

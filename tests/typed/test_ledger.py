@@ -6,8 +6,8 @@ import random
 
 import pytest
 
-from audit.readings.values import Stack
-from audit.typed import read_typed
+from audit.readings.found import Stack
+from audit.typed import Hints, read_typed
 from tests.reading import boards, readings
 from tests.typed.spelling import bracketed, commas, flat, grid
 
@@ -88,7 +88,9 @@ def test_a_long_file_is_read_in_bulk_as_its_records_are_one_by_one(form, monkeyp
     written, wanted = deals(random.Random(1), 400, 4, 0.01)
     text = file_of(form, written)
     monkeypatch.setattr("audit.typed.decoding._BLOCK_CHARACTERS", 5000)
-    stacks = [found for found in read_typed(io.BytesIO(text.encode()), "in") if isinstance(found, Stack)]
+    stacks = [
+        found for found in read_typed(io.BytesIO(text.encode()), "in", Hints()) if isinstance(found, Stack)
+    ]
     assert sum(len(stack.boards) for stack in stacks) > 340
     assert "flagged" in wanted
     assert boards(text) == wanted

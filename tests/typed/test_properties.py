@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from audit.analysis.audit import Rules, analyse
+from audit.analysis.audit import analyse
 from audit.messages import AuditError
 from tests.reading import boards, readings, workbook
 
@@ -161,6 +161,6 @@ def test_no_bytes_crash_a_reader(start, data):
     found = readings(start + data)
     assert len(found.in_order()) == len(found.sources)
     try:
-        assert sum(analyse(found, Rules()).counts.values()) == len(found.sources)
+        assert sum(analyse(found).counts.values()) == len(found.sources)
     except AuditError as error:
         assert "goal" in str(error)

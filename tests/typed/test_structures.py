@@ -121,11 +121,6 @@ def test_a_stated_blank_makes_zero_a_tile(lines):
     (f"INFO deal: {A}\nINFO deal: 3 1", [A, "flagged"]),
     (f"trial,t1,t2,t3,t4,t5,t6,t7,t8,t9\n1,{commas(A)}\n2,2,1,0,3", [A, "flagged"]),
     ("231\n456\n87", ["flagged"]),
-    (f"{A}  (first typed as {B})", [A, "flagged"]),
-    (f"{A}  # was {B}", [A, "flagged"]),
-    (f"Note: I wrote {B} by mistake\n{A}", ["flagged", A]),
-    (f"trial,board,note\n1,{A},first typed as {B}", [A, "flagged"]),
-    (f"{A}\nmoves: {flat(B)}", [A, "flagged"]),
     ("3 1 2/4 _ 6/7 8 5\n3 1 2/4 _ 6/7 0 5\n8 6 7/2 5 4/3 _ 1", [A, "flagged", B]),
     ("C A B/D _ F/G H F", ["flagged"]),
 )
@@ -134,14 +129,28 @@ def test_what_may_be_read_in_two_ways_is_flagged(text, wanted):
 
 
 @cases(
-    (f"{NINE}\n{commas(A)}", "taken as the columns' names, and not as a board (line 1)"),
-    (f"{A}\n# {B}", "a board in a comment was passed over (line 2)"),
-    (f"# 8 6 7\n# 2 5 4\n# 3 0 1\n{A}", "a board in a comment was passed over (line 1)"),
-    (f'{{"board": "{A}", "path": ["{B}", "{C}"]}}', "the boards under 'path' were passed over"),
+    (f"{A}  (first typed as {B})", [B]),
+    (f"{A}  # was {B}", [B]),
+    (f"Note: I wrote {B} by mistake\n{A}", [B]),
+    (f"trial,board,note\n1,{A},first typed as {B}", [B]),
+    (f"{A}\nmoves: {flat(B)}", [B]),
+    (f"{A}\n# {B}", [B]),
+    (f"# 8 6 7\n# 2 5 4\n# 3 0 1\n{A}", [B]),
+    (f'{{"board": "{A}", "path": ["{B}", "{C}"]}}', [B, C]),
 )
-def test_what_is_surely_no_deal_gets_a_notice(text, wanted):
+def test_what_is_probably_no_deal_is_handed_on_as_passed_over(text, wanted):
     assert boards(text) == [A]
-    assert wanted in notices(text)
+    assert [str(one.result) for one in readings(text).left_out.in_order()] == wanted
+
+
+def test_each_board_in_a_run_of_comments_keeps_its_own_line():
+    assert list(readings(f"{A}\n# {B}\n# {C}").left_out.sources) == ["in:2", "in:3"]
+
+
+def test_columns_that_are_named_by_number_get_a_notice():
+    text = f"{NINE}\n{commas(A)}"
+    assert boards(text) == [A]
+    assert "taken as the columns' names, and not as a board (line 1)" in notices(text)
 
 
 def test_a_hidden_sheet_gets_a_notice():
@@ -175,12 +184,12 @@ def test_what_is_not_read_is_named(text, wanted):
 @pytest.mark.parametrize("rows_before", [0, 12_000])
 def test_one_word_shows_the_encoding_wherever_it_stands(note, encoding, rows_before):
     text = "trial,board,note\n" + f"1,{A},\n" * rows_before + f"2,{B},{note}\n"
-    assert readings(text.encode(encoding)).details[-1].note == note
+    assert readings(text.encode(encoding)).in_order()[-1].detail.note == note
 
 
 def test_each_of_two_tables_keeps_its_own_working():
     found = readings(f"board,inversions,,board,inversions\n{A},5,,{B},24")
-    assert [detail.claim.inversions for detail in found.details] == [5, 24]
+    assert [one.detail.own_working.inversions for one in found.in_order()] == [5, 24]
 
 
 def test_a_logs_goal_rows_and_removed_rows_are_no_trials():
@@ -188,7 +197,7 @@ def test_a_logs_goal_rows_and_removed_rows_are_no_trials():
     only_a_goal = readings(f"{header},,{SOLVED},,,shot-001.png")
     assert (len(only_a_goal), [str(one.goal) for one in only_a_goal.goals]) == (0, [SOLVED])
     found = readings(f"{header}1,{A},,,,\n2,{B},,,yes,\n3,{C},,,yes,\n4,{A},,,,")
-    assert (len(found), [str(one.result) for one in found.set_aside]) == (2, [B, C])
+    assert (len(found), [str(one.result) for one in found.left_out.in_order()]) == (2, [B, C])
 
 
 def test_a_fault_among_letters_is_named_in_letters():

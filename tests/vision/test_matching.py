@@ -128,7 +128,7 @@ def test_a_blank_that_is_a_plain_piece_is_told_from_a_nearly_plain_tile():
     image, goal = (game.screenshot(board, filled=True) for board in (DEAL, game.goal))
     [seen], of_goal = GoalMatcher(Shot.of(np.asarray(goal)), None, None).read([Shot.of(np.asarray(image))])
     assert (seen.result, of_goal.result) == (DEAL, game.goal)
-    assert of_goal.caveat.code == "picture-blank-inferred"
+    assert seen.inferred_goal == of_goal.inferred_goal == game.goal
 
 
 def test_a_blank_that_is_drawn_like_any_other_piece_is_not_guessed_but_can_be_pointed_at():

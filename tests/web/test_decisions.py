@@ -27,7 +27,7 @@ def test_each_action_is_safe_to_repeat(client, folder):
     twice("set-goal", goal="standard")
     first, second, _ = (twice("add-board", board=board, id=f"k{at}") for at, board in enumerate(GOOD[:3]))
     assert boards(folder) == GOOD[:3]
-    twice("undo-board", **second["entry"])
+    twice("set-aside", key=second["key"])
     twice("correct", key=first["key"], board=GOOD[3])
     assert boards(folder) == [GOOD[3], GOOD[2]]
     twice("bring-back", key=second["key"])
@@ -35,11 +35,11 @@ def test_each_action_is_safe_to_repeat(client, folder):
     assert boards(folder) == GOOD[:3]
 
 
-def test_the_released_second_look_still_works(client, folder):
+def test_a_second_look_confirms_a_board(client, folder):
     page = client(goals=["standard"])
     answer = page.do("add-board", board=BAD[0])
     corner = BAD[0].split("/")[0][-1]
-    page.do("confirm-board", **answer["entry"], typings=answer["typings"], again=BAD[0], top_right=corner)
+    page.do("confirm-board", **answer["look"], again=BAD[0], top_right=corner)
     assert run_audit(folder).trials["confirmed"].tolist() == [True]
 
 
@@ -62,7 +62,7 @@ def test_removing_a_copy_leaves_the_other(client, folder, put, removed):
     assert run_audit(folder, "standard").conclusion == "faulty"
 
 
-def test_an_image_is_named_by_its_hash_and_take_back_undoes_the_latest(client, folder, put, truth):
+def test_an_image_is_named_by_its_hash_and_each_decision_can_be_undone(client, folder, put, truth):
     put("02.png")
     (folder / "more.txt").write_text(GOOD[1], encoding="utf-8")
     page, key = client(), hashlib.sha256((folder / "02.png").read_bytes()).hexdigest()
@@ -71,9 +71,9 @@ def test_an_image_is_named_by_its_hash_and_take_back_undoes_the_latest(client, f
     page.do("set-aside", key=key, note="mid-game")
     (folder / "02.png").rename(folder / "a.png")
     assert boards(folder) == [GOOD[1]]
-    page.do("take-back", key=key)
+    page.do("bring-back", key=key)
     assert boards(folder) == [GOOD[0], GOOD[1]]
-    page.do("take-back", key=key)
+    page.do("restore-first-reading", key=key)
     assert boards(folder) == [truth["02.png"], GOOD[1]]
 
 

@@ -50,7 +50,7 @@ def test_a_replaced_goal_can_be_brought_back_and_corrected(client, folder):
         assert goals(folder) == [[SNAKE, "given"]]
     page.do("correct", key=snake, board="snail")
     assert goals(folder) == [["1 2 3/8 0 4/7 6 5", "given"]]
-    page.do("remove-goal", goal="3x3=snail")
+    page.do("set-aside", key=page.key("log.csv:5"))
     assert goals(folder) == [[STANDARD, "assumed"]]
 
 
@@ -58,7 +58,7 @@ def test_a_pasted_goal_replaces_a_name_and_the_terminal_finds_it(client, folder,
     page = client()
     page.do("set-goal", goal="snake")
     page.do("add-board", board=GOOD[0])
-    key = page.upload("image.png", shots / "goal-3x3.png", "goal", "ask")["key"]
+    key = page.upload("image.png", shots / "goal-3x3.png", "goal")["key"]
     assert [goal for goal, _ in goals(folder) + goals(folder / "log.csv")] == [STANDARD] * 2
     page.do("correct", key=key, board=SNAKE)
     assert [goal for goal, _ in goals(folder) + goals(folder / "log.csv")] == [SNAKE] * 2
@@ -81,8 +81,8 @@ def test_a_shuffled_goal_waits_for_an_answer(client, folder, shots, truth):
     page = client()
     page.do("set-goal", goal="standard")
     page.do("add-board", board=GOOD[0])
-    assert page.do("set-goal", goal=BAD[0], ask="yes")["ask"] == "sure"
-    key = page.upload("image.png", shots / "01.png", "goal", "ask")["key"]
+    assert page.do("set-goal", goal=BAD[0])["ask"] == "sure"
+    key = page.upload("image.png", shots / "01.png", "goal")["key"]
     assert "Is it really the goal?" in client().shown()
     assert goals(folder) == [[STANDARD, "given"]]
     page.do("make-trial", key=key)
@@ -93,11 +93,11 @@ def test_a_shuffled_goal_waits_for_an_answer(client, folder, shots, truth):
 
 def test_an_unreadable_goal_never_blocks_a_good_one(client, folder, shots):
     page = client()
-    page.upload("image.png", shots / "14.png", "goal", "ask")
-    assert "entry" in page.do("add-board", board=deals(1)[0])
+    page.upload("image.png", shots / "14.png", "goal")
+    assert "key" in page.do("add-board", board=deals(1)[0])
     assert "On its card below" in page.shown()
     assert "--" not in page.shown()
-    page.upload("image.png", shots / "goal-4x4.png", "goal", "ask")
+    page.upload("image.png", shots / "goal-4x4.png", "goal")
     assert run_audit(folder).conclusion == "consistent"
 
 

@@ -138,7 +138,7 @@ def test_twenty_trials_by_keyboard_at_phone_width_with_a_slip_of_each_kind(page,
     said(page, "Removed")
 
     visit(page, serve("twenty-trials"))
-    shows(page, "#standing", "faulty")
+    shows(page, "#standing", "Was the board that fails typed rightly?")
     tab_to(page, "#failing [data-look]")
     keys.press("Enter")
     for answer in ("The typings differ", "confirmed"):

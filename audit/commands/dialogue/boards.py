@@ -15,7 +15,7 @@ from audit.messages import AuditError, Message, Plural, sentences, words
 from audit.messages.columns import padded
 from audit.pipeline.judge import FAILING, TYPOS, as_written
 from audit.pipeline.second_look import settle, why_look_again
-from audit.readings.values import Claim
+from audit.readings.values import OwnWorking
 from audit.report.one_board import board_lines, inversions_line, verdict_line
 from audit.store.log import Entry, next_number
 from audit.typed import normalise, whole_number, yes_or_no
@@ -225,7 +225,7 @@ class Dialogue:
             say("\n".join(map(words, lines)))
             if trial.slip:
                 say(Message("log-slip", "Slip: {slip}.", slip=trial.slip))
-            elif trial.detail.claim and trial.working:
+            elif trial.detail.own_working and trial.working:
                 say(Message("log-no-slip", "Your own working agrees."))
             self._goals.question(trial)
 
@@ -252,17 +252,17 @@ def _text(trial: Trial) -> str:
     return as_written(trial.result, trial.detail.as_shown)
 
 
-def _ask_claim() -> Claim | None:
+def _ask_claim() -> OwnWorking | None:
     say(Message("log-own-working", "Your own working (Enter skips one):"))
     number = Message("log-want-number", "Type a whole number.")
-    claim = Claim(
+    claim = OwnWorking(
         ask_until(Message("log-ask-inversions", "Inversions"), whole_number, number),
         ask_until(Message("log-ask-blank-row", "Blank's row from the bottom"), whole_number, number),
         ask_until(
             Message("log-ask-verdict", "Solvable? y/n"), yes_or_no, Message("log-want-yes-no", "Type y or n.")
         ),
     )
-    return claim if claim != Claim() else None
+    return claim if claim != OwnWorking() else None
 
 
 def _saved(change: Callable[[], T]) -> T:

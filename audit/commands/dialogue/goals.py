@@ -5,10 +5,9 @@ from audit.commands.console import say
 from audit.commands.dialogue.prompts import QUIT, ask, ask_board
 from audit.commands.dialogue.session import Session
 from audit.messages import AuditError, Message, joined, listed, sentences
-from audit.pipeline.goal_choice import is_shuffled
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import GOAL_NAMES, goal_title, is_in_order
-from audit.readings.values import StatedGoal
+from audit.readings.claims import GoalClaim
 from audit.typed import as_name, normalise, yes_or_no
 
 
@@ -87,7 +86,7 @@ class GoalDialogue:
         try:
             stated = self._session.read_goal(text)
             question = Message("log-goal-shuffled", "That board is shuffled. Is it really the goal? y/n")
-            if any(map(is_shuffled, stated)) and not yes_or_no(ask(question)):
+            if any(goal.is_shuffled for goal in stated) and not yes_or_no(ask(question)):
                 return False
             self._session.set_goal(stated, also)
         except AuditError as error:
@@ -96,5 +95,5 @@ class GoalDialogue:
         return True
 
 
-def _in_words(goal: StatedGoal) -> Message | str:
+def _in_words(goal: GoalClaim) -> Message | str:
     return joined("=", goal.size, goal_title(goal.goal)) if isinstance(goal.goal, str) else str(goal.goal)

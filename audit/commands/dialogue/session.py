@@ -2,27 +2,29 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from audit.analysis.goals import goals_for
 from audit.analysis.result import Audit, Trial
+from audit.goals.choice import check_choice, choose
 from audit.inputs.source import Sources, real_folder
 from audit.inputs.sources import find_sources
 from audit.messages import Message
 from audit.pipeline import Request
-from audit.pipeline.goal_choice import USUAL_SIZES, check_readable, keep_goals, move_old_goals
 from audit.pipeline.judge import Judge, as_written
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Authority, StatedGoal
+from audit.readings.claims import Authority, GoalClaim
 from audit.report.one_board import verdict_line
-from audit.store.log import Entry, Logbook
+from audit.store.folder import Store
+from audit.store.log import Entry
 from audit.typed import typed_goal_line
 
 
 class Session:
-    def __init__(self, log: Logbook, request: Request) -> None:
-        log.create()
-        move_old_goals(log)
-        self.log = log
+    def __init__(self, path: Path, request: Request) -> None:
+        self._store = Store(path.parent, chosen_log=path)
+        self.log = self._store.log()
+        self.log.create()
+        self._store.migrate()
         self.request = replace(request, goals=(), protocol=replace(request.protocol, goals=()))
         self.reload()
         self._adopt(request.read(Sources()).goals)
@@ -47,33 +49,25 @@ class Session:
         found = (positions.get(f"{self._name}:{entry.line}") for entry in entries)
         return [None if at is None else self.audit.trial(at) for at in found]
 
-    def read_goal(self, text: str) -> list[StatedGoal]:
+    def read_goal(self, text: str) -> list[GoalClaim]:
         """The goals in a name, a board or a file."""
         stated = replace(self.request, goals=[text]).read(Sources()).goals
-        check_readable(stated)
+        check_choice(stated)
         return stated
 
-    def set_goal(self, stated: Sequence[StatedGoal], also: bool = False) -> None:
-        sizes = {*self.audit.readings.sizes, *filter(None, (goal.size for goal in stated))}
+    def set_goal(self, chosen: Sequence[GoalClaim], also: bool = False) -> None:
         if also:
-            held = (goal for goal in self.judge.stated if not goal.implied)
-            stated = [*held, *stated]
-            self._check(replace(goal, authority=Authority.PAGE) for goal in stated)
-        keep_goals(self.log, stated, sizes, given=False, replacing=not also)
+            chosen = [*(claim for claim in self.judge.stated if not claim.implied), *chosen]
+            check_choice(chosen)
+        choose(self._store, chosen, self.audit.readings.sizes, given=False, replacing=not also)
         self.reload()
 
-    def _adopt(self, stated: Sequence[StatedGoal]) -> None:
-        """Write goals into the log, unless they are unsound or contradict one that it holds."""
-        if stated:
-            check_readable(stated)
-            self._check([*stated, *self.judge.stated])
-            keep_goals(self.log, stated, (), given=False, replacing=False)
+    def _adopt(self, chosen: Sequence[GoalClaim]) -> None:
+        """Write the command's goals into the log, unless they are unsound or contradict one that it holds."""
+        if chosen:
+            check_choice(chosen, self.judge.stated)
+            choose(self._store, chosen, (), given=False, replacing=False)
             self.reload()
-
-    def _check(self, goals: Iterable[StatedGoal]) -> None:
-        goals = list(goals)
-        for size in {goal.size for goal in goals if goal.size} or USUAL_SIZES:
-            goals_for(size, goals)
 
     def take_lines(self, lines: Iterable[str]) -> Iterator[Message]:
         """Record one board a line, asking nothing, and tell each verdict. A typo is recorded as a misread."""

@@ -8,26 +8,35 @@ from itertools import groupby
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import is_in_order
-from audit.readings.values import TYPED, Detail, Reading, StatedGoal
+from audit.readings.claims import GoalClaim
+from audit.readings.found import Reading, RowGoals
+from audit.readings.values import TYPED, Detail, Guess
 from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS
-from audit.typed.ledger import REMARK, SHUFFLED, Entry, Goals, Ledger, ShapeFrom, as_remnant
+from audit.typed.ledger import SHUFFLED, Entry, Ledger, ShapeFrom, as_remnant
 from audit.typed.prose.grouping import Piece, pieces_of
 from audit.typed.prose.items import Words, items_in
 from audit.typed.prose.numbering import without_numbering
 from audit.typed.prose.regions import Row, one_under_another
 from audit.typed.prose.strays import Strays, is_stray
-from audit.typed.tiles.assemble import assemble, in_doubt, with_extras
+from audit.typed.tiles.assemble import assemble, with_extras
 from audit.typed.tiles.goals import as_name, is_no_goal, stated_goals
-from audit.typed.tiles.labels import SIZE, Meaning, column_titles, meaning, pattern_of, size_line, size_of
+from audit.typed.tiles.labels import (
+    SIZE,
+    Meaning,
+    column_titles,
+    label_of,
+    label_of_heading,
+    label_of_line,
+    meaning,
+    pattern_of,
+    size_line,
+    size_of,
+)
 
 _GOAL_BY_NAME = re.compile(r"([^:=,;\t]+)[:=,;\t]\**\s*((?:\S+ or )*\S+(?: \S+)?)")
 _SIZE_LABEL = re.compile(rf"(?<![\w.]){SIZE}(\W*)$")
 # A longer line that mentions a goal is about the board below only if it ends in a colon.
 _BRIEF = re.compile(r".*:|(?:[^\s\d]+\s*){1,4}+")
-_MOVES = Message(
-    "typed-moves-or-board",
-    "these tiles may be a list of moves or a board: if they are a deal, change their label to 'board:'",
-)
 _PAIR = Message(
     "typed-pair",
     "two boards with no labels were both taken as deals; if the second is the goal, put 'goal:' before it",
@@ -43,8 +52,11 @@ class _Candidate:
     shape_from: ShapeFrom
     meaning: Meaning
 
-    def entry(self, goals: Goals = None) -> Entry:
-        return Entry(self.piece.first.line, replace(self.reading, goals=goals), self.shape_from)
+    def entry(self, goals: RowGoals = None) -> Entry:
+        reading, is_remark = replace(self.reading, goals=goals), self.meaning is Meaning.REMARK
+        if (is_remark or self.meaning is Meaning.MOVES) and isinstance(reading.result, Board):
+            reading = replace(reading, detail=replace(reading.detail, passed_over=True))
+        return Entry(self.piece.first.line, reading, self.shape_from, is_remark=is_remark)
 
 
 def read_prose(rows: Iterable[Row], ledger: Ledger, details: Mapping[int, Detail] | None = None) -> None:
@@ -62,8 +74,7 @@ def read_prose(rows: Iterable[Row], ledger: Ledger, details: Mapping[int, Detail
         if on_one_line:
             reader.line_of_boards(on_one_line)
     reader.strays.settle()
-    entries = sorted(ledger.entries[start:], key=lambda entry: entry.line)
-    ledger.entries[start:] = _with_goals_below(entries)
+    ledger.entries[start:] = sorted(ledger.entries[start:], key=lambda entry: entry.line)
     match ledger.entries:
         case [Entry(found=Reading()), Entry(line, Reading(result=Board() as second))] if is_in_order(second):
             ledger.notices[_PAIR].append(line)
@@ -81,6 +92,7 @@ class _Reader:
         self.ledger, self.details = ledger, details
         self.strays = Strays(ledger)
         self.heading = Meaning.NONE  # of the title above, until a board takes it
+        self.label = ""  # of the latest heading, for the boards that have none of their own
         self.titles: list[str] = []  # its parts, for as long as lines hold that many boards
 
     def words(self, words: Words) -> None:
@@ -89,10 +101,12 @@ class _Reader:
         if words.quiet:
             if text.startswith(("#", "//")):  # in Markdown, that is a heading
                 self.heading = said if said is Meaning.GOAL and not named else Meaning.NONE
+                self._take_label(text, said)
             self.strays.add(words)
             return
-        if size := size_line(text):
-            ledger.hints = hints.with_shape(size)
+        size, either_way = size_line(text)
+        if size:
+            ledger.hints = hints.with_shape(size, either_way)
             return
         goal = text if self.heading is Meaning.GOAL and as_name(text) else ""
         # An unknown name must not pass in silence, but `Goal, Start` is two titles.
@@ -106,19 +120,26 @@ class _Reader:
         else:
             if said is Meaning.MOVES or (said is Meaning.LIKE_A_GOAL and _BRIEF.fullmatch(text)):
                 self.heading = said
+            self._take_label(text, said)
             self.strays.add(words)
 
+    def _take_label(self, heading: str, said: Meaning) -> None:
+        if said is not Meaning.GOAL:
+            self.label = label_of_heading(heading) or self.label
+
     def candidate(self, piece: Piece) -> _Candidate:
-        tiles, strip, hints = piece.first, piece.first.strip, self.ledger.hints
-        stated = tiles.size or _size_in_label(strip.label, piece)
-        result, labels = assemble(piece.lines, hints, stated)
+        tiles, strip = piece.first, piece.first.strip
+        stated, either_way = (tiles.size, True) if tiles.size else _size_in_label(strip.label, piece)
+        hints = self.ledger.hints.with_shape(stated, either_way)
+        result, own = assemble(piece.lines, hints, stated)
         vouched = stated or hints.vouch_for(result.size)
         if piece.suspect and isinstance(result, Board) and not vouched:
             result = as_remnant(result)
         shape_from = ShapeFrom.LINES if len(piece.parts) > 1 else ShapeFrom.of_line(strip)
-        detail = with_extras(self.details.get(tiles.line, TYPED), strip.note, labels)
+        label = label_of_line(strip.label, piece.parts[-1].strip.note) or self.label
+        row = replace(self.details.get(tiles.line, TYPED), label=label, guesses=frozenset({Guess.DEAL}))
         said = Meaning.GOAL if meaning(strip.note) is Meaning.GOAL else meaning(strip.label)
-        reading = Reading(hints.source(tiles.line), result, detail)
+        reading = Reading(hints.source(tiles.line), result, with_extras(row, own, strip.note))
         return _Candidate(piece, reading, ShapeFrom.STATEMENT if vouched else shape_from, said)
 
     def line_of_boards(self, candidates: list[_Candidate]) -> None:
@@ -143,13 +164,15 @@ class _Reader:
             remarks = " ~ ".join(
                 text for part in one.piece.parts for text in (part.strip.label, part.strip.note)
             )
-            self.ledger.flag_quoted(line, remarks, one.reading.result)
+            self.ledger.pass_over(line, remarks, "remark", one.reading.result)
             self.strays.saw_board(one.piece, one.reading.result)
 
     def _settle_meanings(self, boards: list[_Candidate], heading: Meaning) -> None:
         """Where a label says nothing, take the meaning of the heading, or of the place in the line."""
         self.titles = self.titles if len(self.titles) == len(boards) > 1 else []
         first = boards[0]
+        for one, title in zip(boards, self.titles, strict=False):
+            one.reading = replace(one.reading, detail=replace(one.reading.detail, label=label_of(title)))
         for one, above in zip(boards, [*map(meaning, self.titles)] or [heading] * len(boards), strict=True):
             label, result = pattern_of(one.piece.first.strip.label).strip(" ,;"), one.reading.result
             if one.meaning is Meaning.NONE:
@@ -165,43 +188,25 @@ class _Reader:
                 else:
                     self.ledger.notices[_PAIR].append(one.piece.first.line)
 
-    def _as_goal(self, one: _Candidate) -> StatedGoal | None:
-        """The goal that a candidate is. If it is none, it stays a trial, and may be flagged."""
+    def _as_goal(self, one: _Candidate) -> GoalClaim | None:
+        """The goal that a candidate is. If it is none, it stays a reading."""
         result, stated = one.reading.result, one.meaning is Meaning.GOAL
         hinted = one.meaning in (Meaning.LIKE_A_GOAL, Meaning.MOVES)
         if stated or (hinted and isinstance(result, Board) and is_in_order(result)):
-            detail = with_extras(TYPED, "", one.reading.detail.as_shown)
-            return StatedGoal(one.reading.source, result, result.size, detail=detail, implied=not stated)
+            claim = one.reading.as_goal()
+            return replace(claim, detail=with_extras(TYPED, claim.detail), implied=not stated)
         if one.meaning is Meaning.LIKE_A_GOAL:
             self.ledger.notices[SHUFFLED].append(one.piece.first.line)
-        elif one.meaning in (Meaning.REMARK, Meaning.MOVES) and isinstance(result, Board):
-            reason = REMARK if one.meaning is Meaning.REMARK else _MOVES
-            one.reading = replace(one.reading, result=in_doubt(result, reason))
         return None
 
 
-def _with_goals_below(entries: list[Entry]) -> list[Entry]:
-    """A goal rules the boards below it, unless the text gives each start first and its goal after."""
-    groups = [
-        list(group) for _, group in groupby(entries, key=lambda entry: isinstance(entry.found, Reading))
-    ]
-    if len(groups) < 4 or not isinstance(entries[0].found, Reading):
-        return entries
-    if len(groups) % 2 and any(len(trials) > 1 for trials in groups[::2]):
-        return entries
-    for trials, below in zip(groups[::2], [*groups[1::2], []], strict=False):
-        goals = tuple(entry.found for entry in below if isinstance(entry.found, StatedGoal))
-        for entry in trials:
-            if isinstance(entry.found, Reading) and entry.found.goals is None:
-                entry.found = replace(entry.found, goals=goals)
-    return [entry for trials in groups[::2] for entry in trials]
-
-
-def _size_in_label(label: str, piece: Piece) -> Size | None:
+def _size_in_label(label: str, piece: Piece) -> tuple[Size | None, bool]:
+    """The size that a label ends in, and whether it may be meant either way round."""
     if not (match := _SIZE_LABEL.search(label[-40:])):
-        return None
+        return None, False
     # Simon Tatham's game ids, `5x3:1,2,...`, give the width first.
-    width_first = match[3] == ":" and len(piece.lines) == 1 and piece.lines[0].in_cells
-    size = size_of(match[2], match[1]) if width_first else size_of(match[1], match[2])
+    if match[3] == ":" and len(piece.lines) == 1 and piece.lines[0].in_cells:
+        return size_of(match[2], match[1]), False
+    size = size_of(match[1], match[2])
     # Elsewhere in a label, a size far from this board's is something else, such as a window's.
-    return size if size and (width_first or abs(size.cells - len(piece.tokens)) <= 2) else None
+    return size if size and abs(size.cells - len(piece.tokens)) <= 2 else None, True

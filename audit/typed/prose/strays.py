@@ -9,16 +9,14 @@ from itertools import groupby
 
 from audit.messages import Message
 from audit.puzzle.board import Board
-from audit.readings.values import Doubt, Reading
+from audit.readings.found import Reading
+from audit.readings.values import Doubt
 from audit.typed.ledger import TITLES, Entry, Ledger
 from audit.typed.prose.grouping import Piece
 from audit.typed.prose.items import Words
 from audit.typed.tiles.assemble import not_a_board
-from audit.typed.tiles.labels import KEYWORDS, LOG_PREFIX, SIZE, TOTAL, Meaning, pattern_of
-from audit.typed.tiles.strips import quoted_boards
+from audit.typed.tiles.labels import KEYWORDS, LOG_PREFIX, MOVE_LIST, SIZE, TOTAL, Meaning, pattern_of
 from audit.typed.tiles.tokens import distinct_tiles, is_square
-
-MOVE_LIST = re.compile(r"(?:\W*+(?:up|down|left|right|[udlr上下左右←↑↓])\d*+){3,}\W*", re.IGNORECASE)
 
 _SEED = re.compile(rf"{SIZE}\w*#\w+")
 _NO_BOARD_WAS_MEANT = re.compile(
@@ -29,7 +27,6 @@ _TATHAM_SEED = Message(
     "this is a random seed of Simon Tatham's Fifteen, which only that game can deal: "
     "copy the game ID from its 'Specific' menu instead",
 )
-_COMMENTED = Message("typed-commented", "a board in a comment was passed over")
 
 
 def is_stray(piece: Piece, reading: Reading, said: Meaning, heading: Meaning) -> bool:
@@ -96,23 +93,20 @@ class Strays:
         follow_by_habit = after_boards >= 2 and 2 * after_boards > self._one_line_boards
         titled = False
         for stray in self._strays:
-            before = len(ledger.entries)
             if _SEED.search(stray.text[:500]):
                 ledger.flag(stray.line, _TATHAM_SEED)
             elif stray.piece and stray.entry and self._is_like_the_boards(stray.piece):
                 ledger.entries.append(stray.entry)
             elif self._took_a_boards_place(stray, follow_by_habit, titled):
                 ledger.flag(stray.line, not_a_board(stray.text))
-            else:
-                ledger.flag_quoted(stray.line, stray.text)
-            if len(ledger.entries) == before:
+            elif not ledger.pass_over(stray.line, stray.text, "remark"):
                 ledger.notices[TITLES].append(stray.line)
                 titled = True
         # A grid may be commented out too, a row a line.
-        for _, block in groupby(enumerate(self._comments), key=lambda pair: pair[1].line - pair[0]):
+        rows = [words for words in self._comments if not ledger.pass_over(words.line, words.text, "comment")]
+        for _, block in groupby(enumerate(rows), key=lambda pair: pair[1].line - pair[0]):
             comments = [comment for _, comment in block]
-            if any(quoted_boards(" ".join(comment.text for comment in comments))):
-                ledger.notices[_COMMENTED].append(comments[0].line)
+            ledger.pass_over(comments[0].line, " ".join(comment.text for comment in comments), "comment")
 
     def _is_like_the_boards(self, piece: Piece) -> bool:
         strip = piece.first.strip

@@ -34,9 +34,12 @@ _NAMES = {
     "read_by": "readby",
     "first_reading": "firstreading",
     "as_shown": "asshown",
+    "label": "label",
+    "guesses": "guesses",
+    "input": "frominput",
     "note": "notes?|comments?|remarks?|memo|メモ|備考",
     "time": "time(stamp)?|日時|時刻",
-    "other": "source|file|date|seeds?|moves|optimal|counted|slip|entrykey|日付|手数",
+    "other": "source|file|date|seeds?|moves|optimal|counted|slip|entrykey|passedover|日付|手数",
 }
 # These name the board only where no plainer name does: `puzzle` is as often a serial number.
 _MAYBE_BOARD = re.compile(

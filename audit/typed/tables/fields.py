@@ -2,22 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from audit.messages import AuditError
 from audit.puzzle.board import Size
-from audit.readings.values import TYPED, Claim, Detail
+from audit.readings.values import Detail, Guess, OwnWorking
+from audit.typed.tiles.labels import yes_or_no
 from audit.typed.tiles.tokens import normalise
 
-_YES = re.compile(r"solvable|s|yes|y|true|1|ok|pass|[○〇◯✓✔]|解ける(配置)?|可解|可能?|はい|済み?")
-_NO = re.compile(
-    r"(un|not ?|in)solvable|u|no|n|false|0|ng|fail|[x×✕✗]|解けない(配置)?|非可解|不可(能|解)?|いいえ"
-)
 _READERS = ("ocr", "picture", "corrected")
-
-
-def yes_or_no(text: str) -> bool | None:
-    word = normalise(text).strip(" .。").lower()
-    return True if _YES.fullmatch(word) else False if _NO.fullmatch(word) else None
 
 
 def whole_number(text: str) -> int | None:
@@ -25,34 +18,48 @@ def whole_number(text: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def stated_size(fields: Mapping[str, str]) -> Size | None:
+def stated_size(fields: Mapping[str, str]) -> tuple[Size | None, bool]:
+    """A row's size, and whether it may be meant either way round."""
     rows, cols = whole_number(fields.get("rows", "")), whole_number(fields.get("cols", ""))
     if rows and cols:
-        return Size(rows, cols)
+        return Size(rows, cols), False
     try:
-        return Size.parse(re.sub(r"^\[(\d+), (\d+)\]$", r"\1x\2", fields["size"]))
+        return Size.parse(re.sub(r"^\[(\d+), (\d+)\]$", r"\1x\2", fields["size"])), True
     except (KeyError, AuditError):
-        return None  # a bare 4 may be a width, and 15 a count of tiles: the board itself says more
+        return None, False  # a bare 4 may be a width, and 15 a count of tiles: the board itself says more
 
 
 def detail_of(fields: Mapping[str, str], marked_doubtful: bool = False) -> Detail:
-    verdict, read_by, claim = fields.get("verdict", ""), "typed", Claim()
-    if "read_by" not in fields:
-        counts = (whole_number(fields.get(role, "")) for role in ("inversions", "blank_row"))
-        claim = Claim(next(counts), next(counts), yes_or_no(verdict))
-    elif fields["read_by"] in _READERS:  # a report of ours, whose counts and verdicts are no person's
-        edited = verdict in ("misread", "unreadable") and not marked_doubtful
-        read_by = "corrected" if edited else fields["read_by"]
+    verdict = fields.get("verdict", "")
+    inversions, blank_row = (whole_number(fields.get(role, "")) for role in ("inversions", "blank_row"))
     detail = Detail(
-        read_by,
+        label=fields.get("label", ""),
+        guesses=frozenset({Guess.DEAL}),
         confirmed=bool(yes_or_no(fields.get("confirmed", ""))) or verdict == "malformed",
         first_reading=_without_guard(fields.get("first_reading", "")),
-        claim=claim if claim != Claim() else None,
         note=_without_guard(fields.get("note", "")),
         as_shown=tuple(fields.get("as_shown", "").split()),
         set_aside=bool(yes_or_no(fields.get("set_aside", ""))),
     )
-    return TYPED if detail == TYPED else detail
+    if "read_by" not in fields:
+        own = OwnWorking(inversions, blank_row, yes_or_no(verdict))
+        return detail if own == OwnWorking() else replace(detail, own_working=own)
+    # This is a report of ours, whose counts and verdicts are no person's.
+    read_by = fields["read_by"] if fields["read_by"] in _READERS else "typed"
+    guesses = recorded_guesses(fields) & {Guess.DEAL, Guess.BY_HAND, Guess.RETYPED}
+    if verdict in ("misread", "unreadable") and not marked_doubtful:
+        read_by, guesses = "typed" if read_by == "typed" else "corrected", guesses | {Guess.RETYPED}
+    working = None if inversions is None or blank_row is None else (inversions, blank_row)
+    origin = _without_guard(fields["input"]) if "input" in fields else None
+    return replace(detail, read_by=read_by, guesses=guesses, working=working, input=origin)
+
+
+def recorded_guesses(fields: Mapping[str, str]) -> frozenset[Guess]:
+    """What a row of a report rests on. Format 1 did not record that."""
+    if "guesses" in fields:
+        return frozenset(guess for guess in Guess if guess in fields["guesses"].split())
+    is_typed = fields.get("read_by") == "typed" and fields.get("verdict") in ("solvable", "unsolvable")
+    return frozenset([Guess.NUMBERING] * is_typed)
 
 
 def labels_in_order(board: str, shown: str) -> str:

@@ -48,7 +48,7 @@ def looks_like_json(text: str) -> bool:
 
 
 def read_json(blocks: Iterable[tuple[int, str]], ledger: Ledger) -> None:
-    reader, blocks = _Reader(ledger), iter(blocks)
+    reader, blocks, ledger.is_printed = _Reader(ledger), iter(blocks), True
     line, text = next(blocks)
     head = [
         row.strip()
@@ -119,7 +119,7 @@ class _Reader:
                 self._ledger.flag(line, _NO_BOARD, offset)
 
     def _walk(self, value: Any, position: int, key: str, shared: Pairs, depth: int) -> None:
-        """`shared` is the size and the goal that the objects around this value state."""
+        """`shared` is the size, the goal and the labels that the objects around this value state."""
         self._line += self._text.count("\n", self._counted, position)
         self._counted = position
         if depth > MAX_NESTING:
@@ -152,6 +152,7 @@ class _Reader:
         own = [pair for pair in pairs if pair[0] not in apart]
         inherited = SHAPE_ROLES if depth == 1 and not is_a_record else (*SHAPE_ROLES, GOAL)
         passed_on = tuple(pair for pair in own if role_of(pair[0]) in inherited)
+        tags = [("label", value) for name, value in own if isinstance(value, str) and not role_of(name)]
         if not apart:
             self._plain.add(kind)
         if is_a_record or not apart:
@@ -165,7 +166,8 @@ class _Reader:
             if name in apart:
                 under = BOARD if name in keys else name
                 inside = name if name in keys else value
-                self._walk(inside, at, key if inherits_key else under, passed_on + shared, depth + 1)
+                around = (*passed_on, *shared, *tags, ("label", under))
+                self._walk(inside, at, key if inherits_key else under, around, depth + 1)
 
     def _children(self, position: int, has_keys: bool) -> Iterator[tuple[str, int, Any]]:
         """Each item's key, place and value. The parser does not tell places, so each is parsed again."""
@@ -198,7 +200,8 @@ class _Reader:
         lines, offsets = np.array(batch.places, dtype=np.int64).reshape(-1, 2).T
         lacks_a_board = "trial" in header.roles and not (plan.boards or plan.goals)
         for at, row in enumerate(batch.rows):
-            if lacks_a_board or (plan.boards and not any(row)):
+            own = (cell for name, cell in zip(names, row, strict=True) if name != "label")
+            if lacks_a_board or (plan.boards and not any(own)):
                 self._without.append((under, int(lines[at]), int(offsets[at])))
         batch.table.read(batch.rows, lines, offsets)
         batch.rows, batch.places = [], []

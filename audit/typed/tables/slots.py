@@ -9,13 +9,14 @@ from audit.puzzle.board import Board
 from audit.puzzle.goals import is_in_order
 from audit.typed.tables.columns import BOARD, GOAL, Header, Slot
 from audit.typed.tiles.goals import stated_goals
-from audit.typed.tiles.labels import Meaning, meaning
-from audit.typed.tiles.strips import find_strips
+from audit.typed.tiles.labels import Meaning, label_of, meaning
+from audit.typed.tiles.strips import find_strips, may_quote_a_board
 from audit.typed.tiles.tokens import MARK, distinct_tiles, has_blank, is_square, is_whole
 
 Cells = list[str]
 _SAMPLE = 12  # rows
-_ROLES_THAT_YIELD = ("other", "verdict", "trial")
+_TAG_SAMPLE, _MOST_TAGS = 200, 6  # rows, and the different words that a column of tags has in them
+_ROLES_THAT_YIELD = ("other", "verdict")
 _CLAIMS = ("inversions", "blank_row", "verdict", "confirmed")
 
 
@@ -25,6 +26,7 @@ class Plan:
     goals: list[Slot]
     implied: bool  # no name says that these are goals, but their boards are all in order
     passed_over: list[Slot]  # the positions of a solution
+    tags: list[int]  # columns that sort the rows into a few kinds, and so label their boards
 
     def goal_of(self, number: int) -> Slot | None:
         """The goal's columns for the slot of that number."""
@@ -71,7 +73,7 @@ def plan_for(header: Header, rows: Sequence[Cells]) -> Plan:
     taken = {at for slot in found for at in slot.columns}
     for slot in (Slot.of(at, name) for at, name in enumerate(header.names) if at not in taken):
         # Where no name says `board`, even `source` or `result` may be the one.
-        may_hold = roles.get(slot, BOARD) in (BOARD, *_ROLES_THAT_YIELD * (not named_boards))
+        may_hold = roles.get(slot, BOARD) in (BOARD, "trial", *_ROLES_THAT_YIELD * (not named_boards))
         may_hold |= meaning(slot.name) is Meaning.MOVES
         found += [slot] * (may_hold and holds_boards(slot, rows, named=slot in named_boards))
     found.sort(key=lambda slot: slot.columns)
@@ -85,7 +87,15 @@ def plan_for(header: Header, rows: Sequence[Cells]) -> Plan:
         s for s in named_boards if boards and s not in found and not any(map(str.isdecimal, _sample(s, rows)))
     ]
     boards = sorted(boards or _by_name_alone(header, rows, named_boards), key=lambda slot: slot.columns)
-    return Plan(boards, goals or implied, not goals, solutions)
+    used = {at for slot in (*found, *boards, *goals) for at in slot.columns}
+    candidates = {*header.unnamed, *header.roles.get("verdict", ())} - used
+    tags = [at for at in sorted(candidates) if _sorts_rows(cells_in(at, rows[:_TAG_SAMPLE]))]
+    return Plan(boards, goals or implied, not goals, solutions, [*header.roles.get("label", ()), *tags])
+
+
+def _sorts_rows(cells: Sequence[str]) -> bool:
+    kinds = {label_of(cell) for cell in set(cells) if not may_quote_a_board(cell)}
+    return any(kinds) and len(kinds) <= _MOST_TAGS
 
 
 def holds_boards(slot: Slot, rows: Sequence[Cells], named: bool = False) -> bool:

@@ -3,23 +3,27 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from audit.messages import AuditError, Message, joined, quoted, verbatim
-from audit.puzzle.arrays import Counts
-from audit.puzzle.board import Board, Size
-from audit.readings.values import Authority, Detail, Doubt, Labels, Reading
-from audit.typed.bulk import lots_of, numbered_kinds, rows_by_kind
-from audit.typed.ledger import SHUFFLED, TITLES, Block, Entry, Goals, Ledger, ShapeFrom
+from audit.messages import AuditError, Message, joined, verbatim
+from audit.puzzle.arrays import Counts, groups, numbered_kinds
+from audit.puzzle.board import BLANK, Board, Size
+from audit.readings.chain import Places
+from audit.readings.claims import Authority
+from audit.readings.found import Reading, RowGoals, Stack
+from audit.readings.values import SHAPE_GUESSES, Detail, Doubt, Guess
+from audit.typed.bulk import lots_of
+from audit.typed.ledger import SHUFFLED, TITLES, Block, Entry, Ledger, ShapeFrom
 from audit.typed.tables.columns import Header, Slot
-from audit.typed.tables.fields import detail_of, labels_in_order, stated_size
+from audit.typed.tables.fields import detail_of, labels_in_order, recorded_guesses, stated_size
 from audit.typed.tables.slots import Cells, Plan, cells_in, resembles_a_board, texts_in
 from audit.typed.tiles.assemble import assemble, not_a_board, with_extras
 from audit.typed.tiles.goals import is_no_goal, stated_goals
-from audit.typed.tiles.labels import SIZE, TOTAL, Meaning, meaning, size_of
+from audit.typed.tiles.labels import SIZE, TOTAL, Meaning, label_of, meaning, size_of, yes_or_no
 from audit.typed.tiles.strips import as_one, find_strips, may_quote_a_board
 from audit.typed.tiles.tokens import is_square, normalise
 
@@ -29,14 +33,17 @@ _AS_TEXT = Message(
     "typed-mangled", "a spreadsheet turned it into a date or a number, so format the column as text"
 )
 _EMPTY = Message("typed-empty-board", "the board is empty")
-_NOT_SHARED = ("trial", "time", "other", "reason")  # these differ in every row, and change no board's reading
-_NOT_A_PERSONS = ("inversions", "blank_row")  # in a report of ours
+_NOT_SHARED = ("trial", "time", "other", "reason", "label")  # these change no board's reading
+_LOG_ROLES = {"trial", "goal", "time", "confirmed"}
 
 
-def passed_over(name: str) -> Message:
-    return Message(
-        "typed-solution", "the boards under {name} were passed over as a solution", name=quoted(name)
-    )
+class _Form(NamedTuple):
+    """What a row says of how to read its board."""
+
+    size: Size | None = None  # that it must have
+    shape: Size | None = None  # that it has, if it is on one line
+    either_way: bool = False  # that size or shape may give the width first
+    guesses: frozenset[Guess] = frozenset()  # on which a report's own reading of it rested
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,15 +51,15 @@ class _Kind:
     """What rows have in common, when all their columns but the board's and the trial's are the same."""
 
     fields: dict[str, str]
-    size: Size | Message | None  # the message says why a stated size is none
+    form: _Form | Message  # the message says why a stated size is none
     detail: Detail
-    goals: Goals
+    goals: RowGoals
 
 
 class _Cell(NamedTuple):
     result: Board | Doubt
+    detail: Detail
     note: str
-    labels: Labels
     shape_from: ShapeFrom
 
 
@@ -60,58 +67,91 @@ class Table:
     def __init__(self, header: Header, plan: Plan, ledger: Ledger) -> None:
         self.header, self.plan, self.ledger = header, plan, ledger
         self.is_a_report = "read_by" in header.roles
-        self._goals: dict[tuple[object, ...], Goals] = {}
+        self._goals: dict[tuple[object, ...], RowGoals] = {}
+        ledger.is_a_log |= header.roles.keys() >= _LOG_ROLES
+        ledger.is_printed |= self.is_a_report and "guesses" in header.roles  # they tell what was typed
 
     def read(self, rows: Sequence[Cells], lines: Counts, columns: Counts) -> None:
         """`columns` order the records that share a line."""
         texts = [texts_in(slot, rows) for slot in self.plan.boards]
         for number, slot in enumerate(self.plan.boards or [Slot((), "")]):
             _Column(self, number, slot, rows, texts).read(lines, columns + number)
-        for slot in self.plan.passed_over:
-            self.ledger.notices[passed_over(slot.name)].append(int(lines[0]))
-        if not self.is_a_report:
-            self._flag_quoted(rows, lines, columns + len(texts), texts[0] if texts else [""] * len(rows))
+        self._pass_over(rows, lines, columns + len(texts), texts[0] if texts else [""] * len(rows))
 
-    def _flag_quoted(self, rows: Sequence[Cells], lines: Counts, columns: Counts, boards: list[str]) -> None:
-        """No other column may hide a board. One word that is a whole set of digits is an id or a count."""
+    def _pass_over(self, rows: Sequence[Cells], lines: Counts, columns: Counts, boards: list[str]) -> None:
+        """No other column may hide a board."""
+        for slot in self.plan.passed_over:
+            for row, text in enumerate(texts_in(slot, rows)):
+                if (cell := self.board_in(text)) and isinstance(cell.result, Board):
+                    detail = replace(cell.detail, label=label_of(slot.name), passed_over=True)
+                    reading = Reading(self.ledger.hints.source(lines[row]), cell.result, detail)
+                    self.ledger.entries.append(Entry(int(lines[row]), reading, column=int(columns[row])))
         slots = (*self.plan.boards, *self.plan.goals, *self.plan.passed_over)
         used = {at for slot in slots for at in slot.columns} | {*self.header.roles.get("first_reading", ())}
         for at, name in enumerate(self.header.names):
-            cells = [] if at in used or meaning(name) is Meaning.MOVES else cells_in(at, rows)
+            if at in used or meaning(name) is Meaning.MOVES or (self.is_a_report and name != "passed_over"):
+                continue
+            cells = cells_in(at, rows)
+            # One word that is a whole set of digits is an id or a count.
             quoting = {
-                cell
-                for cell in set(cells)
-                if len(cell) > 9 and not cell.isalnum() and may_quote_a_board(normalise(cell))
+                c for c in set(cells) if len(c) > 6 and not c.isalnum() and may_quote_a_board(normalise(c))
             }
             for row in (row for row, cell in enumerate(cells if quoting else ()) if cell in quoting):
-                own = self.board_in(boards[row], None)
-                self.ledger.flag_quoted(
-                    int(lines[row]), normalise(cells[row]), own and own.result, int(columns[row])
+                own, label = self.board_in(boards[row]), label_of(name) or "remark"
+                self.ledger.pass_over(
+                    int(lines[row]), normalise(cells[row]), label, own and own.result, int(columns[row])
                 )
 
-    def board_in(self, text: str, size: Size | None, shape: Size | None = None) -> _Cell | None:
+    def board_in(self, text: str, form: _Form = _Form()) -> _Cell | None:  # noqa: B008
         """The careful reading of one cell."""
+        size, hints = form.size, self.ledger.hints.with_shape(form.size or form.shape, form.either_way)
+        if self.is_a_report and Guess.NUMBERING not in form.guesses:
+            hints = replace(hints, blank=BLANK)
+        if form.guesses & SHAPE_GUESSES:  # unfolded again, so that the same question has the same answers
+            text, size = text.replace("/", " "), None
+            hints = self.ledger.hints.with_shape(
+                form.size if Guess.ROWS_FIRST in form.guesses else None, True
+            )
         if not (strips := find_strips(text)):
             return None
-        strip, hints = as_one(strips), self.ledger.hints.with_shape(shape)
-        result, labels = assemble(strip.lines, replace(hints, blank=0) if self.is_a_report else hints, size)
-        vouched = size or hints.vouch_for(result.size)
-        return _Cell(result, strip.note, labels, ShapeFrom.STATEMENT if vouched else ShapeFrom.of_line(strip))
+        strip = as_one(strips)
+        result, detail = assemble(strip.lines, hints, size)
+        vouched = form.size or hints.vouch_for(result.size)
+        return _Cell(result, detail, strip.note, ShapeFrom.STATEMENT if vouched else ShapeFrom.of_line(strip))
 
-    def kind(self, fields: dict[str, str], line: int) -> _Kind:
+    def kind(self, fields: dict[str, str], line: int, shape: Size | None) -> _Kind:
+        """`shape` is the one in the name of the board's column."""
         try:
-            size = stated_size(fields)
+            size, either_way = stated_size(fields)
         except AuditError as error:
             return _Kind(fields, error.message, detail_of(fields), None)
-        text, source, hints = fields.get("goal", ""), fields.get("goal_source"), self.ledger.hints
-        if (key := (text, source, size)) not in self._goals:
-            blank = None if self.is_a_report else hints.blank
-            stated = (
-                [] if is_no_goal(text) else stated_goals(text, hints.source(line), size or hints.size, blank)
-            )
-            goals = tuple(replace(goal, implied=self.plan.implied) for goal in stated)
-            self._goals[key] = () if source == "assumed" else goals or None
-        return _Kind(fields, size, detail_of(fields), self._goals[key])
+        guesses = recorded_guesses(fields) if self.is_a_report else frozenset[Guess]()
+        key = fields.get("goal", ""), fields.get("goal_source"), size, guesses
+        if key not in self._goals:
+            self._goals[key] = self._goals_in(*key, line)
+        of_goal = next((claim.shape for claim in self._goals[key] or () if claim.shape), None)
+        form = _Form(size, of_goal or shape, either_way or not (size or of_goal), guesses)
+        return _Kind(fields, form, detail_of(fields), self._goals[key])
+
+    def _goals_in(
+        self, text: str, source: str | None, size: Size | None, guesses: frozenset[Guess], line: int
+    ) -> RowGoals:
+        hints, of_picture = self.ledger.hints, guesses & {Guess.PICTURE, Guess.BLANK}
+        if source == "assumed" and not of_picture:
+            return ()
+        if is_no_goal(text):
+            return None
+        shape = next(iter(hints.folds.values()), hints.size or size)
+        claims = stated_goals(text, hints.source(line), shape, hints.blank)
+        recorded = Detail("picture" if source == "assumed" else "typed", guesses=guesses)
+        if self.is_a_report:  # its goal may have been a name, which no numbering changes
+            recorded = replace(recorded, input="")
+            if Guess.NUMBERING not in guesses or any(claim.is_shuffled for claim in claims):
+                claims = stated_goals(text, hints.source(line), shape)
+        return tuple(
+            replace(claim, implied=self.plan.implied, detail=with_extras(recorded, claim.detail))
+            for claim in claims
+        )
 
 
 class _Column:
@@ -128,31 +168,28 @@ class _Column:
 
     def read(self, lines: Counts, columns: Counts) -> None:
         which, kinds = self._kinds(lines)
-        folds = [(kind.size, self._shape(kind), kind.detail.set_aside) for kind in kinds]
         goals = [kind.goals for kind in kinds]
         left = np.ones(len(self.rows), dtype=np.bool_)
         for row, text in enumerate(self.texts):
             if not text:  # first, since a goal in a row of its own shapes the boards below it
                 left[row] = False
                 self._read_one(row, kinds[which[row]], int(lines[row]), int(columns[row]))
-        for group in rows_by_kind(numbered_kinds(folds)[0][which]):
-            size, shape, set_aside = folds[which[group[0]]]
-            if set_aside or isinstance(size, Message):
-                continue  # a stack holds only sound trials
+        form_of, forms = numbered_kinds([kind.form for kind in kinds])
+        for at, group in groups(form_of[which]):
+            form = forms[at]
             for lot in lots_of([self.texts[row] for row in group.tolist()]):
-                if len(rows := group[lot.rows]) < 2:
+                if len(rows := group[lot.rows]) < 2 or isinstance(form, Message):
                     continue
-                cell = self.table.board_in(self.texts[rows[0]], size or self._least(rows[0]), shape)
+                cell = self._board(rows[0], form)
                 if (
                     cell
                     and isinstance(cell.result, Board)
                     and (boards := lot.read_like(0, cell.result)) is not None
                 ):
-                    details = [with_extras(kind.detail, cell.note, cell.labels) for kind in kinds]
-                    places = lines[rows], columns[rows]
-                    self.ledger.blocks.append(
-                        Block(*places, cell.result.size, boards, which[rows], details, goals)
-                    )
+                    details = [with_extras(kind.detail, cell.detail, cell.note) for kind in kinds]
+                    sources = Places(self.ledger.hints.prefix, lines[rows])
+                    stack = Stack(sources, cell.result.size, boards, which[rows], details, goals)
+                    self.ledger.blocks.append(Block(stack, columns[rows]))
                     left[rows] = False
         for row in np.flatnonzero(left).tolist():
             self._read_one(row, kinds[which[row]], int(lines[row]), int(columns[row]))
@@ -160,8 +197,7 @@ class _Column:
             self.ledger.notices[SHUFFLED].append(int(lines[0]))
 
     def _kinds(self, lines: Counts) -> tuple[Counts, list[_Kind]]:
-        skipped = (*_NOT_SHARED, *_NOT_A_PERSONS * self.table.is_a_report)
-        slots = {role: Slot.of(at) for role, at in self.roles.items() if role not in skipped}
+        slots = {role: Slot.of(at) for role, at in self.roles.items() if role not in _NOT_SHARED}
         if goal := self.table.plan.goal_of(self.number):
             slots["goal"] = goal
         cells = {role: texts_in(slot, self.rows) for role, slot in slots.items()}
@@ -169,22 +205,39 @@ class _Column:
             cells["as_shown"] = [
                 one and labels_in_order(text, one) for text, one in zip(self.texts, shown, strict=True)
             ]
-        values = list(zip(*cells.values(), strict=True)) or [()] * len(self.rows)
+        cells["label"] = self._labels()
+        values = list(zip(*cells.values(), strict=True))
         which, _ = numbered_kinds(values)
         firsts = np.unique(which, return_index=True)[1].tolist()
         stripped = (dict(zip(cells, map(str.strip, values[row]), strict=True)) for row in firsts)
         return which, [
-            self.table.kind(fields, int(lines[row])) for fields, row in zip(stripped, firsts, strict=True)
+            self.table.kind(fields, int(lines[row]), self.shape)
+            for fields, row in zip(stripped, firsts, strict=True)
         ]
 
-    def _shape(self, kind: _Kind) -> Size | None:
-        return next((goal.size for goal in kind.goals or () if goal.size), self.shape)
+    def _labels(self) -> list[str]:
+        """For each row, the name of the board's column, and the words in the columns that sort the rows."""
+        header, tags = self.table.header, self.table.plan.tags
+        if self.table.is_a_report:
+            return (
+                cells_in(self.roles["label"], self.rows) if "label" in self.roles else [""] * len(self.rows)
+            )
 
-    def _least(self, row: int) -> Size | None:
-        """Four tiles under nine columns are what is left of a 3x3 board, and no 2x2 one."""
+        def words(at: int, cell: str) -> str:
+            if yes_or_no(cell) is None:
+                return cell
+            return "" if at in header.roles.get("verdict", ()) else f"{header.names[at]} {cell}"
+
+        columns = [cells_in(at, self.rows) for at in tags]
+        label = cache(lambda cells: label_of(self.slot.name, *map(words, tags, cells)))
+        return [*map(label, zip(*columns, strict=True))] if tags else [label(())] * len(self.rows)
+
+    def _board(self, row: int, form: _Form) -> _Cell | None:
+        # Four tiles under nine columns are what is left of a 3x3 board, and no 2x2 one.
         cells = len(self.slot.columns)
-        is_short = cells > 4 and is_square(cells) and len(self.texts[row].split()) <= 4
-        return Size(isqrt(cells), isqrt(cells)) if is_short else None
+        if not form.size and cells > 4 and is_square(cells) and len(self.texts[row].split()) <= 4:
+            form = form._replace(size=Size(isqrt(cells), isqrt(cells)))
+        return self.table.board_in(self.texts[row], form)
 
     def _read_one(self, row: int, kind: _Kind, line: int, column: int) -> None:
         text, ledger = self.texts[row], self.ledger
@@ -192,18 +245,18 @@ class _Column:
         if first is None or (TOTAL.match(first) and not resembles_a_board(text)):
             return
         reason = self._cell(row, "reason") if kind.fields.get("verdict") in ("misread", "unreadable") else ""
-        if isinstance(kind.size, Message):
-            ledger.flag(line, kind.size, column)
-        elif cell := self.table.board_in(text, kind.size or self._least(row), self._shape(kind)):
+        if isinstance(kind.form, Message):
+            ledger.flag(line, kind.form, column)
+        elif cell := self._board(row, kind.form):
             result, detail = (
                 cell.result,
-                with_extras(detail_of(kind.fields, "?" in text), cell.note, cell.labels),
+                with_extras(detail_of(kind.fields, "?" in text), cell.detail, cell.note),
             )
             if reason and isinstance(result, Doubt) and "?" in text:
                 result = replace(result, reason=verbatim(reason))
             reading = Reading(ledger.hints.source(line), result, detail, kind.goals)
             ledger.entries.append(Entry(line, reading, cell.shape_from, column))
-            ledger.flag_quoted(line, cell.note, result, column)
+            ledger.pass_over(line, cell.note, "remark", result, column)
         elif row == 0 < len(self.rows) - 1 and text.strip() and not re.search(r"\d", "".join(self.rows[0])):
             ledger.notices[TITLES].append(line)  # the header's second line
         elif text.strip():
@@ -221,9 +274,16 @@ class _Column:
             return  # one column of boards is shorter than another
         if kind.goals and not numbered:
             authority = Authority.PAGE if kind.fields.get("goal_source") == "given" else Authority.INPUT
-            origin = ledger.hints.source(line)
+            source, logged = ledger.hints.source(line), "time" in self.roles
             goals = [
-                replace(one, origin=origin, authority=authority, detail=kind.detail) for one in kind.goals
+                replace(
+                    one,
+                    source=source,
+                    authority=authority,
+                    logged=logged,
+                    detail=with_extras(kind.detail, one.detail),
+                )
+                for one in kind.goals
             ]
             ledger.state(line, goals if self.number == 0 else (), column)
         elif self.slot.rows and any(_A_NUMBER.fullmatch(cell.strip()) for cell in self.rows[row]):

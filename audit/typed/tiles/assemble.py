@@ -10,7 +10,7 @@ from audit.messages import Message, Plural, clauses, quoted
 from audit.messages import joined as joined_by
 from audit.puzzle.board import BLANK, MAX_SIDE, MAX_TILE, Board, Size
 from audit.puzzle.tileset import explain_tiles, likely_tiles
-from audit.readings.values import Detail, Doubt, Labels
+from audit.readings.values import TYPED, Detail, Doubt, Guess, Labels
 from audit.typed.tiles.hints import Hints
 from audit.typed.tiles.lines import Line
 from audit.typed.tiles.tokens import HOLE, MARK, has_blank, is_whole, joined, numbered
@@ -24,21 +24,26 @@ _LOST_ZERO = Message(
 _TOO_LARGE = Message("typed-size-limit", "a board is from 2x2 to the limit of {most}x{most}", most=MAX_SIDE)
 
 
-def assemble(lines: Sequence[Line], hints: Hints, stated: Size | None = None) -> tuple[Board | Doubt, Labels]:
-    """The board in these lines, and its tiles' labels. `stated` is a size that is written beside it."""
-    size = hints.size or stated
-    rows = _with_blank(lines, size)
-    tokens = joined(rows)
+def assemble(lines: Sequence[Line], hints: Hints, stated: Size | None = None) -> tuple[Board | Doubt, Detail]:
+    """The board in these lines, with its labels and guesses. `stated` is a size that is written beside it."""
+    rows = _with_blank(lines, hints.size or stated)
+    tokens, guesses = joined(rows), set[Guess]()
     if len(tokens) > (MAX_SIDE + 1) ** 2:
-        return Doubt(_TOO_LARGE), ()
+        return Doubt(_TOO_LARGE), TYPED
     if len(rows) == 1:
+        given = hints.size or hints.folds.get(len(tokens))
+        if given and stated in hints.either_way and stated == Size(given.cols, given.rows):
+            stated = None  # the user says that it gives the width first
         side = isqrt(len(tokens))
         square = Size(side, side) if side * side == len(tokens) and 2 <= side <= MAX_SIDE else None
-        shape = size or hints.shapes.get(len(tokens)) or square
+        shown = stated or hints.shapes.get(len(tokens))
+        shape = given or shown or square
         if shape is None or shape.cells != len(tokens):
-            return _doubt(_unfolded(tokens, size, hints), rows), ()
-        if size is None and sorted(tokens) == ["1", "2", "3", "4"]:
-            return _doubt(_ONE_ROW, [["?", *tokens]]), ()
+            return _doubt(_unfolded(tokens, hints.size or stated, hints), rows), TYPED
+        if not (given or stated) and sorted(tokens) == ["1", "2", "3", "4"]:
+            return _doubt(_ONE_ROW, [["?", *tokens]]), TYPED
+        if not given and (not shown or (shown in hints.either_way and shown != square)):
+            guesses.add(Guess.ROWS_FIRST if shown else Guess.SQUARE)
         rows = [tokens[start : start + shape.cols] for start in range(0, len(tokens), shape.cols)]
 
     width = Counter(map(len, rows)).most_common(1)[0][0]
@@ -51,16 +56,19 @@ def assemble(lines: Sequence[Line], hints: Hints, stated: Size | None = None) ->
             row=odd,
             width=width,
         )
-        return _doubt(_with_faults(ragged, tokens, len(rows) * width, hints), rows), ()
+        return _doubt(_with_faults(ragged, tokens, len(rows) * width, hints), rows), TYPED
     if width < 2 or max(len(rows), width) > MAX_SIDE:
-        return Doubt(_TOO_LARGE), ()
-    found = Size(len(rows), width)
+        return Doubt(_TOO_LARGE), TYPED
+    found, size = Size(len(rows), width), hints.size or stated
     if other := next((wanted for wanted in (size, stated) if wanted and wanted != found), None):
         sizes = (found, other) if other is size else (stated, size)
         differ = Message("typed-other-size", "the board is {a}, and {b} was stated", a=sizes[0], b=sizes[1])
-        return _doubt(differ, rows, range(found.cells)), ()
+        return _doubt(differ, rows, range(found.cells)), TYPED
     numbers, labels = numbered(tokens, found.cells, hints.blank)
-    return _board(rows, numbers, labels, found, hints), labels
+    result = _board(rows, numbers, labels, found, hints)
+    if hints.blank is None and not labels:
+        guesses.add(Guess.NUMBERING)
+    return result, Detail(guesses=frozenset(guesses if isinstance(result, Board) else ()), as_shown=labels)
 
 
 def in_doubt(board: Board, reason: Message) -> Doubt:
@@ -72,11 +80,10 @@ def not_a_board(text: str) -> Message:
     return Message("typed-not-a-board", "{text} is not a board", text=quoted(text.strip()))
 
 
-def with_extras(detail: Detail, note: str, as_shown: Labels) -> Detail:
-    """A row's detail, with the note and the labels that came with its board's own text."""
-    if not (note or as_shown):
-        return detail
-    return replace(detail, note=detail.note or note, as_shown=detail.as_shown or as_shown)
+def with_extras(row: Detail, own: Detail, note: str = "") -> Detail:
+    """A row's detail, with what came with its board's own text."""
+    guesses = row.guesses | own.guesses
+    return replace(row, guesses=guesses, note=row.note or note, as_shown=row.as_shown or own.as_shown)
 
 
 def _board(rows: Rows, numbers: list[int | None], labels: Labels, size: Size, hints: Hints) -> Board | Doubt:

@@ -2,12 +2,12 @@
 
 import difflib
 import re
-from dataclasses import replace
 
 from audit.messages import AuditError, Message, clauses, listed, quoted
 from audit.puzzle.board import Size
 from audit.puzzle.goals import GOAL_NAMES, name_from_word
-from audit.readings.values import TYPED, Doubt, StatedGoal
+from audit.readings.claims import GoalClaim
+from audit.readings.values import Doubt
 from audit.typed.tiles.assemble import assemble
 from audit.typed.tiles.hints import Hints
 from audit.typed.tiles.strips import find_strips
@@ -33,27 +33,27 @@ def is_no_goal(text: str) -> bool:
 
 
 def stated_goals(
-    text: str, origin: str | Message, size: Size | None = None, blank: int | None = None
-) -> list[StatedGoal]:
+    text: str, source: str | Message, size: Size | None = None, blank: int | None = None
+) -> list[GoalClaim]:
     """The goals in a text. Several are joined by `or`. A size only shapes a board typed on one line."""
     hints = Hints(blank=blank).with_shape(size)
-    return [_goal(part, origin, hints) for part in re.split(r"\s+or\s+", text)]
+    return [_goal(part, source, hints) for part in re.split(r"\s+or\s+", text)]
 
 
-def goal_text(stated: StatedGoal) -> str:
+def goal_text(stated: GoalClaim) -> str:
     """A goal as `stated_goals` reads it back."""
     return (
         f"{stated.size}={stated.goal}" if isinstance(stated.goal, str) and stated.size else str(stated.goal)
     )
 
 
-def _goal(text: str, origin: str | Message, hints: Hints) -> StatedGoal:
+def _goal(text: str, source: str | Message, hints: Hints) -> GoalClaim:
     try:
         limit, text = split_size(text)
     except AuditError as error:
-        return StatedGoal(origin, Doubt(error.message))
+        return GoalClaim(source, Doubt(error.message))
     if name := as_name(text):
-        return StatedGoal(origin, name, limit)
+        return GoalClaim(source, name, limit)
     strips = find_strips(text)
     if len(strips) != 1:
         unknown = Message("typed-no-goal", "{text} is neither a board nor a goal's name", text=quoted(text))
@@ -61,7 +61,6 @@ def _goal(text: str, origin: str | Message, hints: Hints) -> StatedGoal:
             hint = Message("typed-did-you-mean", "did you mean {name}?", name=close[0])
         else:
             hint = Message("typed-goal-names", "the names are {names}", names=listed(GOAL_NAMES, most=9))
-        return StatedGoal(origin, Doubt(clauses(unknown, hint)), limit)
-    goal, labels = assemble(strips[0].lines, hints, limit)
-    detail = replace(TYPED, as_shown=labels) if labels else TYPED
-    return StatedGoal(origin, goal, limit or goal.size, detail=detail)
+        return GoalClaim(source, Doubt(clauses(unknown, hint)), limit)
+    goal, detail = assemble(strips[0].lines, hints, limit)
+    return GoalClaim(source, goal, limit or goal.size, detail=detail)

@@ -1,4 +1,4 @@
-"""What the words beside a board say about it: in a label, a heading, a column's name or a JSON key."""
+"""The words beside a board, in a label, a heading, a column's name or a JSON key, and what they say."""
 
 import re
 from enum import Enum, auto
@@ -27,6 +27,15 @@ _FILLER = (
 # A line with any of these may mean something other than its neighbours do.
 KEYWORDS = re.compile("|".join([_GOAL, _LIKE_A_GOAL, _MOVES, _REMARK, r"\d ?[x×] ?\d"]), re.IGNORECASE)
 
+MOVE_LIST = re.compile(r"(?:\W*+(?:up|down|left|right|[udlr上下左右←↑↓])\d*+){3,}\W*", re.IGNORECASE)
+# Letters and digits mixed, as in a time or an id, but not a word and its number, as in `board1`.
+_ID = re.compile(r"(?<![a-z0-9])(?:[a-f]++[0-9]|[a-z]*+[0-9]++[a-z])[a-z0-9]*+", re.IGNORECASE)
+_YES = re.compile(r"solvable|s|yes|y|true|1|ok|pass|[○〇◯✓✔]|解ける(配置)?|可解|可能?|はい|済み?")
+_NO = re.compile(
+    r"(un|not ?|in)solvable|u|no|n|false|0|ng|fail|[x×✕✗]|解けない(配置)?|非可解|不可(能|解)?|いいえ"
+)
+_LONGEST_LABEL = 120  # characters
+
 
 class Meaning(Enum):
     GOAL = auto()  # it is about the goal, and nothing else
@@ -35,6 +44,24 @@ class Meaning(Enum):
     BOARD = auto()
     REMARK = auto()  # "first typed as"
     NONE = auto()
+
+
+def label_of(*texts: str) -> str:
+    """Their words, without the numbers and marks that change from one board to the next."""
+    text = " ".join(normalise(text[-_LONGEST_LABEL:]) for text in texts)
+    words = (word.strip("_") for word in re.findall(r"[^\W\d]+", _ID.sub(" ", text)))
+    return " ".join({word.removesuffix("s"): word for word in words if word}.values())
+
+
+def label_of_line(before: str, after: str) -> str:
+    """The label of a board on its line. A verdict after it is an opinion, and names no kind of board."""
+    return label_of(before, after if yes_or_no(label_of(after)) is None else "")
+
+
+def label_of_heading(text: str) -> str:
+    """The label that a line gives to the boards below it. Statistics and moves give none."""
+    numbers = re.findall(r"\d+", re.sub(rf"{SIZE}|\d+[-/:]\S+", "", text))
+    return "" if len(numbers) > 1 or MOVE_LIST.fullmatch(text) else label_of(text)
 
 
 def meaning(label: str) -> Meaning:
@@ -63,6 +90,11 @@ def _meaning(label: str) -> Meaning:
     return Meaning.BOARD if only_about(f"{_START}|{_BOARD}") else Meaning.NONE
 
 
+def yes_or_no(text: str) -> bool | None:
+    word = normalise(text).strip(" .。").lower()
+    return True if _YES.fullmatch(word) else False if _NO.fullmatch(word) else None
+
+
 def column_titles(heading: str) -> list[str]:
     """The parts of a heading over boards that stand side by side."""
     parts = [part for part in re.split(r"\s{2,}|[\t,;|>]", heading) if re.search(r"\w", part)]
@@ -82,10 +114,10 @@ def size_of(rows: str | int, cols: str | int) -> Size | None:
     return Size(*sides) if min(sides) >= 2 and max(sides) <= MAX_SIDE else None
 
 
-def size_line(text: str) -> Size | None:
-    """The size that a line such as `size: 3x4` or `rows=3 cols=4` states."""
+def size_line(text: str) -> tuple[Size | None, bool]:
+    """The size in a line such as `size: 3x4` or `rows=3 cols=4`, and whether it may give the width first."""
     if match := re.fullmatch(rf"(?:(?:board |grid )?size|サイズ)?\W*{SIZE}\W*", text, re.IGNORECASE):
-        return size_of(match[1], match[2])
+        return size_of(match[1], match[2]), True
     rows = re.search(r"\b(?:rows|height)\W+(\d{1,3})\b", text, re.IGNORECASE)
     cols = re.search(r"\b(?:col(?:umn)?s|width)\W+(\d{1,3})\b", text, re.IGNORECASE)
-    return size_of(rows[1], cols[1]) if rows and cols else None
+    return size_of(rows[1], cols[1]) if rows and cols else None, False

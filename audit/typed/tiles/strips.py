@@ -94,6 +94,15 @@ def quoted_boards(text: str) -> Iterator[list[str]]:
         start += len(found) or 1
 
 
+def quoted_lines(text: str) -> list[list[Line]]:
+    """The rows of every whole board in a remark. Only one with slashes can be other than square."""
+    strips = find_strips(text.replace("#", " ").replace("//", " ")) if re.search(r"\d ?/ ?\d", text) else []
+    with_rows = [strip for strip in strips if len(strip.lines) > 1 and is_whole(strip.tokens)]
+    known = [strip.tokens for strip in with_rows]
+    squares = [[Line(tokens)] for tokens in quoted_boards(text) if tokens not in known]
+    return [*(strip.lines for strip in with_rows), *squares]
+
+
 def _with_plain_tiles(text: str) -> str:
     """Without the marks that otherwise mean something else: `(8)(7)` for tiles, and "", [ ] or # as blank."""
     if not _MORE_THAN_TILES.search(text):

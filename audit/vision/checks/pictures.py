@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from audit.messages import Message
-from audit.puzzle.board import BLANK, Board, Size
+from audit.puzzle.board import Board, Size
 from audit.readings.values import Doubt
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.scene import Scene
@@ -76,17 +76,10 @@ def _breaks(faces: Array, share: float) -> Array:
     return np.asarray(np.min([across[:, 1:], across[:, :-1], down[1:], down[:-1]], axis=0).ravel())
 
 
-BLANK_INFERRED = Message(
-    "picture-blank-inferred",
-    "the game draws every piece, so the blank is inferred from the corners. The verdicts hold only if it is "
-    "the piece with no number in the report's goal. If not, point at the blank in `slide-audit serve`.",
-)
-
-
 def blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> int | None:
     """The goal's cell for the blank: the piece that the shots lack, or else the hole in its picture."""
     deals = list({p.pieces: p for p in pairings if p.whole and p.shuffled}.values())
-    corners = {0, size.cols - 1, size.cells - size.cols, size.cells - 1}
+    corners = set(size.corners)
     lacking = Counter(p.pieces[cell] for p in deals for cell in p.strays if cell not in p.twins)
     piece, count = lacking.most_common(1)[0] if lacking else (-1, 0)
     if count and (piece in holes.cut_out or count > max(len(deals) / 2, 1)):
@@ -111,18 +104,13 @@ def likely_blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> 
     deals = list({p.pieces: p for p in pairings if p.whole and p.shuffled}.values())
     if len(deals) == 1 and any(cell not in deals[0].twins for cell in deals[0].strays):
         return None  # a piece is lacking, and one shot cannot tell whether it is the blank
-    corners = {0, size.cols - 1, size.cells - size.cols, size.cells - 1}
+    corners = set(size.corners)
     shuffled = [p for p in deals if p.well_shuffled]
     kept = {cell for cell in corners if all(p.pieces[cell] == cell for p in shuffled)}
     if len(shuffled) >= DEALS_IN_A_ROW and len(kept) == 1:
         return min(kept)
     plain = (holes.cut_out or holes.plain) & corners
     return min(plain) if len(plain) == 1 else None
-
-
-def goal_board(size: Size, home: int) -> Board:
-    """Tiles are numbered in the goal's reading order, skipping the blank."""
-    return Board(size, (*range(1, home + 1), BLANK, *range(home + 1, size.cells)))
 
 
 def board_of(pairing: Pairing, goal: Board | None) -> Board | Doubt:

@@ -13,17 +13,16 @@ import numpy as np
 
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
+from audit.puzzle.goals import in_reading_order
 from audit.readings.values import Crop, Doubt, Quad, Sighting
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.scene import Layout, Scene
 from audit.vision.checks.other_pictures import picture_colours, why_unmatched
 from audit.vision.checks.pictures import (
-    BLANK_INFERRED,
     NO_BLANK,
     Holes,
     blank_home,
     board_of,
-    goal_board,
     likely_blank_home,
 )
 from audit.vision.pixels import Array, Pixels
@@ -115,7 +114,10 @@ class GoalMatcher:
         for key in list(islice(self._seen, max(len(self._seen) - MOST_REMEMBERED, 0))):
             del self._seen[key]
         unmatched = why_unmatched([each.colours for each in seen if each.colours is not None])
-        return [_sighting(each, goal, unmatched) for each in seen], self._goal_sighting(goal, seen)
+        sightings = [*(_sighting(each, goal, unmatched) for each in seen), self._goal_sighting(goal, seen)]
+        if self._blank_inferred:
+            sightings = [each and replace(each, inferred_goal=goal) for each in sightings]
+        return sightings[:-1], sightings[-1]
 
     def _is_unread(self, shot: Shot, thorough: bool) -> bool:
         seen = self._seen.get(_key(shot))
@@ -215,7 +217,7 @@ class GoalMatcher:
         home = next((each for each in (*homes, blank_home(pairings, holes, size)) if each is not None), None)
         self._blank_inferred = home is None
         home = likely_blank_home(pairings, holes, size) if home is None else home
-        return None if home is None else goal_board(size, home)
+        return None if home is None else in_reading_order(size, home)
 
     def _goal_sighting(self, goal: Board | None, seen: Sequence[_Seen]) -> Sighting | None:
         if self._cut is None:
@@ -223,8 +225,7 @@ class GoalMatcher:
             return Sighting(Doubt(UNMATCHED_GOAL), READ_BY) if is_picture else None
         grid = self._cut[0].layout.goal.mapped(np.linalg.inv(self._goal.from_image))
         doubt = Doubt(NO_BLANK if self._cut[0].whole else NOT_CUT, (("?",) * grid.cols,) * grid.rows)
-        caveat = BLANK_INFERRED if goal and self._blank_inferred else None
-        return Sighting(goal or doubt, READ_BY, grid.as_quads(), caveat=caveat)
+        return Sighting(goal or doubt, READ_BY, grid.as_quads())
 
 
 def _key(shot: Shot) -> Hashable:

@@ -75,7 +75,7 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (!button) return;
-  if (event.detail > 1 && button.closest("#trials, #goals") && !button.dataset.list) return event.preventDefault();
+  if (event.detail > 1 && button.closest("#standing, #trials, #goals") && !button.dataset.list) return event.preventDefault();
   const { toggle, list, page, look, corners, piece } = button.dataset;
   if (toggle && !view.open.delete(toggle)) view.open.add(toggle);
   if (list) view[list] = Number(page);

@@ -47,7 +47,7 @@ function upload(files, asGoal) {
 }
 
 async function send({ file, asGoal, also }) {
-  const query = new URLSearchParams({ name: file.name, ask: "yes", length: file.size });
+  const query = new URLSearchParams({ name: file.name, length: file.size });
   if (asGoal) query.set("goal", "");
   if (also) query.set("also", "");
   if (unsent.length > 1) query.set("more", ""); // a batch is read in one go, after its last file

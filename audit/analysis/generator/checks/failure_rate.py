@@ -8,7 +8,6 @@ from audit.analysis.generator.finding import Finding, Kind
 from audit.analysis.sample.order import were_sorted
 from audit.messages import Message, Plural, percent, sentences
 
-RARE = 0.05  # the share of boards that slips in copying might spoil
 _ABOUT_HALF = 0.1  # either way; a biased shuffle with no check need not fail exactly half
 _NEAREST_HALF = 0.2  # either way; further off, a missing check is no longer the nearest explanation
 _PLAUSIBLE = 0.05  # the tail beyond which a count no longer fits "half"
@@ -34,9 +33,9 @@ def failure_rate(case: Case) -> Finding | None:
         n=failed,
         deals=case.counted.in_words,
     )
-    if number - failed <= RARE * number:
+    if number - failed <= chance.SLIPS * number:
         return _all_fail(case, evidence)
-    if failed <= RARE * number and not _share_a_blank_cell(case):
+    if failed <= chance.SLIPS * number and not _share_a_blank_cell(case):
         return _rare(evidence)
     fits_half = chance.binomial_at_most(min(failed, number - failed), number, 0.5) > _PLAUSIBLE
     if fits_half or abs(failed / number - 0.5) <= _NEAREST_HALF:
@@ -130,13 +129,11 @@ def _all_fail(case: Case, evidence: Message) -> Finding:
 def _rare(evidence: Message) -> Finding:
     message = Message(
         "rarely-fail",
-        "Unsolvable deals are rare. That fits a slip in copying or reading a board better than a missing "
-        "parity check, which fails half the time.",
+        "Unsolvable deals are rare. A missing parity check would fail half the time, so the game has one.",
     )
     fix = Message(
         "fix-rare",
-        "Compare those boards with the game again. If they are right, look for a path that skips the check, "
-        "such as a limit on retries or a restored game.",
+        "Look for a path that skips the check, such as a limit on retries or a restored game.",
     )
     return Finding("rare-unsolvable", Kind.CAUSE, message, evidence, fix)
 
@@ -154,12 +151,7 @@ def _between(case: Case, failed: int, number: int, evidence: Message) -> Finding
             "Some deals are unsolvable, fewer than a missing parity check is likely to give. That fits a "
             "parity check that is wrong or skipped for some boards, or boards from two versions of the game.",
         )
-    if failed <= chance.USER_MISTAKES:
-        slips = Message("or-slips", "So few could also be slips in copying or reading a board.")
-        message = sentences(message, slips)
-    fix = Message(
-        "fix-some", "Compare those boards with the game again. If they are right, check every deal."
-    )
+    fix = Message("fix-check-each", "Check each deal.")
     return Finding(
         "some-unsolvable", Kind.CAUSE, sentences(message, _by_order(case)), evidence, sentences(fix, THE_RULE)
     )

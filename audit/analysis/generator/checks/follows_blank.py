@@ -1,7 +1,8 @@
 """Failures that depend on where the blank is, and the wrong parity check that would give them."""
 
+from audit.analysis.chance import SLIPS
 from audit.analysis.generator.case import FEWEST_DEALS, Case
-from audit.analysis.generator.checks.failure_rate import RARE, THE_RULE
+from audit.analysis.generator.checks.failure_rate import THE_RULE
 from audit.analysis.generator.failure_patterns import By, FailurePattern, failure_pattern
 from audit.analysis.generator.finding import Finding, Kind
 from audit.messages import Message, listed, percent, sentences
@@ -18,7 +19,7 @@ def follows_blank(case: Case) -> Finding | None:
     others, other_failures = len(deals) - pattern.deals, int(failed.sum()) - pattern.failures
     rate, other_rate = pattern.failures / pattern.deals, other_failures / others
     place = _place(pattern, deals.size)
-    if rate >= 1 - RARE and other_rate <= RARE:
+    if rate >= 1 - SLIPS and other_rate <= SLIPS:
         seen = Message("follows-blank", "Deals are unsolvable when the blank is {place}.", place=place)
         message = sentences(seen, _wrong_check(pattern.by, deals.size))
     else:

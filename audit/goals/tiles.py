@@ -1,12 +1,12 @@
-"""Verdicts for readings that parity is not applied to."""
+"""The goal fixes the set of tiles. Whether a reading has that set, and what to say if it does not."""
 
-from dataclasses import replace
+import numpy as np
 
-from audit.analysis.goals import Goals, is_a_run
-from audit.analysis.verdicts import Verdict
+from audit.goals.winning import Goals
 from audit.messages import Message
-from audit.puzzle.board import BLANK, Board
-from audit.puzzle.tileset import explain_tiles
+from audit.puzzle.arrays import Boards, Mask
+from audit.puzzle.board import BLANK, MAX_TILE, Board
+from audit.puzzle.tileset import explain_tiles, is_a_run
 from audit.readings.values import Doubt
 
 
@@ -37,11 +37,11 @@ def _shared_tiles(board: Board, goals: Goals) -> Message:
     )
 
 
-def doubt_verdict(doubt: Doubt, is_sure: bool, goals: Goals | None) -> Verdict:
-    """`is_sure`: a person looked twice, or a program printed it."""
-    if not doubt.best:
-        return Verdict.UNREADABLE
-    return Verdict.MALFORMED if is_sure and goals and is_impossible(doubt, goals) else Verdict.MISREAD
+def has_tiles_of(boards: Boards, goal: Board) -> Mask:
+    """Which boards, whose tiles are distinct, hold just the goal's tiles."""
+    is_tile = np.zeros(MAX_TILE + 1, dtype=np.bool_)
+    is_tile[list(goal.tiles)] = True
+    return np.asarray(is_tile[boards].all(axis=1))
 
 
 def is_impossible(doubt: Doubt, goals: Goals) -> bool:
@@ -53,16 +53,3 @@ def is_impossible(doubt: Doubt, goals: Goals) -> bool:
         return True
     # Under an assumed goal, tiles such as 2 to 16 may simply be the game's own.
     return set(tiles) != set(goals.boards[0].tiles) and (goals.known or not is_a_run(tiles))
-
-
-def marked(doubt: Doubt) -> Doubt:
-    """A misread whose best reading cannot be taken for a sound board when it is read back."""
-    tokens = [token for row in doubt.best for token in row]
-    unfolded = len(doubt.best) == 1 and round(len(tokens) ** 0.5) ** 2 != len(tokens)
-    if any(token.endswith("?") for token in tokens) or len(set(tokens)) < len(tokens) or unfolded:
-        return doubt
-    if doubt.size is None and len(doubt.best) > 1:
-        return doubt
-    suspects, cell = set(doubt.cells or range(len(tokens))), iter(range(len(tokens)))
-    best = tuple(tuple(token + "?" * (next(cell) in suspects) for token in row) for row in doubt.best)
-    return replace(doubt, best=best)

@@ -1,0 +1,29 @@
+"""A conclusion must survive its own guesses.
+
+Readers mark what they took for granted. Each module here looks at one kind of guess, and asks about it only
+where the other answer would change the conclusion. Parity decides whether to ask, and never the answer.
+"""
+
+from audit.analysis.questions import (
+    are_deals,
+    goal,
+    guessed_goal,
+    numbering,
+    passed_over,
+    second_goal,
+    shape,
+    typed_once,
+)
+
+# In this order: the boards that one question puts in doubt are not weighed by the next.
+QUESTIONS = (
+    guessed_goal.ask,
+    numbering.ask,
+    shape.ask,
+    second_goal.ask,
+    are_deals.ask,
+    goal.ask,
+    typed_once.ask,
+    passed_over.ask,
+    goal.ask_if_demanded,
+)

@@ -1,0 +1,113 @@
+"""What a question is asked of: the likeliest reading of the inputs, judged."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from audit.analysis.judging import Judged
+from audit.analysis.left_out import sources_of
+from audit.analysis.questions.question import Answer, Question
+from audit.goals.winning import Goals
+from audit.messages import Message
+from audit.puzzle.arrays import Boards, Counts, Mask, groups
+from audit.readings.collection import Readings
+from audit.readings.flags import Flag, FlagName
+from audit.readings.values import Guess
+
+# A faulty game's boards all pass under another reading 1 time in 2 for each board.
+FEWEST_BEYOND_CHANCE = 5
+_MOST_FILES_NAMED = 3  # in an answer, before it names their folders
+
+
+@dataclass(frozen=True)
+class Lot:
+    """Sound boards of one size, from one input, with the same goals."""
+
+    judged: Judged
+    indices: Counts
+
+    @property
+    def positions(self) -> Counts:
+        return self.judged.positions[self.indices]
+
+    @property
+    def boards(self) -> Boards:
+        return self.judged.boards[self.indices]
+
+    @property
+    def goals(self) -> Goals:
+        return self.judged.goals(self.indices[0])
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Each mask has one entry for each trial, but the last, which has one for each board that is left out."""
+
+    readings: Readings
+    sizes: Sequence[Judged]
+    parts: Counts
+    needs_known_goal: bool
+    counted: Mask
+    passes: Mask  # it is solvable, and not solved
+    fails: Mask  # it is unsolvable or malformed
+    weighed: Mask  # no earlier question covers it
+    left_out_fails: Mask
+
+    def resting_on(self, *guesses: Guess) -> Mask:
+        return self.readings.where(lambda detail: detail.rests_on(*guesses))
+
+    def failing_lots(self, judged: Judged, among: Mask) -> Iterator[Lot]:
+        """Those of these trials that are still weighed, in the lots that hold a failure."""
+        indices = np.flatnonzero((among & self.weighed)[judged.positions])
+        keys = judged.parts[indices] * len(judged.goal_sets) + judged.ruled_by[indices]
+        failing = np.isin(keys, keys[self.fails[judged.positions[indices]]])
+        return (
+            (Lot(judged, indices[failing][members]) for _, members in groups(keys[failing]))
+            if failing.any()
+            else iter(())
+        )
+
+    def failing_sources(self, positions: Counts) -> Message:
+        return sources_of(self.readings, positions[self.fails[positions]])
+
+    def files_of(self, positions: Counts, by_folder: bool | None = None) -> list[str]:
+        """Their files, or those files' folders: by default, if there are too many files to name."""
+        readings = self.readings
+        spans = [readings.spans[at] for at in np.unique(readings.span_of(readings.order[positions])).tolist()]
+        by_folder = len(spans) > _MOST_FILES_NAMED if by_folder is None else by_folder
+        return [*dict.fromkeys((by_folder and span.folder_name) or span.name for span in spans)]
+
+    def has_other_files(self, files: Iterable[str]) -> bool:
+        return not {*files} >= {span.name for span in self.readings.spans if span.name}
+
+
+def answer(
+    message: Message, name: FlagName, values: Iterable[object], files: Sequence[str], needs_files: bool
+) -> Answer:
+    flags = tuple(Flag(name, str(value), file or None) for value in values for file in files)
+    return Answer(message, flags, needs_files)
+
+
+def goal_answer(message: Message, goals: Iterable[object], evidence: Evidence, lot: Lot) -> Answer:
+    """Give these goals to the lot's boards, and to no others."""
+    size, is_alone = lot.judged.size, len(lot.indices) == len(lot.judged.boards)
+    values = [
+        f"{size}={goal}" if isinstance(goal, str) and len(evidence.sizes) > 1 else goal for goal in goals
+    ]
+    files = evidence.files_of(lot.positions, by_folder=bool(lot.goals.guesses) or None)
+    return answer(message, "goal", values, [""] if is_alone else files, not is_alone)
+
+
+def ask_in_turn(
+    evidence: Evidence, asks: Iterable[Callable[[Evidence], Iterable[Question]]]
+) -> tuple[list[Question], Mask]:
+    """The questions, and the failures that none of them covers."""
+    questions: list[Question] = []
+    for ask in asks:
+        weighed = evidence.weighed.copy()
+        for question in ask(evidence):
+            questions.append(question)
+            weighed[question.covers] = False
+        evidence = replace(evidence, weighed=weighed)
+    return questions, evidence.fails & evidence.weighed

@@ -1,0 +1,74 @@
+"""`shape`: boards that were typed with no row breaks fail, and all pass when they are folded another way."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from audit.analysis.judging import goals_reached
+from audit.analysis.questions.evidence import FEWEST_BEYOND_CHANCE, Evidence, Lot, answer
+from audit.analysis.questions.question import Question
+from audit.messages import Message, listed
+from audit.puzzle.arrays import Counts
+from audit.puzzle.board import MAX_SIDE, Board, Size
+from audit.puzzle.goals import named_goal
+from audit.readings.values import SHAPE_GUESSES
+
+
+def ask(evidence: Evidence) -> Iterator[Question]:
+    guessed = evidence.resting_on(*SHAPE_GUESSES)
+    for judged in evidence.sizes:
+        doubted: defaultdict[tuple[Size, ...], list[Counts]] = defaultdict(list)
+        for lot in evidence.failing_lots(judged, guessed):
+            has_a_shape = any(claim.shape for _, claim in lot.goals.stated)
+            if not has_a_shape and judged.counted[lot.indices].sum() >= FEWEST_BEYOND_CHANCE:
+                doubted[tuple(shape for shape in _other_shapes(judged.size) if _pass(lot, shape))].append(
+                    lot.positions
+                )
+        yield from (
+            _question(evidence, judged.size, shapes, np.concatenate(lots))
+            for shapes, lots in doubted.items()
+            if shapes
+        )
+
+
+def _other_shapes(size: Size) -> list[Size]:
+    """A square was only counted. Any other shape was stated, but perhaps with the width first."""
+    if size.rows != size.cols:
+        return [Size(size.cols, size.rows)]
+    sides = [side for side in range(2, min(size.cells // 2, MAX_SIDE) + 1) if size.cells % side == 0]
+    return [
+        Size(rows, size.cells // rows) for rows in sides if size.cells // rows in sides and rows != size.rows
+    ]
+
+
+def _pass(lot: Lot, shape: Size) -> bool:
+    names = {board: claim.goal for board, claim in lot.goals.stated if isinstance(claim.goal, str)}
+    goals = [
+        named_goal(names[goal], shape) if goal in names else Board(shape, goal.tiles)
+        for goal in lot.goals.boards
+    ]
+    boards = lot.boards
+    return all((goals_reached(some, goals) >= 0).all() for some in (boards[:64], boards))
+
+
+def _question(evidence: Evidence, size: Size, others: tuple[Size, ...], covers: Counts) -> Question:
+    text = Message(
+        "question-shape",
+        "What shape are the boards, in rows x columns? They have no row breaks. "
+        "Some fail as {size}, and all pass as {others}.",
+        size=size,
+        others=listed(others, "or"),
+    )
+    files, has_others = evidence.files_of(covers), len(covers) < len(evidence.readings)
+    answers = tuple(
+        answer(
+            Message("answer-shape", "{rows} rows of {cols}", rows=shape.rows, cols=shape.cols),
+            "size",
+            [shape],
+            files,
+            has_others,
+        )
+        for shape in (*others, size)
+    )
+    return Question("shape", text, evidence.failing_sources(covers), answers, covers)
