@@ -46,7 +46,6 @@ def start() -> int:
     """`main` as a process of its own, where start-up and exit are a good part of a short audit."""
     # Our matrices are small, and each library's idle BLAS threads would spin on the cores that read images.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
     # Loading pandas and the rest makes objects that never die, which the collector would scan many times.
     gc.set_threshold(200_000)
     try:

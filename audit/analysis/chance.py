@@ -16,9 +16,7 @@ REPEATS = 0.0002
 STARTS_SOLVED = 0.0002
 
 WORTH_A_NOTE = 0.01  # for a remark that accuses the generator of nothing
-USER_MISTAKES = (
-    2  # boards that a person may have added by mistake, such as a copy or the goal, and so prove nothing
-)
+USER_MISTAKES = 2  # boards that a person may have added by mistake, such as a copy or the goal
 SLIPS = 0.05  # the share of boards that slips in copying might spoil
 SEED = 15  # of every simulation, so that the same boards give the same report
 

@@ -1,7 +1,7 @@
 """Apply a person's answers to what a file gave, so that those readings no longer rest on a guess."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from audit.inputs.source import Source
@@ -9,7 +9,7 @@ from audit.messages import Message
 from audit.puzzle.board import Board
 from audit.readings.claims import Authority, GoalClaim
 from audit.readings.flags import UNLABELLED, Flag
-from audit.readings.found import Found, Reading, Stack, one_by_one, with_details
+from audit.readings.found import Found, Reading, details_in, one_by_one, with_details
 from audit.readings.values import Detail, Guess, renamed
 
 
@@ -80,7 +80,7 @@ def _sorted_out(source: Source, contents: list[Found], flag: Flag) -> list[Found
                 _changed(found, change) if is_named else found
                 for found, is_named in zip(rows, named, strict=True)
             ]
-    labels = _labels_named(flag.value, {detail.label for detail in _details(contents)})
+    labels = _labels_named(flag.value, {detail.label for detail in details_in(contents)})
     if not labels:
         return contents
     return [
@@ -104,12 +104,6 @@ def _counted(detail: Detail) -> Detail:
 
 def _ignored(detail: Detail) -> Detail:
     return replace(detail, set_aside=True, ignored=not detail.set_aside or detail.ignored)
-
-
-def _details(contents: Sequence[Found]) -> Iterator[Detail]:
-    for found in contents:
-        if isinstance(found, Reading | Stack):
-            yield from found.details if isinstance(found, Stack) else [found.detail]
 
 
 def _labels_named(text: str, labels: Collection[str]) -> set[str]:

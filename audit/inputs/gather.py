@@ -23,7 +23,7 @@ from audit.puzzle.board import Size
 from audit.readings.claims import Authority, GoalClaim, Scope
 from audit.readings.collection import Invocation, Readings, Span
 from audit.readings.flags import Flag
-from audit.readings.found import Found, Reading, Stack
+from audit.readings.found import Found, Reading, details_in
 from audit.store.stamps import Stamp, key_of, stamp
 from audit.typed import Hints, as_name, split_size
 
@@ -136,24 +136,17 @@ def _as_decided(source: Source, contents: list[Found], context: Context, used: s
         goals = [*context.goals_near(source), *claims]
         contents = [with_given_blank(found, goals) for found in contents]
     contents = answered(source, context.decisions.apply(source, contents), flags, used)
-    return [*contents, *claims] if _has_boards(contents) else contents
-
-
-def _has_boards(contents: Sequence[Found]) -> bool:
-    return any(isinstance(found, Reading | Stack) for found in contents)
+    return [*contents, *claims] if any(details_in(contents)) else contents
 
 
 def _add(source: Source, contents: Sequence[Found], is_copy: bool, readings: Readings) -> None:
     # Boards that are given as arguments make one input, with no name.
     name = source.name if source.text is None else ""
-    if _has_boards(contents) and (name or readings.spans[-1].name):
+    if any(details_in(contents)) and (name or readings.spans[-1].name):
         readings.spans.append(
             Span(readings.boards_read, name, source.folder, source.kind != "typed", is_copy)
         )
-    among_trials = any(
-        isinstance(found, Stack) or (isinstance(found, Reading) and not found.detail.passed_over)
-        for found in contents
-    )
+    among_trials = any(not detail.passed_over for detail in details_in(contents))
     for found in contents:
         if isinstance(found, GoalClaim) and (among_trials or source.folder):
             span = len(readings.spans) - 1 if among_trials or found.authority is Authority.ANSWER else None
@@ -167,7 +160,11 @@ def _copies(sources: Sources, contents: dict[Source, list[Found]]) -> set[Source
     captured = set(sources.capture_notes.values())
     by_length: defaultdict[int, list[tuple[Source, Stamp]]] = defaultdict(list)
     for source in sources.found:
-        if source.folder and source.folder not in captured and any(map(_is_a_trial, contents[source])):
+        if (
+            source.folder
+            and source.folder not in captured
+            and any(detail.is_trial for detail in details_in(contents[source]))
+        ):
             version = stamp(source.path)
             by_length[version[-1]].append((source, version))
     alike = [file for files in by_length.values() if len(files) > 1 for file in files]
@@ -177,7 +174,3 @@ def _copies(sources: Sources, contents: dict[Source, list[Found]]) -> set[Source
         for source, version in alike
         if first.setdefault(key_of(version) or source, source) is not source
     }
-
-
-def _is_a_trial(found: Found) -> bool:
-    return isinstance(found, Stack) or (isinstance(found, Reading) and found.detail.is_trial)

@@ -1,6 +1,6 @@
 """All that a reader can hand on."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -93,6 +93,13 @@ def one_by_one(contents: Iterable[Found]) -> list[Found]:
     return [
         each for found in contents for each in (found.readings() if isinstance(found, Stack) else [found])
     ]
+
+
+def details_in(contents: Iterable[Found]) -> Iterator[Detail]:
+    """Of the boards among these."""
+    for found in contents:
+        if isinstance(found, Reading | Stack):
+            yield from found.details if isinstance(found, Stack) else [found.detail]
 
 
 def with_details(found: Found, change: Callable[[Detail], Detail]) -> Found:

@@ -25,6 +25,7 @@ class Cell:
     label: str
     doubtful: bool = False
     share: int | None = None  # of the inversions
+    piece: str = ""  # the address of its picture, on the page
 
 
 @dataclass(frozen=True)

@@ -198,11 +198,17 @@ def goal_warnings(audit: Audit) -> Iterator[Message]:
         if result.unsure.any() or not (is_assumed or result.goals_that_all_fail):
             continue
         hints = result.suggestions
-        assumed = Message("goal-is-assumed", "The {size} goal is assumed to be the standard one.", size=size)
-        if not (audit.questions and result.all_fail):  # or else the question has said it
-            yield sentences(assumed if is_assumed else None, _other_goals(result, audit))
+        if result.goals_that_all_fail and not is_assumed and hints.other_goals:
+            flags = listed(
+                (f"--goal {_goal_argument(name, result, audit)}" for name in hints.other_goals), "or"
+            )
+            yield Message("other-goal-passes", "With {flags}, every board passes.", flags=flags)
         failures = islice(audit.trials(Verdict.UNSOLVABLE), 20)
-        if hints.slips and _every_board_fails(result) and any(trial.is_typed_once for trial in failures):
+        if (
+            hints.slips
+            and (result.all_fail or not is_assumed)
+            and any(trial.is_typed_once for trial in failures)
+        ):
             yield Message(
                 "slip-explains-failures",
                 "A slip would explain the {size} failures too: {slips}.",
@@ -216,27 +222,11 @@ def goal_warnings(audit: Audit) -> Iterator[Message]:
                 "If so, leave it out of the trials and add {flag}.",
                 source=audit.readings.sources[position],
                 name=goal_title(name),
-                flag=f"--goal {goal_argument(name, result, audit)}",
+                flag=f"--goal {_goal_argument(name, result, audit)}",
             )
 
 
-def _every_board_fails(result: SizeResult) -> bool:
-    return result.all_fail if result.rests_on_assumed_goal else bool(result.goals_that_all_fail)
-
-
-def _other_goals(result: SizeResult, audit: Audit) -> Message:
-    names = result.suggestions.other_goals
-    flags = listed((f"--goal {goal_argument(name, result, audit)}" for name in names), "or")
-    if not names:
-        return Message(
-            "no-other-goal", "No other named goal would change a {size} verdict.", size=result.size
-        )
-    if _every_board_fails(result):
-        return Message("other-goal-passes", "With {flags}, every board passes.", flags=flags)
-    return Message("other-goal-reverses", "With {flags}, every verdict is reversed.", flags=flags)
-
-
-def goal_argument(name: str, result: SizeResult, audit: Audit) -> str:
+def _goal_argument(name: str, result: SizeResult, audit: Audit) -> str:
     return name if len(audit.sizes) == 1 else f"{result.size}={name}"
 
 

@@ -36,9 +36,8 @@ def audit_summary(audit: Audit, folder: Path) -> str:
 
 
 def _one_line(line: Line) -> str:
-    return short(
-        words(line).replace("\n", "\\n"), _LONGEST_LINE
-    )  # a file's name must not pass for a line of ours
+    """A file's name must not pass for a line of ours."""
+    return short(words(line).replace("\n", "\\n"), _LONGEST_LINE)
 
 
 def _conclusion(audit: Audit) -> Iterator[Line]:

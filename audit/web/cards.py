@@ -12,21 +12,13 @@ from audit.puzzle.board import BLANK, Board
 from audit.puzzle.goals import goal_title
 from audit.readings.claims import GoalClaim
 from audit.readings.values import Doubt, Labels
-from audit.report.drawing import labels
+from audit.report import cards
+from audit.report.cards import Cell
 from audit.web.advice import for_the_page
 from audit.web.items import Inventory, Item
 from audit.web.outcomes import is_undecided, may_be_the_goal, second_look, title
 
 _GOAL = Message("page-badge-goal", "goal")
-_MOST_CELLS_DRAWN = 144
-
-
-@dataclass(frozen=True)
-class Cell:
-    label: str
-    doubtful: bool = False
-    piece: str = ""  # the address of its picture
-
 
 Grid = Sequence[Sequence[Cell]]
 
@@ -102,21 +94,14 @@ def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Ca
 
 
 def grid_of(result: Board | Doubt, as_shown: Labels = (), pieces: Sequence[Cell] = ()) -> Grid:
-    size = result.size
-    if size is None or size.cells > _MOST_CELLS_DRAWN:
-        return []
-    doubtful, pictures = result.cells if isinstance(result, Doubt) else (), {p.label: p.piece for p in pieces}
-    return [
-        [
-            Cell(
-                plain := label.rstrip("?") or label,
-                "?" in label or row * size.cols + col in doubtful,
-                pictures.get(plain, ""),
-            )
-            for col, label in enumerate(line)
-        ]
-        for row, line in enumerate(labels(result, as_shown))
-    ]
+    """The report's grid, for editing: with no question marks, and with a picture's pieces."""
+    pictures = {piece.label: piece.piece for piece in pieces}
+
+    def editable(cell: Cell) -> Cell:
+        label = cell.label.rstrip("?") or cell.label
+        return Cell(label, cell.doubtful, piece=pictures.get(label, ""))
+
+    return [[*map(editable, row)] for row in cards.grid_of(result, as_shown)]
 
 
 def pieces_of(goal: Item, matched: bool = False) -> list[Cell]:
