@@ -30,6 +30,32 @@ def test_a_log_corrections_and_a_protocol_of_format_1(root, tmp_path):
     assert holds(new, old)
 
 
+def test_the_report_of_a_folder_of_format_2(root, tmp_path):
+    stored = root / "tests/formats/2"
+    result, again = run_audit(stored / "mended"), run_audit(stored / "report/trials.csv")
+    columns = ["board", "goal", "verdict", "confirmed", "first_reading"]
+    assert again.trials[columns].equals(result.trials[columns])
+    assert again.conclusion == result.conclusion == "faulty"
+    result.write(tmp_path)
+    assert holds(
+        *(json.loads((folder / "summary.json").read_bytes()) for folder in (tmp_path, stored / "report"))
+    )
+
+
+def test_answers_of_format_3(root):
+    result = run_audit(root / "tests/formats/3/answered")
+    assert (result.conclusion, result.questions) == ("consistent", [])
+    assert result.trials.groupby(["from_input", "rows", "cols"]).size().to_dict() == {
+        ("answered/app.log", 4, 4): 8,
+        ("answered/sub/wide.txt", 2, 8): 14,
+    }
+
+
+def test_a_trials_csv_that_records_its_guesses(root):
+    result = run_audit(root / "tests/formats/3/trials.csv")
+    assert [question["id"] for question in result.questions] == ["shape", "are-deals"]
+
+
 def test_a_trials_csv_of_format_1(root):
     result = run_audit(root / "tests/formats/1/trials.csv")
     assert (result.conclusion, result.trials["verdict"].tolist()) == ("faulty", VERDICTS)
