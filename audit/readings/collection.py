@@ -55,8 +55,8 @@ class Rows:
     sources: Chain[str] = field(default_factory=Chain)
     doubts: dict[int, Doubt] = field(default_factory=dict)
     _details: list[Detail] = field(default_factory=list)  # many rows share one
-    _detail_of: "array[int]" = field(default_factory=partial(array, "q"))
-    _order: "array[int]" = field(default_factory=partial(array, "q"))
+    _detail_of: "array[int]" = field(default_factory=partial(array, "i"))
+    _order: "array[int]" = field(default_factory=partial(array, "i"))
     _positions: dict[Size, "array[int]"] = field(default_factory=lambda: defaultdict(partial(array, "q")))
     _tiles: dict[Size, "array[int]"] = field(default_factory=lambda: defaultdict(partial(array, "H")))
 
@@ -84,7 +84,7 @@ class Rows:
     def by_detail(self, key: Callable[[Detail], Key]) -> tuple[Counts, list[Key]]:
         """For each row, the index of its key among the different keys; and those keys."""
         kinds, keys = numbered_kinds([*map(key, self._details)])
-        return kinds[np.array(self._detail_of, dtype=np.int64)], keys
+        return kinds[np.asarray(self._detail_of)], keys
 
     def where(self, test: Callable[[Detail], object]) -> Mask:
         kinds, keys = self.by_detail(lambda detail: bool(test(detail)))
@@ -125,9 +125,9 @@ class Rows:
         self._positions[stack.size].frombytes((np.arange(len(order), dtype=np.int64) + len(self)).tobytes())
         self._tiles[stack.size].frombytes(stack.boards.tobytes())
         self.sources.attach(stack.sources)
-        self._detail_of.frombytes((stack.kinds.astype(np.int64) + len(self._details)).tobytes())
+        self._detail_of.frombytes((stack.kinds.astype(np.intc) + len(self._details)).tobytes())
         self._details += stack.details
-        self._order.frombytes(order.tobytes())
+        self._order.frombytes(order.astype(np.intc).tobytes())
 
 
 @dataclass
@@ -145,7 +145,7 @@ class Readings(Rows):
     files: list[Path] = field(default_factory=list)
     invocation: Invocation = field(default_factory=Invocation)
     _row_goal_index: dict[object, int] = field(default_factory=dict)
-    _goal_of_row: "array[int]" = field(default_factory=partial(array, "q"))
+    _goal_of_row: "array[int]" = field(default_factory=partial(array, "i"))
 
     @property
     def boards_read(self) -> int:
@@ -171,7 +171,7 @@ class Readings(Rows):
                 for rows, chosen in (self, is_trial), (self.left_out, ~is_trial):
                     if chosen.any():
                         rows._add_stack(found if chosen.all() else found.take(chosen), order[chosen])
-                indices = np.array([*map(self._index_of, found.goals)], dtype=np.int64)
+                indices = np.array([*map(self._index_of, found.goals)], dtype=np.intc)
                 self._goal_of_row.frombytes(indices[found.kinds].tobytes())
             case GoalClaim():
                 (self.set_aside_goals if found.detail.set_aside else self.goals).append(found)

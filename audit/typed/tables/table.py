@@ -67,6 +67,7 @@ class Table:
     def __init__(self, header: Header, plan: Plan, ledger: Ledger) -> None:
         self.header, self.plan, self.ledger = header, plan, ledger
         self.is_a_report = "read_by" in header.roles
+        self._kinds: dict[tuple[object, ...], _Kind] = {}
         self._goals: dict[tuple[object, ...], RowGoals] = {}
         ledger.is_a_log |= header.roles.keys() >= _LOG_ROLES
         ledger.is_printed |= self.is_a_report and "guesses" in header.roles  # they tell what was typed
@@ -121,6 +122,11 @@ class Table:
 
     def kind(self, fields: dict[str, str], line: int, shape: Size | None) -> _Kind:
         """`shape` is the one in the name of the board's column."""
+        if (key := (shape, *fields.items())) not in self._kinds:
+            self._kinds[key] = self._new_kind(fields, line, shape)
+        return self._kinds[key]
+
+    def _new_kind(self, fields: dict[str, str], line: int, shape: Size | None) -> _Kind:
         try:
             size, either_way = stated_size(fields)
         except AuditError as error:
