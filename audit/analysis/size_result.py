@@ -152,7 +152,10 @@ class SizeResult:
             if moves
             else []
         )
-        return [*found, *(self.generator.findings if self.generator else ()), *illegal]
+        # Failures that may be slips have no cause in the game. That all fail is the finding either way.
+        explains = self.shows_a_fault or self.all_fail
+        studied = self.generator.findings if self.generator else ()
+        return [*found, *(each for each in studied if explains or each.kind is not Kind.CAUSE), *illegal]
 
     @cached_property
     def generator(self) -> "GeneratorStudy | None":

@@ -14,6 +14,7 @@ from audit.report.story import goal_line
 _ALL_PASS_BY_LUCK = 20  # trials, beyond which the odds of a game with no check are not worth quoting
 _ENOUGH = 0.05  # the bound under which a clean sample is not called small
 _MOST_NAMED = 3
+_GUESSED = Message("sure-question", "It rests on a guess, which the question above is about")
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ def _reading(audit: Audit) -> tuple[bool, Message]:
                 all=len(audit),
             )
         )
-    if any(question.id != "goal" for question in audit.questions):
-        doubts.append(Message("sure-question", "It rests on a guess, which the question above is about"))
+    if any(question.id in ("typed-once", "shape", "numbering") for question in audit.questions):
+        doubts.append(_GUESSED)
     sound = Plural(
         "sure-all-read", "The one board was read soundly", "All {n:,} boards were read soundly", n=len(audit)
     )
@@ -79,6 +80,8 @@ def _sample(audit: Audit) -> tuple[bool, Message]:
     deals = Plural("sure-deals", "{n:,} board counts as a deal", "{n:,} boards count as deals", n=counted)
     if audit.conclusion is Conclusion.FAULTY:
         return True, sentences(deals, Message("sure-one-is-enough", "One failure is enough to show a fault"))
+    if any(question.id in ("are-deals", "passed-over") for question in audit.questions):
+        return False, sentences(deals, _GUESSED)
     bounds = [
         (bound, result.size)
         for result in audit.sizes

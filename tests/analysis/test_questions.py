@@ -156,6 +156,13 @@ def test_a_failing_board_in_a_heading_or_a_comment_clears_nobody(audit_of, line)
     assert audit_of([*GOOD, line.format(deals(1, seed=9)[0])], goals=["standard"]).conclusion == "consistent"
 
 
+def test_a_failure_that_may_be_a_slip_is_given_no_cause_in_the_game(audit_of):
+    def findings(**options):
+        return [each.id for each in audit_of([*GOOD, BAD[0]], **options).sizes[0].findings]
+
+    assert (findings(), findings(exact=True)) == ([], ["rare-unsolvable"])
+
+
 def test_a_size_that_fails_beside_one_that_passes_is_a_fault(audit_of):
     boards = [*EVEN, *GOOD[:5], *BAD[:5]]
     audit = audit_of([f"Trial {number}: {board}" for number, board in enumerate(boards)], goals=["standard"])
