@@ -75,14 +75,15 @@ def follow(folder: Folder, target: Item | File, also: bool = False) -> None:
     if file is None:
         return
     own = [(item, claim) for item, claim in live if item.file and item.file.name == file.name]
+    names = {target.name, file.name}
+    names |= {item.name for item in folder.state().items.goals if item.file and item.file.name == file.name}
     for row, claim in live:
-        is_its_row = row.entry and row.entry.note in (file.name, target.name)
-        if is_its_row and claim.goal not in (held.goal for _, held in own):
+        if row.entry and row.entry.note in names and claim.goal not in (held.goal for _, held in own):
             changes.set_aside(folder, row)
     chosen = [
         _noted(item, claim)
         for item, claim in own
-        if _rules_folder(claim) or (claim.detail.recast and item.name == target.name)
+        if _rules_folder(claim) or (claim.detail.recast and target.name in (item.name, file.name))
     ]
     if chosen and file.source.folder == folder.path:
         choose(folder, chosen, also, file)

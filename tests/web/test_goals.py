@@ -54,6 +54,16 @@ def test_a_replaced_goal_can_be_brought_back_and_corrected(client, folder):
     assert goals(folder) == [[STANDARD, "assumed"]]
 
 
+def test_a_goal_goes_and_comes_back_with_its_file(client, folder):
+    page = client()
+    page.do("add-board", board=GOOD[0])
+    page.upload("goal.txt", SNAKE.encode())
+    page.do("set-aside", key=page.key("goal.txt"))
+    assert goals(folder) == [[STANDARD, "assumed"]]
+    page.do("bring-back", key=page.key("goal.txt"))
+    assert goals(folder) == [[SNAKE, "detected"]]
+
+
 def test_a_pasted_goal_replaces_a_name_and_the_terminal_finds_it(client, folder, shots):
     page = client()
     page.do("set-goal", goal="snake")
