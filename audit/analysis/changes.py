@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-
 from audit.analysis.left_out import by_label, sources_of
 from audit.analysis.size_result import SizeResult
 from audit.goals.winning import goals_for, was_altered
@@ -35,7 +33,7 @@ class Change:
 
 
 def set_aside(readings: Readings, fails: Mask, sizes: Sequence[SizeResult]) -> Iterator[SetAside]:
-    for position in np.flatnonzero(readings.left_out.where(lambda detail: detail.set_aside)).tolist():
+    for position in readings.left_out.positions_where(lambda detail: detail.set_aside):
         reading = readings.left_out.reading(position)
         yield SetAside(
             reading, bool(fails[position]) or _fails(_first_board(reading.detail), readings, sizes)
@@ -43,8 +41,9 @@ def set_aside(readings: Readings, fails: Mask, sizes: Sequence[SizeResult]) -> I
 
 
 def human_changes(
-    readings: Readings, sizes: Sequence[SizeResult], aside: Sequence[SetAside], fails: Mask
+    readings: Readings, sizes: Sequence[SizeResult], aside: Sequence[SetAside], unsolvable: Mask, fails: Mask
 ) -> Iterator[Change]:
+    """`unsolvable` is about the trials, and `fails` about the boards that are left out."""
     yield from _to_goals(readings, sizes)
     rows = readings.left_out
     for group in by_label(readings, rows, fails & rows.where(lambda detail: detail.ignored)):
@@ -78,14 +77,12 @@ def human_changes(
         else:
             continue
         yield Change(reading.source, said, reading.result, reading.detail)
-    yield from _to_trials(readings, sizes)
+    yield from _to_trials(readings, sizes, unsolvable)
 
 
-def _to_trials(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Change]:
-    for position in np.flatnonzero(
-        readings.where(lambda detail: detail.first_reading or detail.recast)
-    ).tolist():
-        reading, fails = readings.reading(position), _is_unsolvable(position, sizes)
+def _to_trials(readings: Readings, sizes: Sequence[SizeResult], unsolvable: Mask) -> Iterator[Change]:
+    for position in readings.positions_where(lambda detail: detail.first_reading or detail.recast):
+        reading, fails = readings.reading(position), unsolvable[position]
         source, now, detail = reading.source, reading.result, reading.detail
         if detail.recast:
             said = Message(
@@ -160,10 +157,6 @@ def _to_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Chang
 
 def _of_goal(goal: GoalClaim, said: Message) -> Change:
     return Change(goal.source, said, None if isinstance(goal.goal, str) else goal.goal, goal.detail)
-
-
-def _is_unsolvable(position: int, sizes: Sequence[SizeResult]) -> bool:
-    return any(position in result.judged.positions[~result.judged.solvable] for result in sizes)
 
 
 def _first_board(detail: Detail) -> Board | None:

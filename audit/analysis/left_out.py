@@ -11,7 +11,6 @@ from audit.goals.tiles import has_tiles_of
 from audit.messages import Message, Plural, listed, quoted
 from audit.puzzle.arrays import Counts, Mask, groups
 from audit.readings.collection import Readings, Rows
-from audit.readings.flags import UNLABELLED
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ def would_fail(readings: Readings, resolver: Resolver) -> Mask:
 
 def by_label(readings: Readings, rows: Rows, chosen: Mask) -> Iterator[LabelGroup]:
     positions = np.flatnonzero(chosen)
-    label_of, labels = rows.by_detail(lambda detail: detail.label or UNLABELLED)
+    label_of, labels = rows.by_label()
     for key, members in groups(readings.span_of(rows.order[positions]) * len(labels) + label_of[positions]):
         span, label = divmod(key, len(labels))
         yield LabelGroup(readings.spans[span].name, labels[label], positions[members])

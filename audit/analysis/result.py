@@ -95,15 +95,14 @@ class Audit:
 
     @property
     def passed_over_in_doubt(self) -> list[int]:
-        """Those of `readings.left_out` that the question `passed-over` is about."""
-        is_asked = any(question.id == "passed-over" for question in self.questions)
-        failing = self.left_out_fails & self.readings.left_out.where(lambda detail: not detail.set_aside)
-        return np.flatnonzero(failing).tolist() if is_asked else []
+        """Those of `readings.left_out` that a question is about."""
+        return sorted(position for question in self.questions for position in question.left_out)
 
     @cached_property
     def changes(self) -> list[Change]:
         """What people changed that helps the game, or alters a goal."""
-        return list(human_changes(self.readings, self.sizes, self.set_aside, self.left_out_fails))
+        unsolvable = self.verdicts == VERDICTS.index(Verdict.UNSOLVABLE)
+        return list(human_changes(self.readings, self.sizes, self.set_aside, unsolvable, self.left_out_fails))
 
     @property
     def doubtful(self) -> int:

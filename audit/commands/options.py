@@ -56,13 +56,19 @@ class _ForAllOrOneFile(argparse.Action):
             setattr(args, self.dest, value)
 
 
-def _perhaps_for_a_file(name: FlagName, parse: Callable[[str], object]) -> Callable[[str], object]:
+def _add_for_all_or_one_file(
+    parser: argparse.ArgumentParser,
+    name: FlagName,
+    parse: Callable[[str], object],
+    metavar: str,
+    about: Message,
+) -> None:
     @wraps(parse, updated=())  # argparse names the type in its error
     def parsed(text: str) -> object:
         file, _, value = text.rpartition("=")
         return Flag(name, str(parse(value)), file) if file else parse(text)
 
-    return parsed
+    parser.add_argument(f"--{name}", action=_ForAllOrOneFile, type=parsed, metavar=metavar, help=words(about))
 
 
 def add_goal(parser: argparse.ArgumentParser) -> None:
@@ -70,23 +76,11 @@ def add_goal(parser: argparse.ArgumentParser) -> None:
 
 
 def add_size(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--size",
-        action=_ForAllOrOneFile,
-        type=_perhaps_for_a_file("size", parse_size),
-        metavar="RxC",
-        help=words(_SIZE),
-    )
+    _add_for_all_or_one_file(parser, "size", parse_size, "RxC", _SIZE)
 
 
 def add_blank(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--blank",
-        action=_ForAllOrOneFile,
-        type=_perhaps_for_a_file("blank", int),
-        metavar="N",
-        help=words(_BLANK),
-    )
+    _add_for_all_or_one_file(parser, "blank", int, "N", _BLANK)
 
 
 def add_goal_on_load(parser: argparse.ArgumentParser) -> None:

@@ -17,6 +17,7 @@ from audit.puzzle.arrays import Boards, Counts, Mask, numbered_kinds
 from audit.puzzle.board import Board, Size
 from audit.readings.chain import Chain
 from audit.readings.claims import GoalClaim
+from audit.readings.flags import UNLABELLED
 from audit.readings.found import Found, Notice, Observation, Provenance, Reading, RowGoals, Stack
 from audit.readings.values import Detail, Doubt, Guess
 
@@ -90,8 +91,17 @@ class Rows:
         kinds, keys = self.by_detail(lambda detail: bool(test(detail)))
         return np.array(keys, dtype=np.bool_)[kinds]
 
+    def positions_where(self, test: Callable[[Detail], object]) -> list[int]:
+        positions: list[int] = np.flatnonzero(self.where(test)).tolist()
+        return positions
+
+    def by_label(self) -> tuple[Counts, list[str]]:
+        return self.by_detail(lambda detail: detail.label or UNLABELLED)
+
     def with_guess(self, guess: Guess, positions: Counts) -> Self:
         """A copy in which these rows rest on one more guess."""
+        if not len(positions):
+            return self
         other = copy(self)
         other._details, other._detail_of = self._details[:], self._detail_of[:]
         for position in positions.tolist():

@@ -54,7 +54,9 @@ def report_html(audit: Audit) -> str:
 def _words(audit: Audit, examples: Sequence[Worked]) -> dict[str, Any]:
     sizes = audit.sizes[:_MOST_SIZES]
     bug = bug_report(audit, examples)
-    corrected = audit.readings.where(lambda detail: detail.first_reading or detail.read_by == "corrected")
+    corrected = audit.readings.positions_where(
+        lambda detail: detail.first_reading or detail.read_by == "corrected"
+    )
     return {
         "version": __version__,
         "audit": audit,
@@ -69,7 +71,7 @@ def _words(audit: Audit, examples: Sequence[Worked]) -> dict[str, Any]:
         "bug": bug,
         "bug_in_english": str(bug) if bug and language() != "en" else "",
         "slips": _rows(audit, list(audit.slips)),
-        "corrected": _rows(audit, np.flatnonzero(corrected).tolist()),
+        "corrected": _rows(audit, corrected),
         "sizes": Shown([_size_section(result) for result in sizes], len(audit.sizes)),
         "trials": _rows(audit, range(len(audit))),
         "notices": Shown(audit.notices[:_FIRST_ROWS], len(audit.notices)),

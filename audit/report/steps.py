@@ -98,8 +98,7 @@ def _check_goal(audit: Audit) -> Iterator[Step]:
     confirm = Message(
         "step-confirm-goal",
         "Confirm the {sizes} goal: put a screenshot of the solved game beside the boards, named "
-        "goal.png, "
-        "or state the one that you saw with --goal.",
+        "goal.png, or state the one that you saw with --goal.",
         sizes=[result.size for result in assumed],
     )
     # A flag would rule every input, and contradict the goals that some of them state.

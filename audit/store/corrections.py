@@ -113,10 +113,10 @@ def _parsed(stored: object) -> Corrections:
         raise _damaged("goals")
     if not _is_list_of(dict, answers := stored.get("answers", [])):
         raise _damaged("answers")
-    return Corrections(_records(Decision, stored, "decisions"), outlines, [*map(answer_from, answers)], goals)
+    return Corrections(_records(Decision, stored, "decisions"), outlines, [*map(_answer, answers)], goals)
 
 
-def answer_from(stored: Mapping[str, Any]) -> Flag:
+def _answer(stored: Mapping[str, Any]) -> Flag:
     name, value, file = (stored.get(key) for key in ("name", "value", "file"))
     if not (isinstance(name, str) and isinstance(value, str) and isinstance(file, str)):
         raise _damaged("answers")

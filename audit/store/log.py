@@ -18,7 +18,7 @@ from audit.readings.values import OwnWorking
 from audit.store.files import locked, make_folder, not_read, replacing
 from audit.store.own_reports import is_report
 from audit.store.sheet import Record, Sheet, values_in
-from audit.typed import whole_number, yes_or_no
+from audit.typed import LOG_ROLES, whole_number, yes_or_no
 
 LOG_NAME = "log.csv"
 _ROLES = ("entry_key", "trial", "board", "goal", "time", "set_aside", "first_reading", "note")
@@ -184,7 +184,7 @@ def is_log(path: Path) -> bool:
             sheet = Sheet(file.read(_HEAD_BYTES))
     except (OSError, AuditError):
         return False
-    return path.name == LOG_NAME or sheet.has("trial", "goal", "confirmed", "time")
+    return path.name == LOG_NAME or sheet.has(*LOG_ROLES)
 
 
 def _entries(sheet: Sheet) -> Iterator[tuple[Entry, Record]]:

@@ -11,6 +11,7 @@ All three find tiles with `tiles/`, and the first two make arrays with `bulk`. W
 from audit.typed.decoding import decode, encoding_of
 from audit.typed.entry import column_roles, exactly_as_written, split_table, tile_of, tiles_in_row
 from audit.typed.reader import read_text, read_typed, typed_goal_line
+from audit.typed.tables.columns import LOG_ROLES
 from audit.typed.tables.fields import whole_number
 from audit.typed.tiles.goals import as_name, goal_text, split_size, stated_goals
 from audit.typed.tiles.hints import Hints, Shapes
@@ -18,6 +19,7 @@ from audit.typed.tiles.labels import yes_or_no
 from audit.typed.tiles.tokens import normalise
 
 __all__ = [
+    "LOG_ROLES",
     "Hints",
     "Shapes",
     "as_name",

@@ -30,9 +30,6 @@ _PDDL = re.compile(r"^\s*\(\s*define\s*\(\s*(problem|domain)\b", re.IGNORECASE |
 _IS_PDDL = Message(
     "typed-pddl", "this is a PDDL planning file, which is not read: write its start as rows of tiles"
 )
-_HIDDEN = Message(
-    "typed-hidden-sheet", "passed over the hidden sheet {title}; unhide it if it holds trials", title=""
-)
 _MOST_BY_HAND = 200  # boards in a file; more were printed by a program, unless the file is our own log
 _IS_MOVES = Message(
     "typed-moves", "this is a list of moves, which does not show a board: give the start board"
@@ -47,7 +44,7 @@ def read_typed(stream: BinaryIO, name: str, hints: Hints) -> list[Found]:
     try:
         for title, blocks in _texts(stream):
             if blocks is None:
-                hidden.append(Notice(joined(": ", name, _HIDDEN.with_values(title=quoted(title)))))
+                hidden.append(_hidden_sheet(name, title))
                 continue
             ledger = Ledger(replace(hints, prefix=f"{name}:{title}!" if title else f"{name}:"))
             with _without_collecting_garbage():
@@ -70,9 +67,9 @@ def read_text(text: str, name: str = "", hints: Hints | None = None) -> Reading:
     """A text that should be exactly one board."""
     hints = hints or Hints()
     if _CANONICAL.fullmatch(text):  # the form that programs hand over, which needs no searching
-        readings = [Reading(name, *assemble([Line(row.split()) for row in text.split("/")], hints))]
-    else:
-        readings = [found for found in _in_prose(text, hints) if isinstance(found, Reading)]
+        result, detail = assemble([Line(row.split()) for row in text.split("/")], hints)
+        return Reading(name, result, _typed_by_hand(detail) if hints.by_hand else detail)
+    readings = [found for found in _in_prose(text, hints) if isinstance(found, Reading)]
     if len(readings) == 1:
         detail = replace(readings[0].detail, passed_over=False)
         return replace(readings[0], source=name, detail=_typed_by_hand(detail) if hints.by_hand else detail)
@@ -87,6 +84,15 @@ def typed_goal_line(line: str, size: Size | None) -> list[GoalClaim]:
     """The goals that a line such as `goal: snail` states, if it is one."""
     found = _in_prose(line, Hints(size, prefix="stdin:"))
     return [goal for goal in found if isinstance(goal, GoalClaim)]
+
+
+def _hidden_sheet(name: str, title: str) -> Notice:
+    passed_over = Message(
+        "typed-hidden-sheet",
+        "passed over the hidden sheet {title}; unhide it if it holds trials",
+        title=quoted(title),
+    )
+    return Notice(joined(": ", name, passed_over))
 
 
 def _typed_by_hand(detail: Detail) -> Detail:

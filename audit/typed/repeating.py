@@ -145,9 +145,8 @@ def _runs(text: str, line: int, patterns: list[tuple[str, int]], rest: list[Row]
     found = re.finditer("^(?:" + "|".join(pattern for pattern, _ in patterns) + ")", text, re.MULTILINE)
     done = 0  # where `line` starts
     while matches := list(islice(found, _RECORDS_AT_A_TIME)):
-        last_groups = [
-            match.lastindex or 0 for match in matches
-        ]  # each is a tail, and follows its head and board
+        # Each last group is a tail, and follows its head and its board.
+        last_groups = [match.lastindex or 0 for match in matches]
         which = np.array(last_groups) // 3 - 1
         starts, ends = (np.fromiter(map(edge, matches), np.int64) for edge in (re.Match.start, re.Match.end))
         heights = np.array([height for _, height in patterns])[which]

@@ -1,6 +1,6 @@
 """The audit's open questions as buttons, whose answers the folder remembers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from audit.analysis.questions import question
@@ -21,9 +21,8 @@ def buttons(state: State, asked: question.Question) -> Iterator[tuple[str, Messa
             yield hashed(repr(flags)), answer.message, flags
 
 
-def stored_answers(folder: Folder) -> dict[str, Flag]:
-    """By their keys."""
-    return {hashed(repr(flag)): flag for flag in folder.store.corrections().answers}
+def by_key(answers: Iterable[Flag]) -> dict[str, Flag]:
+    return {hashed(repr(flag)): flag for flag in answers}
 
 
 def answer_question(folder: Folder, form: Form) -> Answer:
@@ -46,6 +45,6 @@ def answer_question(folder: Folder, form: Form) -> Answer:
 
 
 def withdraw_answer(folder: Folder, form: Form) -> Answer:
-    if flag := stored_answers(folder).get(form["answer"]):
+    if flag := by_key(folder.store.corrections().answers).get(form["answer"]):
         folder.store.answer([flag], withdrawn=True)
     return {"message": Message("page-answer-withdrawn", "That answer is taken back.")}

@@ -108,8 +108,11 @@ def stands_for_another(state: State, row: Item) -> bool:
 
 
 def _live(state: State) -> list[tuple[Item, GoalClaim]]:
-    claims = (claim for claim in state.readings.goals if not goal_fault(claim))
-    return [(state.items.item(claim), claim) for claim in claims if claim.authority is not Authority.ANSWER]
+    return [
+        (item, claim)
+        for item in state.items.goals
+        if isinstance(claim := item.found, GoalClaim) and not (claim.detail.set_aside or goal_fault(claim))
+    ]
 
 
 def _noted(item: Item, claim: GoalClaim) -> GoalClaim:

@@ -87,8 +87,8 @@ class Inventory:
         for span, start, end in zip(readings.spans, starts, [*starts[1:], len(readings)], strict=True):
             if span.name in self._by_name:
                 self._by_name[span.name].positions = range(start, end)
-        is_removed = readings.left_out.where(lambda detail: detail.set_aside and not detail.ignored)
-        self.removed = [*map(readings.left_out.reading, np.flatnonzero(is_removed).tolist())]
+        removed = readings.left_out.positions_where(lambda detail: detail.set_aside and not detail.ignored)
+        self.removed = [*map(readings.left_out.reading, removed)]
         self._others: list[Reading | GoalClaim] = [*readings.goals, *readings.set_aside_goals, *self.removed]
         for found in self._others:
             if file := self._file_of(found):

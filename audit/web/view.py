@@ -20,8 +20,9 @@ from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_name, goal_title, is_in_order
 from audit.readings.claims import GoalClaim
 from audit.report.story import headline
+from audit.store.corrections import Corrections
 from audit.web.advice import for_the_page, goal_advice
-from audit.web.answers import buttons, stored_answers
+from audit.web.answers import buttons, by_key
 from audit.web.cards import Card, Grid, card_of, grid_of, pieces_of
 from audit.web.folder import Folder, State
 from audit.web.goals import sizes_in_use, stands_for_another
@@ -100,6 +101,7 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
             target, file_outcome(target, items, brief=True)[0], items.decision(target).set_aside, is_the_log
         )
 
+    stored = folder.store.corrections() if audit is not None else Corrections()
     judged = audit is not None and len(audit) > 0
     return {
         "version": state.version,
@@ -110,7 +112,7 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
             (question.message, [*buttons(state, question)], question.advice and for_the_page(question.advice))
             for question in (audit.questions[:_MOST_QUESTIONS] if audit is not None else ())
         ],
-        "answers": stored_answers(folder) if audit is not None else {},
+        "answers": by_key(stored.answers),
         "advice": list(goal_advice(audit)) if audit is not None else [],
         "changes": [change.message for change in audit.changes[-_MOST_CHANGES:]] if audit is not None else [],
         "notices": [for_the_page(notice) for notice in audit.notices[:20]] if audit is not None else [],
@@ -126,7 +128,7 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         "removed": _page("removed", [each for each in removed if each not in undecided][::-1], asked, row),
         "files": _page("files", _files(items), asked, row),
         "verdicts": VERDICTS,
-        "has_outlines": state.audit is not None and bool(folder.store.corrections().outlines),
+        "has_outlines": bool(stored.outlines),
     }
 
 

@@ -10,7 +10,6 @@ from audit.analysis.questions.evidence import Evidence, answer
 from audit.analysis.questions.question import Question
 from audit.messages import Message, listed, quoted
 from audit.puzzle.arrays import Counts, groups
-from audit.readings.flags import UNLABELLED
 from audit.readings.values import Guess
 
 _FEWEST_SOUND = 2  # boards under one label; a single one passes as often as not
@@ -21,7 +20,7 @@ def ask(evidence: Evidence) -> Iterator[Question]:
     readings, fails = evidence.readings, evidence.fails & evidence.weighed
     if not fails.any():
         return
-    label_of, labels = readings.by_detail(lambda detail: detail.label or UNLABELLED)
+    label_of, labels = readings.by_label()
     is_guessed = evidence.resting_on(Guess.DEAL)
     files = readings.span_of(readings.order) * (evidence.parts.max() + 1) + evidence.parts
     positions = np.flatnonzero(np.isin(files, files[fails]) & evidence.weighed & (evidence.passes | fails))

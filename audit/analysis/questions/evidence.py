@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from audit.analysis.judging import Judged
+from audit.analysis.judging import Judged, goals_reached
 from audit.analysis.left_out import sources_of
 from audit.analysis.questions.question import Answer, Question
 from audit.goals.winning import Goals
 from audit.messages import Message
 from audit.puzzle.arrays import Boards, Counts, Mask, groups
+from audit.puzzle.board import Board
 from audit.readings.collection import Readings
 from audit.readings.flags import Flag, FlagName
 from audit.readings.values import Guess
@@ -22,7 +23,7 @@ _MOST_FILES_NAMED = 3  # in an answer, before it names their folders
 
 @dataclass(frozen=True)
 class Lot:
-    """Sound boards of one size, from one input, with the same goals."""
+    """Sound boards of one size with the same goals."""
 
     judged: Judged
     indices: Counts
@@ -38,6 +39,12 @@ class Lot:
     @property
     def goals(self) -> Goals:
         return self.judged.goals(self.indices[0])
+
+    def all_reach(self, goals: Sequence[Board], read: Callable[[Boards], Boards] = np.asarray) -> bool:
+        """Whether every board reaches one of these goals, when it is `read` in another way."""
+        boards = self.boards
+        # The first few settle it for nearly every faulty game.
+        return all((goals_reached(read(some), goals) >= 0).all() for some in (boards[:64], boards))
 
 
 @dataclass(frozen=True)
@@ -62,11 +69,14 @@ class Evidence:
         indices = np.flatnonzero((among & self.weighed)[judged.positions])
         keys = judged.parts[indices] * len(judged.goal_sets) + judged.ruled_by[indices]
         failing = np.isin(keys, keys[self.fails[judged.positions[indices]]])
-        return (
-            (Lot(judged, indices[failing][members]) for _, members in groups(keys[failing]))
-            if failing.any()
-            else iter(())
-        )
+        return (Lot(judged, indices[failing][members]) for _, members in groups(keys[failing]))
+
+    def lots_with(self, test: Callable[[Goals], object]) -> Iterator[Lot]:
+        """For each size and each set of goals that passes the test, the boards that it judges."""
+        for judged in self.sizes:
+            if any(map(test, judged.goal_sets)):
+                lots = (Lot(judged, indices) for _, indices in groups(judged.ruled_by))
+                yield from (lot for lot in lots if test(lot.goals))
 
     def failing_sources(self, positions: Counts) -> Message:
         return sources_of(self.readings, positions[self.fails[positions]])

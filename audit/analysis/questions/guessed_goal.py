@@ -8,7 +8,7 @@ from audit.analysis.left_out import sources_of
 from audit.analysis.questions.evidence import Evidence, Lot, goal_answer
 from audit.analysis.questions.question import Answer, Question
 from audit.messages import Message
-from audit.puzzle.arrays import groups, home_cells, reach_mask
+from audit.puzzle.arrays import home_cells, reach_mask
 from audit.puzzle.board import Board
 from audit.puzzle.goals import in_reading_order
 from audit.readings.claims import GoalClaim
@@ -17,24 +17,19 @@ from audit.readings.values import Guess
 
 
 def ask(evidence: Evidence) -> Iterator[Question]:
-    for judged in evidence.sizes:
-        for index, indices in (
-            groups(judged.ruled_by) if any(goals.guesses for goals in judged.goal_sets) else ()
+    for lot in evidence.lots_with(lambda goals: goals.guesses):
+        goals = lot.goals
+        fails, passes = evidence.fails[lot.positions].any(), evidence.passes[lot.positions].any()
+        picture = next(
+            claim for _, claim in (*goals.stated, *goals.overruled) if claim.detail.read_by == "picture"
+        )
+        # Deals in both parity classes show a fault whichever the picture, but not whichever the blank.
+        if Guess.PICTURE in goals.guesses and (Guess.BLANK in goals.guesses or not (fails and passes)):
+            yield _about_the_picture(evidence, lot, picture)
+        elif Guess.BLANK in goals.guesses and (
+            fails or evidence.needs_known_goal or _another_blank_fails(lot)
         ):
-            goals, lot = judged.goal_sets[index], Lot(judged, indices)
-            if not goals.guesses:
-                continue
-            fails, passes = evidence.fails[lot.positions].any(), evidence.passes[lot.positions].any()
-            picture = next(
-                claim for _, claim in (*goals.stated, *goals.overruled) if claim.detail.read_by == "picture"
-            )
-            # Deals in both parity classes show a fault whichever the picture, but not whichever the blank.
-            if Guess.PICTURE in goals.guesses and (Guess.BLANK in goals.guesses or not (fails and passes)):
-                yield _about_the_picture(evidence, lot, picture)
-            elif Guess.BLANK in goals.guesses and (
-                fails or evidence.needs_known_goal or _another_blank_fails(lot)
-            ):
-                yield _about_the_blank(evidence, lot, picture)
+            yield _about_the_blank(evidence, lot, picture)
 
 
 def _another_blank_fails(lot: Lot) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from audit.analysis.judging import goals_reached
 from audit.analysis.questions.evidence import FEWEST_BEYOND_CHANCE, Evidence, Lot, answer
 from audit.analysis.questions.question import Question
 from audit.goals.winning import Goals
@@ -52,10 +51,7 @@ def _pass(lot: Lot) -> bool:
         _FEWEST_IN_A_CORNER if in_a_corner else FEWEST_BEYOND_CHANCE
     )
     goals = _renumbered_goals(lot.goals) if is_enough and boards.max() == highest else []
-    # The first few settle it for nearly every faulty game.
-    return bool(goals) and all(
-        (goals_reached(renumbered(some, highest), goals) >= 0).all() for some in (boards[:64], boards)
-    )
+    return bool(goals) and lot.all_reach(goals, lambda some: renumbered(some, highest))
 
 
 def _renumbered_goals(goals: Goals) -> list[Board]:

@@ -27,4 +27,6 @@ def ask(evidence: Evidence) -> Iterator[Question]:
             answer(Message("answer-count", "Yes, count such boards"), "count", *which),
             answer(Message("answer-no-deals", "No, leave them out"), "ignore", *which),
         )
-        yield Question("passed-over", text, sources_of(rows, group.positions), answers)
+        yield Question(
+            "passed-over", text, sources_of(rows, group.positions), answers, left_out=group.positions.tolist()
+        )

@@ -1,5 +1,6 @@
 """A question for the user, with its answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -31,6 +32,7 @@ class Question:
     # The trials that cannot be held against the game until it is answered.
     covers: Counts = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
     advice: Message | None = None  # how else to settle it
+    left_out: Sequence[int] = ()  # the boards that it is about, where those are no trials
 
     @property
     def message(self) -> Message:

@@ -2,43 +2,32 @@
 
 from collections.abc import Iterator
 
-from audit.analysis.questions.evidence import Evidence, Lot, answer, goal_answer
+from audit.analysis.questions.evidence import Evidence, answer, goal_answer
 from audit.analysis.questions.question import Question
 from audit.messages import Message, listed
-from audit.puzzle.arrays import groups
 from audit.puzzle.goals import is_in_order
 from audit.readings.claims import Authority
 
 
 def ask(evidence: Evidence) -> Iterator[Question]:
-    for judged in evidence.sizes:
-        for index, indices in (
-            groups(judged.ruled_by) if any(len(g.boards) > 1 for g in judged.goal_sets) else ()
-        ):
-            goals = judged.goal_sets[index]
-            given = {board for board, claim in goals.stated if claim.authority is not Authority.INPUT}
-            strays = [
-                str(claim.source)
-                for board, claim in goals.stated
-                if not (is_in_order(board) or board in given)
-            ]
-            if not (strays and goals.cover_both_classes and any(map(is_in_order, goals.boards))):
-                continue
-            text = Message(
-                "question-second-goal",
-                "Is the shuffled board in {sources} a second goal? With it, no board could fail.",
-                sources=listed(strays),
-            )
-            folders = [*dict.fromkeys(source.rpartition("/")[0] for source in strays)]
-            answers = (
-                goal_answer(
-                    Message("answer-both-goals", "Yes, the game is won at either"),
-                    goals.boards,
-                    evidence,
-                    Lot(judged, indices),
-                ),
-                answer(
-                    Message("answer-a-deal", "No, it is a deal"), "count", strays, folders, needs_files=False
-                ),
-            )
-            yield Question("goal", text, None, answers)
+    for lot in evidence.lots_with(lambda goals: len(goals.boards) > 1):
+        goals = lot.goals
+        given = {board for board, claim in goals.stated if claim.authority is not Authority.INPUT}
+        strays = [
+            str(claim.source) for board, claim in goals.stated if not (is_in_order(board) or board in given)
+        ]
+        if not (strays and goals.cover_both_classes and any(map(is_in_order, goals.boards))):
+            continue
+        text = Message(
+            "question-second-goal",
+            "Is the shuffled board in {sources} a second goal? With it, no board could fail.",
+            sources=listed(strays),
+        )
+        folders = [*dict.fromkeys(source.rpartition("/")[0] for source in strays)]
+        answers = (
+            goal_answer(
+                Message("answer-both-goals", "Yes, the game is won at either"), goals.boards, evidence, lot
+            ),
+            answer(Message("answer-a-deal", "No, it is a deal"), "count", strays, folders, needs_files=False),
+        )
+        yield Question("goal", text, None, answers)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from audit.analysis.judging import goals_reached
 from audit.analysis.questions.evidence import FEWEST_BEYOND_CHANCE, Evidence, Lot, answer
 from audit.analysis.questions.question import Question
 from audit.messages import Message, listed
@@ -48,8 +47,7 @@ def _pass(lot: Lot, shape: Size) -> bool:
         named_goal(names[goal], shape) if goal in names else Board(shape, goal.tiles)
         for goal in lot.goals.boards
     ]
-    boards = lot.boards
-    return all((goals_reached(some, goals) >= 0).all() for some in (boards[:64], boards))
+    return lot.all_reach(goals)
 
 
 def _question(evidence: Evidence, size: Size, others: tuple[Size, ...], covers: Counts) -> Question:

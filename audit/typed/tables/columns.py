@@ -12,6 +12,7 @@ from audit.typed.tiles.labels import SIZE, Meaning, meaning
 
 BOARD, GOAL = "board", "goal"
 SHAPE_ROLES = ("rows", "cols", "size")
+LOG_ROLES = frozenset({"trial", "goal", "time", "confirmed"})  # together, they mark a log of our own
 LIKE_DATA = r"\d[^\w\n]{1,9}\d+[^\w\n]{1,9}\d|\d{6}"
 
 # Names are matched in lower case, with no spaces, punctuation or bracketed remark.

@@ -18,7 +18,7 @@ from audit.readings.found import Reading, RowGoals, Stack
 from audit.readings.values import SHAPE_GUESSES, Detail, Doubt, Guess
 from audit.typed.bulk import lots_of
 from audit.typed.ledger import SHUFFLED, TITLES, Block, Entry, Ledger, ShapeFrom
-from audit.typed.tables.columns import Header, Slot
+from audit.typed.tables.columns import LOG_ROLES, Header, Slot
 from audit.typed.tables.fields import detail_of, labels_in_order, recorded_guesses, stated_size
 from audit.typed.tables.slots import Cells, Plan, cells_in, resembles_a_board, texts_in
 from audit.typed.tiles.assemble import assemble, not_a_board, with_extras
@@ -34,7 +34,6 @@ _AS_TEXT = Message(
 )
 _EMPTY = Message("typed-empty-board", "the board is empty")
 _NOT_SHARED = ("trial", "time", "other", "reason", "label")  # these change no board's reading
-_LOG_ROLES = {"trial", "goal", "time", "confirmed"}
 
 
 class _Form(NamedTuple):
@@ -69,7 +68,7 @@ class Table:
         self.is_a_report = "read_by" in header.roles
         self._kinds: dict[tuple[object, ...], _Kind] = {}
         self._goals: dict[tuple[object, ...], RowGoals] = {}
-        ledger.is_a_log |= header.roles.keys() >= _LOG_ROLES
+        ledger.is_a_log |= header.roles.keys() >= LOG_ROLES
         ledger.is_printed |= self.is_a_report and "guesses" in header.roles  # they tell what was typed
 
     def read(self, rows: Sequence[Cells], lines: Counts, columns: Counts) -> None:

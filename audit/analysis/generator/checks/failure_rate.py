@@ -20,6 +20,7 @@ THE_RULE = Message(
     "included, and the blank's distance from its goal cell are both even or both odd. If they differ, "
     "exchange two tiles (not the blank).",
 )
+_CHECK_EACH = sentences(Message("fix-check-each", "Check each deal."), THE_RULE)
 
 
 def failure_rate(case: Case) -> Finding | None:
@@ -97,8 +98,7 @@ def _no_check(case: Case, rate: float, fits_half: bool, evidence: Message) -> Fi
         doubts.append(Message("or-two-goals", "A game with two winning patterns would look the same."))
     if deals.fixed_blank is None and len(deals) < ENOUGH_FOR_PATTERNS * deals.size.cells:
         doubts.append(Message("or-wrong-check", "In so few deals, a wrong check could look the same."))
-    fix = sentences(Message("fix-check-each", "Check each deal."), THE_RULE)
-    return Finding("no-parity-check", Kind.CAUSE, sentences(seen, *doubts), evidence, fix)
+    return Finding("no-parity-check", Kind.CAUSE, sentences(seen, *doubts), evidence, _CHECK_EACH)
 
 
 def _all_fail(case: Case, evidence: Message) -> Finding:
@@ -151,7 +151,4 @@ def _between(case: Case, failed: int, number: int, evidence: Message) -> Finding
             "Some deals are unsolvable, fewer than a missing parity check is likely to give. That fits a "
             "parity check that is wrong or skipped for some boards, or boards from two versions of the game.",
         )
-    fix = Message("fix-check-each", "Check each deal.")
-    return Finding(
-        "some-unsolvable", Kind.CAUSE, sentences(message, _by_order(case)), evidence, sentences(fix, THE_RULE)
-    )
+    return Finding("some-unsolvable", Kind.CAUSE, sentences(message, _by_order(case)), evidence, _CHECK_EACH)
