@@ -88,6 +88,19 @@ CASES = {
     "from zero, in one file": Case(
         {"d.txt": [_KNOWN, *map(from_zero, GOOD)], "e.txt": deals(9, seed=5)}, "numbering", [SOUND, FAULTY]
     ),
+    "two boards a line": Case(
+        {"d.txt": [f"{EVEN[0]}, {EVEN[1]}", f"{ODD[0]}, {ODD[1]}", f"{ODD[2]}, {ODD[3]}"]},
+        "goal",
+        [SOUND, FAULTY],
+    ),
+    "before and after a fix": Case(
+        {"d.txt": [*map("{} -> {}".format, [*ODD[:4], *deals(4, side=3, seed=7)], EVEN)]},
+        "goal",
+        [FAULTY, "inconclusive"],
+    ),
+    "a solved board among deals": Case(
+        {"d.txt": [_KNOWN, *EVEN[:3], "1 2 3/8 0 4/7 6 5"]}, "goal", [FAULTY, SOUND]
+    ),
     "all fail": Case({"d.txt": ODD}, "goal", [*[SOUND] * 4, FAULTY]),
     "a goal stated midway": Case({"d.txt": [*ODD, _KNOWN, *EVEN]}, "goal", [*[SOUND] * 4, FAULTY]),
     "a shuffled second goal": Case(

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from audit.api.arguments import (
+    blank_from,
     board_from,
     demands_from,
     flags_from,
@@ -95,25 +96,30 @@ def run_audit(
     protocol: str | os.PathLike[str] | None = None,
     *,
     size: SizeLike | None = None,
+    blank: int | None = None,
     trials: int | Mapping[Any, int] | None = None,
     strict: bool = False,
     exact: bool = False,
     count: str | Iterable[str] = (),
     ignore: str | Iterable[str] = (),
+    pairs: bool | None = None,
 ) -> AuditResult:
     """Audit files, folders or boards, as `slide-audit run` does."""
     plan = load_protocol(None if protocol is None else path_from(protocol, "protocol") or None).demanding(
         demands_from(trials)
     )
     answers = [*flags_from("count", count), *flags_from("ignore", ignore)]
-    request = replace(_request(goal, size), protocol=plan, strict=strict, exact=exact, answers=answers)
+    answers += [] if pairs is None else flags_from("pairs", "yes" if pairs else "no")
+    request = replace(_request(goal, size, blank), protocol=plan, strict=strict, exact=exact, answers=answers)
     with inputs_from(inputs, "inputs") as given:
         if isinstance(given, Path):
             request, given = replace(request, printed=["files"]), [given]
         return AuditResult(request.audit(given))
 
 
-def is_solvable(board: BoardLike, goal: GoalLike = "standard", *, size: SizeLike | None = None) -> bool:
+def is_solvable(
+    board: BoardLike, goal: GoalLike = "standard", *, size: SizeLike | None = None, blank: int | None = None
+) -> bool:
     """Whether the board reaches the goal. A board that is not sound raises `AuditError`."""
     # Not through a whole audit, which takes ten times as long: callers do this in loops.
     from audit.goals.tiles import other_tiles
@@ -125,10 +131,12 @@ def is_solvable(board: BoardLike, goal: GoalLike = "standard", *, size: SizeLike
     from audit.puzzle.parity import same_tiles
     from audit.typed import Hints, read_text
 
-    request = _request(goal, size)
+    request = _request(goal, size, blank)
     stated = request.read(Sources()).goals
     refuse_unread(stated)
-    start = read_text(board_text(board_from(board)), "", Hints(request.size, shapes_of(stated))).result
+    start = read_text(
+        board_text(board_from(board)), "", Hints(request.size, shapes_of(stated), request.blank)
+    ).result
     if not isinstance(start, PlainBoard):
         raise AuditError(start.reason)
     goals = goals_for(start.size, stated)
@@ -139,7 +147,9 @@ def is_solvable(board: BoardLike, goal: GoalLike = "standard", *, size: SizeLike
     return goals.reached_by(start)
 
 
-def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: SizeLike | None = None) -> None:
+def assert_all_solvable(
+    boards: Iterable[BoardLike], goal: GoalLike, *, size: SizeLike | None = None, blank: int | None = None
+) -> None:
     """Fail unless there are boards, and every one of them is sound and reaches the goal.
 
     Warn if they pass, but nearly none is a new deal.
@@ -148,7 +158,7 @@ def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: Si
     from audit.analysis.verdicts import Verdict
     from audit.inputs.sources import find_sources, typed_sources
 
-    request = replace(_request(goal, size), printed=["arguments", "files"])
+    request = replace(_request(goal, size, blank), printed=["arguments", "files"])
     with inputs_from(boards, "boards") as given:
         audit = request.judge(
             request.read(find_sources([given]) if isinstance(given, Path) else typed_sources(given))
@@ -159,7 +169,8 @@ def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: Si
     if not len(audit):
         raise AssertionError("there are no boards to check")
     for question in audit.questions:
-        raise AssertionError(str(question.message))
+        advice = " Say which with blank=." if question.id == "numbering" else ""
+        raise AssertionError(f"{question.message}{advice}")
     if failed := len(audit) - audit.counts[Verdict.SOLVABLE]:
         failures = islice(audit.trials(*(set(Verdict) - {Verdict.SOLVABLE})), _FAILURES_SHOWN)
         lines = [f"  {trial.source}: {trial.result} is {trial.verdict}: {trial.reason}" for trial in failures]
@@ -174,11 +185,16 @@ def assert_all_solvable(boards: Iterable[BoardLike], goal: GoalLike, *, size: Si
             )
 
 
-def _request(goal: GoalLike | None, size: SizeLike | None) -> Request:
+def _request(goal: GoalLike | None, size: SizeLike | None, blank: int | None) -> Request:
     from audit.pipeline import Request
 
     is_given = size is not None and not (isinstance(size, str) and not size)
-    return Request(goals_from(goal), size_from(size) if is_given else None, printed=["arguments"])
+    return Request(
+        goals_from(goal),
+        size_from(size) if is_given else None,
+        blank=blank_from(blank),
+        printed=["arguments"],
+    )
 
 
 def _no_goal(size: Size) -> AuditError:

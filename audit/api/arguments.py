@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from audit.messages import AuditError, Message, short
-from audit.puzzle.board import MAX_SIDE, Board, Size
+from audit.puzzle.board import MAX_SIDE, MAX_TILE, Board, Size
 from audit.puzzle.goals import name_from_word
 from audit.readings.flags import Flag, FlagName
 from audit.store.protocols import EACH, TOTAL
@@ -39,6 +39,12 @@ def size_from(size: Any, argument: str = "size") -> Size:
     if len(sides) != 2 or not all(isinstance(side, Integral) for side in sides):
         raise refusal(argument, Message("api-wants-size", 'a size such as 4, (3, 4) or "3x4"'), size)
     return Size(*map(int, sides))
+
+
+def blank_from(blank: object) -> int | None:
+    if blank is not None and not (isinstance(blank, Integral) and 0 <= int(blank) <= MAX_TILE):
+        raise refusal("blank", Message("api-wants-blank", "the number that stands for the blank"), blank)
+    return None if blank is None else int(blank)
 
 
 def path_from(path: Any, argument: str) -> str:

@@ -39,6 +39,7 @@ _GOAL_ON_LOAD = Message("help-recording-goal", "a recording's first board or pic
 _TRIALS = Message("help-trials", "demand N trials, in all or of one size")
 _STRICT = Message("help-strict", "also fail a biased generator or an illegal move, and demand a known goal")
 _EXACT = Message("help-exact", "a program printed the typed boards, so nothing in them is a slip of the hand")
+_PAIRS = Message("help-pairs", "whether every second typed board is the goal of the one before it")
 _BY_LABEL: dict[FlagName, Message] = {
     "count": Message("help-count", "the boards with this label or source are deals"),
     "ignore": Message("help-ignore", "the boards with this label or source are no deals"),
@@ -109,6 +110,9 @@ def add_audit_options(parser: argparse.ArgumentParser) -> None:
     add_protocol(parser)
     parser.add_argument("--strict", action="store_true", help=words(_STRICT))
     parser.add_argument("--exact", action="store_true", help=words(_EXACT))
+    parser.add_argument(
+        "--pairs", action="append", dest="answers", type=_pairs, metavar="yes|no", help=words(_PAIRS)
+    )
     for name, about in _BY_LABEL.items():
         parser.add_argument(
             f"--{name}",
@@ -146,6 +150,13 @@ def parse_size(text: str) -> Size:
         return Size.parse(text)
     except AuditError as error:
         raise argparse.ArgumentTypeError(words(error.message)) from error
+
+
+def _pairs(text: str) -> Flag:
+    if text.rpartition("=")[2] not in ("yes", "no"):
+        raise argparse.ArgumentTypeError(words(Message("bad-pairs", "write yes or no")))
+    file, _, value = text.rpartition("=")
+    return Flag("pairs", value, file or None)
 
 
 def _crop(text: str) -> Crop:

@@ -15,7 +15,7 @@ from audit.messages import Message, clauses
 from audit.puzzle.arrays import Counts, groups, numbered_kinds
 from audit.puzzle.board import Size
 from audit.readings.claims import Authority, GoalClaim, upward
-from audit.readings.collection import Readings
+from audit.readings.collection import NO_GOAL, Readings
 
 _MOST_CLAIMS_KEPT = 12  # as the evidence for one goal
 _FARTHEST = 10_000  # folders up, for a goal file that was named as an input and has no trial beside it
@@ -109,18 +109,20 @@ class Resolver:
         return above
 
     def _row_goals(self, size: Size, order: Counts) -> Counts:
-        """For each board, the goals of its row or the nearest row above in its file, as an index or -1."""
+        """For each board, the index of its row's goals, or NO_GOAL. An empty cell repeats the one above."""
         readings = self._readings
         if not readings.row_goals:
-            return np.full(len(order), -1)
+            return np.full(len(order), NO_GOAL)
         of_row = readings.goal_of_row
         speaks = [
-            not claims or any(claim.size in (None, size) or goal_fault(claim) for claim in claims)
-            for claims in readings.row_goals
+            any(claim.size in (None, size) or goal_fault(claim) for claim in row)
+            for row in readings.row_goals
         ]
-        spoken = np.array([*speaks, False])[of_row]
+        spoken = np.array([*speaks, False, True])[of_row]  # the last two are for GOAL_ABOVE and NO_GOAL
         last = np.maximum.accumulate(np.where(spoken, np.arange(len(of_row)), 0))[order]
-        return np.where(spoken[last] & (readings.span_of(last) == readings.span_of(order)), of_row[last], -1)
+        return np.where(
+            spoken[last] & (readings.span_of(last) == readings.span_of(order)), of_row[last], NO_GOAL
+        )
 
 
 def sort_unread(readings: Readings, in_use: Sequence[Goals]) -> tuple[list[GoalClaim], list[Message]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
+from audit.inputs.pairs import as_deals, as_pairs
 from audit.inputs.source import Source
 from audit.messages import Message
 from audit.puzzle.board import Board
@@ -26,6 +27,8 @@ def answered(source: Source, contents: list[Found], flags: Sequence[Flag], used:
     for flag in flags:
         if flag.name == "exact":
             contents = [with_details(found, _printed) for found in contents]
+        elif flag.name == "pairs" and source.kind == "typed":
+            contents = as_pairs(contents) if flag.value == "yes" else as_deals(contents)
         elif flag.name in ("count", "ignore"):
             before, contents = contents, _sorted_out(source, contents, flag)
             if contents is before:

@@ -1,5 +1,7 @@
 """Typed boards as inputs: files, standard input and arguments."""
 
+import os
+import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -9,16 +11,22 @@ from audit.inputs.claims import as_named
 from audit.inputs.context import Context
 from audit.inputs.names import Naming
 from audit.inputs.source import Source
-from audit.messages import Message
-from audit.puzzle.board import Size
+from audit.messages import Message, joined
+from audit.puzzle.board import Board, Size
+from audit.puzzle.goals import is_in_order
 from audit.readings.claims import GoalClaim
-from audit.readings.found import Found, Reading
+from audit.readings.found import Found, Notice, Reading, one_by_one
 from audit.readings.values import Doubt
 from audit.store.files import cause_of
 from audit.store.stamps import stamp
-from audit.typed import Hints, Shapes, read_text, read_typed
+from audit.typed import Hints, Shapes, read_trial, read_typed
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_RUN_WITH = {
+    **{".py": "python", ".rb": "ruby", ".php": "php", ".pl": "perl", ".lua": "lua", ".r": "Rscript"},
+    **{".js": "node", ".mjs": "node", ".ts": "node", ".java": "java", ".go": "go run", ".swift": "swift"},
+    **dict.fromkeys([".c", ".cc", ".cpp", ".h", ".cs", ".rs", ".kt", ".dart", ".jsx", ".tsx"], ""),
+}
 
 
 def accepts(path: Path, head: bytes) -> bool:
@@ -66,13 +74,33 @@ def typed_in(source: Source, hints: Hints) -> list[Found]:
     if source.fault:
         return [Reading(source.name, Doubt(source.fault))]
     if source.text is not None:
-        return [read_text(source.text, source.name, hints)]
+        return [read_trial(source.text, source.name, hints)]
     if source.folder is None:
         has_text = sys.stdin and sys.stdin.buffer.peek(1)  # type: ignore[union-attr]
         return read_typed(sys.stdin.buffer, source.name, hints) if has_text else []
     try:
         with source.path.open("rb") as file:
-            return read_typed(file, source.name, hints)
+            return _unless_only_code(source, read_typed(file, source.name, hints))
     except OSError as error:
         cause = Message("input-not-read", "the file could not be read: {cause}", cause=cause_of(error))
         return [Reading(source.name, Doubt(cause))]
+
+
+def _unless_only_code(source: Source, contents: list[Found]) -> list[Found]:
+    """A program is not run. Boards that are written in it are read, if some are shuffled."""
+    suffix = source.path.suffix.lower()
+    if suffix not in _RUN_WITH:
+        return contents
+    path = Path(os.path.relpath(source.path)).as_posix()
+    command = shlex.join([*_RUN_WITH[suffix].split(), path]) if _RUN_WITH[suffix] else "./PROGRAM"
+    advice = Message(
+        "input-source-code",
+        "this is source code, which is not run: make it print its deals, and pipe them in with {command}",
+        command=f"{command} | slide-audit run -",
+    )
+    boards = (
+        found.result for found in one_by_one(contents) if isinstance(found, Reading) and found.detail.is_trial
+    )
+    if any(isinstance(board, Board) and not is_in_order(board) for board in boards):
+        return [*contents, Notice(joined(": ", source.name, advice))]
+    return [Reading(source.name, Doubt(advice))]

@@ -22,6 +22,7 @@ from audit.readings.found import Found, Notice, Observation, Provenance, Reading
 from audit.readings.values import Detail, Doubt, Guess
 
 Key = TypeVar("Key", bound=Hashable)
+NO_GOAL, GOAL_ABOVE = -1, -2
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,7 +164,7 @@ class Readings(Rows):
 
     @property
     def goal_of_row(self) -> Counts:
-        """For each board that was read, an index into `row_goals`, or -1."""
+        """For each board that was read, an index into `row_goals`, NO_GOAL or GOAL_ABOVE."""
         return np.array(self._goal_of_row, dtype=np.int64)
 
     def span_of(self, order: Counts) -> Counts:
@@ -193,8 +194,8 @@ class Readings(Rows):
                 self.observations.append(found)
 
     def _index_of(self, goals: RowGoals) -> int:
-        if goals is None:
-            return -1
+        if not goals:
+            return GOAL_ABOVE if goals is None else NO_GOAL
         key = len(self.spans), *((goal.goal, goal.size, goal.detail.guesses) for goal in goals)
         if key not in self._row_goal_index:
             self._row_goal_index[key] = len(self.row_goals)

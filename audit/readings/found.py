@@ -14,7 +14,7 @@ from audit.readings.chain import Places
 from audit.readings.claims import GoalClaim
 from audit.readings.values import TYPED, Detail, Doubt
 
-# The goals in a board's own row. None leaves those of the row above; () says that it has none.
+# The goals in a board's own row. None is an empty cell in a column of goals, which repeats the one above.
 RowGoals = tuple[GoalClaim, ...] | None
 
 
@@ -23,7 +23,7 @@ class Reading:
     source: str
     result: Board | Doubt
     detail: Detail = TYPED
-    goals: RowGoals = None
+    goals: RowGoals = ()
 
     def as_goal(self) -> GoalClaim:
         return GoalClaim(self.source, self.result, self.result.size, detail=self.detail)

@@ -59,8 +59,11 @@ class Guess(StrEnum):
     BY_HAND = "by-hand"  # the person who typed it made no slip
     RETYPED = "retyped"  # nor did the person who edited it in trials.csv
     NUMBERING = "numbering"  # 0 is the blank
+    HIGHEST = "highest"  # with no 0 and no mark, the highest number is the blank
     SQUARE = "square"  # a board with no row breaks is square
     ROWS_FIRST = "rows-first"  # a size such as 4x3 gives the rows first
+    PAIRED = "paired"  # the board that comes with it is its goal, and no deal
+    UNPAIRED = "unpaired"  # it is one of two boards with no labels, and both are deals
     PICTURE = "picture"  # an image shows the finished picture, as its name suggests
     BLANK = "blank"  # of a picture that shows every piece, the piece in this corner is the blank
 

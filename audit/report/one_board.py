@@ -15,6 +15,7 @@ from audit.puzzle.moves import neighbours
 from audit.puzzle.parity import reaches
 from audit.puzzle.repair import repair
 from audit.puzzle.working import counting_the_blank, odd_or_even, rule_for
+from audit.readings.values import Guess
 from audit.report.drawing import drawn, tile_label
 from audit.report.story import goal_line
 
@@ -43,6 +44,13 @@ def verdict_line(trial: Trial) -> Message:
     verdict = _HEADINGS[trial.verdict]
     if trial.working and trial.goals and not trial.goals.known:
         verdict = Message("heading-for-assumed-goal", "{verdict} for the assumed goal", verdict=verdict)
+    if Guess.HIGHEST in trial.detail.guesses and trial.result.size:
+        verdict = Message(
+            "heading-highest-is-blank",
+            "{verdict}, taking {number} for the blank",
+            verdict=verdict,
+            number=trial.result.size.cells,
+        )
     return joined(": ", verdict, trial.reason)
 
 
@@ -75,6 +83,7 @@ def working_lines(trial: Trial) -> Iterator[Message | str]:
     )
     yield _labelled(Message("check-label-rule", "Rule:"), rule_for(goal))
     yield verdict_line(trial)
+    yield from _if_the_blank_is_counted(board, working.inversions, Guess.HIGHEST in trial.detail.guesses)
     if len(goals.boards) > 1:
         if reached := [goal_words(each) for each in goals.boards if reaches(board, each)]:
             yield Message("check-reaches", "It reaches {goals}.", goals=reached)
@@ -93,19 +102,46 @@ def working_lines(trial: Trial) -> Iterator[Message | str]:
         )
     if tiles := repair_of(trial):
         first, second = (tile_label(tile, trial.detail.as_shown) for tile in tiles)
+        yield (
+            Message(
+                "check-repair",
+                "To repair a physical puzzle, exchange the adjacent tiles {first} and {second}.",
+                first=first,
+                second=second,
+            )
+            if goals.known
+            else Message(
+                "check-repair-if-standard",
+                "To repair a physical puzzle whose goal is the standard one, "
+                "exchange the adjacent tiles {first} and {second}.",
+                first=first,
+                second=second,
+            )
+        )
+
+
+def _if_the_blank_is_counted(board: Board, inversions: int, is_highest: bool) -> Iterator[Message]:
+    """The commonest mistake in a count by hand, where it changes the answer."""
+    more = board.size.cells - 1 - board.blank if is_highest else board.blank
+    if more % 2:
         yield Message(
-            "check-repair",
-            "To repair a physical puzzle, exchange the adjacent tiles {first} and {second}.",
-            first=first,
-            second=second,
+            "check-blank-counted",
+            "Counting the blank as tile {number} gives {n:,} for the inversions, and the opposite answer. "
+            "The rule skips the blank.",
+            number=board.size.cells if is_highest else BLANK,
+            n=inversions + more,
         )
 
 
 def repair_of(trial: Trial) -> tuple[int, int] | None:
-    """Only a known goal earns a repair: a toy with another goal is not broken."""
-    if trial.verdict is Verdict.UNSOLVABLE and trial.goals and trial.goals.known:
-        assert isinstance(trial.result, Board) and trial.goal
+    if trial.verdict is Verdict.UNSOLVABLE and isinstance(trial.result, Board) and trial.goal:
         return repair(trial.result, trial.goal)
+    return None
+
+
+def repaired(trial: Trial) -> Board | None:
+    if (tiles := repair_of(trial)) and isinstance(board := trial.result, Board):
+        return board.swapped(*map(board.tiles.index, tiles))
     return None
 
 
@@ -185,6 +221,12 @@ def _counted(board: Board) -> Message:
     )
 
 
+def repaired_lines(board: Board, proof: Proof, trial: Trial) -> Iterator[Message | str]:
+    yield Message("solve-repaired", "After the repair, the puzzle is this:")
+    yield from map(_indented, drawn(board, trial.detail.as_shown))
+    yield from proof_lines(proof, trial)
+
+
 def proof_lines(proof: Proof, trial: Trial) -> Iterator[Message | str]:
     if proof.moves:
         length = (
@@ -200,7 +242,7 @@ def proof_lines(proof: Proof, trial: Trial) -> Iterator[Message | str]:
             length=length,
         )
         yield _indented(" ".join(tile_label(tile, trial.detail.as_shown) for tile in proof.moves))
-    if trial.verdict is Verdict.SOLVABLE:
+    if proof.end == trial.goal:
         yield (
             Message("solve-reaches-goal", "That reaches the goal.")
             if proof.moves

@@ -6,10 +6,8 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 
 from audit.messages import AuditError, Message
-from audit.puzzle.board import MAX_SIDE
 
 HEAD_BYTES = 4096
 MAX_LINE_CHARACTERS = 2_000_000  # room for the largest board and its goal in one row
@@ -26,30 +24,23 @@ _BLOCK_CHARACTERS = 2_000_000
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    # Encodings of one byte or two differ only in the words that are not ASCII, so chardet is shown those.
-    odd = () if data.isascii() else islice(re.finditer(rb"[\x80-\xff][\x40-\xff]*", data), HEAD_BYTES)
-    words = (re.sub(rb"(?s).*[^a-zA-Z]", b"", data[max(m.start() - 9, 0) : m.start()]) + m[0] for m in odd)
-    sample = data[:HEAD_BYTES] if b"\0" in data[:HEAD_BYTES] else b" ".join(words) + b" "
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="cp932")["encoding"]
-    return codecs.lookup(found or "utf-8").name
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="cp932"
+    )
+    return codecs.lookup(found["encoding"] or "utf-8").name
 
 
 def decode(data: bytes) -> str:
     """The text, with every line ending as a line feed."""
-    return "".join(text for _, text in blocks_of(data))
+    return "".join(text for _, text in blocks_of(data, encoding_of(data)))
 
 
-def blocks_of(data: bytes) -> Iterator[tuple[int, str]]:
-    """The text in blocks of whole lines, each with its first line's number. None ends inside quotes."""
-    file = io.TextIOWrapper(io.BytesIO(data.replace(b"\r\r\n", b"\n")), encoding_of(data), errors="replace")
-    line = 1
+def blocks_of(data: bytes, encoding: str) -> Iterator[tuple[int, str]]:
+    """The text in blocks of whole lines, each with its first line's number."""
+    file, line = io.TextIOWrapper(io.BytesIO(data.replace(b"\r\r\n", b"\n")), encoding, errors="replace"), 1
     while text := file.read(_BLOCK_CHARACTERS) + file.readline():
-        rest, quotes = "", text.count('"')
-        for _ in range(MAX_SIDE * (quotes % 2)):
-            if (quotes + (rest := rest + file.readline()).count('"')) % 2 == 0:
-                break
-        yield line, text + rest
-        line += text.count("\n") + rest.count("\n")
+        yield line, text
+        line += text.count("\n")
 
 
 @contextmanager
@@ -68,7 +59,7 @@ def refuse_binary(head: bytes) -> None:
         raise AuditError(
             Message(
                 "typed-old-office",
-                "this is an old or password-protected Office file: save it as plain .xlsx or .csv",
+                "this is an old .xls file or a password-protected workbook: save it as plain .xlsx or .csv",
             )
         )
     text = head.decode(encoding_of(head), errors="replace")

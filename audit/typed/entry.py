@@ -4,23 +4,25 @@ from collections.abc import Sequence
 
 from audit.puzzle.board import BLANK, Board, Size
 from audit.readings.values import Doubt
+from audit.typed.boards import assemble, not_a_board
 from audit.typed.decoding import HEAD_BYTES, decode, refuse_binary
-from audit.typed.sections import header_in, split_records
+from audit.typed.hints import Hints
+from audit.typed.scanner.lines import boards_in
+from audit.typed.spelling import normalise, numbered, tile_token
 from audit.typed.tables.columns import find_header
-from audit.typed.tiles.assemble import assemble, not_a_board
-from audit.typed.tiles.hints import Hints
-from audit.typed.tiles.strips import find_strips
-from audit.typed.tiles.tokens import normalise, numbered, tile_token
+from audit.typed.tables.text_tables import header_in, records_in
 
 _HEX_CELLS = 16  # a tile by itself is read as on a board of this many cells
 
 
 def exactly_as_written(text: str, shape: Size | None = None) -> Board | Doubt:
     """A corrected board. Only 0 or a mark is the blank: an image that shows none must not gain one."""
-    strips = find_strips(text)
-    if len(strips) != 1:
-        return Doubt(not_a_board(text))
-    return assemble(strips[0].lines, Hints(blank=BLANK).with_shape(shape))[0]
+    grids = boards_in(text)
+    return (
+        assemble(grids[0], Hints(blank=BLANK).with_shape(shape))[0]
+        if len(grids) == 1
+        else Doubt(not_a_board(text))
+    )
 
 
 def tile_of(text: str) -> int | None:
@@ -30,10 +32,10 @@ def tile_of(text: str) -> int | None:
 
 def tiles_in_row(text: str) -> list[int | None] | None:
     """The tiles of a text that is one row with no row breaks, with None for a tile in doubt."""
-    strips = find_strips(text)
-    if len(strips) != 1 or len(strips[0].lines) != 1:
-        return None
-    return numbered(strips[0].tokens, max(_HEX_CELLS, len(strips[0].tokens)), BLANK)[0]
+    match boards_in(text):
+        case [[tiles]]:
+            return numbered(tiles, max(_HEX_CELLS, len(tiles)), BLANK)[0]
+    return None
 
 
 def column_roles(cells: Sequence[str]) -> dict[str, int] | None:
@@ -51,4 +53,4 @@ def split_table(data: bytes) -> tuple[list[list[str]], str]:
     refuse_binary(data[:HEAD_BYTES])
     lines = decode(data).removesuffix("\n").split("\n")
     separator = next((found[1] for found in map(header_in, lines) if found), ",")
-    return split_records(lines, separator)[0], separator
+    return [*records_in(lines, separator)], separator

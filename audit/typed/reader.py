@@ -1,11 +1,9 @@
-"""The way in: decide once what a source is, and read it as that."""
+"""The way in: decide once what a source is, and give it to the scanner."""
 
-import gc
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from functools import partial
 from typing import BinaryIO
 
 from audit.messages import AuditError, Message, joined, quoted
@@ -13,27 +11,37 @@ from audit.puzzle.board import Board, Size
 from audit.readings.claims import GoalClaim
 from audit.readings.found import Found, Notice, Reading, with_details
 from audit.readings.values import Detail, Doubt, Guess
-from audit.typed.decoding import HEAD_BYTES, blocks_of, refuse_binary
+from audit.typed.boards import assemble, not_a_board
+from audit.typed.bulk.copying import Blocks, read_in_bulk
+from audit.typed.bulk.forms import Rows
+from audit.typed.decoding import (
+    HEAD_BYTES,
+    LINE_TOO_LONG,
+    MAX_LINE_CHARACTERS,
+    blocks_of,
+    encoding_of,
+    refuse_binary,
+)
+from audit.typed.hints import Hints
+from audit.typed.labels import MOVE_LIST
 from audit.typed.ledger import Ledger
-from audit.typed.prose.reader import read_prose
-from audit.typed.sections import read_sections
-from audit.typed.tables.json_records import looks_like_json, read_json
-from audit.typed.tiles.assemble import assemble, not_a_board
-from audit.typed.tiles.hints import Hints
-from audit.typed.tiles.labels import MOVE_LIST
-from audit.typed.tiles.lines import Line
-from audit.typed.workbook import sheets_of
+from audit.typed.scanner.lines import text_line
+from audit.typed.scanner.scan import scan
+from audit.typed.tables.json_records import Record, is_one_value_a_line, lines_of, looks_like_json, records_in
+from audit.typed.tables.text_tables import lines_in
+from audit.typed.tables.workbook import sheets_of
 
 _ROW = r"(?:0|[1-9][0-9]?)(?: (?:0|[1-9][0-9]?))+"
 _CANONICAL = re.compile(f"{_ROW}(?:/{_ROW})*")
-_PDDL = re.compile(r"^\s*\(\s*define\s*\(\s*(problem|domain)\b", re.IGNORECASE | re.MULTILINE)
+_PDDL = re.compile(r"\(\s*+define\s*+\(\s*+(problem|domain)\b", re.IGNORECASE)
 _IS_PDDL = Message(
     "typed-pddl", "this is a PDDL planning file, which is not read: write its start as rows of tiles"
 )
-_MOST_BY_HAND = 200  # boards in a file; more were printed by a program, unless the file is our own log
 _IS_MOVES = Message(
     "typed-moves", "this is a list of moves, which does not show a board: give the start board"
 )
+_MOST_BY_HAND = 200  # boards in a file; more were printed by a program, unless the file is our own log
+_RECORDS_IN_A_BLOCK = 20_000
 
 
 def read_typed(stream: BinaryIO, name: str, hints: Hints) -> list[Found]:
@@ -46,11 +54,10 @@ def read_typed(stream: BinaryIO, name: str, hints: Hints) -> list[Found]:
             if blocks is None:
                 hidden.append(_hidden_sheet(name, title))
                 continue
-            ledger = Ledger(replace(hints, prefix=f"{name}:{title}!" if title else f"{name}:"))
-            with _without_collecting_garbage():
-                head, has_header = _read(blocks, ledger)
-            hints, cause = ledger.hints, cause or _why_no_board(head)
-            if ledgers or has_header or ledger.entries or ledger.blocks:
+            head = next(iter(blocks()), (1, ""))[1]
+            ledger = _read(head, blocks, replace(hints, prefix=f"{name}:{title}!" if title else f"{name}:"))
+            hints, cause = ledger.hints, cause or _why_no_board(head[:HEAD_BYTES])
+            if ledgers or ledger.has_header or ledger.entries:
                 ledgers.append(ledger)
     except AuditError as error:
         cause, ledgers = error.message, []
@@ -63,27 +70,41 @@ def read_typed(stream: BinaryIO, name: str, hints: Hints) -> list[Found]:
     return [*hidden, *contents]
 
 
-def read_text(text: str, name: str = "", hints: Hints | None = None) -> Reading:
-    """A text that should be exactly one board."""
+def read_trial(text: str, name: str = "", hints: Hints | None = None) -> Reading:
+    """A text that should be exactly one board, perhaps with its goal."""
     hints = hints or Hints()
-    if _CANONICAL.fullmatch(text):  # the form that programs hand over, which needs no searching
-        result, detail = assemble([Line(row.split()) for row in text.split("/")], hints)
-        return Reading(name, result, _typed_by_hand(detail) if hints.by_hand else detail)
-    readings = [found for found in _in_prose(text, hints) if isinstance(found, Reading)]
+    grid = [row.split() for row in text.split("/")] if _CANONICAL.fullmatch(text) else []
+    result, detail = assemble(grid, hints) if grid else (None, Detail())
+    # The form that programs hand over needs no searching.
+    found = [Reading(name, result, detail)] if isinstance(result, Board) else _in_text(text, hints)
+    readings = [one for one in found if isinstance(one, Reading)]
+    readings = [one for one in readings if not one.detail.passed_over] or readings
     if len(readings) == 1:
+        claims = (*(readings[0].goals or ()), *(one for one in found if isinstance(one, GoalClaim)))
         detail = replace(readings[0].detail, passed_over=False)
-        return replace(readings[0], source=name, detail=_typed_by_hand(detail) if hints.by_hand else detail)
+        detail = _typed_by_hand(detail) if hints.by_hand else detail
+        return Reading(name, readings[0].result, detail, tuple(replace(one, source=name) for one in claims))
+    if not readings and result:
+        return Reading(name, result)
     if not readings:
         return Reading(name, Doubt(_IS_MOVES if MOVE_LIST.fullmatch(text[:2000]) else not_a_board(text)))
-    several = Message("typed-several-boards", "{text} holds more than one board", text=quoted(text.strip()))
     reasons = [reading.result.reason for reading in readings if not isinstance(reading.result, Board)]
-    return Reading(name, Doubt(joined(": ", several, *reasons[:1])))
+    return Reading(name, Doubt(joined(": ", _several(text), *reasons[:1])))
+
+
+def read_text(text: str, name: str = "", hints: Hints | None = None) -> Reading:
+    """A text that should be exactly one board, and no goal."""
+    reading = read_trial(text, name, hints)
+    return Reading(name, Doubt(_several(text))) if reading.goals else reading
 
 
 def typed_goal_line(line: str, size: Size | None) -> list[GoalClaim]:
     """The goals that a line such as `goal: snail` states, if it is one."""
-    found = _in_prose(line, Hints(size, prefix="stdin:"))
-    return [goal for goal in found if isinstance(goal, GoalClaim)]
+    return [goal for goal in _in_text(line, Hints(size, prefix="stdin:")) if isinstance(goal, GoalClaim)]
+
+
+def _several(text: str) -> Message:
+    return Message("typed-several-boards", "{text} holds more than one board", text=quoted(text.strip()))
 
 
 def _hidden_sheet(name: str, title: str) -> Notice:
@@ -99,45 +120,94 @@ def _typed_by_hand(detail: Detail) -> Detail:
     return replace(detail, guesses=detail.guesses | {Guess.BY_HAND}) if detail.read_by == "typed" else detail
 
 
-def _in_prose(text: str, hints: Hints) -> list[Reading | GoalClaim]:
-    read_prose(enumerate(text.splitlines(), 1), ledger := Ledger(hints))
+def _in_text(text: str, hints: Hints) -> list[Reading | GoalClaim]:
+    scan((text_line(*row) for row in enumerate(text.splitlines(), 1)), ledger := Ledger(hints))
     return [entry.found for entry in ledger.entries]
 
 
-def _texts(stream: BinaryIO) -> Iterator[tuple[str, Iterable[tuple[int, str]] | None]]:
+def _texts(stream: BinaryIO) -> Iterator[tuple[str, Callable[[], Blocks] | None]]:
     """A workbook's sheets by their titles, with None for a hidden one; or else the file's one text."""
     head = stream.read(HEAD_BYTES)
     if head.startswith(b"PK\x03\x04"):
         for title, text in sheets_of(head + stream.read()).items():
-            yield title, None if text is None else [(1, text)]
+            yield title, None if text is None else partial(blocks_of, text.encode(errors="replace"), "utf-8")
     else:
         refuse_binary(head)
-        yield "", blocks_of(head + stream.read())
+        yield "", partial(blocks_of, data := head + stream.read(), encoding_of(data))
 
 
-def _read(blocks: Iterable[tuple[int, str]], ledger: Ledger) -> tuple[str, bool]:
-    """Returns how the text begins, and whether it has a header that names a board's column."""
-    blocks = iter(blocks)
-    first = next(blocks, (1, ""))
-    head = first[1][:HEAD_BYTES]
-    if _PDDL.search(head):
+def _read(head: str, blocks: Callable[[], Blocks], hints: Hints) -> Ledger:
+    if _PDDL.search(head[:HEAD_BYTES]):
         raise AuditError(_IS_PDDL)
-    if looks_like_json(first[1]):
-        read_json(chain([first], blocks), ledger)
-        return head, False
-    return head, read_sections(chain([first], blocks), ledger)
+    if not looks_like_json(head):
+        return read_in_bulk(blocks, partial(_read_lines, hints))
+    if is_one_value_a_line(head):
+        ledger = read_in_bulk(blocks, partial(_read_json_lines, hints))
+    else:
+        ledger = _read_json("".join(text for _, text in blocks()), hints)
+    ledger.is_printed = True
+    return ledger
 
 
-@contextmanager
-def _without_collecting_garbage() -> Iterator[None]:
-    """Rows are made by the million, and hold no cycles. Searching them for some would take half the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+def _read_lines(hints: Hints, rows: Rows) -> Ledger:
+    ledger = Ledger(hints)
+    scan(lines_in(rows, ledger), ledger)
+    return ledger
+
+
+def _read_json_lines(hints: Hints, rows: Rows) -> Ledger:
+    found = (
+        one
+        for line, text in rows
+        for one in (records_in(text, line) if len(text) <= MAX_LINE_CHARACTERS else [(line, LINE_TOO_LONG)])
+    )
+    return _read_records(found, Ledger(hints))
+
+
+def _read_json(text: str, hints: Hints) -> Ledger:
+    """A document's records are written one a line, so that a long list of them can be read in bulk."""
+    found = records_in(text, 1)
+    lines = [line for line, _ in found]
+
+    def blocks() -> Blocks:
+        for at in range(0, len(found), _RECORDS_IN_A_BLOCK):
+            records = (
+                () if isinstance(one, Message) else one for _, one in found[at : at + _RECORDS_IN_A_BLOCK]
+            )
+            yield (
+                at,
+                "".join(
+                    "\t".join(cell for field in one for cell in field).replace("\n", "\r") + "\n"
+                    for one in records
+                ),
+            )
+
+    return read_in_bulk(
+        blocks,
+        lambda rows: _read_records(
+            ((at, _record(text, found[at][1])) for at, text in rows), Ledger(hints, lines)
+        ),
+    )
+
+
+def _record(text: str, own: Record | Message) -> Record | Message:
+    cells = text.replace("\r", "\n").split("\t")
+    return (
+        own
+        if isinstance(own, Message) or len(cells) != 2 * len(own)
+        else [*zip(cells[::2], cells[1::2], strict=True)]
+    )
+
+
+def _read_records(found: Iterable[tuple[int, Record | Message]], ledger: Ledger) -> Ledger:
+    records = []
+    for line, record in found:
+        if isinstance(record, Message):
+            ledger.flag(line, record)
+        else:
+            records.append((line, record))
+    scan(lines_of(records), ledger)
+    return ledger
 
 
 def _why_no_board(head: str) -> Message | None:

@@ -1,14 +1,11 @@
 """Whatever forms a file mixes, and however long it is, each board in it is accounted for."""
 
-import io
 import json
 import random
 
 import pytest
 
-from audit.readings.found import Stack
-from audit.typed import Hints, read_typed
-from tests.reading import boards, readings
+from tests.reading import boards
 from tests.typed.spelling import bracketed, commas, flat, grid
 
 # A header, and the record of board `b` with the number `n`.
@@ -81,27 +78,3 @@ def test_each_board_in_a_mixture_of_json_is_a_trial_or_flagged(seed):
         else json.dumps(values, indent=chance.choice([None, 1]))
     )
     assert boards(text) == wanted
-
-
-@pytest.mark.parametrize("form", FORMS)
-def test_a_long_file_is_read_in_bulk_as_its_records_are_one_by_one(form, monkeypatch):
-    written, wanted = deals(random.Random(1), 400, 4, 0.01)
-    text = file_of(form, written)
-    monkeypatch.setattr("audit.typed.decoding._BLOCK_CHARACTERS", 5000)
-    stacks = [
-        found for found in read_typed(io.BytesIO(text.encode()), "in", Hints()) if isinstance(found, Stack)
-    ]
-    assert sum(len(stack.boards) for stack in stacks) > 340
-    assert "flagged" in wanted
-    assert boards(text) == wanted
-
-    in_bulk = readings(text)
-    for module in ("repeating", "tables.table"):
-        monkeypatch.setattr(f"audit.typed.{module}.lots_of", lambda texts: [])
-    one_by_one = readings(text)
-    assert (in_bulk.in_order(), in_bulk.notices) == (one_by_one.in_order(), one_by_one.notices)
-
-
-def test_a_size_line_among_repeating_lines_reshapes_those_below_it():
-    lines = "1 2 3 4 0 5\n" * 30
-    assert boards(f"size: 2x3\n{lines}size: 3x2\n{lines}") == ["1 2 3/4 0 5"] * 30 + ["1 2/3 4/0 5"] * 30

@@ -42,6 +42,9 @@ def cases(*pairs):
     (f"No.,Board\n,(row by row)\n1,{A}", [A]),
     (f"level,board,target\n1,{A},22\n2,{B},31 moves", [A, B]),
     (f'board,solution,nodes\n{compact(A)},"2,1,3,8,6,3,5,4,1",31764285', [A]),
+    (f"trial,board\n1,{A},,11,{B}\n2,{C},,12,{A}", [A, B, C, A]),
+    (f"trial,board,note\n1,{A},2,{B},\n3,{C},", [A, B, C]),
+    (f"trial,board\n1,{A}\n2,#REF!\n3,{C}", [A, "flagged", C]),
     (f"Start, please\n{commas(A)}\nStart, please\n{commas(B)}", [A, B]),
 )
 def test_tables(text, wanted):
@@ -120,7 +123,7 @@ def test_a_stated_blank_makes_zero_a_tile(lines):
     (f"{grid(A)}\n\n{grid(B)}\n\n2 1", [A, B, "flagged"]),
     (f"INFO deal: {A}\nINFO deal: 3 1", [A, "flagged"]),
     (f"trial,t1,t2,t3,t4,t5,t6,t7,t8,t9\n1,{commas(A)}\n2,2,1,0,3", [A, "flagged"]),
-    ("231\n456\n87", ["flagged"]),
+    ("231\n45\n876", ["flagged"]),
     ("3 1 2/4 _ 6/7 8 5\n3 1 2/4 _ 6/7 0 5\n8 6 7/2 5 4/3 _ 1", [A, "flagged", B]),
     ("C A B/D _ F/G H F", ["flagged"]),
 )
@@ -133,6 +136,7 @@ def test_what_may_be_read_in_two_ways_is_flagged(text, wanted):
     (f"{A}  # was {B}", [B]),
     (f"Note: I wrote {B} by mistake\n{A}", [B]),
     (f"trial,board,note\n1,{A},first typed as {B}", [B]),
+    (f"trial,board,note\n1,{A},also saw 1 11 0 2/3 4 9 5/7 8 10 6", ["1 11 0 2/3 4 9 5/7 8 10 6"]),
     (f"{A}\nmoves: {flat(B)}", [B]),
     (f"{A}\n# {B}", [B]),
     (f"# 8 6 7\n# 2 5 4\n# 3 0 1\n{A}", [B]),
@@ -141,6 +145,42 @@ def test_what_may_be_read_in_two_ways_is_flagged(text, wanted):
 def test_what_is_probably_no_deal_is_handed_on_as_passed_over(text, wanted):
     assert boards(text) == [A]
     assert [str(one.result) for one in readings(text).left_out.in_order()] == wanted
+
+
+WIDE = "3 6 10 1 7 12 13 5/14 4 9 0 2 11 15 8"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "new game width: 8, height: 2, tiles: @",
+        "numRows=2 numCols=8 board=@",
+        "cols=8 tiles=@",
+        "size=(2, 8) tiles=@",
+        "@ (2x8)",
+        "# 2x8 boards\n@",
+        "2 rows, 8 columns\n@",
+        "Boards have 8 columns and 2 rows.\n@",
+        "config.rows = 2\nconfig.cols = 8\n@",
+        "2行8列\n@",
+        "2×8\n@",
+        'config.rows,config.cols,tiles\n2,8,"@"',
+        'id,mode,tiles\n1,2x8,"@"',
+        '{"config": {"rows": 2, "cols": 8}, "deals": [@]}',
+        '{"size": {"width": 8, "height": 2}, "tiles": @}',
+        '{"gridWidth": 8, "gridHeight": 2, "tiles": @}',
+        '{"config": {"rows": 2, "cols": 8}}\n{"tiles": @}',
+    ],
+)
+def test_a_shape_is_taken_from_wherever_it_is_stated(form):
+    encoding = "cp1252" if "×" in form else "utf-8"
+    assert boards(form.replace("@", bracketed(WIDE)).encode(encoding)) == [WIDE]
+
+
+@pytest.mark.parametrize("cell", ["#REF!", "#N/A", "=C1"])
+def test_a_goal_cell_with_no_value_is_an_unread_goal(cell):
+    found = readings(workbook([["board", "goal"], [A, SOLVED], [B, cell]]))
+    assert [type(goals[0].goal).__name__ for goals in found.row_goals] == ["Board", "Doubt"]
 
 
 def test_each_board_in_a_run_of_comments_keeps_its_own_line():
@@ -176,7 +216,7 @@ def test_what_is_not_read_is_named(text, wanted):
     [
         ("it didn’t load", "cp1252"),
         ("didn’t", "cp1252"),
-        ("Größe", "cp1252"),
+        ("2×8", "cp1252"),
         ("空", "cp932"),
         ("表示", "cp932"),
     ],

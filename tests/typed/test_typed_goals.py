@@ -48,20 +48,57 @@ def test_a_label_that_is_only_about_the_goal_states_any_board(audit, text):
     assert judged(audit(text)) == [(A, B)]
 
 
-HINTS = [
-    "{start}\nWARN cannot reach goal: {goal}",
-    "Initial state:\n{start}\nFinal state:\n{goal}",
-    "{start} -> {goal}",
-    "id,start,end\n1,{start},{goal}",
-    '{{"initial": "{start}", "solved": "{goal}"}}',
-]
-
-
-@pytest.mark.parametrize("form", HINTS)
+@pytest.mark.parametrize(
+    "form", ["{start}\nWARN cannot reach goal: {goal}", '{{"initial": "{start}", "solved": "{goal}"}}']
+)
 def test_a_hint_gives_a_goal_only_if_the_board_is_in_order(audit, form):
     assert judged(audit(form.format(start=A, goal=SNAIL))) == [(A, SNAIL)]
     assert judged(audit(form.format(start=A, goal=B))) == [(A, None), (B, None)]
     assert "goal" in notices(form.format(start=A, goal=B))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{start} -> {goal}",
+        "Is there a way from {start} to {goal}?",
+        "{start}から{goal}へ",
+        "Initial state:\n{start}\nFinal state:\n{goal}",
+        "start: {start} goal: {goal}",
+        "start,end\n{start},{goal}",
+        '{{"initial": "{start}", "final": "{goal}"}}',
+        '{{"start": {{"tiles": "{start}"}}, "end": {{"tiles": "{goal}"}}}}',
+    ],
+)
+@pytest.mark.parametrize("goal", [SNAIL, B])
+def test_a_pair_is_one_trial_and_its_goal_judges_no_other(audit, form, goal):
+    pair, other = form.format(start=A, goal=goal), f'{{"deal": "{C}"}}' if form[:2] == "{{" else C
+    assert judged(audit(pair)) == [(A, goal)]
+    assert judged(audit(f"{pair}\n{other}")) == [(A, goal), (C, None)]
+
+
+@pytest.mark.parametrize(
+    "form", ["{} {}", "{}\n{}", "My tiles sit like this:\n{}\nCan they be slid into this?\n{}", "[{}, {}]"]
+)
+def test_two_boards_with_no_labels_are_a_pair_only_if_the_second_is_in_order(audit, form):
+    assert judged(audit(form.format(bracketed(A), bracketed(SNAIL)))) == [(A, SNAIL)]
+    assert judged(audit(form.format(bracketed(A), bracketed(B)))) == [(A, None), (B, None)]
+
+
+def test_one_goal_in_order_makes_pairs_of_every_line(audit):
+    assert judged(audit(f"{compact(A)} {compact(SNAIL)}\n{compact(B)} {compact(C)}")) == [(A, SNAIL), (B, C)]
+
+
+@pytest.mark.parametrize(
+    "text", [f"1. {A}\n2. {SOLVED}", f"board\n{A}\n{SOLVED}", f"trial,board\n1,{A}\n2,{SOLVED}"]
+)
+def test_a_list_of_two_deals_is_no_pair(audit, text):
+    assert judged(audit(text)) == [(A, None), (SOLVED, None)]
+
+
+def test_an_arrow_between_two_grids_makes_a_pair(audit):
+    assert judged(audit("3 1 2    8 6 7\n4   6 -> 2 5 4\n7 8 5    3   1")) == [(A, B)]
+    assert judged(audit(f"{grid(A)}\n  ↓\n{grid(B)}")) == [(A, B)]
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,11 @@ from audit.analysis.questions import (
     goal,
     guessed_goal,
     numbering,
+    pairs,
     passed_over,
     second_goal,
     shape,
+    solved_board,
     typed_once,
 )
 
@@ -21,8 +23,10 @@ QUESTIONS = (
     numbering.ask,
     shape.ask,
     second_goal.ask,
+    pairs.ask,
     are_deals.ask,
     goal.ask,
+    solved_board.ask,
     typed_once.ask,
     passed_over.ask,
     goal.ask_if_demanded,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from math import isqrt
 
 import numpy as np
 
@@ -34,7 +35,8 @@ def ask(evidence: Evidence) -> Iterator[Question]:
 def _other_shapes(size: Size) -> list[Size]:
     """A square was only counted. Any other shape was stated, but perhaps with the width first."""
     if size.rows != size.cols:
-        return [Size(size.cols, size.rows)]
+        side = isqrt(size.cells)  # a title may mention a size that is not these boards'
+        return [Size(size.cols, size.rows), *[Size(side, side)] * (side * side == size.cells)]
     sides = [side for side in range(2, min(size.cells // 2, MAX_SIDE) + 1) if size.cells % side == 0]
     return [
         Size(rows, size.cells // rows) for rows in sides if size.cells // rows in sides and rows != size.rows

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from audit.typed.tiles.goals import as_name
-from audit.typed.tiles.labels import SIZE, Meaning, meaning
+from audit.typed.goals import as_name
+from audit.typed.labels import Meaning, meaning
+from audit.typed.sizes import SIZE
 
 BOARD, GOAL = "board", "goal"
 SHAPE_ROLES = ("rows", "cols", "size")
 LOG_ROLES = frozenset({"trial", "goal", "time", "confirmed"})  # together, they mark a log of our own
-LIKE_DATA = r"\d[^\w\n]{1,9}\d+[^\w\n]{1,9}\d|\d{6}"
+LIKE_DATA = r"\d[^\w\n]{1,9}\d{1,9}[^\w\n]{1,9}\d|\d{6}"
 
 # Names are matched in lower case, with no spaces, punctuation or bracketed remark.
 _NAMES = {
@@ -74,11 +75,6 @@ class Header:
     roles: dict[str, list[int]]
     families: tuple[Slot, ...]  # of numbered columns
 
-    @property
-    def unnamed(self) -> list[int]:
-        named = {at for columns in self.roles.values() for at in columns}
-        return [at for at in range(len(self.names)) if at not in named]
-
 
 @lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
@@ -90,7 +86,7 @@ def _plain(name: str) -> str:
 def role_of(name: str) -> str | None:
     if match := _ROLES.fullmatch(_plain(name)):
         return match.lastgroup
-    is_a_goal = meaning(re.sub(r"\(.*?\)", "", name)) is Meaning.GOAL and not re.search(
+    is_a_goal = meaning(re.sub(r"\(.*?\)", "", name[:200])) is Meaning.GOAL and not re.search(
         r"\d", re.sub(SIZE, "", name)
     )
     return GOAL if is_a_goal else None
@@ -122,7 +118,7 @@ def find_header(cells: Sequence[str]) -> Header | None:
         return None
     known = any(role_of(name) in (GOAL, "trial", "inversions", "verdict") for name in names)
     about_boards = BOARD in header.roles or any(
-        meaning(name) in (Meaning.BOARD, Meaning.LIKE_A_GOAL) for name in names
+        meaning(name) in (Meaning.BOARD, Meaning.START, Meaning.END, Meaning.LIKE_A_GOAL) for name in names
     )
     return header if known or about_boards or header.families else None
 

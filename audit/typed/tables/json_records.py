@@ -1,40 +1,33 @@
-"""JSON and JSON Lines as tables: objects with the same keys are the rows of one."""
+"""JSON and JSON Lines as records: objects with the same keys are the rows of one table."""
 
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
 from audit.messages import Message, verbatim
-from audit.puzzle.board import MAX_SIDE, Board
-from audit.puzzle.goals import is_in_order
-from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS
-from audit.typed.ledger import Ledger
+from audit.puzzle.board import MAX_SIDE
+from audit.typed.labels import Meaning, meaning
+from audit.typed.scanner.lines import Line
+from audit.typed.sizes import sides_in, sizes_in
 from audit.typed.tables.columns import BOARD, GOAL, SHAPE_ROLES, header_of, role_of
-from audit.typed.tables.slots import plan_for, resembles_a_board
-from audit.typed.tables.table import Table
-from audit.typed.tiles.goals import stated_goals
-from audit.typed.tiles.labels import Meaning, meaning
+from audit.typed.tables.records import SAMPLE, Table, resembles_a_board
 
 MAX_NESTING = 32
 
 Pairs = tuple[tuple[str, Any], ...]  # an object, so that no repeated key is lost
+Record = Sequence[Sequence[str]]  # the name and the text of each field
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_LENIENT = re.compile(f'({_STRING}|"[^\n]*)' + r"|//[^\n]*|,(?=\s*+[\]}])")
+_LENIENT = re.compile(f'({_STRING}|"[^\n]*+)' + r"|//[^\n]*+|^```.*+|,(?=\s*+[\]}])", re.MULTILINE)
 _OPENING = re.compile(r"\s*+(?:(?://|```).*+\s*+)*+(?=[\[{])")
 _OBJECT_OR_SPREAD_LIST = re.compile(r'[\[\s]*+\{\s*+"|\[[ \t]*+\n\s*+[\[\d"n-]|\[\s*+"')
-_BETWEEN_VALUES = re.compile(r"[\s,:]*")
+_BETWEEN_VALUES = re.compile(r"[\s,:]*+")
 _PARSE = json.JSONDecoder(object_pairs_hook=tuple, strict=False).raw_decode
-_ROWS_AT_A_TIME = 20_000
 _TOO_DEEP = Message(
     "typed-json-depth", "the JSON is nested deeper than the limit of {n} levels", n=MAX_NESTING
 )
-_NO_BOARD = Message("typed-no-board-in-record", "this record has no board")
 
 
 def looks_like_json(text: str) -> bool:
@@ -44,130 +37,132 @@ def looks_like_json(text: str) -> bool:
     if _OBJECT_OR_SPREAD_LIST.match(text, opening.end()):
         return '"' in text or not re.search("[A-Z_x.]", text[opening.end() :])
     one_line = "\n" not in text[opening.end() :].strip()
-    return one_line and bool(re.fullmatch(r"\[\s*\[(?:[\d\s,\[\]]|null|-1)*+", text[opening.end() :]))
+    return one_line and bool(re.fullmatch(r"\[\s*+\[(?:[\d\s,\[\]]|null|-1)*+", text[opening.end() :]))
 
 
-def read_json(blocks: Iterable[tuple[int, str]], ledger: Ledger) -> None:
-    reader, blocks, ledger.is_printed = _Reader(ledger), iter(blocks), True
-    line, text = next(blocks)
-    head = [
-        row.strip()
-        for row in text[:100_000].split("\n", 12)[:12]
-        if row.strip() and row[:2] not in ("//", "``")
-    ]
-    if not (head[0].endswith(("}", "]")) or (len(head) > 1 and all(row.startswith("{") for row in head))):
-        reader.read("".join([text, *(more for _, more in blocks)]), line)
-    else:
-        while text:
-            for number, row in enumerate(text.split("\n"), line):
-                if len(row) > MAX_LINE_CHARACTERS and len(head) > 1:
-                    ledger.flag(number, LINE_TOO_LONG)
-                elif row:
-                    reader.read(row, number)
-            line, text = next(blocks, (0, ""))
-    reader.close()
+def is_one_value_a_line(text: str) -> bool:
+    rows = (row.strip() for row in text[:100_000].split("\n", 12)[:12])
+    head = [row for row in rows if row and row[:2] not in ("//", "``")]
+    return len(head) > 1 and (head[0].endswith(("}", "]")) or all(row.startswith("{") for row in head))
 
 
-@dataclass
-class _Batch:
-    """Records with the same keys, under the same key."""
+def records_in(text: str, line: int) -> list[tuple[int, Record | Message]]:
+    """The records in some JSON values, each with its line. A message stands for what could not be read."""
+    values, fault = _values(text, line)
+    if fault:  # perhaps it only has comments, fences, or a comma after the last item
+        values, fault = _values(text := _LENIENT.sub(lambda match: match[1] or "", text), line)
+    walker = _Walker(text, line)
+    for value, position in values:
+        walker.walk(value, position, "", (), 1)
+    return [*walker.found, *([fault] if fault else [])]
 
-    rows: list[list[str]] = field(default_factory=list)
-    places: list[int] = field(default_factory=list)  # each row's line, then its offset
-    table: Table | None = None
+
+def lines_of(records: Sequence[tuple[int, Record]]) -> Iterator[Line]:
+    samples: defaultdict[tuple[str, ...], list[list[str]]] = defaultdict(list)
+    for _, record in records:
+        if record and len(sample := samples[tuple(name for name, _ in record)]) < SAMPLE:
+            sample.append([text for _, text in record])
+    tables = {names: _table(names, sample) for names, sample in samples.items()}
+    beside_boards = {name for names, table in tables.items() if table.boards for name in names}
+    for names, table in tables.items():
+        # A numbered record that is like the others, but has no board, has lost it.
+        others = {name for name in names if role_of(name) != "trial"}
+        if len(others) < len(names) and others <= beside_boards and not (table.boards or table.goals):
+            tables[names] = _table((*names, BOARD), samples[names])
+    for line, record in records:
+        if record:
+            yield tables[tuple(name for name, _ in record)].line(line, [text for _, text in record])
 
 
-class _Reader:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-        self._batches: defaultdict[tuple[str, tuple[str, ...]], _Batch] = defaultdict(_Batch)
-        self._plain: set[tuple[object, ...]] = set()  # the keys and types of objects that are plain records
-        self._with_boards: set[str] = set()  # the keys under which some record had a board
-        self._without: list[tuple[str, int, int]] = []
-        self._text, self._line, self._counted = "", 0, 0
+def _table(names: tuple[str, ...], sample: list[list[str]]) -> Table:
+    singular = (BOARD if role_of(name.removesuffix("s")) == BOARD else name for name in names)
+    return Table(header_of(tuple(singular)), sample)
 
-    def read(self, text: str, line: int, mended: bool = False) -> None:
-        """One line of JSON Lines, or a whole document."""
-        values, position = [], 0
-        try:
-            while position < len(text) and (position := _skip(text, position)) < len(text):
-                value, end = _PARSE(text, position)
-                values.append((value, position))
-                position = end
-        except RecursionError:
-            self._ledger.flag(line, _TOO_DEEP)
-        except ValueError as error:
-            if not mended:  # without comments, fences, and a comma after the last item
-                self.read(
-                    _LENIENT.sub(lambda m: m[1] or "", re.sub("(?m)^```.*", "", text)), line, mended=True
-                )
-                return
-            cause, column = verbatim(getattr(error, "msg", error)), getattr(error, "colno", 1)
-            broken = Message(
-                "typed-json-broken", "the JSON is broken: {cause} at column {n}", cause=cause, n=column
-            )
-            self._ledger.flag(line + getattr(error, "lineno", 1) - 1, broken, len(text))
+
+def _values(text: str, line: int) -> tuple[list[tuple[Any, int]], tuple[int, Message] | None]:
+    values, position = [], 0
+    try:
+        while (position := _skip(text, position)) < len(text):
+            value, end = _PARSE(text, position)
+            values.append((value, position))
+            position = end
+    except RecursionError:
+        return values, (line, _TOO_DEEP)
+    except ValueError as error:
+        cause, column = verbatim(getattr(error, "msg", error)), getattr(error, "colno", 1)
+        broken = Message(
+            "typed-json-broken", "the JSON is broken: {cause} at column {n}", cause=cause, n=column
+        )
+        return values, (line + getattr(error, "lineno", 1) - 1, broken)
+    return values, None
+
+
+class _Walker:
+    def __init__(self, text: str, line: int) -> None:
+        self.found: list[tuple[int, Record | Message]] = []
         self._text, self._line, self._counted = text, line, 0
-        for value, position in values:
-            self._walk(value, position, "", (), 1)
 
-    def close(self) -> None:
-        for key in self._batches:
-            self._flush(key)
-        for under, line, offset in self._without:
-            if under in self._with_boards or not self._with_boards:
-                self._ledger.flag(line, _NO_BOARD, offset)
-
-    def _walk(self, value: Any, position: int, key: str, shared: Pairs, depth: int) -> None:
+    def walk(self, value: Any, position: int, key: str, shared: Pairs, depth: int) -> None:
         """`shared` is the size, the goal and the labels that the objects around this value state."""
         self._line += self._text.count("\n", self._counted, position)
         self._counted = position
         if depth > MAX_NESTING:
-            self._ledger.flag(self._line, _TOO_DEEP, position)
-        elif isinstance(value, tuple) and value:
+            self.found.append((self._line, _TOO_DEEP))
+        elif isinstance(value, tuple):
             self._object(value, position, key, shared, depth)
         elif not _is_deep(value):
-            names, values = zip((key or BOARD, value), *shared, strict=True)
-            self._add(key, names, values, position)
-        elif depth > 1 and not key and _is_a_start_and_a_goal(value):
-            self._add(key, (BOARD, "end"), tuple(value), position)
-        elif value:
+            self._add(((key or BOARD, "null" if value is None else value), *shared))
+        elif not key and len(value) == 2 and not any(map(_is_deep, value)):
+            self._add([(BOARD, f"{value[0]} {value[1]}")])  # perhaps a start and its goal
+        else:
             for _, at, item in self._children(position, has_keys=False):
-                self._walk(item, at, key, shared, depth + 1)
+                self.walk(item, at, key, shared, depth + 1)
 
     def _object(self, pairs: Pairs, position: int, key: str, shared: Pairs, depth: int) -> None:
-        names, values = zip(*pairs, *shared, strict=True)
-        kind, text = (key, names, *map(type, values)), self._text
-        if kind in self._plain and text.count("{", position, text.find("}", position)) == 1:
-            self._add(key, names, values, position)
-            return
+        fields = [_flattened(name, value) for name, value in pairs]
         # What lies under `goal` or `solution` is that, whatever its own key.
-        inherits_key = meaning(key) in (Meaning.GOAL, Meaning.LIKE_A_GOAL, Meaning.MOVES)
-        deals = {name for name, value in pairs if _may_be_a_deal(name, value)}
+        inherits_key = meaning(key) in (Meaning.GOAL, Meaning.END, Meaning.LIKE_A_GOAL, Meaning.MOVES)
+        deals = {name for name, value in fields if _may_be_a_deal(name, value)}
         is_a_record = len(deals) == 1 and not inherits_key
         # Boards under several keys are each a record, with a line of its own.
-        apart = {name for name, value in pairs if _is_deep(value)} | (set() if is_a_record else deals)
-        keys = {name for name, _ in pairs if resembles_a_board(name)}  # as in a table of distances
-        apart |= keys
-        own = [pair for pair in pairs if pair[0] not in apart]
-        inherited = SHAPE_ROLES if depth == 1 and not is_a_record else (*SHAPE_ROLES, GOAL)
-        passed_on = tuple(pair for pair in own if role_of(pair[0]) in inherited)
-        tags = [("label", value) for name, value in own if isinstance(value, str) and not role_of(name)]
-        if not apart:
-            self._plain.add(kind)
+        keys = {name for name, _ in fields if resembles_a_board(name)}  # as in a table of distances
+        apart = {name for name, value in fields if _is_deep(value)} | (set() if is_a_record else deals) | keys
+        own = [field for field in fields if field[0] not in apart]
         if is_a_record or not apart:
-            own += shared
-        else:  # it only holds the records, and so does a goal that is for them alone
-            own = [pair for pair in own if role_of(pair[0]) not in ("trial", GOAL if depth > 1 else "")]
-        if own:
-            names, values = zip(*own, strict=True)
-            self._add(key, names, values, position)
-        for name, at, value in self._children(position, has_keys=True) if apart else ():
-            if name in apart:
-                under = BOARD if name in keys else name
-                inside = name if name in keys else value
-                around = (*passed_on, *shared, *tags, ("label", under))
-                self._walk(inside, at, key if inherits_key else under, around, depth + 1)
+            self._add((*own, *shared))
+        else:  # it only holds the records: its number is no trial's, and an inner goal is for them alone
+            dropped = ("trial", GOAL if depth > 1 else "")
+            self._add(
+                [
+                    (name, value)
+                    for name, value in own
+                    if role_of(name) not in dropped
+                    or (role_of(name) != GOAL and resembles_a_board(str(value)))
+                ]
+            )
+        if apart:
+            passed_on = [
+                field for field in own if _is_about_the_boards(*field, with_goal=is_a_record or depth > 1)
+            ]
+            tags = [
+                ("label", value)
+                for name, value in own
+                if isinstance(value, str)
+                and name != "settings"
+                and not role_of(name)
+                and (name, value) not in passed_on
+                and not resembles_a_board(value)
+            ]
+            for name, at, value in self._children(position, has_keys=True):
+                if name in apart:
+                    under, inside = (BOARD, name) if name in keys else (name, value)
+                    self.walk(
+                        inside,
+                        at,
+                        key if inherits_key else under,
+                        (*passed_on, *shared, *tags, ("label", under)),
+                        depth + 1,
+                    )
 
     def _children(self, position: int, has_keys: bool) -> Iterator[tuple[str, int, Any]]:
         """Each item's key, place and value. The parser does not tell places, so each is parsed again."""
@@ -180,36 +175,36 @@ class _Reader:
             yield name, position, value
             position = end
 
-    def _add(self, under: str, names: tuple[str, ...], values: tuple[Any, ...], position: int) -> None:
-        batch = self._batches[under, names]
-        batch.rows.append(["" if value is None else str(value) for value in values])
-        batch.places += self._line, position
-        if len(batch.rows) == _ROWS_AT_A_TIME:
-            self._flush((under, names))
-
-    def _flush(self, key: tuple[str, tuple[str, ...]]) -> None:
-        (under, names), batch = key, self._batches[key]
-        if not batch.rows:
-            return
-        header = header_of(
-            tuple(BOARD if role_of(name.removesuffix("s")) == BOARD else name for name in names)
+    def _add(self, fields: Sequence[tuple[str, Any]]) -> None:
+        self.found.append(
+            (self._line, [(name, "" if value is None else str(value)) for name, value in fields])
         )
-        batch.table = batch.table or Table(header, plan_for(header, batch.rows), self._ledger)
-        plan = batch.table.plan
-        self._with_boards |= {under} if plan.boards else set()
-        lines, offsets = np.array(batch.places, dtype=np.int64).reshape(-1, 2).T
-        lacks_a_board = "trial" in header.roles and not (plan.boards or plan.goals)
-        for at, row in enumerate(batch.rows):
-            own = (cell for name, cell in zip(names, row, strict=True) if name != "label")
-            if lacks_a_board or (plan.boards and not any(own)):
-                self._without.append((under, int(lines[at]), int(offsets[at])))
-        batch.table.read(batch.rows, lines, offsets)
-        batch.rows, batch.places = [], []
 
 
 def _skip(text: str, position: int) -> int:
-    match = None if text[position] == "{" else _BETWEEN_VALUES.match(text, position)
+    match = _BETWEEN_VALUES.match(text, position)
     return match.end() if match else position
+
+
+def _flattened(name: str, value: Any) -> tuple[str, Any]:
+    """An object that is only settings, as their text; or one round a start or a goal, as that board."""
+    if not isinstance(value, tuple) or any(_is_deep(inner) for _, inner in value):
+        return name, value
+    boards = [inner for _, inner in value if resembles_a_board(str(inner), 4)]
+    if not boards and not any(role_of(key) in (BOARD, GOAL) for key, _ in value):
+        return name if role_of(name) == GOAL else "settings", "; ".join(
+            f"{key}={inner}" for key, inner in value
+        )
+    is_half_a_pair = meaning(name) in (Meaning.GOAL, Meaning.END, Meaning.START)
+    has_a_size = any(role_of(key) in SHAPE_ROLES for key, _ in value)
+    return name, boards[0] if len(boards) == 1 and is_half_a_pair and not has_a_size else value
+
+
+def _is_about_the_boards(name: str, value: Any, with_goal: bool) -> bool:
+    if role := role_of(name):
+        return role in SHAPE_ROLES or (with_goal and role == GOAL)
+    setting = f"{name}={value}"[:500]
+    return bool(sides_in(setting) or sizes_in(setting))
 
 
 def _is_row(items: list[Any]) -> bool:
@@ -228,18 +223,8 @@ def _is_deep(value: Any) -> bool:
     return len(set(tiles)) <= 0.7 * len(tiles) or len({len(row) for row in value}) > 2
 
 
-def _is_a_start_and_a_goal(items: list[Any]) -> bool:
-    goal = (
-        stated_goals(str(items[1]), "")[0].goal if len(items) == 2 and not any(map(_is_deep, items)) else None
-    )
-    return isinstance(goal, Board) and is_in_order(goal)
-
-
 def _may_be_a_deal(name: str, value: Any) -> bool:
-    if (
-        _is_deep(value)
-        or meaning(name) not in (Meaning.BOARD, Meaning.NONE)
-        or role_of(name) not in (BOARD, None)
-    ):
+    if _is_deep(value) or role_of(name) not in (BOARD, None):
         return False
-    return role_of(name) == BOARD or resembles_a_board(str(value))
+    is_plain = meaning(name) in (Meaning.BOARD, Meaning.START, Meaning.NONE)
+    return is_plain and (role_of(name) == BOARD or resembles_a_board(str(value)))

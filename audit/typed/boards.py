@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from math import isqrt
 
 from audit.messages import Message, Plural, clauses, quoted
@@ -11,9 +10,8 @@ from audit.messages import joined as joined_by
 from audit.puzzle.board import BLANK, MAX_SIDE, MAX_TILE, Board, Size
 from audit.puzzle.tileset import explain_tiles, likely_tiles
 from audit.readings.values import TYPED, Detail, Doubt, Guess, Labels
-from audit.typed.tiles.hints import Hints
-from audit.typed.tiles.lines import Line
-from audit.typed.tiles.tokens import HOLE, MARK, has_blank, is_whole, joined, numbered
+from audit.typed.hints import Hints
+from audit.typed.spelling import has_blank, is_whole, joined, numbered
 
 Rows = list[list[str]]
 
@@ -24,9 +22,8 @@ _LOST_ZERO = Message(
 _TOO_LARGE = Message("typed-size-limit", "a board is from 2x2 to the limit of {most}x{most}", most=MAX_SIDE)
 
 
-def assemble(lines: Sequence[Line], hints: Hints, stated: Size | None = None) -> tuple[Board | Doubt, Detail]:
-    """The board in these lines, with its labels and guesses. `stated` is a size that is written beside it."""
-    rows = _with_blank(lines, hints.size or stated)
+def assemble(rows: Rows, hints: Hints, stated: Size | None = None) -> tuple[Board | Doubt, Detail]:
+    """The board in these rows, with its labels and guesses. `stated` is a size that is written beside it."""
     tokens, guesses = joined(rows), set[Guess]()
     if len(tokens) > (MAX_SIDE + 1) ** 2:
         return Doubt(_TOO_LARGE), TYPED
@@ -68,6 +65,8 @@ def assemble(lines: Sequence[Line], hints: Hints, stated: Size | None = None) ->
     result = _board(rows, numbers, labels, found, hints)
     if hints.blank is None and not labels:
         guesses.add(Guess.NUMBERING)
+    if hints.blank is None and BLANK in numbers and tokens[numbers.index(BLANK)] == str(found.cells):
+        guesses.add(Guess.HIGHEST)
     return result, Detail(guesses=frozenset(guesses if isinstance(result, Board) else ()), as_shown=labels)
 
 
@@ -102,54 +101,6 @@ def _board(rows: Rows, numbers: list[int | None], labels: Labels, size: Size, hi
         return Board(size, tuple(tiles))
     reason, cells = explain_tiles(tiles, likely_tiles(set(tiles), size.cells), size, labels)
     return _doubt(reason, rows, cells, numbers)
-
-
-def _with_blank(lines: Sequence[Line], size: Size | None) -> Rows:
-    """The rows, with an empty cell as the blank. Where the blank is written out, empty cells are spacing."""
-    rows = [list(line.tokens) for line in lines]
-    tokens = joined(rows)
-    if has_blank(tokens):
-        return [[token for token in row if token != HOLE] for row in rows]
-    if HOLE in tokens:
-        return [[token or MARK for token in row] for row in rows]
-    if len(lines) == 1:
-        line, cells = lines[0], len(tokens) + 1
-        if line.in_cells and line.spans and (cells == size.cells if size else isqrt(cells) ** 2 == cells > 4):
-            before, after = line.spans[0][0] > 0, line.room > line.spans[-1][1]
-            return rows if before == after else [[MARK, *tokens] if before else [*tokens, MARK]]
-        return rows
-    width = max(map(len, rows))
-    short = [at for at, row in enumerate(rows) if len(row) < width]
-    if len(short) == 1 and len(tokens) == len(rows) * width - 1:
-        column = _empty_column(lines, short[0], width)
-        if column is not None:
-            rows[short[0]].insert(column, MARK)
-    return rows
-
-
-def _empty_column(lines: Sequence[Line], short: int, width: int) -> int | None:
-    """The one column in which a short row has nothing, if the rows line up well enough to tell."""
-    full = [line.spans for at, line in enumerate(lines) if at != short]
-    if not all(line.spans for line in lines):
-        return None
-    columns = [(min(a for a, _ in spans), max(b for _, b in spans)) for spans in zip(*full, strict=True)]
-    under = [
-        [at for at, (a, b) in enumerate(columns) if start < b and a < end]
-        for start, end in lines[short].spans
-    ]
-    empty = set(range(width)) - {at for found in under for at in found}
-    if any(len(found) != 1 for found in under) or len(empty) != 1:
-        return None
-    column = empty.pop()
-    line = lines[short]
-    if line.in_cells:
-        return column if column < width - 1 or line.room > columns[-1][0] else None
-    # `4 6` lines up under `1 2 3` too. Only a stretch of spaces shows that an empty cell is meant.
-    if column < width - 1:
-        left = line.spans[column - 1][1] if column else -1
-        return column if line.spans[column][0] - left >= 3 else None
-    padded = any(b[0] - a[1] > 1 for spans in (line.spans, *full) for a, b in pairwise(spans))
-    return column if padded or line.room > line.spans[-1][1] + 1 else None
 
 
 def _unfolded(tokens: list[str], size: Size | None, hints: Hints) -> Message:

@@ -21,10 +21,15 @@ _BLANK_INITIALS = frozenset("begox")  # blank, empty, gap, a letter O for zero, 
 _NUMBER = re.compile(r"\**([0-9]{1,9}(?:\.0*)?|[0-9]\.[0-9]+e\+?0?[0-4])\**")
 _DOUBTFUL = re.compile(r"[0-9]{0,5}\?")
 _SIZE = re.compile(r"[2-9][x×*][2-9]|\d\d[x×*]\d\d")
-_UNSEEN = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00\x1a\ufeff\u200b-\u200f\u2060\ufe0f]")
-_NO_VALUE = re.compile(r"#?\b[nN]/[aA]\b|#(?:REF!|VALUE!|DIV/0!|NUM!|NULL!|NAME\?)")  # a spreadsheet's errors
+_UNSEEN = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]|[\x00\x1a\ufeff\u200b-\u200f\u2060\ufe0f]")
+NO_SAVED_VALUE = "#FORMULA!"  # stands for a formula that no spreadsheet has worked out
+SHEET_ERROR = re.compile(
+    r"#(?:N/A|REF!|VALUE!|DIV/0!|NUM!|NULL!|NAME\?|SPILL!|ERROR!|FORMULA!)", re.IGNORECASE
+)
 _NUMBERS_ALONE = re.compile(r"[0-9 \t,;/|_\[\]]*")
-_LIKE_ASCII = str.maketrans(dict.fromkeys("│┃║┆┊¦", "|") | dict.fromkeys("、・", ",") | {"→": ">", "⇒": ">"})
+_LIKE_ASCII = str.maketrans(
+    dict.fromkeys("│┃║┆┊¦", "|") | dict.fromkeys("、・", ",") | dict.fromkeys("→⇒⟶➡", ">")
+)
 
 
 def _counting(*labels: str) -> dict[str, int]:
@@ -52,10 +57,10 @@ def normalise(text: str) -> str:
     """Text with full-width forms, Japanese separators and drawn bars as their ASCII kin."""
     if _NUMBERS_ALONE.fullmatch(text):
         return text
-    text = _NO_VALUE.sub("?", _UNSEEN.sub("", text))
+    text = SHEET_ERROR.sub("?", _UNSEEN.sub("", text))
     if text.isascii():
         return text
-    text = re.sub(r"^\s*([①-⑳])(?=[^①-⑳]*$)", r"\1: ", text)  # one circled number counts the line
+    text = re.sub(r"^\s*+([①-⑳])(?=[^①-⑳]*+$)", r"\1: ", text)  # one circled number counts the line
     return unicodedata.normalize("NFKC", text).translate(_LIKE_ASCII)
 
 

@@ -4,16 +4,17 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from audit.puzzle.board import MAX_SIDE, Size
-from audit.typed.tiles.tokens import normalise
+from audit.typed.sizes import SIZE
+from audit.typed.spelling import normalise
 
-SIZE = r"(\d{1,3}) ?[x×] ?(\d{1,3})"
 LOG_PREFIX = r"\d:\d\d\S*|\b(?:INFO|DEBUG|WARN|WARNING|TRACE)\b"
 TOTAL = re.compile(r"\W*(totals?|sum|mean|average|count|合計|計|平均)\b", re.IGNORECASE)
 
 _GOAL = r"\b(?:goal|target|objective|desired|destination|winning)s?\b|ゴール|完成|目標|正解"
-_LIKE_A_GOAL = r"\b(?:solved|final|end|finish|objetivo|meta|ziel)\b|終了|最終|クリア"
-_START = r"\b(?:start|starting|init|initial|inicial|dealt?|scrambled?|shuffled)\b|初期|開始|スタート|出題"
+_END = r"\b(?:final|end|ending|finish|objetivo|meta|ziel)\b|終了|最終"
+_LIKE_A_GOAL = rf"{_END}|\bsolved\b|クリア"
+_START = r"\b(?:start|starting|init|initial|inicial|begin|source|src|from)\b|初期|開始|スタート|最初"
+_DEAL = r"\b(?:dealt?|scrambled?|shuffled)\b|出題"
 _MOVES = r"\b(?:moves|solution|path|steps|actions|history)\b|手順|解答"
 _REMARK = r"\b(?:note|remark|memo|comment|mistake|mistyped|typo|typed as)s?\b|メモ|備考|間違|誤"
 _BOARD = (
@@ -24,9 +25,10 @@ _FILLER = (
     r"\b(?:the|an?|is|was|my|y?our|this|here|for|of|please|type|enter|input|give|sample|example|default|end"
     r"|final|array|node|order|list|int|const|let|var|np|new)\b|[のはを]|入力(?:してください)?|です"
 )
-# A line with any of these may mean something other than its neighbours do.
-KEYWORDS = re.compile("|".join([_GOAL, _LIKE_A_GOAL, _MOVES, _REMARK, r"\d ?[x×] ?\d"]), re.IGNORECASE)
 
+LEADS_TO = re.compile(
+    r"\W{0,20}?(?:[>↓⇩]|\b(?:(?:in)?to|reach(?:es)?)\b|から)\W{0,20}+"
+)  # between a start and its goal
 MOVE_LIST = re.compile(r"(?:\W*+(?:up|down|left|right|[udlr上下左右←↑↓])\d*+){3,}\W*", re.IGNORECASE)
 # Letters and digits mixed, as in a time or an id, but not a word and its number, as in `board1`.
 _ID = re.compile(r"(?<![a-z0-9])(?:[a-f]++[0-9]|[a-z]*+[0-9]++[a-z])[a-z0-9]*+", re.IGNORECASE)
@@ -39,7 +41,9 @@ _LONGEST_LABEL = 120  # characters
 
 class Meaning(Enum):
     GOAL = auto()  # it is about the goal, and nothing else
-    LIKE_A_GOAL = auto()  # "cannot reach goal", "final state"
+    END = auto()  # "final state", which is a goal beside a start
+    LIKE_A_GOAL = auto()  # "cannot reach goal"
+    START = auto()
     MOVES = auto()
     BOARD = auto()
     REMARK = auto()  # "first typed as"
@@ -81,13 +85,17 @@ def _meaning(label: str) -> Meaning:
 
     if only_about(_GOAL):
         return Meaning.GOAL
+    if only_about(rf"{_END}|\b(?:to|dst|dest)\b"):
+        return Meaning.END
     if re.search(f"{_GOAL}|{_LIKE_A_GOAL}", words):
         return Meaning.LIKE_A_GOAL
     if re.search(_REMARK, label, re.IGNORECASE):
         return Meaning.REMARK
-    if re.search(rf"(?:{_MOVES})\s*$", words) and not re.search(f"{_START}|{_BOARD}", words):
+    if re.search(rf"(?:{_MOVES})\s*$", words) and not re.search(f"{_START}|{_DEAL}|{_BOARD}", words):
         return Meaning.MOVES
-    return Meaning.BOARD if only_about(f"{_START}|{_BOARD}") else Meaning.NONE
+    if only_about(_START):
+        return Meaning.START
+    return Meaning.BOARD if only_about(f"{_START}|{_DEAL}|{_BOARD}") else Meaning.NONE
 
 
 def yes_or_no(text: str) -> bool | None:
@@ -99,25 +107,16 @@ def column_titles(heading: str) -> list[str]:
     """The parts of a heading over boards that stand side by side."""
     parts = [part for part in re.split(r"\s{2,}|[\t,;|>]", heading) if re.search(r"\w", part)]
     goal = re.search(f"{_GOAL}|{_LIKE_A_GOAL}", heading, re.IGNORECASE)
-    if len(parts) == 1 and goal and re.search(_START, heading[: goal.start()], re.IGNORECASE):
+    if len(parts) == 1 and goal and re.search(f"{_START}|{_DEAL}", heading[: goal.start()], re.IGNORECASE):
         return [heading[: goal.start()], heading[goal.start() :]]
     return parts
 
 
 def pattern_of(label: str) -> str:
     """A label without what changes from one line to the next."""
-    return re.sub(r"\d+", "0", label).strip(" \t[({\"'")
+    return re.sub(r"\d+", "0", label[:_LONGEST_LABEL]).strip(" \t[({\"'")
 
 
-def size_of(rows: str | int, cols: str | int) -> Size | None:
-    sides = int(rows), int(cols)
-    return Size(*sides) if min(sides) >= 2 and max(sides) <= MAX_SIDE else None
-
-
-def size_line(text: str) -> tuple[Size | None, bool]:
-    """The size in a line such as `size: 3x4` or `rows=3 cols=4`, and whether it may give the width first."""
-    if match := re.fullmatch(rf"(?:(?:board |grid )?size|サイズ)?\W*{SIZE}\W*", text, re.IGNORECASE):
-        return size_of(match[1], match[2]), True
-    rows = re.search(r"\b(?:rows|height)\W+(\d{1,3})\b", text, re.IGNORECASE)
-    cols = re.search(r"\b(?:col(?:umn)?s|width)\W+(\d{1,3})\b", text, re.IGNORECASE)
-    return size_of(rows[1], cols[1]) if rows and cols else None, False
+def note_of(rest: str) -> str:
+    """What follows a board on its line, without the marks that close the board or open a comment."""
+    return rest.strip(" \t,;|/()[]{}\"'`。-#")

@@ -8,10 +8,10 @@ from audit.puzzle.board import Size
 from audit.puzzle.goals import GOAL_NAMES, name_from_word
 from audit.readings.claims import GoalClaim
 from audit.readings.values import Doubt
-from audit.typed.tiles.assemble import assemble
-from audit.typed.tiles.hints import Hints
-from audit.typed.tiles.strips import find_strips
-from audit.typed.tiles.tokens import normalise
+from audit.typed.boards import assemble
+from audit.typed.hints import Hints
+from audit.typed.scanner.lines import boards_in
+from audit.typed.spelling import SHEET_ERROR, normalise
 
 _LIMIT = re.compile(r"\s*(\d+\s*[x×ｘ]\s*\d+)\s*[=＝](.*)", re.DOTALL | re.IGNORECASE)
 _COUNT_OR_FLAG = re.compile(r"\W*([\d.]{1,7}( ?\w+)?|true|false|yes|no|reached|found)?\W*", re.IGNORECASE)
@@ -29,7 +29,8 @@ def as_name(text: str) -> str | None:
 
 def is_no_goal(text: str) -> bool:
     """Whether what stands under `goal` or `target` is a move count, a yes or no, or nothing."""
-    return bool(_COUNT_OR_FLAG.fullmatch(text)) and sum(map(str.isdigit, text)) < 8
+    is_short = len(text) < 40 and not SHEET_ERROR.search(text)
+    return is_short and bool(_COUNT_OR_FLAG.fullmatch(text)) and sum(map(str.isdigit, text)) < 8
 
 
 def stated_goals(
@@ -37,7 +38,7 @@ def stated_goals(
 ) -> list[GoalClaim]:
     """The goals in a text. Several are joined by `or`. A size only shapes a board typed on one line."""
     hints = Hints(blank=blank).with_shape(size)
-    return [_goal(part, source, hints) for part in re.split(r"\s+or\s+", text)]
+    return [_goal(part, source, hints) for part in re.split(r"(?<=\s)or(?=\s)", text)]
 
 
 def goal_text(stated: GoalClaim) -> str:
@@ -54,13 +55,13 @@ def _goal(text: str, source: str | Message, hints: Hints) -> GoalClaim:
         return GoalClaim(source, Doubt(error.message))
     if name := as_name(text):
         return GoalClaim(source, name, limit)
-    strips = find_strips(text)
-    if len(strips) != 1:
+    grids = boards_in(text, limit or next(iter(hints.shapes.values()), None))
+    if len(grids) != 1:
         unknown = Message("typed-no-goal", "{text} is neither a board nor a goal's name", text=quoted(text))
         if close := difflib.get_close_matches(text[:40].lower(), GOAL_NAMES, n=1):
             hint = Message("typed-did-you-mean", "did you mean {name}?", name=close[0])
         else:
             hint = Message("typed-goal-names", "the names are {names}", names=listed(GOAL_NAMES, most=9))
         return GoalClaim(source, Doubt(clauses(unknown, hint)), limit)
-    goal, detail = assemble(strips[0].lines, hints, limit)
+    goal, detail = assemble(grids[0], hints, limit)
     return GoalClaim(source, goal, limit or goal.size, detail=detail)

@@ -18,9 +18,6 @@ class Hints:
     either_way: frozenset[Size] = frozenset()  # stated as two bare numbers, so perhaps with the width first
     prefix: str = ""  # of a trial's source, which ends with its line's number
 
-    def source(self, line: int) -> str:
-        return f"{self.prefix}{line}"
-
     def with_shape(self, shape: Size | None, either_way: bool = False) -> "Hints":
         if shape is None:
             return self

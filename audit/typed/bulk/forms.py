@@ -1,0 +1,145 @@
+"""What the scanner makes of records with one skeleton, learnt by giving it an example and altered copies."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from audit.puzzle.arrays import Boards, Counts, Mask
+from audit.puzzle.board import Board, Size
+from audit.readings.found import Reading
+from audit.typed.bulk.words import NO_NUMBER, Words
+from audit.typed.ledger import Entry
+
+Rows = list[tuple[int, str]]  # each line's number and text
+Aspect = tuple[int, bool]  # a word of a record, and whether its digits are meant or its letters
+
+_FEWEST_CELLS = 6  # a smaller set may stand among a record's other numbers by chance
+_MOST_OTHER_WORDS = 80
+_MOST_KINDS = 20  # of a word that may be a keyword; with more, it is an id or a list of moves
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where one board of a record stands."""
+
+    size: Size
+    first: int  # its first word
+    is_compact: bool
+    symbols: Boards  # the example's numbers or characters
+    tiles: Boards  # what each of them stands for
+    blank: int | None  # its cell, where it is no number and so a part of the skeleton
+
+    def boards(self, words: Words, firsts: Counts) -> tuple[Boards, Mask]:
+        """The boards of the records that begin at these words, and which of them are complete sets."""
+        symbols = _symbols(words, firsts + self.first, len(self.symbols), self.is_compact)
+        if self.blank is not None and len(self.symbols) == self.size.cells:
+            symbols[:, self.blank] = self.symbols[self.blank]
+        tile_of = np.zeros(2**16, dtype=np.uint16)
+        tile_of[self.symbols] = self.tiles
+        in_order = np.sort(self.symbols)
+        # Numbers that count up may be a header.
+        is_sound = (np.sort(symbols, axis=1) == in_order).all(axis=1) & (symbols != in_order).any(axis=1)
+        tiles = tile_of[symbols]
+        return tiles if len(self.symbols) == self.size.cells else np.insert(
+            tiles, self.blank or 0, 0, axis=1
+        ), is_sound
+
+
+@dataclass(frozen=True)
+class Form:
+    slots: Sequence[Slot]
+    telling: Sequence[Aspect]  # records that agree in these are read alike, apart from their tiles
+
+    def keys(self, words: Words, firsts: Counts) -> Counts:
+        keys = np.zeros(len(firsts), dtype=np.int64)
+        for word, of_digits in self.telling:
+            keys = keys * 1_000_003 + words.fingerprints(firsts + word, of_digits)
+        return keys
+
+
+def outcome(entry: Entry) -> tuple[object, ...]:
+    """What was read, without its place and its tiles."""
+    found = entry.found
+    if not isinstance(found, Reading):
+        return (replace(found, source=""),)
+    return entry.size, found.detail, found.goals and [replace(goal, source="") for goal in found.goals]
+
+
+def are_plain(entries: Sequence[Entry]) -> bool:
+    return bool(entries) and all(entry.board and entry.is_regular for entry in entries)
+
+
+def form_of(
+    words: Words, lines: range, others: Counts, read: Callable[[dict[int, str]], list[Entry]]
+) -> Form | None:
+    """`lines` are the example's, and `others` the first words of more records like it.
+
+    `read` gives the entries of the example and its neighbours, with some of their lines replaced.
+    """
+    entries, (first, stop) = read({}), words.first_words[[lines.start, lines.stop]].tolist()
+    own = [entry for entry in entries if entry.line in lines]
+    if not are_plain(own) or own[0].line != lines.start:
+        return None
+    slots, free = [], [*range(stop - first)]
+    for board in filter(None, (entry.board for entry in own)):
+        if not (slot := _slot(board, words, first, free)):
+            return None
+        slots.append(slot)
+        free = [at for at in free if not 0 <= at - slot.first < (1 if slot.is_compact else len(slot.symbols))]
+    if len(free) > _MOST_OTHER_WORDS:
+        return None
+
+    def changes_the_reading(at: int, new: str) -> bool:
+        line = int(np.searchsorted(words.first_words, first + at, side="right")) - 1
+        start, end = words.starts[first + at], words.starts[first + at] + words.lengths[first + at]
+        text = (
+            words.data[words.line_starts[line] : start].decode()
+            + new
+            + words.data[end : words.line_starts[line + 1] - 1].decode()
+        )
+        return [(e.board, outcome(e)) for e in read({line: text})] != [(e.board, outcome(e)) for e in entries]
+
+    # A blank that is a word must be that word.
+    telling = [
+        (slot.first + slot.blank, False)
+        for slot in slots
+        if slot.blank is not None and len(slot.symbols) == slot.size.cells
+    ]
+    for at in free:
+        word, kinds = words.word(first + at), len(np.unique(words.fingerprints(others + at, False)))
+        other_digits = re.sub("[0-9](?![0-9])", lambda digit: str((int(digit[0]) + 1) % 10), word)
+        telling += [(at, True)] * (other_digits != word and changes_the_reading(at, other_digits))
+        telling += [(at, False)] * (kinds <= _MOST_KINDS or changes_the_reading(at, word + "e"))
+    return Form(slots, telling)
+
+
+def _symbols(words: Words, firsts: Counts, count: int, is_compact: bool) -> Boards:
+    return words.characters(firsts, count) if is_compact else words.numbers(firsts, count)
+
+
+def _slot(board: Board, words: Words, first: int, free: Sequence[int]) -> Slot | None:
+    """The first words that run as the board's tiles do. Its blank is a number, a word, or a mark."""
+    cells, tiles = board.size.cells, np.array(board.tiles, dtype=np.uint16)
+    numbered = tiles > 0
+    for at in free if cells >= _FEWEST_CELLS else ():
+        for is_compact, count in (False, cells), (False, cells - 1), (True, cells):
+            if (not is_compact and at + count - 1 not in free) or (
+                is_compact and words.lengths[first + at] != cells
+            ):
+                continue
+            symbols = _symbols(words, np.array([first + at]), count, is_compact)[0]
+            written = symbols[numbered] if count == cells else symbols
+            is_a_word = count == cells and symbols[board.blank] == NO_NUMBER
+            is_a_set = is_compact or is_a_word or np.ptp(symbols) == count - 1
+            if (
+                is_a_set
+                and len({*symbols}) == count
+                and (np.argsort(written) == np.argsort(tiles[numbered])).all()
+            ):
+                blank = board.blank if is_a_word or count < cells else None
+                return Slot(
+                    board.size, at, is_compact, symbols, tiles if count == cells else tiles[numbered], blank
+                )
+    return None

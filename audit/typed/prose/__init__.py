@@ -1,1 +1,0 @@
-"""Text with no structure. `regions`, `items`, `numbering` and `grouping` make pieces for `reader`."""

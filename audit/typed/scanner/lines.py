@@ -1,0 +1,178 @@
+"""A line of the source, as the scanner takes it: its words, and its stretches of tiles with their labels."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby, islice, zip_longest
+from string import ascii_lowercase
+
+from audit.puzzle.board import Size
+from audit.typed.labels import TOTAL
+from audit.typed.scanner.lexer import is_only_markup, runs_in, split_comment
+from audit.typed.scanner.runs import Run, Token, tiles_in
+from audit.typed.scanner.sets import SideColumns, cut
+from audit.typed.spelling import HOLE, MARK, normalise, tile_token
+
+_LOOK_AHEAD = 200  # lines
+_RULE = str.maketrans(dict.fromkeys("-=|+: \t" + "".join(map(chr, range(0x2500, 0x2580)))))
+_WORD = re.compile(r"[^\W\d]")
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """What a table or a JSON record says about a text."""
+
+    name: str = ""
+    tags: str = ""  # the words in the columns that sort the rows into kinds
+    holds_boards: bool = False  # so whatever stands here must be one
+    fields: Mapping[str, str] = field(default_factory=dict)  # the cells beside it, by their roles
+    width: int = 1  # how many columns hold the board
+
+
+NO_COLUMN = Column()
+
+
+@dataclass(eq=False)
+class Cell:
+    """A line of text, or one cell of a record."""
+
+    written: str
+    text: str  # normalised, and without its comment
+    runs: list[Run]
+    comment: str = ""
+    column: Column = NO_COLUMN
+
+    @staticmethod
+    def of(written: str, column: Column = NO_COLUMN) -> "Cell":
+        text, comment = split_comment(normalise(written))
+        return Cell(written, text, runs_in(text), comment, column)
+
+
+@dataclass
+class Stretch:
+    """Tiles that may be a board or one row of it, with the words on each side."""
+
+    line: int
+    run: Run
+    before: str
+    after: str
+    cell: Cell
+
+
+@dataclass
+class Line:
+    number: int
+    cells: list[Cell]
+    fields: Mapping[str, str] = field(default_factory=dict)
+    is_a_record: bool = False
+    is_first: bool = False  # of its table
+    stretches: list[Stretch] = field(default_factory=list)
+
+    @cached_property
+    def text(self) -> str:
+        text = "\t".join(cell.text + cell.comment for cell in self.cells)
+        return text.strip(" \t:" if self.is_a_record else None)
+
+    @property
+    def holds_a_board(self) -> bool:
+        return any(len(stretch.run.tokens) > 4 and stretch.run.is_whole for stretch in self.stretches)
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether it is empty or a comment, so that it may stand inside a grid."""
+        return not (self.stretches or any(cell.text.strip(" \t,;|\"'[](){}") for cell in self.cells))
+
+
+def text_line(number: int, text: str) -> Line:
+    return Line(number, [Cell.of("" if text.lstrip().startswith(("```", "~~~")) else text)])
+
+
+def boards_in(text: str, size: Size | None = None) -> list[list[list[str]]]:
+    """The rows of tiles of each stretch in a text that stands alone, such as a goal."""
+    cell = Cell.of(text)
+    runs = _worth_reading([part for run in cell.runs for part in cut(run, None)], cell)
+    return [tiles_in(run.rows, size.cells if size else None) for run in runs]
+
+
+def with_stretches(lines: Iterable[Line], size: Size | None) -> Iterator[Line]:
+    """The lines, cut into stretches. A drawn rule parts rows as often as boards, so it is left out."""
+    lines = _with_columns_as_lines(line for line in lines if line.is_a_record or not is_a_rule(line.text))
+    side_columns = SideColumns(size)
+    while batch := [*islice(lines, _LOOK_AHEAD)]:
+        side_columns.learn(run for line in batch for cell in line.cells for run in cell.runs)
+        for line, below in zip_longest(batch, batch[1:]):
+            for cell in () if below and _names_the_columns(line, below) else line.cells:
+                runs = [part for run in cell.runs for part in _cut(run, side_columns, size)]
+                line.stretches += stretches_of(line.number, cell, _worth_reading(runs, cell))
+            yield line
+
+
+def stretches_of(line: int, cell: Cell, runs: Sequence[Run]) -> list[Stretch]:
+    """Words belong to the run after them, and the last run also has those that end the line."""
+    ends = [0, *(run.tokens[-1].end for run in runs)]
+    after = [""] * (len(runs) - 1) + [cell.text[ends[-1] :] + cell.comment]
+    return [
+        Stretch(line, run, cell.text[end : run.tokens[0].start], rest, cell)
+        for run, end, rest in zip(runs, ends, after, strict=False)
+    ]
+
+
+def is_a_rule(text: str) -> bool:
+    return is_only_markup(text) or (not text.translate(_RULE) and sum(map(text.count, "-=─━═")) > 1)
+
+
+def _with_columns_as_lines(lines: Iterable[Line]) -> Iterator[Line]:
+    """Tiles that are written downwards, perhaps under their board's width, as one line."""
+
+    def is_one_tile(line: Line) -> bool:
+        return not line.is_a_record and len(line.text) < 9 and tile_token(line.text.rstrip(",")) is not None
+
+    for are_tiles, some in groupby(lines, is_one_tile):
+        if len(column := [*some] if are_tiles else []) >= 8:
+            tiles = [line.text.rstrip(",") for line in column]
+            is_under_width = tiles[0].isdecimal() and int(tiles[0]) ** 2 == len(tiles) - 1
+            yield text_line(column[0].number, " ".join(tiles[is_under_width:]))
+        else:
+            yield from column or some  # noqa: B031
+
+
+def _names_the_columns(line: Line, below: Line) -> bool:
+    """`a b c` over a row of numbers, or `0 1 2` over the first row of a printed data frame."""
+    if not (line.text[:1] in ("0", "a", "A", "|") and below.cells and below.cells[0].runs):
+        return False
+    names, tiles = re.findall(r"\w+", line.text.lower()), below.cells[0].runs[0].tiles
+    if len(names) > 2 and "".join(names) == ascii_lowercase[: len(names)]:
+        return all(tile.isdecimal() or tile in (HOLE, MARK) for tile in tiles)
+    return names == [*map(str, range(len(tiles) - 1))] and tiles[0] == "0" and line.cells[0].text[:1] == " "
+
+
+def _cut(run: Run, side_columns: SideColumns, size: Size | None) -> list[Run]:
+    """By the habit of the lines around, unless the line itself shows more boards."""
+    own, by_habit = cut(run, size), side_columns.cut(run)
+    shown = sum(part.is_whole for part in own) * (len(own) > 1)
+    return own if by_habit is None or shown > sum(part.is_whole for part in by_habit) else by_habit
+
+
+def _worth_reading(runs: list[Run], cell: Cell) -> list[Run]:
+    """Without the numbers that are part of a sentence or a label, or that only tell about a board."""
+    if len(runs) == 1 and not re.search(r"\w", runs[0].lead + runs[0].tail):
+        return runs
+    if any(run.is_a_board and len(run.tokens) > 4 for run in runs):
+        return [run for run in runs if len(run.tokens) >= 8 or (run.is_a_board and len(run.tokens) > 4)]
+    kept = [] if TOTAL.match(cell.text[:99]) else [*filter(_may_be_a_row, runs)]
+    are_labelled = any(_WORD.search(stretch.before) for stretch in stretches_of(0, cell, kept)[1:])
+    if len(kept) < 2 or are_labelled or all(run.is_a_board for run in kept):
+        return kept
+    # What is parted only by a stray mark is one damaged board, with a tile in doubt at that place.
+    tokens = [token for run in kept for token in (*run.tokens, Token("?", *[run.tokens[-1].end] * 2))]
+    return [Run(tokens[:-1], kept[0].plain)]
+
+
+def _may_be_a_row(run: Run) -> bool:
+    if len(run.tokens) < (2 if run.separator or not _WORD.search(run.lead + run.tail) else 3):
+        return False
+    goes_on = _WORD.search(run.tail) and not run.tail.lstrip().startswith("(")
+    is_in_a_sentence = goes_on and len(run.tail.split()) > 1 and _WORD.search(run.lead)
+    numbers = sum(tile[:1].isdigit() for tile in run.tiles)
+    return numbers >= 5 if is_in_a_sentence else numbers >= 2 or not goes_on

@@ -1,0 +1,94 @@
+"""A start and the goal that comes with it are one trial, and that goal judges no other."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from audit.puzzle.goals import is_in_order
+from audit.readings.claims import GoalClaim
+from audit.readings.found import Reading
+from audit.readings.values import Guess
+from audit.typed.labels import Meaning, label_of
+from audit.typed.ledger import Entry, Ledger
+
+Pair = tuple[Entry, Entry]
+
+
+def join_pairs(ledger: Ledger) -> None:
+    entries = [entry for entry in ledger.entries if entry.is_trial or entry.is_a_goal]
+    records = [[*some] for _, some in groupby(entries, lambda entry: entry.record or entry)]
+    joined: set[Entry] = set()
+    for record in records:
+        if 0 < len(goals := [entry for entry in record if entry.is_a_goal]) < len(record):
+            joined |= _give(record, goals)
+    in_twos = [
+        (start, goal)
+        for start, goal, *more in (one for one in records if len(one) > 1)
+        if not (more or start.is_a_goal or goal.is_a_goal)
+    ]
+    alone = [record[0] for record in records if len(record) == 1]
+
+    unsure: defaultdict[str, list[Pair]] = defaultdict(list)  # by the second board's own words
+    for start, goal in (*in_twos, *_one_under_another(alone, are_all=len(alone) == len(records))):
+        if goal.is_a_goal:
+            joined |= _give([start], [goal])
+        elif isinstance(start.found, Reading) and (
+            start.found.goals or (start.board and goal.board and start.size != goal.size)
+        ):
+            continue
+        elif _are_written_as_a_pair(start, goal):
+            joined |= _pair(start, goal)
+        elif goal.column != start.column:
+            unsure[goal.found.detail.label or "column"].append((start, goal))
+        elif goal.meaning in (Meaning.NONE, Meaning.BOARD) and not re.search(r"\d", goal.before):
+            unsure[label_of(goal.before) if goal.record == start.record else ""].append((start, goal))
+
+    for words, pairs in unsure.items():
+        # With no words, one second board in order shows that all are goals. With words, all must be.
+        are_goals = (all if words else any)(goal.board and is_in_order(goal.board) for _, goal in pairs)
+        for start, goal in pairs:
+            if are_goals:
+                joined |= _pair(start, goal)
+            elif not words and start.board and goal.board:
+                start.guess(Guess.UNPAIRED)
+                goal.guess(Guess.UNPAIRED)
+    ledger.entries = [entry for entry in ledger.entries if entry not in joined]
+
+
+def _one_under_another(entries: list[Entry], are_all: bool) -> list[Pair]:
+    """Each start that has a goal under it, by their titles; or a text's only two boards."""
+    if not entries or entries[0].is_a_goal:
+        return []  # each goal stands above its starts
+    if are_all and len(entries) == 2 and entries[1].is_trial and entries[1].column is None:
+        first, second = (entry.found.detail.label for entry in entries)
+        return [] if first == second != "" and not entries[1].is_led_to else [(entries[0], entries[1])]
+    starts = [
+        at
+        for at, (start, goal) in enumerate(pairwise(entries))
+        if start.meaning is Meaning.START and goal.meaning in (Meaning.GOAL, Meaning.END)
+    ]
+    # A goal under several starts is theirs in common, unless some start has one to itself.
+    has_its_own = any(at == 0 or entries[at - 1].meaning is not Meaning.START for at in starts)
+    return [(entries[at], entries[at + 1]) for at in starts if has_its_own]
+
+
+def _are_written_as_a_pair(start: Entry, goal: Entry) -> bool:
+    """As in `A -> B`, `start` and `end`, or two boards after their width."""
+    width = str(start.size.cols) if start.size and start.record == goal.record else None
+    return goal.is_led_to or goal.meaning is Meaning.END or start.before.strip() == width
+
+
+def _pair(start: Entry, goal: Entry) -> set[Entry]:
+    """A goal in order gives way to one that is given. A shuffled one is the user's own question."""
+    goal.found = goal.as_goal(implied=bool(goal.board and is_in_order(goal.board)))
+    start.guess(Guess.PAIRED)
+    return _give([start], [goal])
+
+
+def _give(starts: list[Entry], goals: list[Entry]) -> set[Entry]:
+    claims = tuple(goal.found for goal in goals if isinstance(goal.found, GoalClaim))
+    for start in starts:
+        if isinstance(start.found, Reading):
+            start.found = replace(start.found, goals=claims)
+    return {*goals}
