@@ -45,7 +45,45 @@ def test_check_exits_as_an_audit_of_one_board(check, root, monkeypatch, argument
 def test_a_toy_with_another_goal_is_not_called_broken(check):
     _, text = check(TOY)
     assert "The named goals that it reaches: blank-first" in text
-    assert "repair" not in text and "repair" not in json.loads(check(TOY, "--json")[1])
+    assert "To repair a physical puzzle whose goal is the standard one, exchange" in text
+
+
+def test_solve_goes_on_from_the_repaired_toy_to_the_goal(check):
+    answer = json.loads(check("1 2 3/4 5 6/8 0 7", "--solve", "--json")[1])
+    tiles = answer["repair"]
+    before, after = (Board.parse(answer[name]).tiles for name in ("board", "repaired"))
+    assert {old for old, new in zip(before, after, strict=True) if old != new} == {*tiles}
+    board = Board.parse(answer["repaired"])
+    for tile in answer["repaired_moves"]:
+        assert board.size.distance(board.tiles.index(tile), board.blank) == 1
+        board = board.swapped(board.tiles.index(tile), board.blank)
+    assert str(board) == "1 2 3/4 5 6/7 8 0"
+    assert "After the repair" in check("1 2 3/4 5 6/8 0 7", "--solve")[1]
+
+
+def test_the_verdict_says_when_the_highest_number_is_the_blank(check):
+    assert "SOLVABLE, taking 9 for the blank:" in check("1 2 3/4 5 6/7 9 8", "--goal", "standard")[1]
+    assert "taking" not in check("1 2 3/4 5 6/7 0 8", "--goal", "standard")[1]
+
+
+@pytest.mark.parametrize(
+    ("board", "line"),
+    [
+        ("1 2 3/4 5 6/7 0 8", "Counting the blank as tile 0 gives 7 for"),
+        ("1 2 3/4 5 6/7 9 8", "Counting the blank as tile 9 gives 1 for"),
+        ("1 2 3/4 0 6/7 5 8", None),  # four more inversions leave the parity as it is
+    ],
+)
+def test_the_working_says_where_counting_the_blank_gives_the_other_answer(check, board, line):
+    text = check(board)[1]
+    assert line in text if line else "Counting the blank" not in text
+
+
+@pytest.mark.parametrize("form", ["{} -> {}", "{} goal: {}", "start {} end {}", "goal: {1}\n{0}"])
+def test_a_goal_inside_the_argument_judges_the_board(check, form):
+    start, goal = "2 8 3/1 6 4/7 0 5", "1 2 3/8 0 4/7 5 6"
+    code, text = check(form.format(start, goal), "--json")
+    assert (code, json.loads(text)["goal"], json.loads(text)["verdict"]) == (1, goal, "unsolvable")
 
 
 def test_a_known_goal_earns_a_repair_and_the_dead_end(check):

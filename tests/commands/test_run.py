@@ -31,7 +31,13 @@ def test_the_example_shows_all_three_verdicts_and_each_is_true(cli, root, tmp_pa
 
 @pytest.mark.parametrize(
     ("lines", "code"),
-    [(deals(5), 0), (deals(4), 3), (deals(5, solvable=False), 1), ([*deals(5), "oops"], 3), ([], 2)],
+    [
+        (deals(5), 0),
+        (deals(4), 3),
+        (deals(5, solvable=False), 1),
+        ([*deals(5), "1 2 3 4 5 6 7 7 0"], 3),
+        ([], 2),
+    ],
 )
 def test_a_gate_on_standard_input(cli, tmp_path, lines, code):
     done = cli("run", "-", "--goal", "standard", "--trials", "5", stdin="\n".join(lines), cwd=tmp_path)

@@ -141,7 +141,10 @@ class Leftovers:
             and len({*in_range}) == len(tiles) < cells_above
         )
         is_near = likely >= _NEARLY * len(tiles) and len(tiles) >= (
-            4 if not has_words and not self._forms else 6
+            4
+            if not has_words
+            and (len(block.grid) > 1 or cells_above <= 4 and not (self._forms and not cells_above))
+            else 6
         )
         return is_near or is_a_fragment or tiles == ["?"] or len(tiles) > 10_000
 

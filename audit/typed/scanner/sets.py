@@ -32,7 +32,7 @@ def cut(run: Run, size: Size | None) -> list[Run]:
     chained = _chained(window for window in found if not is_near or _length(window) >= cells * 2 // 3)
 
     taken, edges = bytearray(cells), {0, cells}
-    for start, stop in sorted(chained, key=lambda one: (chained[one], run.tiles[one[0]] != MARK, one))[::-1]:
+    for start, stop in sorted(chained, key=lambda one: (chained[one], one))[::-1]:
         if taken.find(1, start, stop) < 0 and (
             chained[start, stop] > stop - start
             or _stands_clear(run, start, stop, cells + 1 if is_near else 0)
@@ -44,8 +44,9 @@ def cut(run: Run, size: Size | None) -> list[Run]:
 
 def square_sets(run: Run, size: Size | None = None) -> Iterator[Window]:
     """Every stretch of 3x3 tiles or more, or of the given size, that is a complete set."""
+    tiles = run.tiles
     numbers = [
-        int(tile) if tile.isdecimal() else 0 if tile in (MARK, HOLE, "x", "X") else -1 for tile in run.tiles
+        int(tile) if tile.isdecimal() else 0 if tile in (MARK, HOLE, "x", "X") else -1 for tile in tiles
     ]
     sums, seen, first = [0, *accumulate(numbers)], dict[int, int](), 0
     for stop, number in enumerate(numbers, 1):
@@ -55,7 +56,13 @@ def square_sets(run: Run, size: Size | None = None) -> Iterator[Window]:
         for cells in [size.cells] if size else (side * side for side in range(3, isqrt(stop - first) + 1)):
             start, lowest = stop - cells, seen.get(0, 0) <= stop - cells
             if start >= first and sums[stop] - sums[start] == cells * (cells - 1) // 2 + cells * lowest:
-                yield start, stop
+                # A dash or an empty cell at one end is no blank if there is a 0 just past the other end.
+                ends = (
+                    (tiles[start], tiles[stop : stop + 1]),
+                    (tiles[stop - 1], tiles[max(start - 1, 0) : start]),
+                )
+                if not any(end in (MARK, HOLE) and past == ["0"] for end, past in ends):
+                    yield start, stop
 
 
 def _between_marks(run: Run) -> Iterator[Window]:

@@ -98,14 +98,16 @@ class Fields:
         expected = [cell for cell in line.cells if cell.column.holds_boards]
         has_a_number = re.search(r"\d", line.text + "".join(line.fields.values()))
         if not any(cell.written.strip() or _reason(line.fields) for cell in expected):
-            is_a_trial = expected and line.fields.get("trial")
-            if (not (is_a_trial or line.stretches) and self._state_goals(line)) or not expected:
+            is_a_trial = (expected and line.fields.get("trial")) or any(
+                one.cell.column.fields for one in line.stretches
+            )
+            if (not is_a_trial and self._state_goals(line)) or not expected:
                 return
             if not has_a_number:
                 self._ledger.notices[TITLES].append(line.number)
                 return
             expected = expected[:1]
-        elif line.is_first and not has_a_number:
+        elif line.is_first and not (has_a_number or line.stretches):
             self._ledger.notices[TITLES].append(line.number)  # the header's second line
             return
         for cell in (cell for cell in expected if not any(one.cell is cell for one in line.stretches)):

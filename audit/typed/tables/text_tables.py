@@ -139,7 +139,7 @@ def _rejoined(row: Cells, header: Header, separator: str) -> Cells:
         tile_token(cell.strip("[](){} ")) or re.search(r"\d\W\d", cell)
         for cell in row[at + 1 : at + extra + 1]
     )
-    if spilt and not resembles_a_board(row[at], 4):
+    if spilt and not any(resembles_a_board(cell, 4) for cell in row[at : at + extra + 1]):
         cells = [*row[:at], "\t".join(row[at : at + extra + 1]), *row[at + extra + 1 :]]
     else:
         cells = row
