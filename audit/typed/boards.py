@@ -79,10 +79,10 @@ def not_a_board(text: str) -> Message:
     return Message("typed-not-a-board", "{text} is not a board", text=quoted(text.strip()))
 
 
-def with_extras(row: Detail, own: Detail, note: str = "") -> Detail:
+def with_extras(row: Detail, own: Detail) -> Detail:
     """A row's detail, with what came with its board's own text."""
     guesses = row.guesses | own.guesses
-    return replace(row, guesses=guesses, note=row.note or note, as_shown=row.as_shown or own.as_shown)
+    return replace(row, guesses=guesses, as_shown=row.as_shown or own.as_shown)
 
 
 def _board(rows: Rows, numbers: list[int | None], labels: Labels, size: Size, hints: Hints) -> Board | Doubt:

@@ -50,6 +50,7 @@ class Meaning(Enum):
     NONE = auto()
 
 
+@lru_cache(maxsize=1024)
 def label_of(*texts: str) -> str:
     """Their words, without the numbers and marks that change from one board to the next."""
     text = " ".join(normalise(text[-_LONGEST_LABEL:]) for text in texts)

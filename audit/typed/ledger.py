@@ -29,10 +29,7 @@ class Entry:
     meaning: Meaning = Meaning.NONE  # of its label
     before: str = ""  # the text before it on its line
     lines: int = 1
-    has_row_breaks: bool = False
-    is_compact: bool = False
     is_vouched_for: bool = True  # its size was stated
-    counts_from_zero: bool = False  # by a guess, since it has both a 0 and another blank
     is_led_to: bool = False  # by an arrow
     column: int | None = None  # its cell's, in a table or a JSON record
     is_regular: bool = True  # it would be read in the same way with its tiles in any other order

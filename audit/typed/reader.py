@@ -1,7 +1,7 @@
 """The way in: decide once what a source is, and give it to the scanner."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import BinaryIO
@@ -16,8 +16,6 @@ from audit.typed.bulk.copying import Blocks, read_in_bulk
 from audit.typed.bulk.forms import Rows
 from audit.typed.decoding import (
     HEAD_BYTES,
-    LINE_TOO_LONG,
-    MAX_LINE_CHARACTERS,
     blocks_of,
     encoding_of,
     refuse_binary,
@@ -27,7 +25,8 @@ from audit.typed.labels import MOVE_LIST
 from audit.typed.ledger import Ledger
 from audit.typed.scanner.lines import text_line
 from audit.typed.scanner.scan import scan
-from audit.typed.tables.json_records import Record, is_one_value_a_line, lines_of, looks_like_json, records_in
+from audit.typed.tables.json_tables import read_json
+from audit.typed.tables.json_walk import looks_like_json
 from audit.typed.tables.text_tables import lines_in
 from audit.typed.tables.workbook import sheets_of
 
@@ -41,7 +40,6 @@ _IS_MOVES = Message(
     "typed-moves", "this is a list of moves, which does not show a board: give the start board"
 )
 _MOST_BY_HAND = 200  # boards in a file; more were printed by a program, unless the file is our own log
-_RECORDS_IN_A_BLOCK = 20_000
 
 
 def read_typed(stream: BinaryIO, name: str, hints: Hints) -> list[Found]:
@@ -139,75 +137,14 @@ def _texts(stream: BinaryIO) -> Iterator[tuple[str, Callable[[], Blocks] | None]
 def _read(head: str, blocks: Callable[[], Blocks], hints: Hints) -> Ledger:
     if _PDDL.search(head[:HEAD_BYTES]):
         raise AuditError(_IS_PDDL)
-    if not looks_like_json(head):
-        return read_in_bulk(blocks, partial(_read_lines, hints))
-    if is_one_value_a_line(head):
-        ledger = read_in_bulk(blocks, partial(_read_json_lines, hints))
-    else:
-        ledger = _read_json("".join(text for _, text in blocks()), hints)
-    ledger.is_printed = True
-    return ledger
+    if looks_like_json(head):
+        return read_json(head, blocks, hints)
 
+    def read(rows: Rows) -> Ledger:
+        scan(lines_in(rows, ledger := Ledger(hints)), ledger)
+        return ledger
 
-def _read_lines(hints: Hints, rows: Rows) -> Ledger:
-    ledger = Ledger(hints)
-    scan(lines_in(rows, ledger), ledger)
-    return ledger
-
-
-def _read_json_lines(hints: Hints, rows: Rows) -> Ledger:
-    found = (
-        one
-        for line, text in rows
-        for one in (records_in(text, line) if len(text) <= MAX_LINE_CHARACTERS else [(line, LINE_TOO_LONG)])
-    )
-    return _read_records(found, Ledger(hints))
-
-
-def _read_json(text: str, hints: Hints) -> Ledger:
-    """A document's records are written one a line, so that a long list of them can be read in bulk."""
-    found = records_in(text, 1)
-    lines = [line for line, _ in found]
-
-    def blocks() -> Blocks:
-        for at in range(0, len(found), _RECORDS_IN_A_BLOCK):
-            records = (
-                () if isinstance(one, Message) else one for _, one in found[at : at + _RECORDS_IN_A_BLOCK]
-            )
-            yield (
-                at,
-                "".join(
-                    "\t".join(cell for field in one for cell in field).replace("\n", "\r") + "\n"
-                    for one in records
-                ),
-            )
-
-    return read_in_bulk(
-        blocks,
-        lambda rows: _read_records(
-            ((at, _record(text, found[at][1])) for at, text in rows), Ledger(hints, lines)
-        ),
-    )
-
-
-def _record(text: str, own: Record | Message) -> Record | Message:
-    cells = text.replace("\r", "\n").split("\t")
-    return (
-        own
-        if isinstance(own, Message) or len(cells) != 2 * len(own)
-        else [*zip(cells[::2], cells[1::2], strict=True)]
-    )
-
-
-def _read_records(found: Iterable[tuple[int, Record | Message]], ledger: Ledger) -> Ledger:
-    records = []
-    for line, record in found:
-        if isinstance(record, Message):
-            ledger.flag(line, record)
-        else:
-            records.append((line, record))
-    scan(lines_of(records), ledger)
-    return ledger
+    return read_in_bulk(blocks, read)
 
 
 def _why_no_board(head: str) -> Message | None:

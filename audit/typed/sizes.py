@@ -35,6 +35,11 @@ def sides_in(text: str) -> dict[str, int]:
     }
 
 
+def is_only_a_size(text: str) -> bool:
+    rest, found = re.subn(f"{SIZE}|{_SIDE.pattern}", "", text, flags=re.IGNORECASE)
+    return bool(found) and bool(re.fullmatch(r"(?i)\W*+(?:board |grid )?(?:size|サイズ)?\W*+", rest))
+
+
 def size_with(sides: Mapping[str, int], cells: int = 0) -> Size | None:
     """The size that has these sides. One side is enough if the number of cells is known."""
     rows, cols = (sides.get(side) for side in ("rows", "cols"))

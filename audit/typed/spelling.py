@@ -142,6 +142,11 @@ def is_whole(tokens: Sequence[str]) -> bool:
     return len(set(tokens)) == cells and set(numbered(tokens, cells)[0]) == set(range(cells))
 
 
+def is_a_board(tokens: Sequence[str]) -> bool:
+    """Whether they are a complete set, and no mere count from 1, as a row or a list of steps may be."""
+    return (has_blank(tokens) or is_square(len(tokens))) and is_whole(tokens)
+
+
 def distinct_tiles(tokens: Sequence[str]) -> int:
     """How many different tiles these are, leaving out numbers that are too high for any likely board."""
     most = max(len(tokens), 25)

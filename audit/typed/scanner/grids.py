@@ -53,6 +53,12 @@ class Block:
         return max(map(len, self.grid))
 
     @property
+    def rests_on_spacing(self) -> bool:
+        """Whether its blank is not written, and only the spaces in its rows show where that is."""
+        rows = self.rows
+        return len(rows) > 1 and not (rows[0].separator or has_blank(joined(row.tiles for row in rows)))
+
+    @property
     def is_square(self) -> bool:
         return len(self.grid) == self.width > 2
 

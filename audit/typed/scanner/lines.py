@@ -43,6 +43,11 @@ class Cell:
     comment: str = ""
     column: Column = NO_COLUMN
 
+    @cached_property
+    def is_marked(self) -> bool:
+        """Whether something in it is marked as doubtful, or is a spreadsheet's error."""
+        return "?" in self.text
+
     @staticmethod
     def of(written: str, column: Column = NO_COLUMN) -> "Cell":
         text, comment = split_comment(normalise(written))
@@ -64,7 +69,6 @@ class Stretch:
 class Line:
     number: int
     cells: list[Cell]
-    fields: Mapping[str, str] = field(default_factory=dict)
     is_a_record: bool = False
     is_first: bool = False  # of its table
     stretches: list[Stretch] = field(default_factory=list)

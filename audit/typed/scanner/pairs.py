@@ -41,7 +41,7 @@ def join_pairs(ledger: Ledger) -> None:
             joined |= _pair(start, goal)
         elif goal.column != start.column:
             unsure[goal.found.detail.label or "column"].append((start, goal))
-        elif goal.meaning in (Meaning.NONE, Meaning.BOARD) and not re.search(r"\d", goal.before):
+        elif goal.meaning in (Meaning.NONE, Meaning.BOARD) and not re.search(r"\d", goal.before):  # a serial
             unsure[label_of(goal.before) if goal.record == start.record else ""].append((start, goal))
 
     for words, pairs in unsure.items():
@@ -50,6 +50,8 @@ def join_pairs(ledger: Ledger) -> None:
         for start, goal in pairs:
             if are_goals:
                 joined |= _pair(start, goal)
+            elif len(pairs) == 1 and len(words) > 2 and _is_a_remark(start, goal):
+                goal.change(passed_over=True)
             elif not words and start.board and goal.board:
                 start.guess(Guess.UNPAIRED)
                 goal.guess(Guess.UNPAIRED)
@@ -77,6 +79,12 @@ def _are_written_as_a_pair(start: Entry, goal: Entry) -> bool:
     """As in `A -> B`, `start` and `end`, or two boards after their width."""
     width = str(start.size.cols) if start.size and start.record == goal.record else None
     return goal.is_led_to or goal.meaning is Meaning.END or start.before.strip() == width
+
+
+def _is_a_remark(first: Entry, second: Entry) -> bool:
+    """A board that only one line has beside its own, under other words, as in `A (was B)`."""
+    is_in_text = second.column == first.column and second.lines == 1 and bool(second.board)
+    return is_in_text and second.meaning is Meaning.NONE and label_of(second.before) != label_of(first.before)
 
 
 def _pair(start: Entry, goal: Entry) -> set[Entry]:

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from audit.typed.spelling import HOLE, MARK, has_blank, is_square, is_whole, joined, tile_token
+from audit.typed.spelling import HOLE, MARK, has_blank, is_a_board, is_square, is_whole, joined, tile_token
 
 SEPARATORS = "\t|;&,"  # between cells
 BOUNDARY = ":"  # the mark of a gap that no run crosses
@@ -87,8 +87,7 @@ class Run:
 
     @property
     def is_a_board(self) -> bool:
-        """Whether it is a complete set that is no mere count from 1, as a row or a list of steps may be."""
-        return self.is_whole and (is_square(len(tiles := joined(tiles_in(self.rows)))) or has_blank(tiles))
+        return self.is_whole and is_a_board(joined(tiles_in(self.rows)))
 
 
 @lru_cache(maxsize=1024)

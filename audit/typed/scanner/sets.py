@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from math import isqrt
 
@@ -28,7 +28,7 @@ def cut(run: Run, size: Size | None) -> list[Run]:
         return [run]
     # A board with a slip, or one with no shape, may hold the tiles of a smaller board.
     is_near = distinct_tiles(run.tiles) >= _NEARLY_WHOLE * cells
-    found = {*_between_marks(run), *square_sets(run, size)}
+    found = {*_between_marks(run), *square_sets(run.tiles, size)}
     chained = _chained(window for window in found if not is_near or _length(window) >= cells * 2 // 3)
 
     taken, edges = bytearray(cells), {0, cells}
@@ -42,9 +42,8 @@ def cut(run: Run, size: Size | None) -> list[Run]:
     return [run.part(start, stop) for start, stop in pairwise(sorted(edges))] if len(edges) > 2 else [run]
 
 
-def square_sets(run: Run, size: Size | None = None) -> Iterator[Window]:
+def square_sets(tiles: Sequence[str], size: Size | None = None) -> Iterator[Window]:
     """Every stretch of 3x3 tiles or more, or of the given size, that is a complete set."""
-    tiles = run.tiles
     numbers = [
         int(tile) if tile.isdecimal() else 0 if tile in (MARK, HOLE, "x", "X") else -1 for tile in tiles
     ]
@@ -128,7 +127,7 @@ class SideColumns:
                 self._votes[cells].update([(0, cells)] * 2 if run.is_whole else [])
                 # With row breaks, a serial number makes the first row too long.
                 windows = {
-                    *square_sets(run, self._size),
+                    *square_sets(run.tiles, self._size),
                     (cells - len(run.rows) * len(run.rows[-1].tokens), cells),
                 }
                 near = (

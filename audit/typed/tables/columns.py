@@ -75,6 +75,9 @@ class Header:
     roles: dict[str, list[int]]
     families: tuple[Slot, ...]  # of numbered columns
 
+    def role_at(self, column: int) -> str | None:
+        return next((role for role, columns in self.roles.items() if column in columns), None)
+
 
 @lru_cache(maxsize=1024)
 def _plain(name: str) -> str:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from math import isqrt
 
 from audit.messages import AuditError, Message, joined, verbatim
@@ -10,14 +11,15 @@ from audit.puzzle.board import BLANK, Board, Size
 from audit.readings.claims import Authority
 from audit.readings.found import RowGoals
 from audit.readings.values import SHAPE_GUESSES, Detail, Doubt, Guess, OwnWorking
-from audit.typed.boards import Rows, not_a_board, with_extras
+from audit.typed.boards import assemble, not_a_board, with_extras
 from audit.typed.goals import is_no_goal, stated_goals
-from audit.typed.hints import Hints
 from audit.typed.labels import yes_or_no
 from audit.typed.ledger import TITLES, Ledger
+from audit.typed.scanner.grids import Block
 from audit.typed.scanner.lines import Cell, Line
+from audit.typed.scanner.runs import tiles_in
 from audit.typed.sizes import sizes_in
-from audit.typed.spelling import NO_SAVED_VALUE, SHEET_ERROR, is_square, normalise
+from audit.typed.spelling import NO_SAVED_VALUE, SHEET_ERROR, normalise
 
 _RECORDED = frozenset({Guess.DEAL, Guess.BY_HAND, Guess.RETYPED, Guess.PAIRED, Guess.UNPAIRED, Guess.HIGHEST})
 _FLAGGED = ("misread", "unreadable")
@@ -33,112 +35,86 @@ _EMPTY = Message("typed-empty-board", "the board is empty")
 _READERS = ("ocr", "picture", "corrected")
 
 
-@dataclass(frozen=True)
-class Context:
-    """How the cells beside a board say that it is to be read."""
-
-    hints: Hints
-    detail: Detail
-    goals: RowGoals = ()
-    size: tuple[Size, bool] | None = None  # that it must have, and whether that may give the width first
-    fault: Message | None = None  # why the stated size is none
-    is_refolded: bool = False  # a report guessed its shape, so that the same question has the same answers
-    reason: str = ""  # why a report flagged it
-
-    def unfolded(self, grid: Rows) -> Rows:
-        return [[tile for row in grid for tile in row]] if self.is_refolded else grid
-
-    def explained(self, result: Board | Doubt) -> Board | Doubt:
-        return (
-            replace(result, reason=verbatim(self.reason))
-            if self.reason and isinstance(result, Doubt)
-            else result
-        )
-
-
 class Fields:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._goals: dict[tuple[object, ...], RowGoals] = {}
 
-    def context(self, cell: Cell, line: int, label: str, cells: int) -> Context:
-        fields, hints, width = cell.column.fields, self._ledger.hints, cell.column.width
-        is_marked = "?" in cell.text
-        detail = replace(detail_of(fields, is_marked), label=label)
-        if is_marked and (NO_SAVED_VALUE in cell.written or SHEET_ERROR.fullmatch(cell.written.strip())):
-            return Context(
-                hints, detail, fault=_FORMULA if NO_SAVED_VALUE in cell.written else not_a_board(cell.written)
-            )
-        if not fields and not cell.column.name:
-            return Context(hints, detail)
+    def read(
+        self, block: Block, beside: tuple[Size | None, bool]
+    ) -> tuple[Board | Doubt, Detail, RowGoals, bool]:
+        """A block as a board, its detail and goals, and whether its size was stated.
+
+        `beside` is the size that the words on its line give it, and whether that may give the width first.
+        """
+        cell, hints = block.first.cell, self._ledger.hints
+        fields, is_marked = cell.column.fields, cell.is_marked
+        detail = detail_of(fields, is_marked)
         try:
-            size, either_way = stated_size(fields)
+            size, either_way = _size_of(cell, len(block.tiles), beside)
         except AuditError as error:
-            return Context(hints, detail, fault=error.message)
-        if not size and width > 4 and is_square(width) and cells <= 4:
-            size = Size(isqrt(width), isqrt(width))  # this is what is left of a board, and no 2x2 one
-        goals = self._goals_in(fields, size, line)
+            return Doubt(error.message), detail, (), False
+        goals, guesses = self._goals_in(fields, size, block.first.line), recorded_guesses(fields)
         for shape in sizes_in(normalise(cell.column.name)):
             hints = hints.with_shape(shape, either_way=True)
         hints = hints.with_shape(next((claim.shape for claim in goals or () if claim.shape), None))
-        guesses = recorded_guesses(fields)
+        hints, wanted = hints.with_shape(size, either_way), hints.size or size
+        grid = tiles_in(block.rows, wanted.cells) if wanted and len(block.rows) == 1 else block.grid
+        if guesses & SHAPE_GUESSES:  # unfolded again, so that a report's question has the same answers
+            hints = self._ledger.hints.with_shape(size if Guess.ROWS_FIRST in guesses else None, True)
+            grid, size = [block.tiles], None
         if "read_by" in fields and Guess.NUMBERING not in guesses:
             hints = replace(hints, blank=BLANK)
-        if is_refolded := bool(guesses & SHAPE_GUESSES):
-            hints, size = (
-                self._ledger.hints.with_shape(size if Guess.ROWS_FIRST in guesses else None, True),
-                None,
-            )
-        detail = replace(detail, as_shown=_labels_in_order(cell.text, fields.get("as_shown", "")))
-        reason = _reason(fields) if is_marked else ""
-        return Context(hints, detail, goals, (size, either_way) if size else None, None, is_refolded, reason)
+        result, own = assemble(grid, hints, size)
+        if is_marked and isinstance(result, Doubt) and (reason := _reason(fields)):
+            result = replace(result, reason=reason)
+        if shown := fields.get("as_shown"):
+            detail = replace(detail, as_shown=_labels_in_order(cell.text, shown))
+        return result, with_extras(detail, own), goals, bool(size) or hints.vouch_for(result.size)
 
     def read_empty_cells(self, line: Line) -> None:
         """The cells that should hold a board and hold no tiles, or the goal of a record with no board."""
+        ledger, fields = self._ledger, line.cells[-1].column.fields
         expected = [cell for cell in line.cells if cell.column.holds_boards]
-        has_a_number = re.search(r"\d", line.text + "".join(line.fields.values()))
-        if not any(cell.written.strip() or _reason(line.fields) for cell in expected):
-            is_a_trial = (expected and line.fields.get("trial")) or any(
-                one.cell.column.fields for one in line.stretches
-            )
-            if (not is_a_trial and self._state_goals(line)) or not expected:
-                return
-            if not has_a_number:
-                self._ledger.notices[TITLES].append(line.number)
-                return
-            expected = expected[:1]
-        elif line.is_first and not (has_a_number or line.stretches):
-            self._ledger.notices[TITLES].append(line.number)  # the header's second line
+        is_empty = not (_reason(fields) or any(cell.written.strip() for cell in expected))
+        is_a_trial = (expected and fields.get("trial")) or any(
+            one.cell.column.fields for one in line.stretches
+        )
+        if (is_empty and not is_a_trial and self._state_goals(line.number, fields)) or not expected:
             return
+        if (is_empty or line.is_first) and not (
+            line.stretches or re.search(r"\d", line.text + "".join(fields.values()))
+        ):
+            ledger.notices[TITLES].append(line.number)  # a remark, or the header's second line
+            return
+        # One column of boards may be shorter than another, unless it has trial numbers of its own.
+        has_own_numbers = len({cell.column.fields.get("trial") for cell in expected}) > 1
         for cell in (cell for cell in expected if not any(one.cell is cell for one in line.stretches)):
-            fields, text = cell.column.fields, cell.written.strip()
-            # One column of boards may be shorter than another, unless it has trial numbers of its own.
-            numbers = {other.column.fields.get("trial") for other in expected}
-            if text or len(expected) == 1 or (fields.get("trial") and len(numbers) > 1):
+            own, text = cell.column.fields, cell.written.strip()
+            if (
+                text
+                or _reason(own)
+                or (is_empty and cell is expected[0])
+                or (has_own_numbers and own["trial"])
+            ):
                 hint = _AS_TEXT if _MANGLED.fullmatch(text[:99]) else None
-                recorded = verbatim(_reason(fields)) if _reason(fields) else _EMPTY
-                reason = joined(": ", not_a_board(text), hint) if text else recorded
-                self._ledger.flag(
-                    line.number,
-                    reason,
-                    detail_of(fields, not text),
-                    self._goals_in(fields, None, line.number),
+                reason = joined(": ", not_a_board(text), hint) if text else _reason(own) or _EMPTY
+                ledger.flag(
+                    line.number, reason, detail_of(own, not text), self._goals_in(own, None, line.number)
                 )
 
-    def _state_goals(self, line: Line) -> bool:
-        fields = line.fields
-        try:
-            size, either_way = stated_size(fields)
-        except AuditError:
-            size, either_way = None, False
-        if not any(cell.column.holds_boards for cell in line.cells):
-            self._ledger.hints = self._ledger.hints.with_shape(size, either_way)
+    def _state_goals(self, line: int, fields: Mapping[str, str]) -> bool:
+        """A record with no board may state the size or the goal of those below it."""
+        ledger, size = self._ledger, None
+        with suppress(AuditError):
+            size, either_way = _stated_size(fields)
+            ledger.hints = ledger.hints.with_shape(size, either_way)
         authority = Authority.PAGE if fields.get("goal_source") == "given" else Authority.INPUT
-        source, goals = self._ledger.source(line.number), self._goals_in(fields, size, line.number) or ()
-        for goal in goals:
-            detail = with_extras(detail_of(fields), goal.detail)
-            stated = replace(goal, source=source, authority=authority, logged="time" in fields, detail=detail)
-            self._ledger.state(line.number, [stated])
+        for goal in (goals := self._goals_in(fields, size, line) or ()):
+            goal = replace(
+                goal, source=ledger.source(line), detail=with_extras(detail_of(fields), goal.detail)
+            )
+            ledger.state(line, [replace(goal, authority=authority, logged="time" in fields)])
         return bool(goals)
 
     def _goals_in(self, fields: Mapping[str, str], size: Size | None, line: int) -> RowGoals:
@@ -146,18 +122,11 @@ class Fields:
             return ()
         key = fields["goal"], fields.get("goal_source"), size, recorded_guesses(fields)
         if key not in self._goals:
-            self._goals[key] = self._new_goals(*key, line, is_a_report="read_by" in fields)
+            self._goals[key] = self._new_goals(fields, size, line)
         return self._goals[key]
 
-    def _new_goals(
-        self,
-        text: str,
-        source: str | None,
-        size: Size | None,
-        guesses: frozenset[Guess],
-        line: int,
-        is_a_report: bool,
-    ) -> RowGoals:
+    def _new_goals(self, fields: Mapping[str, str], size: Size | None, line: int) -> RowGoals:
+        text, source, guesses = fields["goal"], fields.get("goal_source"), recorded_guesses(fields)
         hints, place = self._ledger.hints, self._ledger.source(line)
         if source == "assumed" and not guesses & {Guess.PICTURE, Guess.BLANK}:
             return ()
@@ -166,15 +135,28 @@ class Fields:
         shape = next(iter(hints.folds.values()), hints.size or size)
         claims = stated_goals(text, place, shape, hints.blank)
         recorded = Detail("picture" if source == "assumed" else "typed", guesses=guesses)
-        if is_a_report:  # its goal may have been a name, which no numbering changes
+        if "read_by" in fields:  # its goal may have been a name, which no numbering changes
             recorded = replace(recorded, input="")
             if Guess.NUMBERING not in guesses or any(claim.is_shuffled for claim in claims):
                 claims = stated_goals(text, place, shape)
         return tuple(replace(claim, detail=with_extras(recorded, claim.detail)) for claim in claims)
 
 
-def _reason(fields: Mapping[str, str]) -> str:
-    return fields.get("reason", "") if fields.get("verdict") in _FLAGGED else ""
+def _reason(fields: Mapping[str, str]) -> Message | None:
+    """Why a report flagged a row."""
+    return verbatim(fields["reason"]) if fields.get("verdict") in _FLAGGED and fields.get("reason") else None
+
+
+def _size_of(cell: Cell, cells: int, beside: tuple[Size | None, bool]) -> tuple[Size | None, bool]:
+    """The size that a cell's board must have. A cell that is a spreadsheet's error has none."""
+    if cell.is_marked and (
+        NO_SAVED_VALUE in cell.written[:999] or SHEET_ERROR.fullmatch(cell.written[:99].strip())
+    ):
+        raise AuditError(_FORMULA if NO_SAVED_VALUE in cell.written else not_a_board(cell.written))
+    stated, side = _stated_size(cell.column.fields), isqrt(cell.column.width)
+    if not stated[0] and cells <= 4 < side * side == cell.column.width:
+        return Size(side, side), False  # this is what is left of a board, and no 2x2 one
+    return stated if stated[0] else beside
 
 
 def whole_number(text: str) -> int | None:
@@ -182,7 +164,7 @@ def whole_number(text: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def stated_size(fields: Mapping[str, str]) -> tuple[Size | None, bool]:
+def _stated_size(fields: Mapping[str, str]) -> tuple[Size | None, bool]:
     """A row's size, and whether it may be meant either way round."""
     rows, cols = whole_number(fields.get("rows", "")), whole_number(fields.get("cols", ""))
     if rows and cols:
@@ -231,7 +213,7 @@ def _labels_in_order(board: str, shown: str) -> tuple[str, ...]:
     """A report's `as_shown` cell, as the label of each tile in turn."""
     tiles, labels = (text.replace("/", " ").replace("?", "").split() for text in (board, shown))
     label_of = dict(zip(tiles, labels, strict=False))
-    return tuple(label_of.get(str(tile), "?") for tile in range(1, len(tiles))) if labels else ()
+    return tuple(label_of.get(str(tile), "?") for tile in range(1, len(tiles)))
 
 
 def _without_guard(text: str) -> str:

@@ -3,16 +3,18 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import dropwhile, islice, takewhile
+from operator import not_
 
 from audit.messages import Message
 from audit.puzzle.board import MAX_SIDE
 from audit.typed.decoding import LINE_TOO_LONG, MAX_LINE_CHARACTERS, long_cells
 from audit.typed.ledger import Ledger
 from audit.typed.scanner.lines import Line, boards_in, is_a_rule, text_line
-from audit.typed.spelling import MARK, has_blank, is_square, is_whole, joined, tile_token
+from audit.typed.spelling import MARK, is_a_board, is_square, is_whole, joined, tile_token
 from audit.typed.tables.columns import BOARD, LIKE_DATA, LOG_ROLES, SHAPE_ROLES, Header, find_header
-from audit.typed.tables.records import SAMPLE, Cells, Table, resembles_a_board
+from audit.typed.tables.records import Table
+from audit.typed.tables.slots import SAMPLE, Cells, resembles_a_board
 
 _SEPARATORS = "\t|;,、，"
 _LONGEST_HEADER = 100_000
@@ -29,7 +31,7 @@ def lines_in(rows: Sequence[tuple[int, str]], ledger: Ledger) -> Iterator[Line]:
         number, text, taken = rows[at][0], texts[at], 1
         if text != rows[at][1]:
             ledger.flag(number, LINE_TOO_LONG)
-        if found := _header_at(texts, at, table, separator):
+        if found := _header_at(texts, at, table):
             if not (table and table.header == found[0]):
                 table, separator = _table(found[0], found[1], texts, at + 1), found[1]
                 _note_header(found[0], number, ledger)
@@ -55,7 +57,8 @@ def header_in(line: str) -> tuple[Header, str] | None:
     return next(((header, mark) for header, mark in headers if header), None)
 
 
-def records_in(lines: Sequence[str], separator: str, at: int = 0) -> Iterator[Cells]:
+def records_in(lines: Sequence[str], separator: str) -> Iterator[Cells]:
+    at = 0
     while at < len(lines):
         cells, taken = _record(lines, at, separator)
         yield cells
@@ -73,17 +76,14 @@ def _record(lines: Sequence[str], at: int, separator: str) -> tuple[Cells, int]:
         return next(csv.reader([lines[at]], delimiter=separator, skipinitialspace=True)), 1
 
 
-def _header_at(
-    lines: Sequence[str], at: int, table: Table | None, separator: str
-) -> tuple[Header, str] | None:
+def _header_at(lines: Sequence[str], at: int, table: Table | None) -> tuple[Header, str] | None:
     """A header has words and no run of numbers, unless those count its columns."""
     line = lines[at][:_LONGEST_HEADER]
     if re.search(r"[^\W\d]", line) and not re.search(LIKE_DATA, line):
         found = header_in(line)
         # Inside a table, a remark that mentions a board is still a row.
-        is_sure = (
-            found and table and (found[0] == table.header or len(found[0].roles) > 1 or found[0].families)
-        )
+        header = found[0] if found else None
+        is_sure = header and table and (header == table.header or len(header.roles) > 1 or header.families)
         return found if is_sure or not table else None
     if not _COUNTS_UP.match(line) or not (found := header_in(line)) or not found[0].families:
         return None
@@ -110,12 +110,11 @@ def _counts_the_columns(header: Header, separator: str, below: Sequence[str]) ->
 def _table(header: Header, separator: str, lines: Sequence[str], at: int) -> Table | None:
     """None if the header is only a title, as over grids that stand side by side."""
     below = [line for line in lines[at : at + 4 * SAMPLE] if not is_a_rule(line)]
-    filled = (
-        cells for cells in records_in(below, separator, next((n for n, line in enumerate(below) if line), 0))
-    )
-    rows = islice(takewhile(bool, filled), SAMPLE)
+    rows = islice(takewhile(bool, dropwhile(not_, records_in(below, separator))), SAMPLE)
     table = Table(header, [cells for row in rows if len(cells := _rejoined(row, header, separator)) > 1])
-    is_one = table.shows_boards or header.families or header.roles.keys() & {"trial", "read_by", *SHAPE_ROLES}
+    is_one = (
+        table.slots.are_shown or header.families or header.roles.keys() & {"trial", "read_by", *SHAPE_ROLES}
+    )
     return table if is_one else None
 
 
@@ -135,22 +134,14 @@ def _rejoined(row: Cells, header: Header, separator: str) -> Cells:
     at, extra = header.roles.get(BOARD, [len(row)])[0], len(row) - len(header.names)
     if extra <= 0 or header.families:
         return row
-    spilt = any(
-        tile_token(cell.strip("[](){} ")) or re.search(r"\d\W\d", cell)
-        for cell in row[at + 1 : at + extra + 1]
+    spilt = row[at : at + extra + 1]
+    has_tiles = any(tile_token(cell.strip("[](){} ")) or re.search(r"\d\W\d", cell) for cell in spilt[1:])
+    is_one = has_tiles and not any(resembles_a_board(cell, 4) for cell in spilt)
+    cells = [*row[:at], "\t".join(spilt), *row[at + extra + 1 :]] if is_one else row
+    return cells if _boards([line := separator.join(row)]) <= _boards(cells) else [line]
+
+
+def _boards(cells: Cells) -> int:
+    return sum(
+        len(tiles := joined(grid)) > 4 and is_a_board(tiles) for cell in cells for grid in boards_in(cell)
     )
-    if spilt and not any(resembles_a_board(cell, 4) for cell in row[at : at + extra + 1]):
-        cells = [*row[:at], "\t".join(row[at : at + extra + 1]), *row[at + extra + 1 :]]
-    else:
-        cells = row
-    return cells if len(_boards([line := separator.join(row)])) <= len(_boards(cells)) else [line]
-
-
-def _boards(cells: Cells) -> list[list[str]]:
-    """The complete sets in these cells."""
-    found = (joined(grid) for cell in cells for grid in boards_in(cell))
-    return [
-        tiles
-        for tiles in found
-        if len(tiles) > 4 and is_whole(tiles) and (has_blank(tiles) or is_square(len(tiles)))
-    ]

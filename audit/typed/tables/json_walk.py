@@ -1,24 +1,23 @@
-"""JSON and JSON Lines as records: objects with the same keys are the rows of one table."""
+"""Flatten JSON into records, each with its line and with what the objects round it say of its boards."""
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from audit.messages import Message, verbatim
 from audit.puzzle.board import MAX_SIDE
 from audit.typed.labels import Meaning, meaning
-from audit.typed.scanner.lines import Line
 from audit.typed.sizes import sides_in, sizes_in
-from audit.typed.tables.columns import BOARD, GOAL, SHAPE_ROLES, header_of, role_of
-from audit.typed.tables.records import SAMPLE, Table, resembles_a_board
+from audit.typed.tables.columns import BOARD, GOAL, SHAPE_ROLES, role_of
+from audit.typed.tables.slots import resembles_a_board
 
 MAX_NESTING = 32
 
 Pairs = tuple[tuple[str, Any], ...]  # an object, so that no repeated key is lost
 Record = Sequence[Sequence[str]]  # the name and the text of each field
 
+_SETTINGS = "settings"  # the name that an object with no board in it goes by
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _LENIENT = re.compile(f'({_STRING}|"[^\n]*+)' + r"|//[^\n]*+|^```.*+|,(?=\s*+[\]}])", re.MULTILINE)
 _OPENING = re.compile(r"\s*+(?:(?://|```).*+\s*+)*+(?=[\[{])")
@@ -40,12 +39,6 @@ def looks_like_json(text: str) -> bool:
     return one_line and bool(re.fullmatch(r"\[\s*+\[(?:[\d\s,\[\]]|null|-1)*+", text[opening.end() :]))
 
 
-def is_one_value_a_line(text: str) -> bool:
-    rows = (row.strip() for row in text[:100_000].split("\n", 12)[:12])
-    head = [row for row in rows if row and row[:2] not in ("//", "``")]
-    return len(head) > 1 and (head[0].endswith(("}", "]")) or all(row.startswith("{") for row in head))
-
-
 def records_in(text: str, line: int) -> list[tuple[int, Record | Message]]:
     """The records in some JSON values, each with its line. A message stands for what could not be read."""
     values, fault = _values(text, line)
@@ -55,28 +48,6 @@ def records_in(text: str, line: int) -> list[tuple[int, Record | Message]]:
     for value, position in values:
         walker.walk(value, position, "", (), 1)
     return [*walker.found, *([fault] if fault else [])]
-
-
-def lines_of(records: Sequence[tuple[int, Record]]) -> Iterator[Line]:
-    samples: defaultdict[tuple[str, ...], list[list[str]]] = defaultdict(list)
-    for _, record in records:
-        if record and len(sample := samples[tuple(name for name, _ in record)]) < SAMPLE:
-            sample.append([text for _, text in record])
-    tables = {names: _table(names, sample) for names, sample in samples.items()}
-    beside_boards = {name for names, table in tables.items() if table.boards for name in names}
-    for names, table in tables.items():
-        # A numbered record that is like the others, but has no board, has lost it.
-        others = {name for name in names if role_of(name) != "trial"}
-        if len(others) < len(names) and others <= beside_boards and not (table.boards or table.goals):
-            tables[names] = _table((*names, BOARD), samples[names])
-    for line, record in records:
-        if record:
-            yield tables[tuple(name for name, _ in record)].line(line, [text for _, text in record])
-
-
-def _table(names: tuple[str, ...], sample: list[list[str]]) -> Table:
-    singular = (BOARD if role_of(name.removesuffix("s")) == BOARD else name for name in names)
-    return Table(header_of(tuple(singular)), sample)
 
 
 def _values(text: str, line: int) -> tuple[list[tuple[Any, int]], tuple[int, Message] | None]:
@@ -124,45 +95,25 @@ class _Walker:
         inherits_key = meaning(key) in (Meaning.GOAL, Meaning.END, Meaning.LIKE_A_GOAL, Meaning.MOVES)
         deals = {name for name, value in fields if _may_be_a_deal(name, value)}
         is_a_record = len(deals) == 1 and not inherits_key
-        # Boards under several keys are each a record, with a line of its own.
-        keys = {name for name, _ in fields if resembles_a_board(name)}  # as in a table of distances
-        apart = {name for name, value in fields if _is_deep(value)} | (set() if is_a_record else deals) | keys
+        # Boards under several keys are each a record, with a line of its own. A key may be a board too.
+        apart = {name for name, value in fields if _is_deep(value) or resembles_a_board(name)}
+        apart |= set() if is_a_record else deals
         own = [field for field in fields if field[0] not in apart]
         if is_a_record or not apart:
             self._add((*own, *shared))
-        else:  # it only holds the records: its number is no trial's, and an inner goal is for them alone
-            dropped = ("trial", GOAL if depth > 1 else "")
+        else:  # it only holds the records, and an inner goal is for them alone
             self._add(
                 [
-                    (name, value)
+                    (f"{name}s" if role_of(name) == "trial" else name, value)
                     for name, value in own
-                    if role_of(name) not in dropped
-                    or (role_of(name) != GOAL and resembles_a_board(str(value)))
+                    if depth == 1 or role_of(name) != GOAL
                 ]
             )
-        if apart:
-            passed_on = [
-                field for field in own if _is_about_the_boards(*field, with_goal=is_a_record or depth > 1)
-            ]
-            tags = [
-                ("label", value)
-                for name, value in own
-                if isinstance(value, str)
-                and name != "settings"
-                and not role_of(name)
-                and (name, value) not in passed_on
-                and not resembles_a_board(value)
-            ]
-            for name, at, value in self._children(position, has_keys=True):
-                if name in apart:
-                    under, inside = (BOARD, name) if name in keys else (name, value)
-                    self.walk(
-                        inside,
-                        at,
-                        key if inherits_key else under,
-                        (*passed_on, *shared, *tags, ("label", under)),
-                        depth + 1,
-                    )
+        shared = (*(_passed_on(own, with_goal=is_a_record or depth > 1) if apart else ()), *shared)
+        for name, at, value in self._children(position, has_keys=True) if apart else ():
+            if name in apart:
+                under, inside = (BOARD, name) if resembles_a_board(name) else (name, value)
+                self.walk(inside, at, key if inherits_key else under, (*shared, ("label", under)), depth + 1)
 
     def _children(self, position: int, has_keys: bool) -> Iterator[tuple[str, int, Any]]:
         """Each item's key, place and value. The parser does not tell places, so each is parsed again."""
@@ -192,7 +143,7 @@ def _flattened(name: str, value: Any) -> tuple[str, Any]:
         return name, value
     boards = [inner for _, inner in value if resembles_a_board(str(inner), 4)]
     if not boards and not any(role_of(key) in (BOARD, GOAL) for key, _ in value):
-        return name if role_of(name) == GOAL else "settings", "; ".join(
+        return name if role_of(name) == GOAL else _SETTINGS, "; ".join(
             f"{key}={inner}" for key, inner in value
         )
     is_half_a_pair = meaning(name) in (Meaning.GOAL, Meaning.END, Meaning.START)
@@ -200,11 +151,18 @@ def _flattened(name: str, value: Any) -> tuple[str, Any]:
     return name, boards[0] if len(boards) == 1 and is_half_a_pair and not has_a_size else value
 
 
-def _is_about_the_boards(name: str, value: Any, with_goal: bool) -> bool:
-    if role := role_of(name):
-        return role in SHAPE_ROLES or (with_goal and role == GOAL)
-    setting = f"{name}={value}"[:500]
-    return bool(sides_in(setting) or sizes_in(setting))
+def _passed_on(fields: Sequence[tuple[str, Any]], with_goal: bool) -> Iterator[tuple[str, Any]]:
+    """What an object's fields say about the boards inside it: their size, their goal, and their label."""
+    for name, value in fields:
+        role, text = role_of(name), f"{name}={value}"[:500]
+        if (
+            role in SHAPE_ROLES
+            or (role == GOAL and with_goal)
+            or (not role and (sides_in(text) or sizes_in(text)))
+        ):
+            yield name, value
+        elif isinstance(value, str) and not (role or name == _SETTINGS or resembles_a_board(value)):
+            yield "label", value
 
 
 def _is_row(items: list[Any]) -> bool:
