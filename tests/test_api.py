@@ -226,3 +226,24 @@ def test_the_assertion_warns_when_nearly_nothing_is_a_deal(boards):
 def test_the_assertion_is_silent_on_real_deals():
     assert_all_solvable([*deals(20), SOLVED], "standard")
     assert_all_solvable(["1 2/0 3", "0 2/1 3", "2 0/1 3", "1 2/3 0", "3 1/2 0", "2 3/0 1"], "standard")
+
+
+def test_pieces_that_count_from_zero_need_their_blank_and_are_never_accused():
+    boards = [[(tile - 1) % 16 for tile in Board.parse(text).tiles] for text in deals(40)]
+    assert_all_solvable(boards, "standard", blank=15)
+    assert all(is_solvable(board, blank=15) for board in boards)
+    assert run_audit(boards, "standard", blank=15).conclusion == "consistent"
+    assert [question["id"] for question in run_audit(boards, "standard").questions] == ["numbering"]
+    with pytest.raises(AssertionError, match=r"^Which number is the blank.*blank=\.$"):
+        assert_all_solvable(boards, "standard")
+
+
+@pytest.mark.parametrize("blank", ["15", -1, 1.5])
+def test_a_blank_that_is_no_number_is_refused(blank):
+    with pytest.raises(AuditError, match="blank must be"):
+        is_solvable("1 2/3 0", blank=blank)
+
+
+def test_a_goal_inside_a_board_is_refused_and_never_dropped():
+    with pytest.raises(AuditError, match="more than one board"):
+        is_solvable("2 8 3/1 6 4/7 0 5 -> 1 2 3/8 0 4/7 6 5")

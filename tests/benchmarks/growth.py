@@ -3,7 +3,7 @@
 python -m tests.benchmarks.growth [--fuzz SECONDS]
 
 The exit status is 1 if some text takes much more than four times as long at four times the length, or if a
-random text raises an error or takes over two seconds.
+random text raises an error or takes far longer than its length explains.
 """
 
 import argparse
@@ -73,7 +73,8 @@ def fuzz(duration):
             "".join(chance.choices(pieces, k=chance.choice([5, 20, 60, 300])))
         )
         try:
-            assert seconds(text * chance.choice([1] * 200 + [400])) < 2 + len(text) / 50
+            times = chance.choice([1] * 300 + [400])  # enough lines for bulk reading
+            assert seconds(text * times) < 2 + len(text) * times / 5000
         except Exception:
             print(repr(text))
             raise

@@ -16,15 +16,15 @@ import time
 from multiprocessing import get_context
 from pathlib import Path
 
-MOST_MEGABYTES = 1000
+MOST_MEGABYTES = 500  # but for trials.csv, which is five times as large
 # Each form's header, its record, and how many times as fast as the loop it must be.
 FORMS = {
-    "lines": ("", "{flat}\n", 5),
-    "csv": ("trial,board,note\n", "{n},{slashed},\n", 2),
-    "tile-columns": (",".join(["trial", *(f"t{n}" for n in range(1, 17))]) + "\n", "{n},{commas}\n", 2),
-    "jsonl": ("", '{{"id": {n}, "board": {listed}}}\n', 2),
-    "log": ("", "2030-03-01T10:{minute:02}:{second:02}Z INFO new game {n} board={listed}\n", 2),
-    "grids": ("", "{grid}\n\n", 2),
+    "lines": ("", "{flat}\n", 6),
+    "csv": ("trial,board,note\n", "{n},{slashed},\n", 3),
+    "tile-columns": (",".join(["trial", *(f"t{n}" for n in range(1, 17))]) + "\n", "{n},{commas}\n", 3),
+    "jsonl": ("", '{{"id": {n}, "board": {listed}}}\n', 3),
+    "log": ("", "2030-03-01T10:{minute:02}:{second:02}Z INFO new game {n} board={listed}\n", 3),
+    "grids": ("", "{grid}\n\n", 3),
     "trials.csv": (None, None, 2),  # the report of "lines", read back
 }
 # The boards are parsed before the clock starts, so the rival is timed on its verdicts alone.
@@ -94,7 +94,12 @@ def main():
             ratio, html = theirs / times[options.cpu], (out / "report.html").stat().st_size / 1e6
             found = counts["solvable"], counts["solvable"] + counts["unsolvable"], counts["misread"]
             agrees = found == (int(solvable), options.n, 1)
-            passed &= agrees and ratio >= FORMS[form][2] and megabytes < MOST_MEGABYTES and html < 5
+            passed &= (
+                agrees
+                and ratio >= FORMS[form][2]
+                and (megabytes < MOST_MEGABYTES or not FORMS[form][1])
+                and html < 5
+            )
             print(
                 f"{form:>12}: {times[options.cpu]:5.1f} s, {ratio:4.1f} times as fast "
                 f"(target {FORMS[form][2]}), "

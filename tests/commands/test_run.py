@@ -132,3 +132,11 @@ def test_an_internal_error_is_never_taken_for_a_faulty_game(monkeypatch, capsys)
     monkeypatch.setattr("audit.pipeline.analyse", lambda *_: 1 / 0)
     assert main(["check", "1 2/3 0"]) == 2
     assert "internal error" in capsys.readouterr().err
+
+
+def test_source_code_gets_the_command_that_pipes_its_output(cli, tmp_path):
+    (tmp_path / "my game.py").write_text("GOAL = [1, 2, 3, 4, 5, 6, 7, 8, 0]\nprint(shuffled(GOAL))\n")
+    done = cli("run", "my game.py", "--out", "out", cwd=tmp_path)
+    [row] = rows_of(tmp_path / "out/trials.csv")
+    assert (done.returncode, row["verdict"]) == (3, "unreadable")
+    assert row["reason"].endswith("python 'my game.py' | slide-audit run -")

@@ -126,6 +126,7 @@ def open_document():
         "Can I solve 3 1 2/4 0 6/7 8 5?",
         "a,b\nx,,3 1 2 4 0 6 7 8 5,,",
         "dealt 3\t1\t2\t4\t0\t6\t7\t8\t5",
+        "# this is a comment\n3\n3 1 2 # another\n4 0 6\n7 8 5",
         "4 0 30 7 37 3 1 2 4 0 6 7 8 5",
         "seed=123456780 board=[3, 1, 2, 4, 0, 6, 7, 8, 5]",
         "3 1 2\n4 # 6\n7 8 5",

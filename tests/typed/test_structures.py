@@ -245,7 +245,9 @@ def test_a_fault_among_letters_is_named_in_letters():
 
 
 def test_each_board_in_the_manuals_table_of_forms_is_read(root):
-    rows = (root / "docs/typed.md").read_text(encoding="utf-8").partition("| a grid |")[0].splitlines()
+    rows = (
+        (root / "docs/typed.md").read_text(encoding="utf-8").partition("| on several lines |")[0].splitlines()
+    )
     examples = [text for row in rows if row.startswith("|") for text in re.findall("`(.+?)`", row)]
     assert len(examples) > 15
     assert [text for text in examples if len(found := boards(text)) != 1 or "flagged" in found] == []

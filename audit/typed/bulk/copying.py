@@ -22,7 +22,7 @@ _LEFT_TO_SCANNER = 60  # the first records of each form, from which it learns th
 _EXAMPLES = 2  # of each kind; they must be read alike
 _NEIGHBOURS = 4  # lines on each side of an example, which show what the columns hold
 _TALLEST = 50  # lines in a record
-_MOST_FORMS = 400
+_FIRST_EFFORT = 2000  # lines that may be read to learn forms, on top of one for every four in the text
 
 
 def read_in_bulk(blocks: Callable[[], Blocks], read: Callable[[Rows], Ledger]) -> Ledger:
@@ -85,6 +85,7 @@ class _Thinner:
         self._kinds: dict[tuple[int, int, int], _Kind] = {}
         # The lines, kinds and tiles of the copies, by their slot and their number of cells.
         self._copies: defaultdict[tuple[int, int], list[tuple[Counts, Counts, Boards]]] = defaultdict(list)
+        self._effort = _FIRST_EFFORT
         self._height, self._series, self._next_line = 0, 0, 0
 
     def add(self, line: int, text: str) -> None:
@@ -92,6 +93,7 @@ class _Thinner:
             self.rows += _rows(line, text)
             return
         words = Words(text)
+        self._effort += len(words.skeletons) // 4
         _, which, counts = np.unique(words.skeletons, return_inverse=True, return_counts=True)
         rare = np.flatnonzero(counts[which] < _FEWEST_ALIKE)
         self._rare += [(line + at, words.line(at)) for at in {*rare[:10].tolist(), *rare[-10:].tolist()}]
@@ -109,6 +111,7 @@ class _Thinner:
         """The entries of some lines of a block, under the rare lines above. They count lines as it does."""
         above = sorted(row for row in self._rare if row[0] < line + lines.start)
         own = [(line + at, changed.get(at) or words.line(at)) for at in lines if at < len(words.skeletons)]
+        self._effort -= len(own)
         entries = self._read([*above[:8], *above[8:][-8:], *own]).entries
         for entry in entries:
             entry.line -= line
@@ -116,7 +119,11 @@ class _Thinner:
 
     def _height_in(self, words: Words, line: int, start: int) -> int:
         lines = sorted(
-            {entry.line for entry in self._sample(words, line, range(start, start + 3 * _TALLEST), {})}
+            {
+                entry.line
+                for entry in self._sample(words, line, range(start, start + 3 * _TALLEST), {})
+                if entry.board
+            }
         )
         heights = Counter(below - above for above, below in pairwise(lines) if below - above <= _TALLEST)
         return max(heights, key=heights.__getitem__, default=0)
@@ -128,11 +135,7 @@ class _Thinner:
         for below in range(height):
             skeletons = skeletons * 1_000_003 + words.skeletons[below : below + len(skeletons)]
         for skeleton, starts in groups(skeletons):
-            if (
-                skeleton not in self._forms
-                and len(starts) >= _FEWEST_ALIKE
-                and len(self._forms) < _MOST_FORMS
-            ):
+            if skeleton not in self._forms and len(starts) >= _FEWEST_ALIKE and self._effort > 0:
                 self._forms[skeleton] = self._learn(words, line, starts)
             if form := self._forms.get(skeleton):
                 boards, are_sound = zip(

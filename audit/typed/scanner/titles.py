@@ -30,7 +30,12 @@ class Titles:
             goal = named[2] if as_name(named[2]) or meaning(named[2]) is Meaning.NONE else ""
         self.columns, self.is_an_arrow = column_titles(text), bool(LEADS_TO.fullmatch(text))
         is_brief = said is not Meaning.LIKE_A_GOAL or _BRIEF.fullmatch(text)
-        heads_a_board = is_brief and len(self.columns) == 1 and not (goal or (is_a_comment and named))
+        heads_a_board = (
+            said is not Meaning.REMARK
+            and is_brief
+            and len(self.columns) == 1
+            and not (goal or (is_a_comment and named))
+        )
         self.meaning = said if heads_a_board else Meaning.NONE
         if goal:
             ledger.state(line, stated_goals(goal, ledger.source(line), ledger.hints.size, ledger.hints.blank))

@@ -142,6 +142,6 @@ def _rejoined(row: Cells, header: Header, separator: str) -> Cells:
 
 
 def _boards(cells: Cells) -> int:
-    return sum(
-        len(tiles := joined(grid)) > 4 and is_a_board(tiles) for cell in cells for grid in boards_in(cell)
-    )
+    """How many boards these cells hold, in their comments too."""
+    found = (joined(grid) for cell in cells for grid in boards_in(re.sub("#|//", " ", cell)))
+    return sum(len(tiles) > 4 and is_a_board(tiles) for tiles in found)
