@@ -83,8 +83,12 @@ def fuzz(duration):
     return True
 
 
-if __name__ == "__main__":
+def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--fuzz", type=float, metavar="SECONDS")
     options = parser.parse_args()
-    sys.exit(not (fuzz(options.fuzz) if options.fuzz else growth()))
+    return 0 if (fuzz(options.fuzz) if options.fuzz else growth()) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
