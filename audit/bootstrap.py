@@ -30,7 +30,12 @@ _HAS_VENV = PYTHON.with_name("activate")  # a failed attempt leaves python behin
 # Without a wheel, pip would start a compiler, and fail much later and far less clearly.
 _PIP_INSTALL = (str(PYTHON), "-m", "pip", "install", "--quiet", "--only-binary", ":all:")
 # What may be left out, least first. Typed boards, the log and the page need none of it.
-_DISPENSABLE = ((), ("onnxruntime", "rapidocr"), ("onnxruntime", "rapidocr", "opencv-python-headless"))
+_DISPENSABLE = (
+    (),
+    ("onnxruntime", "rapidocr"),
+    ("onnxruntime", "rapidocr", "av"),
+    ("onnxruntime", "rapidocr", "av", "opencv-python-headless"),
+)
 # The tests draw boards in several fonts, and Playwright's driver needs a library that a bare Debian lacks.
 _TEST_PACKAGES = ("fonts-dejavu-core", "fonts-liberation", "libatomic1")
 _EXAMPLE = ("run", "data/shots", "data/typed-log.csv", "--out", "reports/practice")

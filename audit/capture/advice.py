@@ -102,7 +102,7 @@ def _advice(best: Attempt, searched: bool) -> Message | None:
             "If the game has only that one board, record it with: {flags} --keep-going",
             flags=flags,
         )
-    if best.seen is Seen.MOVING and not best.rehearsal.dealer.watcher.comparator.box:
+    if best.seen is Seen.MOVING and not best.rehearsal.dealer.watcher.box:
         return Message(
             "capture-advise-crop",
             "No board was found in it. If one is there and only the page around it moves, say where it is "

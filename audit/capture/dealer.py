@@ -10,7 +10,8 @@ from audit.capture.sight import Sight
 from audit.capture.steps import is_blind
 from audit.capture.watching import Watcher
 from audit.deals.frames import Frame
-from audit.deals.settling import PATIENCE, NeverSettled
+from audit.deals.limits import LIMITS
+from audit.deals.settling import NeverSettled
 from audit.store.capture_note import Way
 
 SHUFFLE_SECONDS = 2.0  # given to a board that moves until it is told to stop
@@ -33,7 +34,7 @@ class Dealer:
     loaded: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
-        self.watcher = Watcher(self.screen, self.sight.comparator(), self.plan.timeout)
+        self.watcher = Watcher(self.screen, self.sight, self.plan.timeout)
         self.opening_settle = self.settle = self.plan.settle
 
     def begin(self, look: Callable[[], Opening]) -> Opening | None:
@@ -47,7 +48,7 @@ class Dealer:
             self.screen.load(careful=self.way.found)
             self.loaded = True
             for step in self.way.setup:
-                self.screen.wait(PATIENCE * is_blind(step))
+                self.screen.wait(LIMITS.patience * is_blind(step))
                 self.screen.take(step)
         if self.way.new_game is None:
             return None
@@ -65,11 +66,13 @@ class Dealer:
 
     def deal(self) -> Frame:
         blind = is_blind(self.way.new_game or "")
-        opening = self.begin(lambda: self.watcher.settled(max(self.opening_settle, PATIENCE / 2 * blind)))
+        opening = self.begin(
+            lambda: self.watcher.settled(max(self.opening_settle, LIMITS.patience / 2 * blind))
+        )
         preludes = [*self.preludes, *filter(None, [opening])]
         frame = self.watcher.settled(self.settle, preludes)
         # On a busy machine, a loading screen or a frame of an animation may rest for longer than was learnt.
         if self.readable and not self.sight.board(frame):
             self.screen.wait(self.screen.activity().due)
-            return self.watcher.settled(self.settle + PATIENCE, preludes)
+            return self.watcher.settled(self.settle + LIMITS.patience, preludes)
         return frame

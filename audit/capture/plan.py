@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from audit.deals.limits import LIMITS
+
 if TYPE_CHECKING:
     from audit.capture.address import Address
     from audit.puzzle.board import Size
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
     from audit.store.capture_note import GivenGoal, Way
 
 # The defaults, in seconds.
-SETTLE = 0.25  # longer than the gap between two steps of an animated shuffle
+SETTLE = LIMITS.settle
 TIMEOUT = 20.0
 SEARCH_TIME = 120.0
 PLAY_TIME = 360.0

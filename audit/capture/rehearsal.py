@@ -8,15 +8,17 @@ from enum import Enum, auto
 from audit.capture.dealer import Dealer
 from audit.capture.roles import Role, role_of
 from audit.capture.sight import is_shuffled
-from audit.deals.frames import Frame
-from audit.deals.settling import FRAME_GAP, PATIENCE, NeverSettled, Rest
+from audit.deals.frames import Frame, is_empty
+from audit.deals.limits import LIMITS
+from audit.deals.preludes import before_each_deal
+from audit.deals.settling import NeverSettled, StillPeriod
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_name
 
 FIRST_DEALS = 3
 MOST_DEALS = 5  # before giving up on a way
 MOST_TINY_DEALS = 12  # the same for 2x2, where a short shuffle may have only two results
-SHORT_PATIENCE = PATIENCE / 2  # seconds of stillness, once a first look has shown what to expect
+SHORT_PATIENCE = LIMITS.patience / 2  # seconds of stillness, once a first look has shown what to expect
 OPENING_TIMEOUT = 3.0  # seconds that a board may move before a step that was found is taken regardless
 PAUSE_MARGIN = 0.5  # added to the longest pause on the way to a deal, as a share of it
 LONGEST_MARGIN = 1.0  # seconds
@@ -41,15 +43,15 @@ class Seen(Enum):
 
 @dataclass(frozen=True, slots=True)
 class _Deal:
-    opening: list[Rest]  # before the click that deals
-    dealing: list[Rest]
+    opening: list[StillPeriod]  # before the click that deals
+    dealing: list[StillPeriod]
 
     @property
     def frame(self) -> Frame:
-        return self.dealing[-1].frame
+        return self.dealing[-1].last
 
     @property
-    def preludes(self) -> list[Rest]:
+    def preludes(self) -> list[StillPeriod]:
         return self.opening + self.dealing[:-1]
 
 
@@ -98,7 +100,8 @@ class Rehearsal:
             self._deal(briefly=False)
             if self.dealer.screen.fit_page():
                 # The board may lie below the window's edge, so that look doesn't count.
-                self._deals, self.dealer.loaded, self.dealer.watcher.comparator.located = [], False, None
+                self._deals, self.dealer.loaded = [], False
+                self.dealer.watcher.forget_the_board()
                 self._deal(briefly=False)
             if self.on_trial and (flaw := self._flaw()):
                 return flaw
@@ -120,19 +123,19 @@ class Rehearsal:
 
     def _deal(self, briefly: bool) -> None:
         dealer, watcher = self.dealer, self.dealer.watcher
-        patience = SHORT_PATIENCE if briefly else PATIENCE
+        patience = SHORT_PATIENCE if briefly else LIMITS.patience
         timeout = OPENING_TIMEOUT if dealer.way.found else None
-        watcher.comparator.searching = not (self._deals and watcher.comparator.located)
+        watcher.searching = not (self._deals and watcher.located)
         opening = dealer.begin(lambda: watcher.rests(max(patience, dealer.opening_settle), timeout)) or []
         dealing = []
         if briefly:
             with suppress(NeverSettled):
                 dealing = watcher.rests(max(patience, dealer.settle), OPENING_TIMEOUT)
         is_picture = self._deals and not self.size
-        if not (dealing and (is_picture or self._is_deal(dealing[-1].frame))):
+        if not (dealing and (is_picture or self._is_deal(dealing[-1].last))):
             dealing += watcher.first_look(dealer.plan.settle, self._needs_a_click)
         self._deals.append(_Deal(opening, dealing))
-        self.last = dealing[-1].frame
+        self.last = dealing[-1].last
         self.size = dealer.sight.read(self.last.screenshot).result.size or self.size
         dealer.readable = 2 * sum(dealer.sight.board(frame) is not None for frame in self.frames) > len(
             self._deals
@@ -145,7 +148,7 @@ class Rehearsal:
         return board is not None and is_shuffled(board)
 
     def _is_covered(self) -> bool:
-        box = self.dealer.watcher.comparator.located
+        box = self.dealer.watcher.located
         controls = self.dealer.screen.controls(box) if box and self.on_trial else ()
         return any(
             each.covers_board
@@ -179,11 +182,11 @@ class Rehearsal:
         return None if may_be_picture else Seen.NO_BOARD
 
     def _seen(self) -> Seen:
-        frames, comparator = self.frames, self.dealer.watcher.comparator
+        frames, settler = self.frames, self.dealer.watcher.settler
         results = [self.dealer.sight.read(frame.screenshot).result for frame in frames]
         boards = [result for result in results if isinstance(result, Board)]
         shuffled = [board for board in boards if is_shuffled(board)]
-        alike = all(comparator.same_pixels(frames[0], frame) for frame in frames[1:])
+        alike = all(settler.look_alike(frames[0], frame) for frame in frames[1:])
         if not self.size:
             return self._seen_without_numbers(alike)
         if alike or len({str(result) for result in results}) == 1:
@@ -207,24 +210,19 @@ class Rehearsal:
         return Seen.PICTURE if sight.sees_picture(last) else Seen.NO_BOARD
 
     def _learn_preludes(self) -> None:
-        comparator, deals = self.dealer.watcher.comparator, self._deals
-        longest = sorted(deals[-1].preludes, key=lambda rest: -rest.seconds)[:MOST_PRELUDES]
-        self.dealer.preludes = [
-            rest.frame
-            for rest in longest
-            if all(
-                any(comparator.same(rest.frame, other.frame) for other in deal.preludes)
-                for deal in deals[:-1]
-            )
-        ]
+        longest = sorted(self._deals[-1].preludes, key=lambda rest: -rest.seconds)[:MOST_PRELUDES]
+        lead_ins = [[rest.last for rest in deal.preludes] for deal in self._deals[:-1]]
+        self.dealer.preludes = before_each_deal(
+            (rest.last for rest in longest), lead_ins, self.dealer.watcher.settler.same
+        )
 
     def _goal(self) -> Frame | None:
-        comparator = self.dealer.watcher.comparator
-        drawn = [frame for frame in self.dealer.preludes if not comparator.is_empty(frame)]
+        box = self.dealer.watcher.box
+        drawn = [frame for frame in self.dealer.preludes if not is_empty(frame.screenshot, box)]
         boards = {
             board: frame
             for frame in reversed(drawn)
-            if self.size and (board := comparator.board(frame)) and board.size == self.size
+            if self.size and (board := self.dealer.sight.board(frame)) and board.size == self.size
         }
         if self.dealer.plan.goal_on_load:
             return next((frame for frame in drawn if frame in boards.values() or not self.size), None)
@@ -234,8 +232,8 @@ class Rehearsal:
         return next(iter(boards.values())) if len(boards) == 1 and goal_name(next(iter(boards))) else None
 
 
-def _outlasting(rests: Sequence[Rest]) -> float:
+def _outlasting(rests: Sequence[StillPeriod]) -> float:
     """The settling time that outlasts every pause before the last rest."""
     pause = max((rest.seconds for rest in rests[:-1]), default=0)
     # A pause may have begun just after one frame and ended just before another.
-    return pause and pause + min(PAUSE_MARGIN * pause, LONGEST_MARGIN) + 2 * FRAME_GAP
+    return pause and pause + min(PAUSE_MARGIN * pause, LONGEST_MARGIN) + 2 * LIMITS.frame_gap

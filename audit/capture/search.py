@@ -114,7 +114,7 @@ class Search:
 
     def _controls(self, attempt: Attempt) -> list[Control]:
         rehearsal = attempt.rehearsal
-        board = rehearsal.dealer.watcher.comparator.located
+        board = rehearsal.dealer.watcher.located
         is_clear = attempt.seen is not Seen.COVERED and rehearsal.dealer.readable
         controls = [
             control

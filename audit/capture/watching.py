@@ -3,26 +3,37 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from math import dist
 
 from audit.capture.screen import Screen, Text, inside
-from audit.deals.frames import Frame, FrameComparator
-from audit.deals.settling import PATIENCE, NeverSettled, Rest, settle, watch
-from audit.readings.values import Crop, Point
+from audit.capture.sight import Sight
+from audit.deals.frames import Frame, Screenshot
+from audit.deals.limits import LIMITS
+from audit.deals.settling import NeverSettled, Settler, StillPeriod
+from audit.messages import verbatim
+from audit.readings.values import Crop, Doubt, Point, Sighting
 
 LONG_PATIENCE = 3.5  # seconds of stillness asked of a page whose script keeps running: a slow demo's pace
 LONGEST_COUNTDOWN = 10  # seconds; a longer one is a time limit
 MOST_LATE_CHANGES = 2  # a preview and then a deal; a board that goes on changing is a demo
 GLANCE_GAP = 0.3  # seconds between looks at a board that is thought to be at rest
 SAME_TEXT = 40  # pixels that a number may shift as its digits change
+_NO_BOARD = Sighting(Doubt(verbatim("")))
 
 
-@dataclass
 class Watcher:
-    screen: Screen
-    comparator: FrameComparator
-    timeout: float
+    def __init__(self, screen: Screen, sight: Sight, timeout: float) -> None:
+        self.screen, self.sight, self.timeout = screen, sight, timeout
+        self.forget_the_board()
+        self.searching = True  # whether a first look still searches for the board
+
+    @property
+    def box(self) -> Crop | None:
+        return self.located or self.sight.crop
+
+    def forget_the_board(self) -> None:
+        self.located: Crop | None = None
+        self.settler = Settler(self._glance, self.sight.crop, is_lossless=True)
 
     def frame_at(self, time: float) -> Frame:
         self.screen.wait(time - self.screen.now())
@@ -30,18 +41,27 @@ class Watcher:
         return Frame(frame.screenshot, max(frame.time, time))
 
     def settled(self, seconds: float, preludes: Sequence[Frame] | None = None) -> Frame:
-        return settle(self.frame_at, self.comparator, seconds, self.timeout, preludes)
+        return self.settler.wait(self.frame_at, seconds, self.timeout, preludes)
 
-    def rests(self, patience: float, timeout: float | None = None) -> list[Rest]:
-        return watch(self.frame_at, self.comparator, patience, timeout or self.timeout)
+    def rests(self, patience: float, timeout: float | None = None) -> list[StillPeriod]:
+        return self.settler.watch(self.frame_at, patience, timeout or self.timeout, self._locate)
 
-    def first_look(self, least: float, needs_a_click: Callable[[float], bool]) -> list[Rest]:
+    def _locate(self, frame: Frame) -> None:
+        if self.searching and (box := self.sight.locate(frame.screenshot)):
+            self.located = self.settler.crop = box
+            self.settler.found(box)
+
+    def _glance(self, screenshot: Screenshot) -> Sighting:
+        """Reading a page on which no board was located would only be slow."""
+        return self.sight.glance(screenshot) if self.located else _NO_BOARD
+
+    def first_look(self, least: float, needs_a_click: Callable[[float], bool]) -> list[StillPeriod]:
         """All that the board shows until nothing more is to be expected, or `needs_a_click` says so.
 
         That is given the seconds for which the board has been moving.
         """
         began, texts = self.screen.now(), self.screen.texts()
-        patience, rests = max(PATIENCE, least), []
+        patience, rests = max(LIMITS.patience, least), []
         next_check = began + 2 * patience
 
         def frame_at(time: float) -> Frame:
@@ -54,28 +74,27 @@ class Watcher:
             return frame
 
         for _ in range(MOST_LATE_CHANGES + 1):
-            rests += watch(frame_at, self.comparator, patience, self.timeout)
+            rests += self.settler.watch(frame_at, patience, self.timeout, self._locate)
             if needs_a_click(0):
                 return rests
             now, activity = self.screen.now(), self.screen.activity()
-            due = max(activity.due, countdown(texts, self.screen.texts(), now - began, self.comparator.box))
+            due = max(activity.due, countdown(texts, self.screen.texts(), now - began, self.box))
             until = max(
                 now + due + GLANCE_GAP * (due > 0), rests[-1].first.time + LONG_PATIENCE * activity.running
             )
             if self._keeps_still(rests, until):
                 return rests
-        if self.comparator.located:
-            raise NeverSettled(rests[-1].frame)
+        if self.located:
+            raise NeverSettled(rests[-1].last)
         return rests
 
-    def _keeps_still(self, rests: list[Rest], until: float) -> bool:
+    def _keeps_still(self, rests: list[StillPeriod], until: float) -> bool:
         """Lengthens the last rest for as long as it lasts."""
         while True:
-            frame = self.frame_at(min(until, rests[-1].frame.time + GLANCE_GAP))
-            last = rests[-1].frame
-            if not (self.comparator.same_pixels(last, frame) or self.comparator.same_reading(last, frame)):
+            frame = self.frame_at(min(until, rests[-1].last.time + GLANCE_GAP))
+            if not self.settler.same(rests[-1].last, frame):
                 return False
-            rests[-1] = Rest(rests[-1].first, frame)
+            rests[-1] = StillPeriod(rests[-1].first, frame)
             if frame.time >= until:
                 return True
 

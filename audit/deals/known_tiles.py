@@ -1,9 +1,12 @@
 """Recognise the tiles of a board that was read, in a frame that could not be."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
 from audit.deals.frames import Pixels
+from audit.deals.limits import LIMITS
 from audit.puzzle.board import BLANK, Board
 from audit.readings.values import Labels, Quad
 from audit.vision.cells.grid import Grid
@@ -13,7 +16,6 @@ Cells = tuple[int | None, ...]  # the tile in each cell, in reading order, where
 CELL = 40  # pixels a cell
 INSET = 7  # pixels left off each side of a tile: its border, and the slack for a grid that is a little off
 FLAT = 3.0  # grey levels of deviation; a tile with less has nothing to be recognised by
-ALIKE = 0.88  # correlation; one tile in two frames gives 0.95 or more, and a 6 and an 8 about 0.8
 TWIN = 0.01  # correlation; two cells that match one tile this equally both show it
 
 
@@ -21,22 +23,25 @@ class KnownTiles:
     def __init__(self, pixels: Pixels, board: Board, quads: tuple[Quad, ...], as_shown: Labels) -> None:
         self.pixels, self.board, self.quads, self.as_shown = pixels, board, quads, as_shown
 
+    @cached_property
+    def _grid(self) -> Grid:
+        return Grid.from_quads(self.quads, self.board.size)
+
+    @cached_property
+    def _faces(self) -> dict[int, Pixels]:
+        cells = zip(self.board.tiles, map(_inner, _cells(self._grid, self.pixels)), strict=True)
+        return {tile: face for tile, face in cells if tile != BLANK and face.std() > FLAT}
+
     def find(self, pixels: Pixels) -> Cells:
         """Which tile shows in each cell of another frame of the same screen."""
-        size = self.board.size
         if pixels.shape != self.pixels.shape:
-            return (None,) * size.cells
-        grid = Grid.from_quads(self.quads, size)
-        known, other = (_cells(grid, each) for each in (self.pixels, pixels))
-        faces = {
-            tile: face
-            for tile, cell in zip(self.board.tiles, known, strict=True)
-            if tile != BLANK and (face := _inner(cell)).std() > FLAT
-        }
-        found = [_best(cell, faces) for cell in other]
+            return (None,) * self.board.size.cells
+        found = [_best(cell, self._faces) for cell in _cells(self._grid, pixels)]
         # A half-covered tile can resemble another, which then shows better in its own cell.
         best = {tile: score for score, tile in sorted(found)}
-        return tuple(tile if ALIKE <= score >= best[tile] - TWIN else None for score, tile in found)
+        return tuple(
+            tile if LIMITS.same_tile <= score >= best[tile] - TWIN else None for score, tile in found
+        )
 
 
 def _cells(grid: Grid, pixels: Pixels) -> list[Pixels]:
@@ -56,3 +61,9 @@ def _best(cell: Pixels, faces: dict[int, Pixels]) -> tuple[float, int]:
         (float(np.abs(cv2.matchTemplate(cell, face, cv2.TM_CCOEFF_NORMED)).max()), tile)
         for tile, face in faces.items()
     )
+
+
+def compare(first: Cells, second: Cells) -> tuple[int, int]:
+    """How many cells are known in both, and in how many of those they differ."""
+    shared = [(a, b) for a, b in zip(first, second, strict=True) if a is not None and b is not None]
+    return len(shared), sum(a != b for a, b in shared)

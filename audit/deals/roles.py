@@ -5,26 +5,23 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import accumulate, pairwise
+from operator import eq
 
-from audit.deals.pace import Motion
-from audit.deals.slides import FEWEST_CELLS, played_to
-from audit.deals.views import View, compare
+from audit.deals.known_tiles import compare
+from audit.deals.limits import LIMITS
+from audit.deals.preludes import before_each_deal
+from audit.deals.slides import slides_between
+from audit.deals.views import View
 from audit.puzzle.board import BLANK, Board, Size
 from audit.puzzle.goals import goal_name, named_goal
-
-BRIEF = 0.35  # seconds; a board on show for less is a deal only where the others are about as quick
-SHUFFLE_STEP = 0.8  # seconds; the slowest step of a shuffle that walks away from the goal
-LONG_ENOUGH = 2.0  # seconds; a longer rest says no more about the pace of a recording
-FEWEST_PRELUDES = 3
-MOSTLY = 0.8
-MISTAKEN = 0.125  # share of the tiles of a covered board that may be recognised wrongly
 
 KnownGoals = Callable[[Size], Collection[Board]]
 
 
 class Role(Enum):
     DEAL = auto()
-    PLAY = auto()  # a few slides from the board before it, or back to an earlier one of the same game
+    PLAY = auto()  # legal slides lead to it from the board before, or it goes back to an earlier one
+    JUMP = auto()  # one tile went into the blank from afar, which is a bad move and no deal
     AGAIN = auto()  # the board before it once more, after something else was on show
     COVERED = auto()  # part of the board before it or after it
     GOAL = auto()
@@ -32,6 +29,11 @@ class Role(Enum):
     SHUFFLE = auto()  # a step on a walk away from the goal
     BRIEF = auto()  # a sound board that showed for far less time than the others
     NO_BOARD = auto()
+
+
+_POSITIONS = (Role.DEAL, Role.PLAY, Role.JUMP, Role.AGAIN)
+# No legal slides were seen to lead to these, so the analysis is given them, to ask about if they fail.
+_PASSED_OVER = {Role.BRIEF: "brief", Role.PRELUDE: "between-deals", Role.JUMP: "jump"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,19 +47,27 @@ class Sorted:
 
     def labelled(self) -> Iterator[tuple[View, Role, str]]:
         """The deals, and the boards that may be deals all the same, each with a word for how it appeared."""
-        deals = self.having(Role.DEAL)
-        longest = min(max((view.end - view.start for view in deals), default=0), LONG_ENOUGH)
+        deals, before = self.having(Role.DEAL), None
+        longest = min(max((view.end - view.start for view in deals), default=0), LIMITS.long_enough)
+        screens = Counter((view.size, view.screen) for view in deals if view.board)
+        usual = {size: screen for (size, screen), _ in screens.most_common()[::-1]}
         for view, role in self.roles:
-            if role is Role.DEAL:
-                is_short = view.end - view.start < longest / 2 and view is not deals[-1]
-                yield view, role, "first" if view is deals[0] else "short" if is_short else "deal"
-            elif role in (Role.BRIEF, Role.PRELUDE):
-                yield view, role, "brief" if role is Role.BRIEF else "between-deals"
+            if role in _PASSED_OVER:
+                yield view, role, _PASSED_OVER[role]
+            elif role is Role.DEAL:
+                appeared = {
+                    "other-screen": view.board and view.screen != usual[view.size],
+                    "altered": before and _is_altered(before, view),
+                    "first": view is deals[0],
+                    "short": view.end - view.start < longest / 2 and view is not deals[-1],
+                }
+                yield view, role, next(filter(appeared.get, appeared), "deal")
+            before = view if role in _POSITIONS else before
 
     @property
     def positions(self) -> list[View]:
         """What a player had before them, from the first deal on."""
-        return [view for view, role in self.roles if role in (Role.DEAL, Role.PLAY, Role.AGAIN)]
+        return [view for view, role in self.roles if role in _POSITIONS]
 
 
 def sort_out(views: Sequence[View], known: KnownGoals, goal_on_load: bool = False) -> Sorted:
@@ -94,20 +104,23 @@ def _opening(views: Sequence[View]) -> View | None:
     """The first board, even if it can't be read: the deal after it must not pass for the goal."""
     first = next((view for view in views if view.size), None)
     sound = next((view for view in views if view.board), None)
-    return sound if first and _shows(first, sound, MISTAKEN) else first
+    return sound if first and _shows(first, sound, LIMITS.mistaken) else first
 
 
 def _is_named_goal(view: View) -> bool:
     name = goal_name(view.board) if view.board else None
-    return name == "standard" or (name is not None and len(view.cells) >= FEWEST_CELLS)
+    return name == "standard" or (name is not None and len(view.cells) >= LIMITS.fewest_cells)
 
 
 def _prelude(views: Sequence[View]) -> View | None:
     """The board that comes before nearly every other, where those others differ."""
     for board, times in Counter(view.board for view in views if view.board).most_common(1):
-        others = [view for view in views[1:] if view.board != board]
-        following = {after.cells for before, after in pairwise(views) if before.board == board}
-        if times >= FEWEST_PRELUDES and len(following) >= max(MOSTLY * len(others), 2):
+        lead_ins = {after.cells: [before.board] for before, after in pairwise(views) if after.board != board}
+        if (
+            times >= LIMITS.fewest_preludes
+            and len(lead_ins) > 1
+            and before_each_deal([board], [*lead_ins.values()], eq)
+        ):
             return next(view for view in views if view.board == board)
     return None
 
@@ -125,10 +138,10 @@ class _Sorter:
 
     def __post_init__(self) -> None:
         # The rest that is on show at the median moment, so that many short ones don't outvote the long.
-        rests = sorted(min(view.end - view.start, LONG_ENOUGH) for view in self.views if view.board)
+        rests = sorted(min(view.end - view.start, LIMITS.long_enough) for view in self.views if view.board)
         half = sum(rests) / 2
         usual = next((rest for rest, upto in zip(rests, accumulate(rests), strict=True) if upto >= half), 0)
-        self.brief = min(BRIEF, usual / 3)
+        self.brief = min(LIMITS.brief, usual / 3)
 
     def role_of(self, at: int) -> Role:
         view = self.views[at]
@@ -137,7 +150,7 @@ class _Sorter:
         role = self._of_board(at, view.board) if view.board else self._of_unread(at)
         if role is Role.DEAL:
             self.game = set()
-        if role in (Role.DEAL, Role.PLAY, Role.AGAIN):
+        if role in _POSITIONS:
             self.position, self.walk = view, None
             self.game.update([view.board] if view.board else [])
         if view.board in self.goals or (role in (Role.SHUFFLE, Role.BRIEF) and self.walk):
@@ -154,16 +167,22 @@ class _Sorter:
             return Role.AGAIN
         if board in self.game or (not self.walk and self._follows(self.position, at)):
             return Role.PLAY
+        if self.position and _is_a_jump(self.position, view):
+            return Role.JUMP
         seconds, following = view.end - view.start, self._next_board(at)
         if following is None:
             return Role.DEAL
-        walks_on = seconds < SHUFFLE_STEP and self._follows(self.walk, at) and self._follows(view, following)
+        walks_on = (
+            seconds < LIMITS.shuffle_step and self._follows(self.walk, at) and self._follows(view, following)
+        )
         return Role.SHUFFLE if walks_on else Role.BRIEF if seconds < self.brief else Role.DEAL
 
     def _of_unread(self, at: int) -> Role:
         view, following = self.views[at], self._next_board(at)
         # A clear sight that follows is the better witness, so it may overrule a tile or so.
-        if _shows(view, self.position, 0) or (following and _shows(view, self.views[following], MISTAKEN)):
+        if _shows(view, self.position, 0) or (
+            following and _shows(view, self.views[following], LIMITS.mistaken)
+        ):
             return Role.COVERED
         if self._follows(self.position, at) and not self.walk:
             return Role.PLAY
@@ -180,22 +199,27 @@ class _Sorter:
         view = self.views[at]
         if earlier is None or earlier.size != view.size:
             return False
-        if view.motion is Motion.PLAY:
-            return True
         if earlier.board and view.board:
-            unseen = 0 if view.motion is Motion.SHUFFLE else view.start - self._last_still(at)
-            return played_to(earlier.board, view.board, unseen)
+            return view.played_from == earlier.board or slides_between(earlier.board, view.board)
         shared, differing = compare(earlier.cells, view.cells)
         return shared > 0 and 4 * differing <= shared
 
-    def _last_still(self, at: int) -> float:
-        """When the screen last rested before a view. Play may go on under a toast, but not in a menu."""
-        while at > 1 and self.views[at - 1].size and not self.views[at - 1].board:
-            at -= 1
-        return self.views[at - 1].end
-
     def _next_board(self, at: int) -> int | None:
         return next((later for later in range(at + 1, len(self.views)) if self.views[later].board), None)
+
+
+def _is_altered(before: View, view: View) -> bool:
+    """Whether most tiles stayed where they were, as after an undo that went wrong, and in no fair deal."""
+    if not (before.board and view.board and before.size == view.size):
+        return False
+    return len(view.cells) >= LIMITS.fewest_cells and 3 * compare(before.cells, view.cells)[1] <= len(
+        view.cells
+    )
+
+
+def _is_a_jump(before: View, view: View) -> bool:
+    """Whether one tile went into the blank from afar, as where a game lets it wrap round a row's end."""
+    return _is_altered(before, view) and compare(before.cells, view.cells)[1] == 2 and _slid(view, before)
 
 
 def _shows(part: View, whole: View | None, mistaken: float) -> bool:

@@ -1,29 +1,22 @@
 """Turn a stream of timed frames into views, holding only a few frames at a time."""
 
-from collections import deque
+from collections import defaultdict, deque
 from dataclasses import replace
-from functools import lru_cache
+from functools import partial
 from typing import Protocol
 
 from audit.deals.edges import Edges
-from audit.deals.frames import Frame, Screenshot, same_pixels, same_sighting
-from audit.deals.known_tiles import Cells, KnownTiles
-from audit.deals.pace import Pace
-from audit.deals.settling import SETTLE, Rest, advance
-from audit.deals.views import EXCERPT_SIDE, Excerpt, View, box_around, compare
+from audit.deals.frames import Frame, Screenshot, box_around, same_pixels
+from audit.deals.known_tiles import Cells, KnownTiles, compare
+from audit.deals.limits import LIMITS
+from audit.deals.settling import Settler, StillPeriod
+from audit.deals.slides import Chain
+from audit.deals.views import EXCERPT_SIDE, Excerpt, View
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Crop, Doubt, Labels, Sighting
 
-BETWEEN_MOVES = 0.12  # seconds; longer than one frame of a slide in a GIF
-SECOND_LOOKS = (0.6, 1.5)  # seconds into a rest at which an unread board is read again: it may have faded in
-SAMPLE_GAP = 0.2  # seconds between the frames that are looked at while the pixels never keep still
-SAMPLES_READ = 3  # that must be read as one board, for it to count as settled
-SAMPLES_UNREAD = 6  # that must be nearly alike, for a board that can't be read to count as settled
-MOSTLY_STILL = 0.3  # share of the edges that sparkles or a spinning tile may change; a shuffle changes more
-NEARLY_SAME = 0.08  # share of the edges that a clock or a highlighted button may change
-LOST = 2.0  # seconds of motion after which the board may no longer be where it was
-SEARCH_EAGERLY = 5.0  # seconds of motion with no board, after which it is looked for only once a second
+MOST_SCREENS = 8  # that are told apart for one size
 FEWEST_KNOWN = 2  # tiles that must be recognised for a frame to show the board
 REMEMBERED = 4  # screens with no board
 FRUITLESS = 12  # thorough searches before the first board
@@ -36,144 +29,125 @@ class Read(Protocol):
 
 
 class Scanner:
-    """Watches the board alone once it has been read, so that a timer or an advert is no change."""
+    """Reads each period that the settler finds, and follows the slides between them."""
 
     def __init__(
         self, read: Read, crop: Crop | None = None, excerpt_side: int = EXCERPT_SIDE, in_play: bool = False
     ) -> None:
-        """With `in_play`, a shorter rest will do for a board that is read soundly."""
-        self._least_rest = BETWEEN_MOVES if in_play else SETTLE
+        """With `in_play`, a shorter period will do for a board that is read soundly."""
         self.views: list[View] = []
-        self._read, self._crop, self._excerpt_side = read, crop, excerpt_side
-        self._edges = lru_cache(maxsize=2 * SAMPLES_UNREAD)(Edges.of)
-        self._glance = lru_cache(maxsize=SAMPLES_READ)(lambda screenshot: read(screenshot, thorough=False))
-        self._box = crop
-        self._rest: Rest | None = None
-        self._viewed: Rest | None = None  # the rest of the latest view, as it was when it was last read
-        self._samples: deque[Frame] = deque(maxlen=SAMPLES_UNREAD)
-        self._restless = False  # whether this game has shown a board that settled without keeping still
-        self._located = self._searched = 0.0  # when the board was last seen, and last looked for
+        self._read, self._excerpt_side = read, excerpt_side
+        self._least = LIMITS.between_moves if in_play else LIMITS.settle
+        self._settler = Settler(partial(read, thorough=False), crop)
+        self._period: StillPeriod | None = None
+        self._viewed: StillPeriod | None = None  # that of the latest view, as it was when it was last read
         self._tiles: KnownTiles | None = None
-        self._pace: Pace | None = None
+        self._chain: Chain | None = None
+        self._next_look = 0.0  # when the chain is next given a frame
         self._unmatched: deque[tuple[View, Screenshot]] = deque(maxlen=REMEMBERED)
         self._fruitless = 0
         self._menus: deque[Edges] = deque(maxlen=REMEMBERED)
+        self._screens: defaultdict[object, list[Edges]] = defaultdict(list)  # by the sizes of board and frame
 
     def feed(self, frame: Frame) -> None:
         """Take the next frame. One that stays on show is fed again with a later time."""
-        rest = self._rest = advance(self._rest, frame, self._same)
-        if rest.seconds >= SETTLE or (rest.seconds >= self._least_rest and self._is_sound(rest)):
-            self._at_rest(rest)
-        elif not self._samples or frame.time - self._samples[-1].time >= SAMPLE_GAP:
-            self._samples.append(frame)
-            if self._pace:
-                self._pace.add(frame)
-            self._in_motion()
+        period = self._period = self._settler.feed(frame)
+        if period.seconds >= LIMITS.settle or (period.seconds >= self._least and self._is_sound(period)):
+            self._at_rest(period)
+        elif self._tiles and self._chain and self._chain.board and frame.time >= self._next_look:
+            self._chain.follow(self._tiles.find(frame.screenshot.pixels), frame.time)
+            self._next_look = frame.time + LIMITS.between_moves
 
     def finish(self) -> None:
         """The last frame has no duration. It is a view if it came straight after one, with no animation."""
-        rest = self._rest
-        if rest and rest.seconds < SETTLE and self.views and rest.first.time <= self.views[-1].end + 0.05:
-            self._look(rest.first.time, rest.frame)
+        period = self._period
+        if (
+            period
+            and period.seconds < LIMITS.settle
+            and self.views
+            and period.first.time <= self.views[-1].end + 0.05
+        ):
+            self._look(period)
 
-    def _is_sound(self, rest: Rest) -> bool:
-        if self._viewed and self._viewed.first is rest.first:
+    def _is_sound(self, period: StillPeriod) -> bool:
+        if self._viewed and self._viewed.first is period.first:
             return True
-        return isinstance(self._glance(rest.frame.screenshot).result, Board)
+        return isinstance(self._settler.glance(period.last.screenshot).result, Board)
 
-    def _same(self, first: Frame, second: Frame) -> bool:
-        return self._edges(first.screenshot, self._box).same(self._edges(second.screenshot, self._box))
+    def _at_rest(self, period: StillPeriod) -> None:
+        viewed = self._viewed
+        if viewed is None or viewed.first is not period.first:
+            self._viewed = period
+            self._look(period)
+        elif not self.views[-1].board and any(
+            viewed.seconds < due <= period.seconds for due in LIMITS.second_looks
+        ):
+            self._viewed = period
+            if not same_pixels(viewed.last.screenshot, period.last.screenshot, self._settler.box):
+                self._look(period)
+        view = self.views[-1]
+        view.end, self._next_look = period.last.time, period.last.time + LIMITS.between_moves
+        if self._chain and (view.board or not view.size):  # play may go on under a toast, but not in a menu
+            self._chain.time = view.end
 
-    def _change(self, first: Frame, second: Frame) -> float:
-        before, after = (self._edges(frame.screenshot, self._box) for frame in (first, second))
-        return before.changed_share(after)
-
-    def _at_rest(self, rest: Rest) -> None:
-        self._samples.clear()
-        viewed, self._located = self._viewed, rest.frame.time
-        if viewed is None or viewed.first is not rest.first:
-            self._viewed = rest
-            self._look(rest.first.time, rest.frame)
-        elif not self.views[-1].board and any(viewed.seconds < due <= rest.seconds for due in SECOND_LOOKS):
-            self._viewed = rest
-            if not same_pixels(viewed.frame.screenshot, rest.frame.screenshot, self._box):
-                self._look(rest.first.time, rest.frame)
-        self.views[-1].end = rest.frame.time
-
-    def _in_motion(self) -> None:
-        """Where the pixels never keep still, a board has settled once it keeps being read the same."""
-        samples = list(self._samples)[-SAMPLES_READ:]
-        # Most motion is a slide or a fade that will soon end, and reading it would be wasted.
-        if len(self._samples) < (SAMPLES_READ if self._restless or not self._tiles else SAMPLES_UNREAD):
-            return
-        first, last = samples[0], samples[-1]
-        unseen = last.time - self._located
-        if unseen > LOST:
-            self._box = self._crop
-        if self._box is self._crop:
-            if unseen > SEARCH_EAGERLY and last.time - self._searched < 1:
-                return
-        elif self._change(first, last) > MOSTLY_STILL:
-            return
-        self._searched, sighting = last.time, self._glance(last.screenshot)
-        if isinstance(sighting.result, Board):
-            self._box, self._located = box_around(sighting.quads, 0), last.time
-            if all(same_sighting(sighting, self._glance(frame.screenshot)) for frame in samples):
-                self._restless = self._tiles is not None
-                self._look(first.time, last)
-        elif len(self._samples) == SAMPLES_UNREAD and self._change(self._samples[0], last) < NEARLY_SAME:
-            self._look(self._samples[0].time, last)
-            self._samples.clear()
-
-    def _look(self, start: float, frame: Frame) -> None:
-        screenshot = frame.screenshot
-        view = View(start, frame.time, self._glance(screenshot))
+    def _look(self, period: StillPeriod) -> None:
+        screenshot = period.last.screenshot
+        view = View(period.first.time, period.last.time, self._settler.glance(screenshot))
         if not view.board:
             self._read_harder(view, screenshot)
-        if self._pace:
-            self._pace.add(frame)
-            view.motion = self._pace.motion
         if board := view.board:
-            self._add_board(view, board, frame)
+            self._add_board(view, board, screenshot)
             return
-        if view.size:
-            self._pace = None  # a toast changes many cells at once too
         if view.size is None or (self._unmatched and self._unmatched[-1][0] is view):
-            self._box = self._crop
+            self._settler.box = self._settler.crop
         if (
-            self.views
-            and view.size
+            view.size
+            and self.views
             and (self.views[-1].size, self.views[-1].cells) == (view.size, view.cells)
         ):
             self.views[-1].end = view.end
         else:
             self.views.append(view)
 
-    def _add_board(self, view: View, board: Board, frame: Frame) -> None:
-        screenshot, quads = frame.screenshot, view.sighting.quads
-        self._box = box_around(quads, 0)
+    def _add_board(self, view: View, board: Board, screenshot: Screenshot) -> None:
+        quads, chain = view.sighting.quads, self._chain
+        self._settler.found(box := box_around(quads, 0))
         self._tiles = KnownTiles(screenshot.pixels, board, quads, view.sighting.as_shown)
-        self._pace = Pace(frame, self._box, board.size)
+        self._chain = Chain(board, view.end)
         while self._unmatched:
             self._match(*self._unmatched.pop())
         if self.views and self.views[-1].board == board:
             self.views[-1].end = view.end
             return
         view.size, view.cells = board.size, board.tiles
+        view.played_from = chain.start if chain and chain.leads_to(board, view.start) else None
+        view.screen = self._screen_of(screenshot, box, board.size)
         view.excerpt = Excerpt.of(screenshot.pixels, quads, self._excerpt_side)
         view.sighting = replace(view.sighting, quads=())
         self.views.append(view)
+
+    def _screen_of(self, screenshot: Screenshot, box: Crop, size: Size) -> int:
+        around, screens = (
+            Edges.of(screenshot, None).outside(box, screenshot.shape),
+            self._screens[size, screenshot.shape],
+        )
+        alike = (at for at, known in enumerate(screens) if around.changed_share(known) < LIMITS.other_screen)
+        if (at := next(alike, len(screens))) == len(screens) < MOST_SCREENS:
+            screens.append(around)
+        return at
 
     def _read_harder(self, view: View, screenshot: Screenshot) -> None:
         """The thorough search is slow, so it is spared a covered board and a menu that it has seen."""
         matched = self._match(view, screenshot)
         if matched and self._tiles and not compare(view.cells, self._tiles.board.tiles)[1]:
             return
-        edges = self._edges(screenshot, self._crop)
+        edges = Edges.of(screenshot, self._settler.crop)
         self._fruitless = 0 if self._tiles else self._fruitless + 1
         # Where no board is ever found, search only as often as the screens between can be made up for.
         gives_up = self._fruitless > FRUITLESS and self._fruitless % REMEMBERED
-        if not matched and (gives_up or any(edges.changed_share(m) < NEARLY_SAME for m in self._menus)):
+        if not matched and (
+            gives_up or any(edges.changed_share(m) < LIMITS.nearly_same for m in self._menus)
+        ):
             self._unmatched.append((view, screenshot))
             return
         view.sighting = self._read(screenshot, thorough=True)
@@ -181,7 +155,7 @@ class Scanner:
             return
         self._unmatched.append((view, screenshot))
         if cells := _cells_read(view.sighting):
-            view.size, view.cells = _size(view.sighting), cells
+            view.size, view.cells = view.sighting.result.size, cells
             view.excerpt = Excerpt.of(screenshot.pixels, view.sighting.quads, self._excerpt_side)
         else:
             self._menus.append(edges)
@@ -194,7 +168,7 @@ class Scanner:
         if len(set(cells) - {None}) < FEWEST_KNOWN:
             return False
         quads = view.sighting.quads
-        if _size(view.sighting) != size or not quads:
+        if view.sighting.result.size != size or not quads:
             quads, as_shown = self._tiles.quads, self._tiles.as_shown
             view.sighting = replace(
                 view.sighting, result=_partly_seen(cells, size, as_shown), as_shown=as_shown
@@ -204,13 +178,9 @@ class Scanner:
         return True
 
 
-def _size(sighting: Sighting) -> Size | None:
-    return sighting.result.size
-
-
 def _cells_read(sighting: Sighting) -> Cells:
     """The tiles of a doubtful reading, if it is more like a board than like a keypad or a table."""
-    doubt, size = sighting.result, _size(sighting)
+    doubt, size = sighting.result, sighting.result.size
     if not isinstance(doubt, Doubt) or size is None or not sighting.quads:
         return ()
     labels = [label.removesuffix("?") for row in doubt.best for label in row]

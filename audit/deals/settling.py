@@ -1,18 +1,18 @@
-"""Split timed frames into rests, and wait for a live board to come to one."""
+"""Split timed frames into the periods for which the board kept still, for every source of frames."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from audit.deals.frames import Frame, FrameComparator
-
-SETTLE = 0.25  # seconds; the steps of an animated shuffle rest up to 0.17 s, and quick deals 0.4 s
-PATIENCE = 1.5  # seconds of stillness that end a first look; games show their goal for about a third of this
-FRAME_GAP = 0.08  # seconds between the frames of a first look
-FRAMES_READ = 8  # of a first look at a board whose pixels never keep still, since reading is slow
+from audit.deals.edges import Edges
+from audit.deals.frames import Frame, Screenshot, box_around, is_empty, same_pixels, same_sighting
+from audit.deals.limits import LIMITS
+from audit.puzzle.board import Board
+from audit.readings.values import Crop, Sighting
 
 # A live source: gives a frame taken no earlier than this time, on the clock of its frames.
 FrameAt = Callable[[float], Frame]
-Same = Callable[[Frame, Frame], bool]
 NOW = float("-inf")
 
 
@@ -25,87 +25,151 @@ class NeverSettled(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Rest:
-    """A time for which the board stayed as it was."""
-
+class StillPeriod:
     first: Frame
-    frame: Frame  # the last one
+    last: Frame
 
     @property
     def seconds(self) -> float:
-        return self.frame.time - self.first.time
+        return self.last.time - self.first.time
 
 
-def advance(rest: Rest | None, frame: Frame, same: Same) -> Rest:
-    """The rest that a frame belongs to: the one before it made longer, or a new one."""
-    # Comparing with the rest's first frame, not its last, lets a slow glide add up to a change.
-    return Rest(rest.first if rest and same(rest.first, frame) else frame, frame)
+class Settler:
+    """Watches the board alone once it is found, so that a timer or an advert is no change.
 
-
-def rests(frames: Iterable[Frame], same: Same) -> list[Rest]:
-    found: list[Rest] = []
-    for frame in frames:
-        rest = advance(found[-1] if found else None, frame, same)
-        if rest.first is not frame:
-            found.pop()
-        found.append(rest)
-    return found
-
-
-def watch(frame_at: FrameAt, comparator: FrameComparator, patience: float, timeout: float) -> list[Rest]:
-    """All that the board shows until it has kept still for `patience` seconds. Slow, but assumes nothing."""
-    frames = [frame_at(NOW)]
-    while True:
-        start, earlier = frames[-1], len(frames)
-        while frames[-1].time - start.time < patience:
-            frames.append(frame_at(frames[-1].time + FRAME_GAP))
-        # Finding the board takes time, so it is done between bursts of frames, where it hides the least.
-        if comparator.searching:
-            comparator.locate(frames[-1])
-        found = rests(frames, comparator.same_pixels)
-        if found[-1].seconds >= patience:
-            return found
-        if comparator.same_reading(start, frames[-1]) and _one_board(frames[earlier:], comparator):
-            comparator.restless = True
-            return rests(_few(frames), comparator.same)
-        if start.time - frames[0].time > timeout:
-            raise NeverSettled(frames[-1])
-
-
-def settle(
-    frame_at: FrameAt,
-    comparator: FrameComparator,
-    seconds: float,
-    timeout: float,
-    preludes: Sequence[Frame] | None = None,
-) -> Frame:
-    """The board, once it has kept still for so many seconds.
-
-    An empty board, or one that looks like a prelude to a deal, gets longer to change. If it doesn't, it is
-    the deal. With `preludes` None, no deal is due, and any board will do.
+    A board is still while its edges stay in place. If they never do, it is while it is read the same.
     """
-    frame = frame_at(NOW)
-    rest, deadline = Rest(frame, frame), frame.time + timeout
-    while True:
-        first = rest.first
-        is_prelude = preludes is not None and (
-            comparator.is_empty(first) or any(comparator.same(first, prelude) for prelude in preludes)
+
+    def __init__(
+        self, glance: Callable[[Screenshot], Sighting], crop: Crop | None = None, is_lossless: bool = False
+    ) -> None:
+        """`glance` is a quick reading, and `crop` is where the board is known to be.
+
+        A lossless source has no codec's noise, so its frames are compared by every pixel.
+        """
+        self._is_lossless = is_lossless
+        self.crop = self.box = crop
+        self.glance = lru_cache(maxsize=LIMITS.samples_read)(glance)
+        self._edges = lru_cache(maxsize=2 * LIMITS.samples_unread)(Edges.of)
+        self._still: StillPeriod | None = None  # by its edges
+        self._steady: tuple[StillPeriod, Sighting | None] | None = None  # in spite of them, and as what
+        self._samples: deque[Frame] = deque(maxlen=LIMITS.samples_unread)
+        self._was_found = self._is_restless = False
+        self._seen = self._searched = 0.0  # when the board was last seen, and last looked for
+
+    def found(self, box: Crop) -> None:
+        self.box, self._was_found = box, True
+
+    def feed(self, frame: Frame) -> StillPeriod:
+        """The latest period. A frame that stays on show is fed again with a later time."""
+        still = self._still
+        if still and still.last.screenshot.shape != frame.screenshot.shape:
+            self.box = self.crop
+        # Comparing with the period's first frame, not its last, lets a slow glide add up to a change.
+        self._still = StillPeriod(
+            still.first if still and self.look_alike(still.first, frame) else frame, frame
         )
-        due = first.time + seconds + PATIENCE * is_prelude
-        while rest.first is first:
-            if rest.frame.time >= due:
-                return rest.frame
-            rest = advance(rest, frame_at(min(due, rest.frame.time + seconds)), comparator.same)
-        if first.time > deadline:
-            raise NeverSettled(rest.frame)
+        if self._still.seconds >= LIMITS.settle:
+            self._samples.clear()
+            self._steady, self._seen = None, frame.time
+        elif not self._samples or frame.time - self._samples[-1].time >= LIMITS.sample_gap:
+            self._samples.append(frame)
+            self._steady = self._in_motion()
+        return self._steady[0] if self._steady else self._still
 
+    def look_alike(self, first: Frame, second: Frame) -> bool:
+        if self._is_lossless:
+            return same_pixels(first.screenshot, second.screenshot, self.box)
+        before, after = (self._edges(frame.screenshot, self.box) for frame in (first, second))
+        return before.same(after, LIMITS.board_change if self.box else LIMITS.page_change)
 
-def _few(frames: Sequence[Frame]) -> Sequence[Frame]:
-    """Evenly spread, and ending with the last."""
-    return frames[:: -max(len(frames) // FRAMES_READ, 1)][::-1]
+    def same(self, first: Frame, second: Frame) -> bool:
+        if self.look_alike(first, second):
+            return True
+        return self._is_restless and same_sighting(
+            self.glance(first.screenshot), self.glance(second.screenshot)
+        )
 
+    def wait(
+        self, frame_at: FrameAt, seconds: float, timeout: float, preludes: Sequence[Frame] | None = None
+    ) -> Frame:
+        """A live board, once it has kept still for so many seconds.
 
-def _one_board(frames: Sequence[Frame], comparator: FrameComparator) -> bool:
-    """Whether no other board shows on the way: an animation that loops may end where it began."""
-    last = comparator.board(frames[-1])
-    return all(comparator.board(frame) in (None, last) for frame in _few(frames))
+        An empty board, or one that looks like a prelude to a deal, gets longer to change. If it doesn't,
+        it is the deal. With `preludes` None, no deal is due, and any board will do.
+        """
+        [period] = self._periods([frame := frame_at(NOW)])
+        deadline = frame.time + timeout
+        while (first := period.first).time <= deadline:
+            is_prelude = preludes is not None and (
+                is_empty(first.screenshot, self.box) or any(self.same(first, prelude) for prelude in preludes)
+            )
+            due = first.time + seconds + LIMITS.patience * is_prelude
+            while period.first is first:
+                if period.last.time >= due:
+                    return period.last
+                step = min(seconds, LIMITS.sample_gap) if self._is_restless else seconds
+                time = min(due, frame.time + step) if due > frame.time else frame.time + LIMITS.sample_gap
+                period = self.feed(frame := frame_at(time))
+        raise NeverSettled(frame)
+
+    def watch(
+        self, frame_at: FrameAt, patience: float, timeout: float, locate: Callable[[Frame], None]
+    ) -> list[StillPeriod]:
+        """All that a live board shows until it has kept still for `patience` seconds."""
+        frames, periods = [frame_at(NOW)], list[StillPeriod]()
+        while True:
+            start, fed, box = frames[-1], len(frames), self.crop
+            while frames[-1].time - start.time < patience:
+                frames.append(frame_at(frames[-1].time + LIMITS.frame_gap))
+            # Finding the board takes time, so it is done between bursts of frames, where it hides the least.
+            locate(frames[-1])
+            periods = (
+                self._periods(frames[fed:], periods)
+                if periods and self.crop == box
+                else self._periods(frames)
+            )
+            if periods[-1].seconds >= patience:
+                return periods
+            if start.time - frames[0].time > timeout:
+                raise NeverSettled(frames[-1])
+
+    def _periods(self, frames: Iterable[Frame], earlier: Sequence[StillPeriod] = ()) -> list[StillPeriod]:
+        """With no earlier periods, it starts afresh."""
+        if not (periods := [*earlier]):
+            self._still, self._steady, self.box = None, None, self.crop
+            self._samples.clear()
+        for period in map(self.feed, frames):
+            periods = [*(one for one in periods if one.first.time < period.first.time), period]
+        return periods
+
+    def _in_motion(self) -> tuple[StillPeriod, Sighting | None] | None:
+        # Most motion is a slide or a fade that will soon end, and reading it would be wasted.
+        is_expected = self._is_restless or not self._was_found
+        if len(self._samples) < (LIMITS.samples_read if is_expected else LIMITS.samples_unread):
+            return None
+        samples = [*self._samples][-LIMITS.samples_read :]
+        (first, *_, last), (before, read_before) = samples, self._steady or (None, None)
+        if (unseen := last.time - self._seen) > LIMITS.lost:
+            self.box = self.crop
+        if self.box is self.crop and not (self.crop and self._was_found):
+            is_due = unseen <= LIMITS.search_eagerly or last.time - self._searched >= 1
+        else:
+            is_due = self._change(first, last) <= LIMITS.mostly_still
+        self._searched = last.time if is_due else self._searched
+        if is_due and isinstance((seen := self.glance(last.screenshot)).result, Board):
+            self.box, self._seen = box_around(seen.quads, 0), last.time
+            if not all(same_sighting(seen, self.glance(frame.screenshot)) for frame in samples):
+                return None
+            self._is_restless = self._was_found
+            goes_on = before and read_before and same_sighting(seen, read_before)
+            return StillPeriod(before.first if before and goes_on else first, last), seen
+        first = before.first if before and not read_before else self._samples[0]
+        is_steady = (
+            len(self._samples) == LIMITS.samples_unread and self._change(first, last) < LIMITS.nearly_same
+        )
+        return (StillPeriod(first, last), None) if is_steady else None
+
+    def _change(self, first: Frame, second: Frame) -> float:
+        before, after = (self._edges(frame.screenshot, self.box) for frame in (first, second))
+        return before.changed_share(after)

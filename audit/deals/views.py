@@ -3,13 +3,11 @@
 from dataclasses import dataclass, field
 
 import cv2
-import numpy as np
 
-from audit.deals.frames import Pixels, cut
+from audit.deals.frames import Pixels, box_around, cut
 from audit.deals.known_tiles import Cells
-from audit.deals.pace import Motion
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Crop, Quad, Sighting
+from audit.readings.values import Quad, Sighting
 
 MARGIN = 0.12  # of the board's side, kept around it: enough to read it again, and little else of the screen
 EXCERPT_SIDE = 400  # pixels; about 20 kB a view, and a 10x10 board is still legible
@@ -45,24 +43,10 @@ class View:
     size: Size | None = None  # none where no board is on show
     cells: Cells = ()
     excerpt: Excerpt = field(default_factory=Excerpt)
-    motion: Motion = Motion.UNCLEAR  # that led here from the last sound view
+    played_from: Board | None = None  # the last sound board, if a chain of legal slides led here from it
+    screen: int = 0  # the same for the boards of one size that have much the same things round them
 
     @property
     def board(self) -> Board | None:
         """The board, if it was read soundly."""
         return self.sighting.result if isinstance(self.sighting.result, Board) else None
-
-
-def box_around(quads: tuple[Quad, ...], margin: float) -> Crop:
-    points = np.array(quads).reshape(-1, 2)
-    low, high = points.min(axis=0), points.max(axis=0)
-    extra = margin * (high - low).max()
-    left, top = np.maximum(low - extra, 0).astype(int).tolist()
-    right, bottom = np.ceil(high + extra).astype(int).tolist()
-    return left, top, right - left, bottom - top
-
-
-def compare(first: Cells, second: Cells) -> tuple[int, int]:
-    """How many cells are known in both, and in how many of those they differ."""
-    shared = [(a, b) for a, b in zip(first, second, strict=True) if a is not None and b is not None]
-    return len(shared), sum(a != b for a, b in shared)

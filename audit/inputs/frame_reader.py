@@ -6,8 +6,8 @@ from itertools import count
 
 import cv2
 
-from audit.deals.frames import Screenshot, cut, is_empty
-from audit.deals.views import EXCERPT_SIDE, Excerpt, View, box_around
+from audit.deals.frames import Screenshot, box_around, cut, is_empty
+from audit.deals.views import EXCERPT_SIDE, Excerpt, View
 from audit.inputs.source import Source
 from audit.puzzle.board import Board, Size
 from audit.readings.claims import GoalClaim

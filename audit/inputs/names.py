@@ -1,4 +1,4 @@
-"""What a file's name says about it: its place in the order, and whether it holds the goal or nothing."""
+"""What a file's name and first bytes say: its place in the order, its kind, and whether it holds the goal."""
 
 import re
 import unicodedata
@@ -31,6 +31,10 @@ _PHOTO_JSON = re.compile(r".*\.(png|jpe?g|hei[cf]|webp|gif|mp4|mov)(\.s[\w-]*)?(
 _PHOTO_KEYS = re.compile(rb'"(photoTakenTime|creationTime|imageViews|googlePhotosOrigin|albumData|geoData)"')
 # As macOS names a screenshot: "at 1.05.09 PM", or in Japanese "午後1.05.09".
 _CLOCK = re.compile(r"(午[前後])? ?(?<![\d.])(\d\d?)(\.\d\d\.\d\d)(?!\d) ?([ap]\.?m\b)?")
+# MP4 and MOV, but not HEIC and AVIF, which share their boxes; Matroska and WebM; AVI.
+_VIDEO = re.compile(
+    rb"\0...(ftyp|moov|mdat|wide)(?!hei|hev|mif|msf|avif|avis)|\x1a\x45\xdf\xa3|RIFF....AVI ", re.DOTALL
+)
 _TILES = re.compile(rb"\d+(?:[\s,/\[\]]+\d+){3}")
 
 
@@ -41,6 +45,10 @@ def naming_of(name: str) -> Naming:
     if _SOLVED.fullmatch(words):
         return Naming.SOLVED
     return Naming.LIKE_A_GOAL if _LIKE_A_GOAL.search(words) else Naming.TRIAL
+
+
+def starts_as_video(head: bytes) -> bool:
+    return _VIDEO.match(head) is not None
 
 
 def is_litter(name: str) -> bool:

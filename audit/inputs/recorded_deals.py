@@ -6,24 +6,32 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from audit.deals.frames import Frame, Screenshot
+from audit.deals.limits import LIMITS
 from audit.deals.roles import Role, Sorted, sort_out
 from audit.deals.scanner import Scanner
-from audit.deals.settling import SETTLE
 from audit.deals.views import View
 from audit.inputs.context import Progress, Settings
 from audit.inputs.debug import write_debug
 from audit.inputs.frame_reader import FrameReader, known_goals
+from audit.inputs.names import starts_as_video
 from audit.inputs.source import Source
-from audit.inputs.video import Animation, Video, open_recording
+from audit.inputs.video import Animation, Damage, Video
 from audit.messages import AuditError, Message, Plural, clauses, joined, listed
 from audit.puzzle.goals import goal_name
 from audit.readings.claims import GoalClaim
 from audit.readings.found import Found, Notice, Reading
-from audit.readings.values import Doubt, Guess, Sighting
+from audit.readings.values import Doubt, Guess, Sighting, in_doubt
+from audit.store.own_reports import head_of
 from audit.vision.shot import Shot
 
 MOST_SLIDES = 200  # frames of an animated image that may be a slide show, however quick
 _READING = Message("progress-recording", "Reading the recording (seconds)")
+_GARBLED = Message("recording-garbled", "this board was read from damaged frames, which may mix two boards")
+_NOT_OPENED = Message(
+    "recording-not-opened",
+    "the recording is cut off or damaged, or holds no video that can be decoded: "
+    "copy it again, or save it as MP4",
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +39,7 @@ class Recording:
     name: str
     views: list[View]
     seconds: float
-    cut_off: bool
+    damage: list[Damage]
     by_frame: bool  # its frames were taken one by one, and a view's time is its frame's index
     picture: View | None  # the picture that it opens on, where that served as the goal
     goal_sightings: list[Sighting]
@@ -43,14 +51,15 @@ class Recording:
             yield replace(self._reading(view).as_goal(), size=view.size)
         trials = shown.positions if settings.every_position else shown.having(Role.DEAL)
         if settings.every_position:
-            yield from map(self._reading, trials)
+            rows = [(view.start, self._reading(view)) for view in trials]
         else:
-            yield from (
-                self._reading(view, label, role is not Role.DEAL) for view, role, label in shown.labelled()
-            )
-        if self.cut_off:
-            yield Reading(self._place(self.seconds) if self.views else self.name, Doubt(self._cut()))
-        elif not trials:
+            rows = [
+                (view.start, self._reading(view, label, role is not Role.DEAL))
+                for view, role, label in shown.labelled()
+            ]
+        rows += [(damage.start, self._damaged(damage)) for damage in self.damage]
+        yield from (reading for _, reading in sorted(rows, key=lambda row: row[0]))
+        if not (trials or self.damage):
             yield Reading(self.name, Doubt(self._why_no_deal()))
         if self.views:
             yield Notice(joined(": ", self.name, self._account(shown, settings.every_position)))
@@ -68,19 +77,24 @@ class Recording:
         key = hashlib.sha256(excerpt.jpeg + self._time(view.start).encode()).hexdigest()
         detail = replace(detail, frame=excerpt.jpeg, quads=excerpt.quads, key=key)
         detail = replace(detail, label=label, passed_over=passed_over, guesses=detail.guesses | {Guess.DEAL})
+        if view.board and any(one.start <= view.start < one.end for one in self.damage):
+            return Reading(self._place(view.start), in_doubt(view.board, _GARBLED), detail)
         return Reading(self._place(view.start), view.sighting.result, detail)
 
-    def _cut(self) -> Message:
-        if self.views:
-            return Message(
-                "recording-cut-off",
-                "the recording is cut off or damaged here, so any later deal is lost: copy it again",
-            )
-        return Message(
-            "recording-not-opened",
-            "the recording is cut off or damaged, or holds no video that can be decoded: "
-            "copy it again, or save it as MP4",
+    def _damaged(self, damage: Damage) -> Reading:
+        if not self.views:
+            return Reading(self.name, Doubt(_NOT_OPENED))
+        reason = Message(
+            "recording-cut-off",
+            "the recording is cut off or damaged here, so any later deal may be lost: copy it again",
         )
+        if damage.end < self.seconds:
+            reason = Message(
+                "recording-damaged",
+                "the recording is damaged from here to {end:.1f} s, so a deal may be lost: copy it again",
+                end=damage.end,
+            )
+        return Reading(self._place(damage.start), Doubt(reason))
 
     def _why_no_deal(self) -> Message:
         if any(view.size for view in self.views):
@@ -136,7 +150,7 @@ class Recording:
             if (views := [view for view in shown.having(role) if view not in used])
         ]
         unsettled = Message(
-            "recording-unsettled", "whatever was on show for less than {least} s", least=SETTLE
+            "recording-unsettled", "whatever was on show for less than {least} s", least=LIMITS.settle
         )
         passed += [] if self.by_frame else [unsettled]
         passed_over = Message("recording-passed-over", "passed over {what}", what=listed(passed, most=9))
@@ -146,7 +160,7 @@ class Recording:
 def _what(role: Role, views: Sequence[View]) -> Message:
     n = len(views)
     match role:
-        case Role.PLAY:
+        case Role.PLAY | Role.JUMP:
             return Plural("recording-play", "{n:,} position of play", "{n:,} positions of play", n=n)
         case Role.AGAIN:
             return Plural("recording-again", "{n:,} board that came back", "{n:,} boards that came back", n=n)
@@ -174,7 +188,8 @@ def read_recording(
 
     scanner = Scanner(read, settings.crop, in_play=settings.every_position)
     try:
-        video, frames = open_recording(source.path), 0
+        # The content decides, and not the name.
+        video, frames = (Video if starts_as_video(head_of(source.path)) else Animation)(source.path), 0
         for first, last in video.frames():
             scanner.feed(first)
             scanner.feed(last)
@@ -192,6 +207,6 @@ def read_recording(
         for index, (frame, _) in enumerate(video.frames()):
             scanner.feed(Frame(frame.screenshot, index))
             scanner.feed(Frame(frame.screenshot, index + 1))
-    cut_off = video.cut_off or not frames
+    damage = video.damage if frames else [Damage(0)]
     picture, sightings = reader.picture_view(), reader.goal_sightings
-    return Recording(source.name, scanner.views, video.seconds, cut_off, by_frame, picture, sightings)
+    return Recording(source.name, scanner.views, video.seconds, damage, by_frame, picture, sightings)

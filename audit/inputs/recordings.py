@@ -9,9 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from audit.inputs.claims import as_named
-from audit.inputs.containers import starts_as_video
 from audit.inputs.context import Context
-from audit.inputs.names import Naming, naming_of
+from audit.inputs.names import Naming, naming_of, starts_as_video
 from audit.inputs.source import Source
 from audit.messages import AuditError, Message, joined
 from audit.puzzle.board import Board
@@ -19,8 +18,6 @@ from audit.readings.found import Found, Reading
 from audit.readings.values import Doubt
 from audit.store.files import cause_of
 from audit.store.stamps import stamp
-
-__all__ = ["MAX_RECORDING_BYTES", "RECORDING_SUFFIXES", "accepts", "read", "starts_as_video"]
 
 RECORDING_SUFFIXES = frozenset([".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".3gp"])
 MAX_RECORDING_BYTES = 8 * 10**9

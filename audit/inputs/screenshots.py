@@ -15,8 +15,9 @@ from audit.inputs.source import Source
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.readings.found import Found, Reading
-from audit.readings.values import Doubt, Sighting
+from audit.readings.values import Doubt, Guess, Sighting
 from audit.store.stamps import stamp
+from audit.store.watched import PASSED_OVER, label_in
 
 IMAGE_SUFFIXES = frozenset(
     [".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".avif"]
@@ -119,11 +120,13 @@ def _name(source: Source, page: int, pages: int) -> str:
 
 
 def _readings(source: Source, pages: Sequence[Sighting]) -> list[Found]:
-    return [
-        Reading(
-            _name(source, page, len(pages)),
-            seen.result,
-            replace(seen.detail, image=source.path, page=page),
-        )
-        for page, seen in enumerate(pages)
-    ]
+    label, found = label_in(source.path), list[Found]()
+    for page, seen in enumerate(pages):
+        detail = replace(seen.detail, image=source.path, page=page)
+        if label:
+            is_no_deal = source.path.name.startswith(PASSED_OVER)
+            detail = replace(
+                detail, label=label, passed_over=is_no_deal, guesses=detail.guesses | {Guess.DEAL}
+            )
+        found.append(Reading(_name(source, page, len(pages)), seen.result, detail))
+    return found

@@ -1,30 +1,79 @@
-"""Decode a video with OpenCV, or an animated image with Pillow, into timed frames."""
+"""Decode a video with PyAV, or an animated image with Pillow, into timed frames and the places of damage."""
+
+from __future__ import annotations
 
 import math
-import os
+import threading
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from itertools import pairwise
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import cast
 
+import av
 import cv2
 import numpy as np
 from PIL import Image
 
-from audit.deals.frames import BgrScreenshot, Frame, Pixels, Screenshot
-from audit.inputs.containers import is_cut_off, starts_as_video
+from audit.deals.frames import BOARD_SIDE, PAGE_SIDE, Frame, Pixels, Screenshot, cut, shrink
 from audit.messages import AuditError, Message
+from audit.readings.values import Crop
 
 MAX_HOURS = 4
 MAX_FRAME_PIXELS = 16_000_000  # above a 5K screen
-PIXELS_AHEAD = 2 * MAX_FRAME_PIXELS  # that are decoded before they are wanted
+PIXELS_AHEAD = MAX_FRAME_PIXELS  # that are decoded before they are wanted
 TICK = 0.05  # seconds; only the frames on show at these times are converted and compared
 LONGEST_LAST_FRAME = 60.0  # seconds; a stated length that ends later than this is not believed
 BROWSERS_DELAY = 0.1  # seconds for which browsers show a frame that asks for 10 ms or less
+_FORMATS = ("mov", "matroska", "avi")  # so that FFmpeg is never handed a playlist that names other files
+_LOG_LOCK = threading.Lock()
 
 Shown = tuple[Frame, Frame]  # one frame as it appears, and as it goes
+
+
+@dataclass
+class Damage:
+    """From an error up to the next key frame, pictures may be lost or garbled."""
+
+    start: float
+    end: float = math.inf
+
+
+class _VideoScreenshot(Screenshot):
+    """Few frames are ever read, so each is turned upright and converted only when it is wanted."""
+
+    def __init__(self, frame: av.VideoFrame) -> None:
+        super().__init__(b"")
+        self._frame, self._turns = frame, round(frame.rotation / 90) % 4
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        return (self._frame.height, self._frame.width)[:: -1 if self._turns % 2 else 1]
+
+    @cached_property
+    def pixels(self) -> Pixels:
+        return np.ascontiguousarray(np.rot90(self._frame.to_ndarray(format="rgb24"), self._turns), np.uint8)
+
+    def _shrink(self, box: Crop | None) -> Pixels:
+        """From the decoder's own planes, which takes a fifth of the time of converting the whole frame."""
+        if self._frame.format.name not in ("yuv420p", "yuvj420p"):
+            return super()._shrink(box)
+        luma, *chroma = (
+            np.rot90(
+                np.asarray(memoryview(cast(bytes, plane))).reshape(-1, plane.line_size)[:, : plane.width],
+                self._turns,
+            )
+            for plane in self._frame.planes
+        )
+        small = shrink(cut(luma, box), BOARD_SIDE if box else PAGE_SIDE)
+        half = (box[0] // 2, box[1] // 2, box[2] // 2 + 1, box[3] // 2 + 1) if box else None
+        if not small.size:
+            return super()._shrink(box)
+        colours = [cv2.resize(cut(plane, half), small.shape[::-1]) for plane in chroma]
+        return np.asarray(cv2.cvtColor(cv2.merge([small, *colours]), cv2.COLOR_YUV2RGB))
 
 
 class Video:
@@ -32,64 +81,99 @@ class Video:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.cut_off = is_cut_off(path)
-        packets = self._open(raw=True)
-        try:
-            width, height = packets.get(cv2.CAP_PROP_FRAME_WIDTH), packets.get(cv2.CAP_PROP_FRAME_HEIGHT)
-            _check_size(width, height)
-            self._frames_ahead = min(int(PIXELS_AHEAD / max(width * height, 1)), round(1 / TICK))
-            times = []
-            while packets.grab():
-                times.append(_seconds(packets))
-                _check_length(times[-1])
-            rate = packets.get(cv2.CAP_PROP_FPS)
-            stated = packets.get(cv2.CAP_PROP_FRAME_COUNT) / rate if rate > 0 else 0
-        finally:
-            packets.release()
-        last = max(times, default=0.0)
-        self.seconds = stated if last < stated < last + LONGEST_LAST_FRAME and not self.cut_off else last
-        self._ends = dict(pairwise([*sorted(set(times)), self.seconds]))
+        self.damage: list[Damage] = []
+        self.seconds, self._pixels = 0.0, 1
+        self._gaps: deque[float] = deque()  # the times at which the file's own structure is broken
+        # A stretch that FFmpeg skips shows only in its log, which can't be taken while decoding threads run.
+        with _LOG_LOCK, av.logging.Capture() as errors, suppress(av.FFmpegError):
+            av.logging.set_skip_repeated(False)
+            av.logging.set_level(av.logging.ERROR)
+            try:
+                self._check_packets(errors)
+            finally:
+                av.logging.set_level(None)
 
     def frames(self) -> Iterator[Shown]:
         """Each frame that is on show at a tick. Decoding goes on while the caller reads a board."""
-        decoded = self._decoded()
-        with closing(decoded), ThreadPoolExecutor(1) as decoder:
-            ahead = deque(decoder.submit(next, decoded, None) for _ in range(self._frames_ahead))
-            while shown := ahead.popleft().result():
-                ahead.append(decoder.submit(next, decoded, None))
-                yield shown
+        shown = self._shown()
+        with closing(shown), ThreadPoolExecutor(1) as decoder:
+            count = min(PIXELS_AHEAD // self._pixels, round(1 / TICK))
+            ahead = deque(decoder.submit(next, shown, None) for _ in range(count))
+            while frames := ahead.popleft().result():
+                ahead.append(decoder.submit(next, shown, None))
+                yield frames
 
-    def _decoded(self) -> Generator[Shown, None, None]:
-        video, start = self._open(raw=False), 0.0
-        try:
-            while video.grab():
-                start = max(start, _seconds(video))
-                end = self._ends.get(start)
-                if (
-                    end is not None
-                    and end < self.seconds
-                    and math.ceil(start / TICK) == math.ceil(end / TICK)
-                ):
-                    continue
-                decoded, pixels = video.retrieve()
-                if decoded:
-                    shown = BgrScreenshot(np.asarray(pixels))
-                    yield Frame(shown, start), Frame(shown, end or start)
-        finally:
-            video.release()
-        # The decoder gave up well before the last packet.
-        self.cut_off |= start < max(self._ends, default=0) - 1
-
-    def _open(self, raw: bool) -> cv2.VideoCapture:
-        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # or it prints about every damaged packet
-        level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    def _open(self, **options: str) -> av.container.InputContainer:
         # An absolute path can't be taken for one of FFmpeg's protocols.
-        video = cv2.VideoCapture(
-            str(self._path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1] if raw else []
+        options["format_whitelist"] = ",".join(_FORMATS)
+        return av.open(str(self._path.resolve()), options=options, metadata_errors="ignore")
+
+    def _check_packets(self, errors: list[tuple[int, str, str]]) -> None:
+        """Check the limits, and find the gaps in the file, without decoding it."""
+        with self._open(probesize="32") as file:  # or an error would be logged long before its packet comes
+            self.seconds, first, time = (file.duration or 0) / av.time_base, None, 0.0
+            self._pixels = max([1, *(stream.width * stream.height for stream in file.streams.video[:1])])
+            _check_size(self._pixels)
+            try:
+                for packet in file.demux():
+                    # A decoder may complain about a clip that was trimmed, so only the file's reader counts.
+                    if packet.is_corrupt or any(name.split(",")[0] in _FORMATS for _, name, _ in errors):
+                        self._gaps.append(time)
+                    errors.clear()
+                    if packet.pts is not None and packet.stream.type == "video":
+                        first = packet.pts if first is None else first
+                        _check_length(
+                            time := max(time, float((packet.pts - max(first, 0)) * packet.time_base))
+                        )
+            except av.FFmpegError:
+                self._gaps.append(time)
+
+    def _shown(self) -> Generator[Shown, None, None]:
+        frame, start = None, 0.0
+        for following, time in self._decoded():
+            _check_length(time)
+            _check_size(following.width * following.height)
+            if frame and math.ceil(start / TICK) != math.ceil(time / TICK):
+                yield Frame(screenshot := _VideoScreenshot(frame), start), Frame(screenshot, time)
+            frame, start = following, time
+        is_believed = start < self.seconds < start + LONGEST_LAST_FRAME and not (
+            self.damage and self.damage[-1].end == math.inf
         )
-        cv2.utils.logging.setLogLevel(level)
-        video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        return video
+        self.seconds = self.seconds if is_believed else start
+        if frame:
+            yield Frame(screenshot := _VideoScreenshot(frame), start), Frame(screenshot, self.seconds)
+
+    def _decoded(self) -> Iterator[tuple[av.VideoFrame, float]]:
+        time = 0.0
+        with suppress(av.FFmpegError), self._open() as file:  # such an error is among the gaps
+            first = (file.start_time or 0) / av.time_base
+            for frame in _frames_in(file) if file.streams.video else ():
+                time = max(time, round(frame.time - first, 4)) if frame and frame.pts is not None else time
+                while self._gaps and self._gaps[0] < time:
+                    self._damaged(self._gaps.popleft())
+                if frame is None or frame.is_corrupt:
+                    self._damaged(time)
+                elif frame.key_frame and self.damage and time > self.damage[-1].start:
+                    self.damage[-1].end = min(self.damage[-1].end, time)
+                if frame:
+                    yield frame, time
+        if self._gaps:
+            self._damaged(time)
+
+    def _damaged(self, time: float) -> None:
+        if not self.damage or self.damage[-1].end <= time:
+            self.damage.append(Damage(time))
+
+
+def _frames_in(file: av.container.InputContainer) -> Iterator[av.VideoFrame | None]:
+    """The frames of its first video, with None for a packet that can't be decoded."""
+    stream = file.streams.video[0]
+    stream.thread_type, stream.codec_context.options = "AUTO", {"err_detect": "bitstream+buffer+explode"}
+    for packet in file.demux(stream):
+        try:
+            yield from packet.decode()
+        except av.FFmpegError:
+            yield None
 
 
 class Animation:
@@ -97,7 +181,7 @@ class Animation:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.cut_off = False
+        self.damage: list[Damage] = []
         self.seconds = 0.0  # known once every frame has been decoded
 
     def frames(self) -> Iterator[Shown]:
@@ -112,7 +196,7 @@ class Animation:
     def _decoded(self) -> Iterator[tuple[Pixels, float]]:
         try:
             with Image.open(self._path, formats=["GIF", "WEBP", "PNG"]) as image:
-                _check_size(image.width, image.height)
+                _check_size(image.width * image.height)
                 while True:
                     page = Image.new("RGBA", image.size, "white")
                     page.alpha_composite(image.convert("RGBA"))
@@ -123,17 +207,7 @@ class Animation:
         except AuditError:
             raise
         except Exception:  # each of Pillow's decoders fails in its own way
-            self.cut_off = True
-
-
-def open_recording(path: Path) -> Video | Animation:
-    """The content decides, so that FFmpeg is never handed a playlist that names other files."""
-    with path.open("rb") as file:
-        return Video(path) if starts_as_video(file.read(12)) else Animation(path)
-
-
-def _seconds(video: cv2.VideoCapture) -> float:
-    return round(video.get(cv2.CAP_PROP_POS_MSEC) / 1000, 4)
+            self.damage = [Damage(self.seconds)]
 
 
 def _check_length(seconds: float) -> None:
@@ -147,8 +221,8 @@ def _check_length(seconds: float) -> None:
         )
 
 
-def _check_size(width: float, height: float) -> None:
-    if width * height > MAX_FRAME_PIXELS:
+def _check_size(pixels: int) -> None:
+    if pixels > MAX_FRAME_PIXELS:
         raise AuditError(
             Message(
                 "recording-frames-too-large",

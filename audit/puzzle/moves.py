@@ -6,6 +6,8 @@ from functools import lru_cache
 from audit.messages import AuditError, Message
 from audit.puzzle.board import BLANK, Board, Size
 
+IDLE_MOVES = 2
+
 
 @lru_cache(maxsize=64)
 def neighbours(size: Size) -> tuple[tuple[int, ...], ...]:
@@ -61,3 +63,14 @@ def replay(board: Board, moves: Iterable[int]) -> Board:
             )
         cells[tile], cells[BLANK] = cells[BLANK], cells[tile]
     return Board(board.size, tuple(sorted(cells, key=cells.__getitem__)))
+
+
+@lru_cache(maxsize=64)
+def nearly_solved(goal: Board) -> frozenset[Board]:
+    """The goal, and the boards a move or two from it, which a game shows while it idles."""
+    near = {goal}
+    for _ in range(IDLE_MOVES):
+        near |= {
+            board.swapped(board.blank, cell) for board in near for cell in neighbours(goal.size)[board.blank]
+        }
+    return frozenset(near)

@@ -52,6 +52,11 @@ class Doubt:
         return grid_text(self.best)
 
 
+def in_doubt(board: Board, reason: Message) -> Doubt:
+    """A sound board that must not be judged."""
+    return Doubt(reason, board.labels, tuple(range(board.size.cells)))
+
+
 class Guess(StrEnum):
     """What a reader took for granted. The analysis asks about it where the conclusion rests on it."""
 

@@ -70,11 +70,6 @@ def assemble(rows: Rows, hints: Hints, stated: Size | None = None) -> tuple[Boar
     return result, Detail(guesses=frozenset(guesses if isinstance(result, Board) else ()), as_shown=labels)
 
 
-def in_doubt(board: Board, reason: Message) -> Doubt:
-    """A sound board that must not be judged."""
-    return Doubt(reason, board.labels, tuple(range(board.size.cells)))
-
-
 def not_a_board(text: str) -> Message:
     return Message("typed-not-a-board", "{text} is not a board", text=quoted(text.strip()))
 

@@ -6,7 +6,12 @@ from contextlib import contextmanager
 
 from audit.messages import AuditError, Message, sentences, verbatim
 
-_PACKAGES = {"onnxruntime": "onnxruntime", "rapidocr": "rapidocr", "cv2": "opencv-python-headless"}
+_PACKAGES = {
+    "onnxruntime": "onnxruntime",
+    "rapidocr": "rapidocr",
+    "av": "av",
+    "cv2": "opencv-python-headless",
+}
 
 
 @contextmanager

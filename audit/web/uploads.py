@@ -122,13 +122,21 @@ def receive(folder: Folder, stream: IO[bytes], length: int, options: Mapping[str
         return {"message": message, "file": name, "key": first.key if first else file.key}
 
 
-def save_frame(folder: Folder, data: bytes, stem: str = "deal") -> Path:
+def save_frame(folder: Folder, data: bytes, stem: str) -> Path:
     """Save a PNG as the next of deal-001.png, deal-002.png and so on."""
     with folder.lock, locked(folder.store.inside("uploads")):
         path = folder.store.inside(f"{_numbered(folder, stem)}.png")
         with replacing(path) as file:
             file.write(data)
     return path
+
+
+def save_goal(folder: Folder, data: bytes) -> bool:
+    """Save a PNG as a goal. Tell whether it waits for an answer, as a shuffled one does."""
+    with folder.lock:
+        _settle_goals(folder, name := save_frame(folder, data, "goal").name, make=False, also=True)
+        items = folder.state().items
+        return any(items.decision(item).role == UNDECIDED for item in items.of_file(_file(folder, name)))
 
 
 def _settle_goals(folder: Folder, name: str, make: bool, also: bool) -> None:

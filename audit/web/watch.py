@@ -81,7 +81,14 @@ def _parsed(body: Any) -> tuple[list[tuple[float, bytes]], float]:
 def _status(watcher: Watcher, is_last: bool) -> Message:
     from audit.deals.roles import Role
 
-    saved = Plural("watch-saved", "{n:,} deal saved.", "{n:,} deals saved.", n=watcher.deals)
+    saved: Message = Plural("watch-saved", "{n:,} deal saved.", "{n:,} deals saved.", n=watcher.deals)
+    if watcher.goal_waits:
+        saved = sentences(
+            saved,
+            Message(
+                "watch-shuffled-goal", "The first board is shuffled: say below whether it is really the goal."
+            ),
+        )
     if is_last:
         return sentences(Message("watch-stopped", "Watching has stopped."), saved)
     if watcher.role in (None, Role.NO_BOARD):
@@ -90,6 +97,6 @@ def _status(watcher: Watcher, is_last: bool) -> Message:
             "No board is in sight. A picture puzzle needs its goal first.",
         )
         return sentences(saved, looking)
-    if watcher.role is Role.PLAY:
+    if watcher.role in (Role.PLAY, Role.JUMP):
         return sentences(saved, Message("watch-play", "That was a move, which is no deal."))
     return sentences(saved, Message("watch-next", "Press New Game."))

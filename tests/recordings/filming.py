@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cache
 
+import av
 import cv2
 import numpy as np
 from PIL import Image
@@ -114,16 +115,26 @@ class Film:
             scanner.views, lambda size: [goal for goal in known if goal.size == size], goal_on_load
         )
 
-    def save(self, path, rate=10):
+    def save(self, path, rate=10, **options):
         if path.suffix in (".gif", ".webp", ".png"):
             first, *others = (Image.fromarray(pixels) for pixels, _, _ in self.shots)
             durations = [round(seconds * 1000) for _, seconds, _ in self.shots]
             first.save(path, save_all=True, append_images=others, duration=durations, lossless=True)
             return path
-        codec = cv2.VideoWriter.fourcc(*("VP80" if path.suffix == ".webm" else "mp4v"))
-        video = cv2.VideoWriter(str(path), codec, rate, (WIDTH, HEIGHT))
-        for pixels, seconds, _ in self.shots:
+        return encode(path, ((pixels, seconds) for pixels, seconds, _ in self.shots), rate, **options)
+
+
+def encode(path, shots, rate, codec=None, **options):
+    """Save pixels, each with its seconds, at a fixed rate. `options` are the encoder's."""
+    with av.open(str(path), "w") as video:
+        stream = video.add_stream(codec or ("libvpx" if path.suffix == ".webm" else "libx264"), rate, options)
+        count = 0
+        for pixels, seconds in shots:
+            if not count:
+                stream.height, stream.width = pixels.shape[:2]
+            frame = av.VideoFrame.from_ndarray(pixels, "rgb24").reformat(format="yuv420p")
             for _ in range(round(seconds * rate)):
-                video.write(cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))
-        video.release()
-        return path
+                frame.pts, count = count, count + 1
+                video.mux(stream.encode(frame))
+        video.mux(stream.encode(None))
+    return path

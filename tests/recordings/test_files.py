@@ -69,12 +69,12 @@ def test_a_picture_is_read_beside_the_opening_frame_or_a_goal_image(tmp_path, re
 def test_each_kind_of_file_is_a_recording_with_true_times(tmp_path, name):
     path = Film().show(A, 0.3).show(B, 0.5).save(tmp_path / name)
     assert [source.kind for source in find_sources([path]).found] == ["recording"]
-    recording = video.open_recording(path)
+    recording = (video.Animation if name[2:] in ("gif", "webp", "png") else video.Video)(path)
     shown = list(recording.frames())
     first_pixels = shown[0][0].screenshot.pixels.astype(int)
     changed = [first.time for first, _ in shown if np.abs(first.screenshot.pixels - first_pixels).max() > 120]
     assert (changed[0], recording.seconds) == pytest.approx((0.3, 0.8))
-    assert not recording.cut_off
+    assert not recording.damage
 
 
 def test_a_video_that_is_stored_sideways_is_turned(tmp_path):
@@ -83,7 +83,7 @@ def test_a_video_that_is_stored_sideways_is_turned(tmp_path):
     matrix = data.index(b"tkhd") + 44
     data[matrix : matrix + 36] = struct.pack(">9i", 0, 1 << 16, 0, -1 << 16, 0, 0, 0, 0, 1 << 30)
     path.write_bytes(data)
-    first, _ = next(video.open_recording(path).frames())
+    first, _ = next(video.Video(path).frames())
     assert first.screenshot.pixels.shape == (WIDTH, HEIGHT, 3)
 
 
@@ -110,10 +110,9 @@ def test_a_cut_off_recording_keeps_what_could_be_read_and_says_so(tmp_path, read
     assert (trials(readings)[0][1], codes(readings)) == (A, ["recording-cut-off"])
 
 
-def test_the_decoder_keeps_quiet_about_damage(tmp_path, cli, monkeypatch):
+def test_the_decoder_keeps_quiet_about_damage(tmp_path, cli):
     path = Film().show(A).save(tmp_path / "a.mp4")
     path.write_bytes(path.read_bytes()[:3000])
-    monkeypatch.delenv("OPENCV_FFMPEG_LOGLEVEL", raising=False)
     done = cli("run", path, "--out", tmp_path / "out")
     assert (done.returncode, "moov" in done.stderr) == (3, False)
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from audit.deals.roles import Role
-from audit.deals.slides import played_to
+from audit.deals.slides import slides_between
 from audit.puzzle.board import Size
 from audit.puzzle.goals import named_goal
 from audit.puzzle.parity import reaches
@@ -88,18 +88,38 @@ def test_deals_that_lie_a_few_slides_apart_still_count():
     assert deals(Film().each([A, near], 0.4)) == [A, near]
 
 
-def test_a_tile_that_wraps_round_a_row_is_a_move_and_no_deal():
-    assert played_to(A, A.swapped(A.blank, (A.blank + 7) % 16), 0)
+def labels(film):
+    return [(view.board, label) for view, _, label in film.sorted().labelled()]
+
+
+def test_a_tile_that_wraps_round_a_row_is_no_deal_and_is_handed_on():
+    jumped = A.swapped(A.blank, (A.blank + 7) % 16)
+    assert labels(Film().each([A, jumped, B])) == [(A, "first"), (jumped, "jump"), (B, "deal")]
 
 
 def test_two_tiles_that_change_places_are_never_taken_for_play():
-    first, second = [cell for cell in range(16) if cell != A.blank][:2]
-    assert not played_to(A, A.swapped(first, second), 60)
+    altered = A.swapped(*[cell for cell in range(16) if cell != A.blank][:2])
+    assert labels(Film().show(A).menu(60).each([altered, B]))[1] == (altered, "altered")
+
+
+def test_play_at_five_slides_a_second_is_told_by_its_chain():
+    steps = walk(A, 40)
+    assert deals(Film().show(A).each(steps, 0.2).show(steps[-1]).show(B)) == [A, B]
+
+
+def test_a_board_among_the_buttons_of_a_menu_has_a_label_of_its_own():
+    film = Film().each([A, B]).show(C).show(D).show(dealt(5)[4])
+    pixels, seconds, sighting = film.shots[2]
+    pixels = pixels.copy()
+    for left in range(10, 500, 60):
+        pixels[430:550, left : left + 30] = 0
+    film.shots[2] = pixels, seconds, sighting
+    assert [label for _, label in labels(film)] == ["first", "deal", "other-screen", "deal", "deal"]
 
 
 def test_a_long_animation_hides_almost_no_fair_deals():
     boards = dealt(300, "3x3")
-    assert sum(played_to(before, after, 60) for before, after in pairwise(boards)) <= 1
+    assert sum(slides_between(before, after, 60) for before, after in pairwise(boards)) <= 1
 
 
 def test_menus_are_no_deals_and_a_paused_game_counts_once():

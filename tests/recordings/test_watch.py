@@ -1,18 +1,23 @@
 """Share a tab of the practice game with the page, in a real browser."""
 
+import io
 import threading
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from audit import run_audit
 from audit.capture.installed import find_browser
 from audit.pipeline import Request
-from audit.puzzle.board import Size
+from audit.puzzle.board import Board, Size
 from audit.puzzle.moves import neighbours
 from audit.store.protocols import load_protocol
 from audit.web.folder import Folder
 from audit.web.server import listen
+from audit.web.watcher import Watcher
+from tests.deals import deals
+from tests.recordings.filming import drawn
 
 PATIENCE = 120_000  # milliseconds
 # Playwright keeps every tab in the foreground, so timers are stopped to stand in for a hidden one.
@@ -68,6 +73,52 @@ def test_the_pages_trials_are_the_games_own_deals(served, root, without):
     saved = sorted(folder.path.glob("*.png"))
     assert [path.name for path in saved] == ["deal-001.png", "deal-002.png", "deal-003.png"]
     assert all(max(Image.open(path).size) < 520 for path in saved)
+
+
+def test_a_second_watch_takes_no_goal_and_no_deal_from_what_is_already_on_show(served, root):
+    folder, context, address = served
+    game, page = context.new_page(), context.new_page()
+    game.goto(f"{(root / 'data/practice-game.html').as_uri()}?size=3&seed=4")
+    page.goto(address)
+    status, dealt = page.locator("#watch-status"), []
+
+    def deal_and_stop():
+        game.click("#new-game")
+        dealt.append(tuple(game.evaluate("game.board()")))
+        expect(status).to_contain_text("1 deal", timeout=PATIENCE)
+        page.click("#watch-stop")
+        expect(status).to_contain_text("stopped", timeout=PATIENCE)
+
+    page.check("#watch-goal")  # by mistake: the board on show is shuffled
+    page.click("#watch-start")
+    expect(status).to_contain_text("whether it is really the goal", timeout=PATIENCE)
+    deal_and_stop()
+    expect(page.locator("#watch-goal")).not_to_be_checked()
+
+    game.click(f'[data-tile="{dealt[0][neighbours(Size(3, 3))[dealt[0].index(0)][0]]}"]')
+    page.click("#watch-start")
+    expect(status).to_contain_text("0 deals saved. Press New Game.", timeout=PATIENCE)
+    deal_and_stop()
+    readings = folder.state().readings
+    assert [reading.result.tiles for reading in readings.in_order()] == dealt
+    assert readings.goals == []
+    assert sorted(path.name for path in folder.path.glob("*.png")) == [
+        "deal-001.png",
+        "deal-002.png",
+        "goal-001.png",
+    ]
+
+
+@pytest.mark.parametrize(("seconds", "at", "question"), [(0.3, 2, "passed-over"), (2, 0, "are-deals")])
+def test_a_watched_board_keeps_its_label_for_the_questions(tmp_path, seconds, at, question):
+    shown = [(Board.parse(board), 2) for board in deals(4, side=3)]
+    shown.insert(at, (Board.parse(deals(1, side=3, solvable=False)[0]), seconds))
+    folder = Folder(tmp_path, Request(goals=["standard"]))
+    watcher, now = Watcher(folder, goal_on_load=False), 0
+    for board, seconds in shown:
+        Image.fromarray(drawn(board)[0]).save(jpeg := io.BytesIO(), "JPEG", quality=92)
+        watcher.take([(now, jpeg.getvalue())], now := now + seconds)
+    assert [asked["id"] for asked in run_audit(tmp_path, "standard").questions] == [question]
 
 
 def test_a_browser_that_cannot_share_says_what_to_do(served):

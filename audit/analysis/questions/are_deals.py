@@ -9,7 +9,7 @@ from audit.analysis import chance
 from audit.analysis.questions.evidence import Evidence, answer
 from audit.analysis.questions.question import Question
 from audit.messages import Message, listed, quoted
-from audit.puzzle.arrays import Counts, groups
+from audit.puzzle.arrays import Counts, groups, numbered_kinds
 from audit.readings.values import Guess
 
 _FEWEST_SOUND = 2  # boards under one label; a single one passes as often as not
@@ -22,7 +22,13 @@ def ask(evidence: Evidence) -> Iterator[Question]:
         return
     label_of, labels = readings.by_label()
     is_guessed = evidence.resting_on(Guess.DEAL)
-    files = readings.span_of(readings.order) * (evidence.parts.max() + 1) + evidence.parts
+    span_of = readings.span_of(readings.order)
+    # A watched window saves one image for each board, so a folder's images count as one file.
+    is_one_board = np.bincount(span_of, minlength=len(readings.spans)) == 1
+    file_of, _ = numbered_kinds(
+        [span.folder if span.is_image and is_one_board[at] else at for at, span in enumerate(readings.spans)]
+    )
+    files = file_of[span_of] * (evidence.parts.max() + 1) + evidence.parts
     positions = np.flatnonzero(np.isin(files, files[fails]) & evidence.weighed & (evidence.passes | fails))
 
     doubted: defaultdict[tuple[tuple[str, ...], tuple[str, ...]], list[Counts]] = defaultdict(list)

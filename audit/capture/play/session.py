@@ -58,7 +58,7 @@ def play(
     # The goal images are of use only to a picture puzzle, whose board no first look has located.
     sight = (
         dealer.sight
-        if dealer.watcher.comparator.located and not dealer.sight.goals
+        if dealer.watcher.located and not dealer.sight.goals
         else Sight(reader, plan.crop, pictures)
     )
     folder.forget_play(like.size)

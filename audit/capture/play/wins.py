@@ -81,7 +81,7 @@ class WinWatch:
     def _about_to_happen(self) -> float:
         then, earlier = self._recent[0]
         self._screen.wait(then + 1 + LOOK_GAP - self._screen.now())
-        box = self.player.dealer.watcher.comparator.box
+        box = self.player.dealer.watcher.box
         left = countdown(earlier, self._screen.texts(), self._screen.now() - then, box)
         return max(left, self._screen.activity().due)
 

@@ -7,8 +7,7 @@ from math import isqrt
 from audit.messages import Message
 from audit.puzzle.board import Size
 from audit.readings.found import Reading
-from audit.readings.values import Guess
-from audit.typed.boards import in_doubt
+from audit.readings.values import Guess, in_doubt
 from audit.typed.ledger import Entry, Ledger
 
 _SAMPLE = 40  # boards of one size, which show how the others are numbered

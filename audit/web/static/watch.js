@@ -90,6 +90,7 @@ function count() {
 async function watch(track, audio) {
   const frames = new Frames(track);
   let answer = await ask(`/watch/start${$("#watch-goal").checked ? "?goal" : ""}`, { method: "POST" });
+  $("#watch-goal").checked = false; // it spoke of that moment alone
   const address = `/watch/${answer.watch}/frames`;
   let deals = 0;
   let endedAt = null;
