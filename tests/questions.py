@@ -98,6 +98,17 @@ CASES = {
         "goal",
         [FAULTY, "inconclusive"],
     ),
+    "where each game ended": Case(
+        {
+            "d.csv": [
+                "start,end",
+                *(f"{board},1 2 3/4 5 6/7 8 0" for board in EVEN[:4]),
+                *map("{},{}".format, ODD[:4], ODD[4:]),
+            ]
+        },
+        "goal",
+        [SOUND, FAULTY],
+    ),
     "a solved board among deals": Case(
         {"d.txt": [_KNOWN, *EVEN[:3], "1 2 3/8 0 4/7 6 5"]}, "goal", [FAULTY, SOUND]
     ),

@@ -212,9 +212,8 @@ def _is_altered(before: View, view: View) -> bool:
     """Whether most tiles stayed where they were, as after an undo that went wrong, and in no fair deal."""
     if not (before.board and view.board and before.size == view.size):
         return False
-    return len(view.cells) >= LIMITS.fewest_cells and 3 * compare(before.cells, view.cells)[1] <= len(
-        view.cells
-    )
+    cells, changed = compare(before.cells, view.cells)
+    return cells >= LIMITS.fewest_cells and 3 * changed <= cells
 
 
 def _is_a_jump(before: View, view: View) -> bool:

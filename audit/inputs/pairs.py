@@ -20,10 +20,8 @@ def as_pairs(contents: list[Found]) -> list[Found]:
     in_twos = [at for at, one in free.items() if Guess.UNPAIRED in one.detail.guesses] or [*free]
     goal_of = dict(zip(in_twos[::2], in_twos[1::2], strict=False))
     for start, goal in goal_of.items():
-        rows[start] = replace(
-            free[start],
-            goals=(replace(free[goal].as_goal(), detail=Detail(as_shown=free[goal].detail.as_shown)),),
-        )
+        claim = replace(free[goal].as_goal(), detail=Detail(as_shown=free[goal].detail.as_shown))
+        rows[start] = replace(free[start], goals=(claim,))
     goals = {*goal_of.values()}
     return [
         _answered(one) if isinstance(one, Reading) else one for at, one in enumerate(rows) if at not in goals

@@ -29,6 +29,7 @@ TICK = 0.05  # seconds; only the frames on show at these times are converted and
 LONGEST_LAST_FRAME = 60.0  # seconds; a stated length that ends later than this is not believed
 BROWSERS_DELAY = 0.1  # seconds for which browsers show a frame that asks for 10 ms or less
 _FORMATS = ("mov", "matroska", "avi")  # so that FFmpeg is never handed a playlist that names other files
+_MOST_STEP_BACK = 0.2  # seconds by which a frame may be out of order
 _LOG_LOCK = threading.Lock()
 
 Shown = tuple[Frame, Frame]  # one frame as it appears, and as it goes
@@ -58,22 +59,19 @@ class _VideoScreenshot(Screenshot):
         return np.ascontiguousarray(np.rot90(self._frame.to_ndarray(format="rgb24"), self._turns), np.uint8)
 
     def _shrink(self, box: Crop | None) -> Pixels:
-        """From the decoder's own planes, which takes a fifth of the time of converting the whole frame."""
+        """From the decoder's own planes, which spares converting the whole frame."""
         if self._frame.format.name not in ("yuv420p", "yuvj420p"):
             return super()._shrink(box)
-        luma, *chroma = (
-            np.rot90(
-                np.asarray(memoryview(cast(bytes, plane))).reshape(-1, plane.line_size)[:, : plane.width],
-                self._turns,
-            )
-            for plane in self._frame.planes
-        )
-        small = shrink(cut(luma, box), BOARD_SIDE if box else PAGE_SIDE)
-        half = (box[0] // 2, box[1] // 2, box[2] // 2 + 1, box[3] // 2 + 1) if box else None
-        if not small.size:
+        luma, *chroma = (np.rot90(_bytes_of(plane), self._turns) for plane in self._frame.planes)
+        if not (small := shrink(cut(luma, box), BOARD_SIDE if box else PAGE_SIDE)).size:
             return super()._shrink(box)
+        half = (box[0] // 2, box[1] // 2, box[2] // 2 + 1, box[3] // 2 + 1) if box else None
         colours = [cv2.resize(cut(plane, half), small.shape[::-1]) for plane in chroma]
         return np.asarray(cv2.cvtColor(cv2.merge([small, *colours]), cv2.COLOR_YUV2RGB))
+
+
+def _bytes_of(plane: av.video.plane.VideoPlane) -> Pixels:
+    return np.asarray(memoryview(cast(bytes, plane))).reshape(-1, plane.line_size)[:, : plane.width]
 
 
 class Video:
@@ -112,7 +110,9 @@ class Video:
         """Check the limits, and find the gaps in the file, without decoding it."""
         with self._open(probesize="32") as file:  # or an error would be logged long before its packet comes
             self.seconds, first, time = (file.duration or 0) / av.time_base, None, 0.0
-            self._pixels = max([1, *(stream.width * stream.height for stream in file.streams.video[:1])])
+            self._pixels = max(
+                [1, *(one.width * one.height for one in file.streams.video[:1] if one.codec_context)]
+            )
             _check_size(self._pixels)
             try:
                 for packet in file.demux():
@@ -122,9 +122,8 @@ class Video:
                     errors.clear()
                     if packet.pts is not None and packet.stream.type == "video":
                         first = packet.pts if first is None else first
-                        _check_length(
-                            time := max(time, float((packet.pts - max(first, 0)) * packet.time_base))
-                        )
+                        time = max(time, float((packet.pts - max(first, 0)) * packet.time_base))
+                        _check_length(time)
             except av.FFmpegError:
                 self._gaps.append(time)
 
@@ -136,10 +135,9 @@ class Video:
             if frame and math.ceil(start / TICK) != math.ceil(time / TICK):
                 yield Frame(screenshot := _VideoScreenshot(frame), start), Frame(screenshot, time)
             frame, start = following, time
-        is_believed = start < self.seconds < start + LONGEST_LAST_FRAME and not (
-            self.damage and self.damage[-1].end == math.inf
-        )
-        self.seconds = self.seconds if is_believed else start
+        is_cut_off = any(damage.end == math.inf for damage in self.damage)
+        if is_cut_off or not start < self.seconds < start + LONGEST_LAST_FRAME:
+            self.seconds = start
         if frame:
             yield Frame(screenshot := _VideoScreenshot(frame), start), Frame(screenshot, self.seconds)
 
@@ -147,8 +145,12 @@ class Video:
         time = 0.0
         with suppress(av.FFmpegError), self._open() as file:  # such an error is among the gaps
             first = (file.start_time or 0) / av.time_base
-            for frame in _frames_in(file) if file.streams.video else ():
-                time = max(time, round(frame.time - first, 4)) if frame and frame.pts is not None else time
+            for frame in _frames_in(file) if any(one.codec_context for one in file.streams.video[:1]) else ():
+                own = round(frame.time - first, 4) if frame and frame.pts is not None else time
+                if own < time - _MOST_STEP_BACK:  # an earlier frame's time was spoilt, so count on from it
+                    self._damaged(time)
+                    first -= time - own
+                time = max(time, own)
                 while self._gaps and self._gaps[0] < time:
                     self._damaged(self._gaps.popleft())
                 if frame is None or frame.is_corrupt:
@@ -168,7 +170,7 @@ class Video:
 def _frames_in(file: av.container.InputContainer) -> Iterator[av.VideoFrame | None]:
     """The frames of its first video, with None for a packet that can't be decoded."""
     stream = file.streams.video[0]
-    stream.thread_type, stream.codec_context.options = "AUTO", {"err_detect": "bitstream+buffer+explode"}
+    stream.thread_type = "AUTO"
     for packet in file.demux(stream):
         try:
             yield from packet.decode()

@@ -100,6 +100,52 @@ def test_a_frame_that_changes_its_size_is_read_at_that_size(tmp_path, audit):
     assert seen(audit(tmp_path / "a.webm")) == DEALS[:4]
 
 
+def remuxed(path, to, change, **options):
+    """A copy with the same packets, as `change` leaves each, and without those for which it gives False."""
+    with av.open(str(path)) as source, av.open(str(to), "w", options=options) as copy:
+        stream = copy.add_stream_from_template(source.streams.video[0])
+        for at, packet in enumerate(one for one in source.demux() if one.size):
+            if change(at, packet) is not False:
+                packet.stream = stream
+                copy.mux(packet)
+    return to
+
+
+@pytest.mark.parametrize(
+    ("codec", "options"),
+    [
+        ("libx264", {"x264-params": "open-gop=1:keyint=12:scenecut=0"}),
+        ("libx265", {"x265-params": "keyint=12:scenecut=0:log-level=none"}),
+    ],
+)
+def test_a_clip_that_was_trimmed_without_encoding_it_again_is_whole(tmp_path, audit, codec, options):
+    keys = []
+
+    def trimmed(_, packet):
+        keys.extend([packet] * packet.is_keyframe)
+        packet.pts, packet.dts = (time - int(2 / packet.time_base) for time in (packet.pts, packet.dts))
+        return len(keys) > 1
+
+    whole = Film().each(DEALS, 1).save(tmp_path / "a.mp4", codec=codec, **options)
+    result = audit(remuxed(whole, tmp_path / "b.mp4", trimmed))
+    assert (codes(result), seen(result)) == ([], DEALS[2:])
+
+
+def test_a_webm_from_a_live_recorder_is_whole(tmp_path, audit):
+    whole = Film().each(DEALS, 0.5).save(tmp_path / "a.webm")
+    result = audit(remuxed(whole, tmp_path / "b.webm", lambda *_: None, live="1"))
+    assert (codes(result), seen(result)[:5]) == ([], DEALS[:5])
+
+
+def test_a_spoilt_time_hides_no_later_deal(tmp_path, audit):
+    def spoilt(at, packet):
+        packet.pts += int(30 / packet.time_base) * (at == 14)
+
+    whole = Film().each(DEALS, 1).save(tmp_path / "a.mkv", g="10", bf="0")
+    result = audit(remuxed(whole, tmp_path / "b.mkv", spoilt))
+    assert (result.conclusion, seen(result)[-4:]) == ("inconclusive", DEALS[2:])
+
+
 def test_a_long_still_screen_with_sound_hides_no_later_deal(tmp_path, audit):
     with av.open(str(tmp_path / "a.mkv"), "w") as video:
         picture, sound = video.add_stream("libx264", 1), video.add_stream("pcm_s16le", 8000, layout="mono")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -34,17 +35,16 @@ class Slot:
     def boards(self, words: Words, firsts: Counts) -> tuple[Boards, Mask]:
         """The boards of the records that begin at these words, and which of them are complete sets."""
         symbols = _symbols(words, firsts + self.first, len(self.symbols), self.is_compact)
-        if self.blank is not None and len(self.symbols) == self.size.cells:
-            symbols[:, self.blank] = self.symbols[self.blank]
         tile_of = np.zeros(2**16, dtype=np.uint16)
         tile_of[self.symbols] = self.tiles
         in_order = np.sort(self.symbols)
         # Numbers that count up may be a header.
         is_sound = (np.sort(symbols, axis=1) == in_order).all(axis=1) & (symbols != in_order).any(axis=1)
-        tiles = tile_of[symbols]
-        return tiles if len(self.symbols) == self.size.cells else np.insert(
-            tiles, self.blank or 0, 0, axis=1
-        ), is_sound
+        if self.blank is not None and len(self.symbols) == self.size.cells:
+            is_sound &= symbols[:, self.blank] == NO_NUMBER
+        if len(self.symbols) == self.size.cells:
+            return tile_of[symbols], is_sound
+        return np.insert(tile_of[symbols], self.blank or 0, 0, axis=1), is_sound
 
 
 @dataclass(frozen=True)
@@ -92,13 +92,7 @@ def form_of(
         return None
 
     def changes_the_reading(at: int, new: str) -> bool:
-        line = int(np.searchsorted(words.first_words, first + at, side="right")) - 1
-        start, end = words.starts[first + at], words.starts[first + at] + words.lengths[first + at]
-        text = (
-            words.data[words.line_starts[line] : start].decode()
-            + new
-            + words.data[end : words.line_starts[line + 1] - 1].decode()
-        )
+        line, text = words.with_word(first + at, new)
         return [(e.board, outcome(e)) for e in read({line: text})] != [(e.board, outcome(e)) for e in entries]
 
     # A blank that is a word must be that word.
@@ -123,23 +117,15 @@ def _slot(board: Board, words: Words, first: int, free: Sequence[int]) -> Slot |
     """The first words that run as the board's tiles do. Its blank is a number, a word, or a mark."""
     cells, tiles = board.size.cells, np.array(board.tiles, dtype=np.uint16)
     numbered = tiles > 0
-    for at in free if cells >= _FEWEST_CELLS else ():
-        for is_compact, count in (False, cells), (False, cells - 1), (True, cells):
-            if (not is_compact and at + count - 1 not in free) or (
-                is_compact and words.lengths[first + at] != cells
-            ):
-                continue
-            symbols = _symbols(words, np.array([first + at]), count, is_compact)[0]
-            written = symbols[numbered] if count == cells else symbols
-            is_a_word = count == cells and symbols[board.blank] == NO_NUMBER
-            is_a_set = is_compact or is_a_word or np.ptp(symbols) == count - 1
-            if (
-                is_a_set
-                and len({*symbols}) == count
-                and (np.argsort(written) == np.argsort(tiles[numbered])).all()
-            ):
-                blank = board.blank if is_a_word or count < cells else None
-                return Slot(
-                    board.size, at, is_compact, symbols, tiles if count == cells else tiles[numbered], blank
-                )
+    ways = (False, cells), (False, cells - 1), (True, cells)  # whether it is one word, and how many symbols
+    for at, (is_compact, count) in product(free if cells >= _FEWEST_CELLS else (), ways):
+        if not (words.lengths[first + at] == cells if is_compact else at + count - 1 in free):
+            continue
+        symbols = _symbols(words, np.array([first + at]), count, is_compact)[0]
+        written, own = (symbols[numbered], tiles) if count == cells else (symbols, tiles[numbered])
+        is_a_word = count == cells and symbols[board.blank] == NO_NUMBER
+        is_a_set = len({*symbols}) == count and (is_compact or is_a_word or np.ptp(symbols) == count - 1)
+        if is_a_set and (np.argsort(written) == np.argsort(tiles[numbered])).all():
+            blank = board.blank if is_a_word or count < cells else None
+            return Slot(board.size, at, is_compact, symbols, own, blank)
     return None

@@ -44,6 +44,13 @@ class Words:
     def word(self, at: int) -> str:
         return self.data[self.starts[at] : self.starts[at] + self.lengths[at]].decode()
 
+    def with_word(self, at: int, new: str) -> tuple[int, str]:
+        """The line that a word is on, and its text with that word replaced."""
+        line, start = int(np.searchsorted(self.first_words, at, side="right")) - 1, self.starts[at]
+        before = self.data[self.line_starts[line] : start]
+        after = self.data[start + self.lengths[at] : self.line_starts[line + 1] - 1]
+        return line, before.decode() + new + after.decode()
+
     @cached_property
     def _numbers(self) -> Boards:
         numbers = self._codes[self.starts].astype(np.uint16) - np.uint16(ord("0"))

@@ -32,17 +32,16 @@ _WORD = re.compile(r"""[^\s,;/|\\&$!()\[\]{}<>"'`:=。「」【】“”‘’]+
 # Japanese has no spaces, so tiles may touch its words.
 _PART_OF_A_WORD = re.compile(r"[!-~]+|空(?:き|白)?(?:マス)?|[▀-◿]+|[^!-~空▀-◿]+")
 _EMPTY = "\x01"  # stands for an entity such as &nbsp; that has a cell to itself
+_STANDS_FOR = {"row": "/", "cell": "|", "empty": MARK, "space": _EMPTY}  # by the groups of _MARKUP
 _JOINING = ("or", "and", "to", "vs")
 
 
 def split_comment(text: str) -> tuple[str, str]:
     if "\n" in text or not (found := _COMMENT.search(text)):
         return text, ""
-    return (
-        (text.replace("#", MARK), "")
-        if _HASH_AS_BLANK.fullmatch(text)
-        else (text[: found.start()], text[found.start() :])
-    )
+    if _HASH_AS_BLANK.fullmatch(text):
+        return text.replace("#", MARK), ""
+    return text[: found.start()], text[found.start() :]
 
 
 def is_only_markup(text: str) -> bool:
@@ -56,18 +55,16 @@ def runs_in(text: str) -> list[Run]:
     slip, done, is_only_word = None, 0, sum(tile is None for tile, _, _ in words) == 1
     for tile, start, end in words:
         gap, word, done = plain[done:start], plain[start:end], end
-        if (gap != " " and mark_of(gap[:99]) == BOUNDARY) or (
-            tile is None and (slip or not _may_be_a_slip(word, gap, is_only_word))
-        ):
+        is_parted = gap != " " and mark_of(gap[:99]) == BOUNDARY
+        if is_parted or (tile is None and (slip or not _may_be_a_slip(word, gap, is_only_word))):
             runs.append([])
-            slip = None
-        elif tile is None:
+        if tile is None:
             slip = Token(word, start, end) if runs[-1] else None
             continue
-        if tile is not None:
-            runs[-1] += [slip] if slip else _empty_cell(gap, start) if len(gap) > 1 and runs[-1] else []
-            runs[-1].append(Token(tile, start, end))
-            slip = None
+        if runs[-1] and (slip or len(gap) > 1):
+            runs[-1] += [slip] if slip else _empty_cell(gap, start)
+        runs[-1].append(Token(tile, start, end))
+        slip = None
     return [Run(tokens, plain) for tokens in runs if tokens]
 
 
@@ -88,9 +85,7 @@ def _plain(text: str) -> str:
     """The text with every tile in its place, and without the marks and numbers that would pass for more."""
 
     def markup(match: re.Match[str]) -> str:
-        return {"row": "/", "cell": "|", "empty": MARK, "space": _EMPTY}.get(
-            match.lastgroup or "", ""
-        ).center(len(match[0]))
+        return _STANDS_FOR.get(match.lastgroup or "", "").center(len(match[0]))
 
     def unbracketed(match: re.Match[str]) -> str:
         tile = tile_token(match[1].strip() or MARK, True)
@@ -146,17 +141,14 @@ def _compact_board(word: str) -> list[str] | None:
     """The tiles of a word that is a square board, or a slip away from one. A decimal fraction is not."""
     tiles = compact_tokens(word) or []
     is_near = len(tiles) in (8, 9, 15, 16, 25) and len(set(tiles)) >= len(tiles) - 1
-    return (
-        tiles if is_near and (len(set(tiles)) == len(tiles) != 8 or not re.match(r"\d+\.\d", word)) else None
-    )
+    is_a_fraction = re.match(r"\d+\.\d", word) and not len(set(tiles)) == len(tiles) != 8
+    return tiles if is_near and not is_a_fraction else None
 
 
 def _joined_boards(word: str) -> list[str] | None:
     """The tiles of 3x3 boards that have lost the line break between them."""
-    boards = [word[at : at + 9] for at in range(0, len(word), 9)]
-    return (
-        list(word) if len(boards) > 1 and all(sorted(board) == [*"012345678"] for board in boards) else None
-    )
+    are_boards = all(sorted(word[at : at + 9]) == [*"012345678"] for at in range(0, len(word), 9))
+    return list(word) if are_boards else None
 
 
 def _compact_rows(words: list[str], unlabelled: list[str]) -> dict[str, list[str]]:
