@@ -93,11 +93,13 @@ def test_records_go_on_across_blocks(monkeypatch):
     assert copied > 500
 
 
+@pytest.mark.parametrize("is_bare", [False, True])
 @pytest.mark.parametrize("indent", [None, 1])
-def test_a_long_list_in_one_json_document_is_read_in_bulk(indent):
+def test_a_long_list_in_one_json_document_is_read_in_bulk(indent, is_bare):
     chance = random.Random(1)
     games = [{"id": n, "tiles": listed(deal(chance, 4))} for n in range(400)]
-    in_bulk, one_at_a_time, copied = both_ways(json.dumps({"games": games}, indent=indent))
+    document = [game["tiles"] for game in games] if is_bare else {"games": games}
+    in_bulk, one_at_a_time, copied = both_ways(json.dumps(document, indent=indent))
     assert in_bulk == one_at_a_time
     assert copied > 300
 

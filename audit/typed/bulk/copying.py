@@ -86,7 +86,7 @@ class _Thinner:
         # The lines, kinds and tiles of the copies, by their slot and their number of cells.
         self._copies: defaultdict[tuple[int, int], list[tuple[Counts, Counts, Boards]]] = defaultdict(list)
         self._effort = _FIRST_EFFORT
-        self._height, self._series, self._next_line = 0, 0, 0
+        self._height, self._series, self._next_line = 0, 0, -1
 
     def add(self, line: int, text: str) -> None:
         if text.count("\n") < FEWEST_LINES:
