@@ -107,7 +107,7 @@ CASES = {
             ]
         },
         "goal",
-        [SOUND, FAULTY],
+        [SOUND, "check-goal"],
     ),
     "a solved board among deals": Case(
         {"d.txt": [_KNOWN, *EVEN[:3], "1 2 3/8 0 4/7 6 5"]}, "goal", [FAULTY, SOUND]

@@ -51,7 +51,8 @@ class Decisions:
             named = names_in(folder, files) if store.decisions or store.answers else {}
             self._bind(folder, store.decisions, named)
             for name, source in named.items() if store.answers else ():
-                self._answers[source.path] += [flag for flag in store.answers if flag.is_about(name)]
+                own = (flag for flag in store.answers if flag.is_about(name))
+                self._answers[source.path] += [flag.moved(name, source.name) for flag in own]
 
     def _bind(self, folder: Path, decisions: Sequence[Decision], files: Mapping[str, Source]) -> None:
         @cache

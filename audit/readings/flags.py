@@ -16,6 +16,12 @@ class Flag:
     def is_about(self, file: str) -> bool:
         return self.file in (None, file, file.rpartition("/")[0])
 
+    def moved(self, old: str, new: str) -> "Flag":
+        """The same answer, for a file that goes by another name. A board's source begins with that name."""
+        place = self.value.removeprefix(old)
+        is_a_source = self.value.startswith(old) and place[:1] in ("", ":", "@")
+        return Flag(self.name, new + place if is_a_source else self.value, new)
+
     @property
     def arguments(self) -> tuple[str, ...]:
         value = self.value if self.file is None else f"{self.file}={self.value}"

@@ -1,7 +1,6 @@
 """The audit's open questions as buttons, whose answers the folder remembers."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from audit.analysis.questions import question
 from audit.messages import Message
@@ -40,7 +39,7 @@ def answer_question(folder: Folder, form: Form) -> Answer:
     elif all(flag.file is None for flag in flags):
         goals.choose(folder, [claim for flag in flags for claim in goals_in(folder, flag.value, None)])
     else:  # a source begins with the folder's name, which may change
-        folder.store.answer([replace(flag, file=str(flag.file).partition("/")[2]) for flag in flags])
+        folder.store.answer([flag.moved(str(flag.file), str(flag.file).partition("/")[2]) for flag in flags])
     return {"message": Message("page-answer-saved", "The answer is saved with this folder.")}
 
 

@@ -197,14 +197,14 @@ def test_an_answer_that_comes_during_the_next_board_loses_neither(page, serve, f
     visit(page, serve(goals=["standard"]))
     held = []
     page.route("**/do/add-board", lambda route: held.append(route), times=1)
-    page.keyboard.type(f"1 2 3/4 5 6/7 8\n{BAD}\n{SMALL[0][:7]}")
+    page.keyboard.type(f"1 2 3/4 5 6/7\n{BAD}\n{SMALL[0][:7]}")
     held[0].continue_()
     shows(page, "#failing", "Take the second look")
     expect(page.locator("#board")).to_be_focused()
     expect(page.locator("#board")).to_have_value(SMALL[0][:7])
 
     visit(page, serve(goals=["standard"]))
-    expect(page.locator("#outbox input")).to_have_value("1 2 3/4 5 6/7 8")
+    expect(page.locator("#outbox input")).to_have_value("1 2 3/4 5 6/7")
     expect(page.locator("#board")).to_have_value(SMALL[0][:7])
     enter(page, "#outbox input", SMALL[1])
     shows(page, "#all-trials h2", "(2)")

@@ -99,4 +99,6 @@ def _give(starts: list[Entry], goals: list[Entry]) -> set[Entry]:
     for start in starts:
         if isinstance(start.found, Reading):
             start.found = replace(start.found, goals=claims)
+            if any(claim.implied for claim in claims):
+                start.guess(Guess.PAIRED)
     return {*goals}
