@@ -50,6 +50,11 @@ class Judged:
         """Which boards have a goal that is more than assumed."""
         return np.array([goals.known for goals in self.goal_sets], dtype=np.bool_)[self.ruled_by]
 
+    @property
+    def guessed(self) -> Mask:
+        """Which boards are numbered by a guess at their picture, so that no one verdict can be trusted."""
+        return np.array([bool(goals.picture) for goals in self.goal_sets], dtype=np.bool_)[self.ruled_by]
+
     def board(self, index: int) -> Board:
         return Board(self.size, tuple(self.boards[index].tolist()))
 

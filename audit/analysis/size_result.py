@@ -86,7 +86,7 @@ class SizeResult:
         return self._bound(self.doubtful)
 
     def _bound(self, more_failures: int) -> float | None:
-        if not self.counted_trials or self.none_could_fail or self.no_deal_seen:
+        if not self.counted_trials or self.none_could_fail or self.no_deal_seen or self.judged.guessed.any():
             return None
         return upper_bound(self.counted_failures + more_failures, self.counted_trials + more_failures)
 
@@ -103,6 +103,11 @@ class SizeResult:
         return bool(self.blamed.any())
 
     @cached_property
+    def proven(self) -> Mask:
+        """The blamed boards that can each be shown to fail a goal."""
+        return self.blamed & ~self.judged.guessed
+
+    @cached_property
     def failures_in_doubt(self) -> int:
         """Counted boards that fail, but that a question covers."""
         return int((self.judged.counted & ~self.judged.solvable & ~self.blamed).sum())
@@ -110,7 +115,7 @@ class SizeResult:
     @cached_property
     def all_fail(self) -> bool:
         """Whether the goal is assumed for some boards, and every one of them fails it."""
-        assumed = ~self.judged.known
+        assumed = ~(self.judged.known | self.judged.guessed)
         return bool(assumed.any() and not self.judged.solvable[assumed].any())
 
     @cached_property
@@ -161,7 +166,8 @@ class SizeResult:
     def generator(self) -> "GeneratorStudy | None":
         """Of the largest pool of boards, unless another shows a bias. Judging one board has no use for it."""
         pools = sorted(self.judged.pools, key=lambda pool: -len(pool.indices))[:_MOST_POOLS_STUDIED]
-        studies = [self._study(pool) for pool in pools if not self.unsure[pool.indices].any()]
+        unfit = self.unsure | self.judged.guessed
+        studies = [self._study(pool) for pool in pools if not unfit[pool.indices].any()]
         return max(studies, key=lambda study: study.fairness == "biased", default=None)
 
     def _study(self, pool: Pool) -> "GeneratorStudy":

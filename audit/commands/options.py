@@ -40,6 +40,7 @@ _TRIALS = Message("help-trials", "demand N trials, in all or of one size")
 _STRICT = Message("help-strict", "also fail a biased generator or an illegal move, and demand a known goal")
 _EXACT = Message("help-exact", "a program printed the typed boards, so nothing in them is a slip of the hand")
 _PAIRS = Message("help-pairs", "whether every second typed board is the goal of the one before it")
+_PICTURE = Message("help-picture", "the picture of this name in the report is the finished picture")
 _BY_LABEL: dict[FlagName, Message] = {
     "count": Message("help-count", "the boards with this label or source are deals"),
     "ignore": Message("help-ignore", "the boards with this label or source are no deals"),
@@ -112,6 +113,14 @@ def add_audit_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--exact", action="store_true", help=words(_EXACT))
     parser.add_argument(
         "--pairs", action="append", dest="answers", type=_pairs, metavar="yes|no", help=words(_PAIRS)
+    )
+    parser.add_argument(
+        "--picture",
+        action="append",
+        dest="answers",
+        type=partial(Flag, "picture"),
+        metavar="NAME",
+        help=words(_PICTURE),
     )
     for name, about in _BY_LABEL.items():
         parser.add_argument(

@@ -46,6 +46,7 @@ class Scanner:
         self._next_look = 0.0  # when the chain is next given a frame
         self._unmatched: deque[tuple[View, Screenshot]] = deque(maxlen=REMEMBERED)
         self._fruitless = 0
+        self._pictures: set[str] = set()  # of those with no goal image, the pieces seen so far
         self._menus: deque[Edges] = deque(maxlen=REMEMBERED)
         self._screens: defaultdict[object, list[Edges]] = defaultdict(list)  # by the sizes of board and frame
 
@@ -111,20 +112,33 @@ class Scanner:
 
     def _add_board(self, view: View, board: Board, screenshot: Screenshot) -> None:
         quads, chain = view.sighting.quads, self._chain
-        self._settler.found(box := box_around(quads, 0))
+        self._settler.found(box_around(quads, 0))
         self._tiles = KnownTiles(screenshot.pixels, board, quads, view.sighting.as_shown)
         self._chain = Chain(board, view.end)
+        picture = view.sighting.picture
         while self._unmatched:
-            self._match(*self._unmatched.pop())
+            earlier, screen = self._unmatched.pop()
+            # Pieces that are new may have shown before: in the whole picture, or in a deal with faint seams.
+            is_new = picture and picture.pieces not in self._pictures
+            if is_new and isinstance((seen := self._read(screen, thorough=True)).result, Board):
+                earlier.sighting = seen
+                self._describe(earlier, seen.result, screen)
+            else:
+                self._match(earlier, screen)
+        self._pictures.update([picture.pieces] if picture else [])
         if self.views and self.views[-1].board == board:
             self.views[-1].end = view.end
             return
-        view.size, view.cells = board.size, board.tiles
         view.played_from = chain.start if chain and chain.leads_to(board, view.start) else None
-        view.screen = self._screen_of(screenshot, box, board.size)
+        self._describe(view, board, screenshot)
+        self.views.append(view)
+
+    def _describe(self, view: View, board: Board, screenshot: Screenshot) -> None:
+        quads = view.sighting.quads
+        view.size, view.cells = board.size, board.tiles
+        view.screen = self._screen_of(screenshot, box_around(quads, 0), board.size)
         view.excerpt = Excerpt.of(screenshot.pixels, quads, self._excerpt_side)
         view.sighting = replace(view.sighting, quads=())
-        self.views.append(view)
 
     def _screen_of(self, screenshot: Screenshot, box: Crop, size: Size) -> int:
         around, screens = (

@@ -156,7 +156,10 @@ def _position(claim: GoalClaim) -> int:
 
 def _merged(settled: Sequence[Goals]) -> tuple[list[Goals], Counts]:
     """One `Goals` for all that come to the same patterns on the same grounds, and the index of each."""
-    keys = [(goals.boards, goals.source, goals.confirmed, goals.guesses, goals.unread) for goals in settled]
+    keys = [
+        (goals.boards, goals.source, goals.confirmed, goals.guesses, goals.unread, goals.picture)
+        for goals in settled
+    ]
     index_of, merged = numbered_kinds(keys)[0], []
     for _, members in groups(index_of):
         alike = [settled[at] for at in members.tolist()]

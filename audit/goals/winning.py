@@ -12,7 +12,7 @@ from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_words, named_goal
 from audit.puzzle.parity import reaches, same_tiles
 from audit.readings.claims import Authority, GoalClaim
-from audit.readings.values import Guess
+from audit.readings.values import PICTURE_GUESSES, Guess
 
 Statement = tuple[Board, GoalClaim]
 
@@ -64,6 +64,7 @@ class Goals:
     overruled: tuple[Statement, ...] = ()  # the claims of another, which gave way
     guesses: frozenset[Guess] = frozenset()  # on which the picture that numbered the pieces rests
     unread: tuple[GoalClaim, ...] = ()  # that would have decided, had they been read
+    picture: str = ""  # its name, if the pieces were numbered by a guess at their picture
 
     @property
     def known(self) -> bool:
@@ -124,6 +125,7 @@ def settle(size: Size, applicable: Iterable[Applicable]) -> Goals:
         overruled,
         guesses,
         unread,
+        next(filter(None, (each.claim.detail.picture for each, _ in read)), ""),
     )
 
 
@@ -174,12 +176,12 @@ def _open_guesses(statements: Sequence[Statement]) -> frozenset[Guess]:
     if not pictures:
         return frozenset()
     board, detail = pictures[0]
-    guesses = detail.guesses & {Guess.PICTURE, Guess.BLANK}
+    guesses = detail.guesses & PICTURE_GUESSES
     given = [
         same
         for same, claim in statements
         if claim.authority is not Authority.INPUT and not claim.detail.image
     ]
-    if board not in given:
+    if board not in given or detail.picture:
         return guesses
     return guesses - {Guess.BLANK} if detail.image else frozenset()

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from operator import is_
 
 from audit.inputs.pairs import as_deals, as_pairs
+from audit.inputs.pictures import with_picture_confirmed
 from audit.inputs.source import Source
 from audit.messages import Message
 from audit.puzzle.board import Board
@@ -29,6 +31,10 @@ def answered(source: Source, contents: list[Found], flags: Sequence[Flag], used:
             contents = [with_details(found, _printed) for found in contents]
         elif flag.name == "pairs" and source.kind == "typed":
             contents = as_pairs(contents) if flag.value == "yes" else as_deals(contents)
+        elif flag.name == "picture":
+            before, contents = contents, [with_picture_confirmed(found, flag.value) for found in contents]
+            if all(map(is_, before, contents)):
+                continue
         elif flag.name in ("count", "ignore"):
             before, contents = contents, _sorted_out(source, contents, flag)
             if contents is before:
@@ -38,6 +44,8 @@ def answered(source: Source, contents: list[Found], flags: Sequence[Flag], used:
 
 
 def unused(flag: Flag) -> Message:
+    if flag.name == "picture":
+        return Message("answer-no-picture", "--picture {name}: no picture has that name", name=flag.value)
     return Message(
         "answer-unused", "{flag}: no board has that label or source", flag=" ".join(flag.arguments)
     )

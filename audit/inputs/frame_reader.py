@@ -1,6 +1,6 @@
 """Read frames one at a time, beside the goal: one that was given, or the picture that the game opens on."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -11,7 +11,7 @@ from audit.deals.views import EXCERPT_SIDE, Excerpt, View
 from audit.inputs.source import Source
 from audit.puzzle.board import Board, Size
 from audit.readings.claims import GoalClaim
-from audit.readings.values import Crop, Sighting
+from audit.readings.values import Crop, Picture, Sighting
 from audit.vision.reader import ImageReader
 from audit.vision.shot import Shot
 
@@ -57,7 +57,9 @@ class FrameReader:
         return View(0, 0, seen, seen.result.size, excerpt=excerpt)
 
     def _read(self, shot: Shot, goal_shots: Sequence[Shot], thorough: bool) -> Sighting:
-        (sighting,), of_goals = self.images.read([shot], goal_shots, dict(self.tile_sets), thorough=thorough)
+        (sighting,), of_goals = self.images.read(
+            [shot], goal_shots, dict(self.tile_sets), thorough=thorough, from_deals=not self.goal_on_load
+        )
         if isinstance(sighting.result, Board):
             earlier = self.goal_sightings or of_goals
             self.goal_sightings = [
@@ -92,8 +94,14 @@ def pictures_among(goal_images: Sequence[Source], goals: Sequence[GoalClaim]) ->
     return [image for image in goal_images if image.path not in numbered]
 
 
-def known_goals(goals: Sequence[GoalClaim], seen: Sequence[Sighting], size: Size) -> list[Board]:
-    boards = [*(claim.board(size) for claim in goals), *(each.result for each in seen)]
+def known_goals(
+    goals: Sequence[GoalClaim], seen: Sequence[Sighting], pictures: Collection[Picture], size: Size
+) -> list[Board]:
+    boards = [
+        *(claim.board(size) for claim in goals),
+        *(each.result for each in seen),
+        *(each.goal for each in pictures),
+    ]
     return [board for board in boards if isinstance(board, Board) and board.size == size]
 
 

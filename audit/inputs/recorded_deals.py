@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from audit.deals.frames import Frame, Screenshot
 from audit.deals.limits import LIMITS
@@ -14,13 +14,14 @@ from audit.inputs.context import Progress, Settings
 from audit.inputs.debug import write_debug
 from audit.inputs.frame_reader import FrameReader, known_goals
 from audit.inputs.names import starts_as_video
+from audit.inputs.pictures import best_known, with_its_goal
 from audit.inputs.source import Source
 from audit.inputs.video import Animation, Damage, Video
 from audit.messages import AuditError, Message, Plural, clauses, joined, listed
 from audit.puzzle.goals import goal_name
 from audit.readings.claims import GoalClaim
 from audit.readings.found import Found, Notice, Reading
-from audit.readings.values import Doubt, Guess, Sighting, in_doubt
+from audit.readings.values import Doubt, Guess, Picture, Sighting, in_doubt
 from audit.store.own_reports import head_of
 from audit.vision.shot import Shot
 
@@ -45,7 +46,7 @@ class Recording:
     goal_sightings: list[Sighting]
 
     def found(self, goals: Sequence[GoalClaim], settings: Settings) -> Iterator[Found]:
-        known = partial(known_goals, goals, self.goal_sightings)
+        known = partial(known_goals, goals, self.goal_sightings, self._pictures.values())
         shown = sort_out(self.views, known, settings.goal_on_load and not self.picture)
         for view in (*shown.goals, *filter(None, [self.picture])):
             yield replace(self._reading(view).as_goal(), size=view.size)
@@ -66,6 +67,10 @@ class Recording:
         for view in shown.goals_by_name_only:
             yield Notice(self._like_a_goal(view))
 
+    @cached_property
+    def _pictures(self) -> dict[str, Picture]:
+        return best_known(view.sighting for view in self.views)
+
     def _place(self, seconds: float) -> str:
         return self.name + self._time(seconds)
 
@@ -77,9 +82,11 @@ class Recording:
         key = hashlib.sha256(excerpt.jpeg + self._time(view.start).encode()).hexdigest()
         detail = replace(detail, frame=excerpt.jpeg, quads=excerpt.quads, key=key)
         detail = replace(detail, label=label, passed_over=passed_over, guesses=detail.guesses | {Guess.DEAL})
+        result, picture = view.sighting.result, view.sighting.picture
         if view.board and any(one.start <= view.start < one.end for one in self.damage):
-            return Reading(self._place(view.start), in_doubt(view.board, _GARBLED), detail)
-        return Reading(self._place(view.start), view.sighting.result, detail)
+            result = in_doubt(view.board, _GARBLED)
+        reading = Reading(self._place(view.start), result, detail)
+        return with_its_goal(reading, self._pictures[picture.pieces]) if picture else reading
 
     def _damaged(self, damage: Damage) -> Reading:
         if not self.views:
@@ -103,7 +110,7 @@ class Recording:
             )
         advice = Message(
             "recording-no-board-advice",
-            "let each deal rest for half a second, and add --goal-on-load if it opens on a solved picture",
+            "let each deal rest for half a second",
         )
         longest = max(self.views, key=lambda view: view.end - view.start, default=None)
         result = longest.sighting.result if longest else None

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from audit.inputs.claims import as_named
 from audit.inputs.context import Context
+from audit.inputs.pictures import with_its_goal
 from audit.inputs.source import Source
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
@@ -98,7 +99,7 @@ def _read_batch(
         if context.progress:
             context.progress(_READING, done_before + done, max(total, done_before + here))
 
-    of_shots, of_goals = context.reader.read(shots[first:], shots[:first], tile_sets, report)
+    of_shots, of_goals = context.reader.read(shots[first:], shots[:first], tile_sets, report, from_deals=True)
     if context.settings.debug:
         from audit.inputs.debug import write_debug
 
@@ -128,5 +129,6 @@ def _readings(source: Source, pages: Sequence[Sighting]) -> list[Found]:
             detail = replace(
                 detail, label=label, passed_over=is_no_deal, guesses=detail.guesses | {Guess.DEAL}
             )
-        found.append(Reading(_name(source, page, len(pages)), seen.result, detail))
+        reading = Reading(_name(source, page, len(pages)), seen.result, detail)
+        found.append(with_its_goal(reading, seen.picture) if seen.picture else reading)
     return found

@@ -196,7 +196,10 @@ class Readings(Rows):
     def _index_of(self, goals: RowGoals) -> int:
         if not goals:
             return GOAL_ABOVE if goals is None else NO_GOAL
-        key = len(self.spans), *((goal.goal, goal.size, goal.detail.guesses) for goal in goals)
+        key = (
+            len(self.spans),
+            *((goal.goal, goal.size, goal.detail.guesses, goal.detail.picture) for goal in goals),
+        )
         if key not in self._row_goal_index:
             self._row_goal_index[key] = len(self.row_goals)
             self.row_goals.append(goals)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-FlagName = Literal["count", "ignore", "size", "blank", "exact", "goal", "pairs"]
+FlagName = Literal["count", "ignore", "size", "blank", "exact", "goal", "pairs", "picture"]
 UNLABELLED = "unlabelled"  # stands for the empty label after --count and --ignore
 
 

@@ -70,10 +70,12 @@ class Guess(StrEnum):
     PAIRED = "paired"  # the board that comes with it is its goal, and no deal
     UNPAIRED = "unpaired"  # it is one of two boards with no labels, and both are deals
     PICTURE = "picture"  # an image shows the finished picture, as its name suggests
+    ASSEMBLED = "assembled"  # the pieces belong together as their edges suggest
     BLANK = "blank"  # of a picture that shows every piece, the piece in this corner is the blank
 
 
 SHAPE_GUESSES = frozenset({Guess.SQUARE, Guess.ROWS_FIRST})
+PICTURE_GUESSES = frozenset({Guess.PICTURE, Guess.ASSEMBLED, Guess.BLANK})
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +105,7 @@ class Detail:
     frame: bytes = b""  # an encoded image that is no file of its own, such as a frame of a recording
     quads: tuple[Quad, ...] = ()
     inferred_goal: Board | None = None  # that numbered a picture's pieces, where the blank is a guess
+    picture: str = ""  # the name of a picture that was put together from its pieces, as the goal
 
     # Of a row of trials.csv:
     input: str | None = None  # the file or folder that it first came from
@@ -129,6 +132,17 @@ TYPED = Detail()
 
 
 @dataclass(frozen=True, slots=True)
+class Picture:
+    """What is known of a game's picture where there is no goal image."""
+
+    pieces: str  # the same for all the boards whose pieces are numbered alike
+    goal: Board  # in that numbering
+    png: bytes  # the pieces in the goal's order
+    is_shown: bool  # the game showed it whole; or else it was put together by its edges
+    blank_is_guess: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Sighting:
     """What one image shows."""
 
@@ -138,6 +152,7 @@ class Sighting:
     quads: tuple[Quad, ...] = ()
     as_shown: Labels = ()
     inferred_goal: Board | None = None  # as in `Detail`
+    picture: Picture | None = None
 
     @property
     def detail(self) -> Detail:

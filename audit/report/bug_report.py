@@ -9,6 +9,7 @@ from audit.messages import Message, Plural, joined, sentences, short, verbatim
 from audit.readings.found import Observed
 from audit.report.causes import PARITY_FIX
 from audit.report.drawing import drawn
+from audit.report.opposites import NO_MOVES_BETWEEN, Opposites, opposites
 from audit.report.story import failure_counts
 from audit.report.worked import Worked, worked_examples
 
@@ -24,14 +25,28 @@ def bug_report(audit: Audit, examples: Sequence[Worked] | None = None) -> Messag
         return None
     blamed = [each for each in (worked_examples(audit) if examples is None else examples) if each.blamed]
     malformed = list(islice(audit.trials(Verdict.MALFORMED), _EXAMPLES))
-    paragraphs = [*_unsolvable(audit, blamed[:_EXAMPLES]), *_malformed(malformed)]
+    paragraphs = [*_unsolvable(audit, blamed[:_EXAMPLES], opposites(audit)[:1]), *_malformed(malformed)]
     return joined("\n\n", *(joined("\n", *lines) for lines in paragraphs)) if paragraphs else None
 
 
-def _unsolvable(audit: Audit, examples: Sequence[Worked]) -> Iterator[list[Line]]:
-    if not examples:
+def _unsolvable(audit: Audit, examples: Sequence[Worked], pairs: Sequence[Opposites]) -> Iterator[list[Line]]:
+    if not (examples or pairs):
         return
     yield [Message("bug-title", "Some new games cannot be solved")]
+    for pair in pairs:
+        yield [sentences(pair.message, NO_MOVES_BETWEEN)]
+        yield from (list(_counted(trial)) for trial in pair.trials)
+    yield from _failing(audit, examples) if examples else ()
+    yield [sentences(Message("bug-half", "Half of all arrangements cannot reach a given goal."), PARITY_FIX)]
+
+
+def _counted(trial: Trial) -> Iterator[Line]:
+    yield verbatim(f"{trial.source} ({trial.result.size})")
+    yield from (f"    {line}" for line in drawn(trial.result, ()))
+    yield Message("bug-count", "Count: {working}", working=trial.working and trial.working.message)
+
+
+def _failing(audit: Audit, examples: Sequence[Worked]) -> Iterator[list[Line]]:
     lines: list[Line] = [
         Message(
             "bug-counts",
@@ -51,7 +66,6 @@ def _unsolvable(audit: Audit, examples: Sequence[Worked]) -> Iterator[list[Line]
     yield from (list(_example(each)) for each in examples)
     if seen := [each.message for each in audit.readings.observations if each.kind is Observed.DEAD_END]:
         yield [*seen]
-    yield [sentences(Message("bug-half", "Half of all arrangements cannot reach a given goal."), PARITY_FIX)]
 
 
 def _example(worked: Worked) -> Iterator[Line]:

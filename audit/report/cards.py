@@ -55,15 +55,27 @@ def proof_card(trial: Trial, shares: Sequence[int]) -> Card:
     return Card(card.title, grid_of(trial.result, trial.detail.as_shown, shares), card.lines, card.images)
 
 
+def numbered_card(trial: Trial) -> Card:
+    """A picture's deal with its pieces' numbers drawn on it, and no verdict."""
+    numbers = trial.result.tiles if isinstance(trial.result, Board) else ()
+    lines = [trial.working.message] if trial.working else []
+    return Card(trial.source, grid_of(trial.result), lines, _image(trial.detail, numbers=numbers))
+
+
 def goal_card(goal: Board, goals: Goals, as_shown: Labels = ()) -> Card:
     places = [place for board, place in goals.stated if board == goal]
-    detail = next((place.detail for place in places if place.detail.image or place.detail.frame), TYPED)
+    drawn = [*places, *(place for _, place in goals.overruled if place.detail.picture)]
+    detail = next((place.detail for place in drawn if place.detail.image or place.detail.frame), TYPED)
     name = goal_name(goal)
     source = Message("card-goal-assumed", "Assumed: no goal was given or found.")
     if places:
         origins = list(dict.fromkeys(place.source for place in places))
         source = Message(
             "card-goal-source", "Source: {source}, in {places}.", source=goals.source.message, places=origins
+        )
+    if goals.picture:
+        source = Message(
+            "card-goal-assembled", "A guess, which nobody has confirmed. The blank has no number."
         )
     wins = [place.won for place in places if place.won]
     lines = [
@@ -76,6 +88,8 @@ def goal_card(goal: Board, goals: Goals, as_shown: Labels = ()) -> Card:
         sentence(rule_for(goal)),
     ]
     title = joined(" ", goal.size, goal_title(name) if name else None)
+    if goals.picture:
+        title = joined(" ", goal.size, Message("picture-named", "picture {name}", name=goals.picture))
     image = _image(detail, numbers=goal.tiles if _is_picture(detail) else ())
     grid = grid_of(goal, detail.as_shown or as_shown)
     return Card(title, grid, [line for line in lines if line], [*image, *screens(wins[:1])])

@@ -51,6 +51,8 @@ def _of_size(result: SizeResult) -> tuple[Message, Message] | None:
 
 
 def generator_summary(result: SizeResult) -> Message:
+    if result.generator is None and result.judged.guessed.any():
+        return Message("generator-no-picture", "The generator is studied once the finished picture is known.")
     if result.generator is None:
         return Message("generator-not-studied", "No board of this size was read soundly enough to study.")
     if len(result.judged.pools) == 1:

@@ -145,6 +145,8 @@ def _bound(result: SizeResult) -> Iterator[Message]:
             "proves-nothing-goals",
             "Every arrangement reaches one of the goals, so these trials give no bound.",
         )
+    elif result.judged.guessed.any():
+        yield Message("proves-no-picture", "Until the finished picture is known, these trials give no rate.")
     elif bound is None:
         yield Message("proves-nothing", "No deal of this size was seen, so nothing is proved.")
     elif failures:

@@ -19,6 +19,7 @@ from audit.report.bug_report import bug_report
 from audit.report.cards import Card
 from audit.report.causes import generator_summary, likely_causes
 from audit.report.certainty import certainties, what_it_proves
+from audit.report.opposites import NO_MOVES_BETWEEN, opposites
 from audit.report.steps import next_steps
 from audit.report.story import goal_warnings, headline
 from audit.report.templating import Shown, templates
@@ -97,9 +98,17 @@ def _pictures(audit: Audit, examples: Sequence[Worked], room: "_Room") -> dict[s
     solvable = audit.verdicts == VERDICTS.index(Verdict.SOLVABLE)
     frames = np.flatnonzero(audit.readings.where(lambda detail: detail.frame) & solvable).tolist()
     in_doubt = audit.passed_over_in_doubt
+    asked = {question.picture for question in audit.questions}
     seen = audit.readings.observations[:_MOST_SIZES]
     return {
         "proofs": [_proof(worked, card) for worked, card in zip(examples, proofs.items, strict=False)],
+        "opposites": [[*map(cards.numbered_card, pair.trials)] for pair in opposites(audit)],
+        "why_opposite": NO_MOVES_BETWEEN,
+        "pictures": [
+            cards.goal_card(*goal)
+            for goal in goals[:_MOST_SIZES]
+            if goal[1].picture and goal[1].picture in asked
+        ],
         "unread_goals": room.fill(cards.unread_goal_card, audit.unread_goals, len(audit.unread_goals), 0.3),
         "goals": room.fill(
             lambda goal: cards.goal_card(*goal),
@@ -153,7 +162,9 @@ def _galleries(audit: Audit, examples: Sequence[Worked], room: _Room) -> list[di
     waiting = [
         [
             at
-            for at in result.judged.positions[~result.judged.solvable][: _MOST_CARDS + 1].tolist()
+            for at in result.judged.positions[~(result.judged.solvable | result.judged.guessed)][
+                : _MOST_CARDS + 1
+            ].tolist()
             if at not in worked
         ]
         for result in failing

@@ -34,6 +34,7 @@ COLUMNS = (
 def trial_row(trial: Trial) -> dict[str, int | str | bool | None]:
     size, working, detail = trial.result.size, trial.working, trial.detail
     guesses = detail.guesses | (trial.goals.guesses if trial.goals else frozenset())
+    picture = [f"picture-{trial.goals.picture}"] if trial.goals and trial.goals.picture else []
     values = (
         trial.number,
         trial.source,
@@ -54,7 +55,7 @@ def trial_row(trial: Trial) -> dict[str, int | str | bool | None]:
         detail.note,
         as_shown(trial),
         detail.label,
-        " ".join(guess for guess in Guess if guess in guesses),
+        " ".join([*(guess for guess in Guess if guess in guesses), *picture]),
         trial.input,
         "",  # filled in by the table, since it is no property of the trial
     )

@@ -62,7 +62,7 @@ def _answers(audit: Audit) -> Iterator[Step]:
         for answer in question.answers:
             yield _again(audit, joined("", answer.message, Message("step-colon", ":")), *answer.arguments)
         if question.advice:
-            yield Step(question.advice)
+            yield Step(question.advice, _serve(audit) if question.picture else ())
 
 
 def _check_reading(audit: Audit) -> Iterator[Step]:
@@ -92,7 +92,12 @@ def _check_goal(audit: Audit) -> Iterator[Step]:
         )
     if any(result.none_could_fail and not result.goal_confirmed for result in audit.sizes):
         yield Step(Message("step-both-goals", "Make sure that the game declares a win at each of its goals."))
-    assumed = [result for result in audit.sizes if result.rests_on_assumed_goal]
+    if any(result.judged.guessed.any() for result in audit.sizes):
+        which = Message(
+            "step-assemble", "To learn which deals fail, make the picture whole on the local page."
+        )
+        yield Step(which, _serve(audit))
+    assumed = [result for result in audit.sizes if not (result.judged.known | result.judged.guessed).all()]
     if not assumed:
         return
     confirm = Message(
@@ -122,8 +127,8 @@ def _check_goal(audit: Audit) -> Iterator[Step]:
 
 def _tell_author(audit: Audit) -> Iterator[Step]:
     blamed = [result for result in audit.sizes if result.shows_a_fault]
-    if blamed:
-        trial = audit.trial(int(blamed[0].judged.positions[blamed[0].blamed][0]))
+    if proven := [result for result in blamed if result.proven.any()]:
+        trial = audit.trial(int(proven[0].judged.positions[proven[0].proven][0]))
         goal = goal_label(trial.goal) if trial.goal else "standard"
         send = Message(
             "step-send-proof", "Send the bug report to the game's author. To see one proof for yourself:"

@@ -11,6 +11,7 @@ from audit.analysis.verdicts import Conclusion, Verdict
 from audit.goals.winning import Goals
 from audit.messages import Message, Plural, clauses, listed, sentences
 from audit.puzzle.goals import goal_title, goal_words
+from audit.report.opposites import opposites
 from audit.report.vocabulary import part_name
 
 
@@ -51,7 +52,7 @@ def _each_input(audit: Audit) -> Iterator[Message]:
 
 def failure_counts(audit: Audit) -> Message:
     """`3 of 10 at 3x3 and 4 of 10 at 4x4`, for the sizes whose failures are the game's doing."""
-    return listed(rate(result) for result in audit.sizes if result.shows_a_fault)
+    return listed(rate(result) for result in audit.sizes if result.proven.any())
 
 
 def rate(result: SizeResult) -> Message:
@@ -65,7 +66,8 @@ def rate(result: SizeResult) -> Message:
 
 
 def _faults(audit: Audit) -> Iterator[Message]:
-    faulty = [result for result in audit.sizes if result.shows_a_fault]
+    faulty = [result for result in audit.sizes if result.proven.any()]
+    yield from (pair.message for pair in opposites(audit)[:2])
     if faulty:
         yield Message(
             "head-unsolvable",
@@ -234,6 +236,7 @@ def goal_line(goals: Goals) -> Message:
     source = goals.source.message
     if goals.confirmed:
         source = Message("goal-source-won", "{source}, and confirmed by a win", source=source)
-    return Message(
-        "goal-line", "{goals} ({source})", goals=listed(map(goal_words, goals.boards), "or"), source=source
-    )
+    named = listed(map(goal_words, goals.boards), "or")
+    if goals.picture:
+        named = Message("picture-named", "picture {name}", name=goals.picture)
+    return Message("goal-line", "{goals} ({source})", goals=named, source=source)

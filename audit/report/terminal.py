@@ -51,6 +51,8 @@ def _conclusion(audit: Audit) -> Iterator[Line]:
 
 def _trials(audit: Audit) -> Iterator[Line]:
     for verdict in (Verdict.UNSOLVABLE, Verdict.MALFORMED, Verdict.MISREAD, Verdict.UNREADABLE):
+        if verdict is Verdict.UNSOLVABLE and all(result.judged.guessed.all() for result in audit.sizes):
+            continue  # which of them fail is not known
         for trial in islice(audit.trials(verdict), _MOST_LISTED):
             what = trial.result if verdict is Verdict.UNSOLVABLE else trial.reason
             yield joined(": ", trial.source, verdict.message, what)

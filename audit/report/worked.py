@@ -68,7 +68,9 @@ def worked_examples(audit: Audit) -> list[Worked]:
     examples = []
     for result in [result for result in audit.sizes if result.counted_failures][:_MOST_SIZES]:
         judged = result.judged
-        chosen = result.blamed if result.shows_a_fault else ~judged.solvable
+        chosen = result.proven if result.shows_a_fault else ~(judged.solvable | judged.guessed)
+        if not chosen.any():
+            continue
         index = int((chosen.astype(int) * (1 + judged.counted)).argmax())
         trial = audit.trial(int(judged.positions[index]))
         examples.append(Worked(trial, judged.board(index), judged.goal(index), result.shows_a_fault))

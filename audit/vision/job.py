@@ -7,8 +7,12 @@ from dataclasses import dataclass
 from audit.messages import AuditError, Message, verbatim
 from audit.puzzle.board import Board
 from audit.readings.values import Doubt, Sighting
-from audit.vision.checks.choice import NO_BOARD, FirmLabels
+from audit.vision.checks.choice import NO_BOARD, TWO_BOARDS, FirmLabels
+from audit.vision.checks.surroundings import OUT_OF_PLACE, PART_OF_MORE
 from audit.vision.shot import BadImage, Shot
+
+# Doubts that are no failure to read, so that a match does not lift them.
+STANDING = {TWO_BOARDS.code, PART_OF_MORE.code, *OUT_OF_PLACE}
 
 
 @dataclass(eq=False, slots=True)
@@ -17,6 +21,8 @@ class Job:
     is_goal: bool
     seen: Sighting = Sighting(Doubt(NO_BOARD))  # noqa: RUF009
     is_final: bool = False  # no further search could change `seen`
+    has_failed: bool = False
+    is_from_deals: bool = False  # it was matched to other shots, and to no goal image
     firm: Sequence[FirmLabels] = ()  # what OCR read beyond doubt, where that made no board
 
     @property
@@ -24,6 +30,16 @@ class Job:
         """Whether not one tile was named."""
         result = self.seen.result
         return isinstance(result, Doubt) and all(word == "?" for row in result.best for word in row)
+
+    @property
+    def may_be_a_picture(self) -> bool:
+        """Whether it opened, and neither OCR nor a goal image has accounted for its tiles."""
+        seen = self.seen
+        if seen.read_by != "ocr":
+            return self.is_from_deals or not seen.quads
+        return (
+            isinstance(seen.result, Doubt) and not self.has_failed and seen.result.reason.code not in STANDING
+        )
 
     @contextlib.contextmanager
     def failing_alone(self) -> Iterator[None]:
@@ -38,10 +54,8 @@ class Job:
                 "the reader failed on this image, which is a bug ({error})",
                 error=verbatim(repr(error)),
             )
-            self.seen, self.is_final = (
-                Sighting(Doubt(error.message if isinstance(error, BadImage) else bug)),
-                True,
-            )
+            self.seen = Sighting(Doubt(error.message if isinstance(error, BadImage) else bug))
+            self.is_final = self.has_failed = True
 
 
 def board_in(seen: Sighting | None) -> Board | None:

@@ -5,12 +5,8 @@ from dataclasses import replace
 
 from audit.readings.values import Doubt, Sighting, renamed
 from audit.vision.cells.grid import Grid
-from audit.vision.checks.choice import TWO_BOARDS, firm_clash
-from audit.vision.checks.surroundings import OUT_OF_PLACE, PART_OF_MORE
-from audit.vision.job import Job, board_in
-
-# Doubts that are no failure to read, so that a match does not lift them.
-STANDING = {TWO_BOARDS.code, PART_OF_MORE.code, *OUT_OF_PLACE}
+from audit.vision.checks.choice import firm_clash
+from audit.vision.job import STANDING, Job, board_in
 
 
 def fill_in(goal: Job, shots: Sequence[Job], matches: Sequence[Sighting | None]) -> None:

@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from audit.messages import Message
 from audit.puzzle.board import Size
 from audit.readings.values import Crop, Doubt, Quad, Sighting
 from audit.vision.cells.grid import Grid
@@ -18,10 +17,10 @@ from audit.vision.cells.region import Region
 from audit.vision.cells.search import QUICK, THOROUGH
 from audit.vision.checks.batch import cross_checked, with_blank
 from audit.vision.checks.board import FINISHED, TileSets
-from audit.vision.checks.choice import NO_BOARD, FirmLabels
+from audit.vision.checks.choice import FirmLabels
 from audit.vision.job import Job, board_in
 from audit.vision.merge import adopt, fill_in
-from audit.vision.ocr import UNREAD_OUTLINE, BatchOcr
+from audit.vision.ocr import BatchOcr
 from audit.vision.pixels import Pixels
 from audit.vision.shot import BadImage, Outline, Shot
 from audit.vision.survey import Survey, by_labels
@@ -31,15 +30,11 @@ from audit.vision.tiles.tesseract import check_tesseract, require_tesseract
 from audit.vision.workers import libraries_on_one_thread
 
 if TYPE_CHECKING:
+    from audit.vision.goalless import DealMatcher
     from audit.vision.tiles.matching import GoalMatcher
 
 MOST_REMEMBERED = 20_000  # sightings, of about 8 kB each
 MOST_MATCHERS = 8
-GOAL_NEEDED = Message(
-    "image-goal-needed",
-    "this looks like a picture puzzle, which needs a goal image: add the solved board or the whole "
-    "picture, named goal.png",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +66,7 @@ class ImageReader:
         self._ocr = BatchOcr(size, crop)
         self._memory: OrderedDict[Hashable, _Remembered] = OrderedDict()
         self._matchers: OrderedDict[Hashable, GoalMatcher] = OrderedDict()
+        self._deals: DealMatcher | None = None
         self._one_call_at_a_time = threading.Lock()
 
     def read(
@@ -80,10 +76,12 @@ class ImageReader:
         tile_sets: TileSets | None = None,
         progress: Callable[[int, int], None] | None = None,
         thorough: bool = True,
+        from_deals: bool = False,
     ) -> tuple[list[Sighting], list[Sighting]]:
         """A sighting for each shot, and one for each goal image. `tile_sets` come from typed goals.
 
         Without `thorough`, a shot that the quick search leaves in doubt stays in doubt.
+        With `from_deals`, a picture that has no goal image is read too, and its sightings have a `picture`.
         """
         jobs = [
             Job(
@@ -100,7 +98,8 @@ class ImageReader:
             loader.submit(shared_recognizer)
             loader.submit(check_tesseract, tesseract)
             done: set[Job] = set()
-            for job in self._settle(jobs[: len(goals)], jobs[len(goals) :], dict(tile_sets or {}), thorough):
+            known = dict(tile_sets or {})
+            for job in self._settle(jobs[: len(goals)], jobs[len(goals) :], known, thorough, from_deals):
                 if progress and job not in done:
                     done.add(job)
                     progress(len(done), len(jobs))
@@ -126,7 +125,12 @@ class ImageReader:
         return None
 
     def _settle(
-        self, goals: list[Job], shots: list[Job], tile_sets: dict[Size, frozenset[int]], thorough: bool
+        self,
+        goals: list[Job],
+        shots: list[Job],
+        tile_sets: dict[Size, frozenset[int]],
+        thorough: bool,
+        from_deals: bool,
     ) -> Iterator[Job]:
         """Give every job its sighting, and yield it when that is done, perhaps more than once."""
         for hard in (False, True):
@@ -147,13 +151,29 @@ class ImageReader:
             elif isinstance(goal.seen.result, Doubt) and goal.seen.result.reason != FINISHED:
                 matches, of_goal = self._match(goal, shots, thorough)
                 adopt(goal, of_goal, shots, matches)
+        if from_deals:
+            yield from self._by_deals(shots, False)
+        if thorough and from_deals and not any(board_in(job.seen) for job in shots):
+            # If OCR makes nothing of the first two, it would only search the others in vain.
+            yield from self._by_ocr(shots[:2], tile_sets, True)
+            if not any(board_in(job.seen) for job in shots):
+                yield from self._by_deals(shots, True)
         if thorough:
-            yield from self._by_ocr(shots, tile_sets, True, explain=not goals)
+            yield from self._by_ocr(shots, tile_sets, True)
+            yield from self._by_deals(shots, True) if from_deals else ()
         yield from shots
 
-    def _by_ocr(
-        self, jobs: list[Job], tile_sets: TileSets, thorough: bool, explain: bool = False
-    ) -> Iterator[Job]:
+    def _by_deals(self, shots: list[Job], thorough: bool) -> Iterator[Job]:
+        """Match the unread shots to one another. Beside a board that OCR read, numbers stay with OCR."""
+        has_numbers = any(board_in(job.seen) and job.seen.read_by == "ocr" for job in shots)
+        jobs = [job for job in shots if job.may_be_a_picture and (job.is_boardless or not has_numbers)]
+        if jobs and thorough and self._deals is None:
+            from audit.vision.goalless import DealMatcher
+
+            self._deals = DealMatcher(self._size, self._crop)
+        yield from self._deals.read(jobs, thorough) if self._deals else ()
+
+    def _by_ocr(self, jobs: list[Job], tile_sets: TileSets, thorough: bool) -> Iterator[Job]:
         """Read each image once, and none that is remembered."""
         fresh: dict[Hashable, list[Job]] = {}
         matched = [(job, job.seen) for job in jobs if job.seen.read_by != "ocr"]
@@ -167,8 +187,6 @@ class ImageReader:
                 fresh.setdefault(key, []).append(job)
         read = self._ocr.read([same[0] for same in fresh.values()], tile_sets, thorough)
         for (key, same), job in zip(fresh.items(), read, strict=True):
-            if explain and job.is_boardless:
-                _explain_picture(job)
             _keep(
                 self._memory,
                 key,
@@ -199,17 +217,3 @@ def _keep(memory: OrderedDict[Hashable, Any], key: Hashable, value: object, most
     memory[key] = value
     if len(memory) > most:
         memory.popitem(last=False)
-
-
-def _explain_picture(job: Job) -> None:
-    """Where a picture puzzle went unread, the lack of numbers is not the cause."""
-    from audit.vision.tiles.matching import looks_like_picture_puzzle
-
-    with job.failing_alone():
-        doubt = job.seen.result
-        if (
-            isinstance(doubt, Doubt)
-            and doubt.reason in (NO_BOARD, UNREAD_OUTLINE)
-            and looks_like_picture_puzzle(job.shot.pixels())
-        ):
-            job.seen = replace(job.seen, result=replace(doubt, reason=GOAL_NEEDED))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from audit.messages import Message
 from audit.web import changes, goals
 from audit.web.answers import answer_question, withdraw_answer
+from audit.web.assembly import confirm_picture
 from audit.web.board_actions import add_board, confirm_board, correct, restore_first_reading
 from audit.web.folder import Folder
 from audit.web.forms import Answer, Form
@@ -48,7 +49,7 @@ ACTIONS: dict[str, Callable[[Folder, Form], Answer]] = {
     for action in (
         *(add_board, confirm_board, correct, restore_first_reading),
         *(set_aside, bring_back, answer_question, withdraw_answer),
-        *(set_goal, make_goal, make_trial),
+        *(set_goal, make_goal, make_trial, confirm_picture),
         *(set_outline, clear_outlines),
     )
 }

@@ -12,6 +12,11 @@ _TWO_BOARDS = Message(
     "page-advice-two-boards", "the image shows more than one board: choose one with Mark the corners"
 )
 
+_IS_IT_WHOLE = Message(
+    "page-advice-assembled",
+    "Is picture {name} the finished picture? Every verdict rests on that guess.",
+    name="",
+)
 # What the page says in place of each message that names a flag, by its code. It keeps that message's values.
 IN_PLACE_OF = {
     "image-no-board": _MARK_IT,
@@ -24,10 +29,6 @@ IN_PLACE_OF = {
     "picture-two-boards": _TWO_BOARDS,
     "image-crop-outside": Message(
         "page-advice-crop", "the region that was given at the start lies outside this image: type its board"
-    ),
-    "image-goal-needed": Message(
-        "page-advice-goal-needed",
-        "this looks like a picture puzzle: paste the solved board or the whole picture under Goal",
     ),
     "image-too-slow": _MARK_IT,
     "image-finished": Message(
@@ -48,10 +49,13 @@ IN_PLACE_OF = {
         "page-advice-no-blank",
         "no cell can be told to be the blank: use Mark the corners, and click the blank",
     ),
-    "recording-no-board-advice": Message(
-        "page-advice-recording",
-        "let each deal rest for half a second, and for a picture puzzle paste the solved picture under Goal",
+    "picture-blank-unknown": Message(
+        "page-advice-blank-unknown",
+        "no cell can be told to be the blank: add more deals, or use Mark the corners and click the blank",
     ),
+    "question-assembled": _IS_IT_WHOLE,
+    "question-assembled-blank": _IS_IT_WHOLE,
+    "advice-assembled": Message("page-advice-picture", "If it is not, paste the solved picture under Goal."),
     "typed-no-shape": Message(
         "page-advice-no-shape", "{n} cells on one line do not show the shape: put / between rows", n=0
     ),
@@ -123,7 +127,8 @@ def goal_advice(audit: Audit) -> Iterator[Message]:
                 "If the game has only one, choose it again under Goal.",
                 size=result.size,
             )
-        if result.rests_on_assumed_goal and not (audit.unread_goals or audit.questions):
+        is_assumed = not (result.judged.known | result.judged.guessed).all()
+        if is_assumed and not (audit.unread_goals or audit.questions):
             yield Message(
                 "page-advice-assumed",
                 "The {size} goal is only assumed. Choose it under Goal.",

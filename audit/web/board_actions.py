@@ -59,6 +59,12 @@ def correct(folder: Folder, form: Form) -> Answer:
         assert isinstance(item.found, GoalClaim)
         goals.change_row(folder, item, goals_in(folder, form["board"], item.found.size))
         return {"message": GOAL_SET}
+    if item.has_image and item.trial and item.trial.goals and item.trial.goals.picture:
+        raise AuditError(
+            Message(
+                "page-picture-first", "not saved: make the picture whole first, since that numbers its pieces"
+            )
+        )
     if item.has_image:
         result, as_shown = _as_seen(item, form["board"]), item.detail.as_shown
     else:

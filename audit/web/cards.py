@@ -11,6 +11,7 @@ from audit.pipeline.judge import as_written
 from audit.puzzle.board import BLANK, Board
 from audit.puzzle.goals import goal_title
 from audit.readings.claims import GoalClaim
+from audit.readings.found import Reading
 from audit.readings.values import Doubt, Labels
 from audit.report import cards
 from audit.report.cards import Cell
@@ -122,6 +123,8 @@ def pieces_of(goal: Item, matched: bool = False) -> list[Cell]:
 def _pieces(item: Item, items: Inventory) -> list[Cell]:
     if item.is_goal or not item.has_image:
         return pieces_of(item) if item.is_goal else []
+    if isinstance(item.found, Reading) and item.found.goals:
+        return pieces_of(items.item(item.found.goals[0]))
     live = (goal for goal in items.goals if not goal.detail.set_aside and isinstance(goal.result, Board))
     near = sorted(
         live,

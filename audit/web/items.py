@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -114,6 +115,12 @@ class Inventory:
         claims = (found for found in self._others if isinstance(found, GoalClaim))
         return [self.item(claim) for claim in claims if claim.authority is not Authority.ANSWER]
 
+    @cached_property
+    def pictures(self) -> list[Item]:
+        """The goals of the pictures that have no goal image."""
+        claims = (claim for row in self._readings.row_goals for claim in row if claim.detail.frame)
+        return [*{item.key: item for item in map(self.item, claims)}.values()]
+
     def of_file(self, file: File) -> Iterator[Item]:
         yield from map(self.item, file.others)
         yield from map(self.trial, file.positions if self._audit is not None else ())
@@ -133,7 +140,7 @@ class Inventory:
         return next(files, None) or self.find_item(key)
 
     def find_item(self, key: str) -> Item:
-        for item in map(self.item, self._others):
+        for item in chain(self.pictures, map(self.item, self._others)):
             if item.key == key:
                 return item
         rows = (place for place, entry in self._entries.items() if entry.key == key)

@@ -68,6 +68,17 @@ class DrawnGoal:
 
 
 @dataclass(frozen=True)
+class Assembly:
+    """A guess at a picture, for a person to put right."""
+
+    key: str
+    name: Message | str
+    size: Size
+    blank: int
+    shape: float  # a piece's width over its height
+
+
+@dataclass(frozen=True)
 class FileRow:
     file: File
     outcome: Message
@@ -102,6 +113,7 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         )
 
     stored = folder.store.corrections() if audit is not None else Corrections()
+    guessed = {item.detail.picture: item for item in items.pictures if item.detail.picture}
     judged = audit is not None and len(audit) > 0
     return {
         "version": state.version,
@@ -111,7 +123,9 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         "asked": [
             (question.message, [*buttons(state, question)], question.advice and for_the_page(question.advice))
             for question in (audit.questions[:_MOST_QUESTIONS] if audit is not None else ())
+            if question.picture not in guessed
         ],
+        "assemblies": [*map(_assembly, islice(guessed.values(), _MOST_QUESTIONS))],
         "answers": by_key(stored.answers),
         "advice": list(goal_advice(audit)) if audit is not None else [],
         "changes": [change.message for change in audit.changes[-_MOST_CHANGES:]] if audit is not None else [],
@@ -130,6 +144,12 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         "verdicts": VERDICTS,
         "has_outlines": bool(stored.outlines),
     }
+
+
+def _assembly(item: Item) -> Assembly:
+    assert isinstance(item.result, Board)
+    width, height = item.detail.quads[0][2]
+    return Assembly(item.key, item.found.source, item.result.size, item.result.blank, width / height)
 
 
 def _page(name: str, everything: Sequence[T], asked: Mapping[str, str], row: Callable[[T], Any]) -> Page:

@@ -94,7 +94,7 @@ def _status(watcher: Watcher, is_last: bool) -> Message:
     if watcher.role in (None, Role.NO_BOARD):
         looking = Message(
             "watch-no-board",
-            "No board is in sight. A picture puzzle needs its goal first.",
+            "No board is in sight.",
         )
         return sentences(saved, looking)
     if watcher.role in (Role.PLAY, Role.JUMP):

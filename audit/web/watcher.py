@@ -12,10 +12,12 @@ from audit.deals.slides import slides_between
 from audit.deals.views import View
 from audit.inputs.frame_reader import FrameReader, known_goals
 from audit.inputs.images import shot_of
+from audit.inputs.pictures import best_known
 from audit.puzzle.board import Board
 from audit.readings.values import Doubt
 from audit.store.files import replacing
 from audit.store.watched import DEAL, PASSED_OVER, labelled_png
+from audit.web.assembly import save_picture
 from audit.web.folder import Folder
 from audit.web.uploads import save_frame, save_goal
 
@@ -42,7 +44,7 @@ class Watcher:
         self._scanner = Scanner(self._reader, excerpt_side=SAVED_SIDE)
         self._shown: Screenshot | None = None
         self._saved: dict[View, tuple[str, str, Path]] = {}  # the stem, the label and the file
-        self._saved_goals: set[View] = set()
+        self._saved_goals: set[View | str] = set()
         self._picture: View | None = None
         self._sorted: tuple[int, bool] | None = None
         self.goal_waits = False  # for an answer on the page, since it is shuffled
@@ -75,13 +77,20 @@ class Watcher:
             return
         self._sorted = len(views), is_open
         self._picture = self._picture or self._reader.picture_view(SAVED_SIDE)
-        known = partial(known_goals, self._reader.goals, self._reader.goal_sightings)
+        pictures = best_known(view.sighting for view in views).values()
+        known = partial(known_goals, self._reader.goals, self._reader.goal_sightings, pictures)
         shown = sort_out(views, known, self._goal_on_load and not self._picture)
         self.role = shown.roles[-1][1]
         for goal in (*shown.goals, *filter(None, [self._picture])):
             if goal.board and goal not in self._saved_goals:
                 self.goal_waits |= save_goal(self._folder, labelled_png(goal.excerpt.jpeg, ""))
                 self._saved_goals.add(goal)
+        # The saved deals are cropped, so they lack the whole picture that showed beside or before them.
+        for picture in pictures:
+            if picture.is_shown and not picture.blank_is_guess and picture.pieces not in self._saved_goals:
+                cells = range(picture.goal.size.cells)
+                save_picture(self._folder, picture.png, picture.goal.size, cells, picture.goal.blank)
+                self._saved_goals.add(picture.pieces)
         wanted = {view: kind for view, kind in self._kinds(shown) if not (is_open and view is views[-1])}
         for view, (stem, label, path) in [*self._saved.items()]:
             if view not in wanted or wanted[view][0] != stem:

@@ -6,6 +6,7 @@ where the other answer would change the conclusion. Parity decides whether to as
 
 from audit.analysis.questions import (
     are_deals,
+    assembled_picture,
     goal,
     guessed_goal,
     numbering,
@@ -19,6 +20,7 @@ from audit.analysis.questions import (
 
 # In this order: the boards that one question puts in doubt are not weighed by the next.
 QUESTIONS = (
+    assembled_picture.ask,
     guessed_goal.ask,
     numbering.ask,
     shape.ask,

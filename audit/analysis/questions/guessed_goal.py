@@ -17,7 +17,7 @@ from audit.readings.values import Guess
 
 
 def ask(evidence: Evidence) -> Iterator[Question]:
-    for lot in evidence.lots_with(lambda goals: goals.guesses):
+    for lot in evidence.lots_with(lambda goals: goals.guesses and not goals.picture):
         goals = lot.goals
         fails, passes = evidence.fails[lot.positions].any(), evidence.passes[lot.positions].any()
         picture = next(

@@ -33,6 +33,7 @@ class Question:
     covers: Counts = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
     advice: Message | None = None  # how else to settle it
     left_out: Sequence[int] = ()  # the boards that it is about, where those are no trials
+    picture: str = ""  # the name of the picture that it is about
 
     @property
     def message(self) -> Message:

@@ -10,7 +10,7 @@ from audit.messages import AuditError, Message, joined, verbatim
 from audit.puzzle.board import BLANK, Board, Size
 from audit.readings.claims import Authority
 from audit.readings.found import RowGoals
-from audit.readings.values import SHAPE_GUESSES, Detail, Doubt, Guess, OwnWorking
+from audit.readings.values import PICTURE_GUESSES, SHAPE_GUESSES, Detail, Doubt, Guess, OwnWorking
 from audit.typed.boards import assemble, not_a_board, with_extras
 from audit.typed.goals import is_no_goal, stated_goals
 from audit.typed.labels import yes_or_no
@@ -120,7 +120,7 @@ class Fields:
     def _goals_in(self, fields: Mapping[str, str], size: Size | None, line: int) -> RowGoals:
         if "goal" not in fields:
             return ()
-        key = fields["goal"], fields.get("goal_source"), size, recorded_guesses(fields)
+        key = fields["goal"], fields.get("goal_source"), size, fields.get("guesses")
         if key not in self._goals:
             self._goals[key] = self._new_goals(fields, size, line)
         return self._goals[key]
@@ -128,13 +128,15 @@ class Fields:
     def _new_goals(self, fields: Mapping[str, str], size: Size | None, line: int) -> RowGoals:
         text, source, guesses = fields["goal"], fields.get("goal_source"), recorded_guesses(fields)
         hints, place = self._ledger.hints, self._ledger.source(line)
-        if source == "assumed" and not guesses & {Guess.PICTURE, Guess.BLANK}:
+        if source == "assumed" and not guesses & PICTURE_GUESSES:
             return ()
         if is_no_goal(text):
             return None
         shape = next(iter(hints.folds.values()), hints.size or size)
         claims = stated_goals(text, place, shape, hints.blank)
         recorded = Detail("picture" if source == "assumed" else "typed", guesses=guesses)
+        if guesses and (name := re.search(r"\bpicture-(\w+)", fields.get("guesses", ""))):
+            recorded = replace(recorded, picture=name[1])
         if "read_by" in fields:  # its goal may have been a name, which no numbering changes
             recorded = replace(recorded, input="")
             if Guess.NUMBERING not in guesses or any(claim.is_shuffled for claim in claims):

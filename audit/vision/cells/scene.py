@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import cv2
 import numpy as np
 
 from audit.readings.values import Crop
-from audit.vision.cells.grid import Grid, affine, shrunk
+from audit.vision.cells.edges import grids_from_edges
+from audit.vision.cells.grid import Grid, affine, project, shrunk
 from audit.vision.pixels import Array, Pixels
 from audit.vision.shot import cropped_box
 
@@ -38,6 +39,7 @@ class Scene:
         self.shape = image.shape[:2]
         self.extent = np.array(self.pixels.shape[1::-1])
         self._pyramid = [self.pixels]
+        self.edge_grids = cache(partial(grids_from_edges, self.pixels))  # of a size, or of any
 
     @cached_property
     def keypoints(self) -> Keypoints:
@@ -64,6 +66,21 @@ class Scene:
         """For each cell, whether the image holds it to `reach` cells from its centre."""
         corners = grid.at(np.array(grid.places)[:, None] + reach * np.array([(-1, -1), (1, 1)]))
         return np.asarray(((corners >= 0) & (corners <= self.extent)).all(axis=(1, 2)))
+
+    def holds(self, grid: Grid, margin: float) -> bool:
+        """Whether the image reaches so many cells beyond at least two sides of the grid."""
+        middle, reach = (
+            np.array([grid.cols - 1, grid.rows - 1]) / 2,
+            np.array([grid.cols, grid.rows]) / 2 + margin,
+        )
+        points = grid.at(middle + np.vstack([np.eye(2), -np.eye(2)]) * reach)
+        return bool(((points >= 0) & (points <= self.extent)).all(axis=1).sum() >= 2)
+
+    def colours_at(self, points: Array) -> Array:
+        """Beyond the image, those of its edge."""
+        source, to_source = self._smoothed(2)
+        x, y = np.moveaxis(project(to_source, points).astype(np.float32) - 0.5, -1, 0)
+        return cv2.remap(source, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE).astype(float)
 
     def _smoothed(self, spacing: float) -> tuple[Pixels, Array]:
         """The image, halved while its pixels stay within this spacing, and the homography to it."""

@@ -17,18 +17,14 @@ from audit.puzzle.goals import in_reading_order
 from audit.readings.values import Crop, Doubt, Quad, Sighting
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.scene import Layout, Scene
-from audit.vision.checks.other_pictures import picture_colours, why_unmatched
-from audit.vision.checks.pictures import (
-    NO_BLANK,
-    Holes,
-    blank_home,
-    board_of,
-    likely_blank_home,
-)
-from audit.vision.pixels import Array, Pixels
+from audit.vision.checks.blank import Holes, blank_home, likely_blank_home
+from audit.vision.checks.other_pictures import OTHER_PICTURE, shows_a_cut_up_picture
+from audit.vision.checks.pictures import NO_BLANK, board_of
+from audit.vision.pixels import Pixels
 from audit.vision.shot import BadImage, Outline, Shot
 from audit.vision.tiles.pairing import Pairing, pair
 from audit.vision.tiles.piece_search import (
+    PLACES_KEPT,
     best_of,
     find_cut,
     find_pieces,
@@ -40,7 +36,6 @@ from audit.vision.tiles.piece_search import (
 READ_BY = "picture"
 CUTS_TRIED = 6  # shots in one call; if so many show no grid, this is not a puzzle of that goal
 MOST_REMEMBERED = 5000  # shots, so that a long recording does not fill the memory
-PLACES_KEPT = 4  # for each shape of image
 
 TWO_BOARDS = Message("picture-two-boards", "the image shows two shuffled boards: say which with --crop")
 NOT_CUT = Message(
@@ -61,12 +56,12 @@ class _Seen:
     pairing: Pairing | None = None
     quads: tuple[Quad, ...] = ()
     fault: Message | None = None
-    colours: Array | None = None  # of a picture puzzle that matched nothing
+    is_other_picture: bool = False
     decided: tuple[Board | None, Sighting] | None = None  # the last answer, and the goal that it was for
 
 
 def looks_like_picture_puzzle(pixels: Pixels) -> bool:
-    return picture_colours(Scene(pixels)) is not None
+    return shows_a_cut_up_picture(Scene(pixels))
 
 
 class GoalMatcher:
@@ -113,8 +108,7 @@ class GoalMatcher:
         goal = self._goal_board(shots)
         for key in list(islice(self._seen, max(len(self._seen) - MOST_REMEMBERED, 0))):
             del self._seen[key]
-        unmatched = why_unmatched([each.colours for each in seen if each.colours is not None])
-        sightings = [*(_sighting(each, goal, unmatched) for each in seen), self._goal_sighting(goal, seen)]
+        sightings = [*(_sighting(each, goal) for each in seen), self._goal_sighting(goal, seen)]
         if self._blank_inferred:
             sightings = [each and replace(each, inferred_goal=goal) for each in sightings]
         return sightings[:-1], sightings[-1]
@@ -141,7 +135,7 @@ class GoalMatcher:
                             self._places.clear()
             if not found:
                 return _Seen(
-                    thorough, colours=picture_colours(scene) if thorough and not self._known else None
+                    thorough, is_other_picture=thorough and not self._known and shows_a_cut_up_picture(scene)
                 )
             quads = found[0].layout.shot.mapped(np.linalg.inv(scene.from_image)).as_quads()
             return _Seen(thorough, found[0], quads, TWO_BOARDS if shows_two_boards(found) else None)
@@ -221,7 +215,7 @@ class GoalMatcher:
 
     def _goal_sighting(self, goal: Board | None, seen: Sequence[_Seen]) -> Sighting | None:
         if self._cut is None:
-            is_picture = any(each.colours is not None for each in seen)
+            is_picture = any(each.is_other_picture for each in seen)
             return Sighting(Doubt(UNMATCHED_GOAL), READ_BY) if is_picture else None
         grid = self._cut[0].layout.goal.mapped(np.linalg.inv(self._goal.from_image))
         doubt = Doubt(NO_BLANK if self._cut[0].whole else NOT_CUT, (("?",) * grid.cols,) * grid.rows)
@@ -245,9 +239,9 @@ def _is_better(cut: Pairing, old: Pairing) -> bool:
     )
 
 
-def _sighting(seen: _Seen, goal: Board | None, unmatched: Message) -> Sighting | None:
+def _sighting(seen: _Seen, goal: Board | None) -> Sighting | None:
     if seen.pairing is None:
-        reason = seen.fault or (None if seen.colours is None else unmatched)
+        reason = seen.fault or (OTHER_PICTURE if seen.is_other_picture else None)
         return Sighting(Doubt(reason), READ_BY) if reason else None
     if seen.decided is None or seen.decided[0] != goal:
         result = board_of(seen.pairing, None if seen.fault else goal)

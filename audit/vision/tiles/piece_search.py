@@ -6,7 +6,6 @@ from itertools import chain
 import numpy as np
 
 from audit.puzzle.board import Size
-from audit.vision.cells.edges import grids_from_edges
 from audit.vision.cells.extent import best_window, moved_parts, whole_board
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.keypoints import find_patches
@@ -14,6 +13,7 @@ from audit.vision.cells.moved import layouts_for_goal, layouts_from_changes, lay
 from audit.vision.cells.scene import Layout, Scene
 from audit.vision.tiles.pairing import WELL_SHUFFLED, Pairing, pair
 
+PLACES_KEPT = 4  # where a board was, for each shape of image
 EDGE_GRIDS = 4  # of each image
 DEEPLY_SHUFFLED = 0.7  # share of the tiles out of place, with which no whole row is left in place
 MOST_UNSURE = 0.6  # share of the cells; with more, the grid itself is in doubt
@@ -33,8 +33,8 @@ def find_cut(shot: Scene, goal: Scene, size: Size | None, thorough: bool) -> Pai
                 yield from moved_parts(shot, goal, layout)
 
     def from_edges() -> Iterator[Layout]:
-        in_goal = grids_from_edges(goal.pixels, size)[:EDGE_GRIDS]
-        for grid in grids_from_edges(shot.pixels, size)[:EDGE_GRIDS]:
+        in_goal = goal.edge_grids(size)[:EDGE_GRIDS]
+        for grid in shot.edge_grids(size)[:EDGE_GRIDS]:
             for layout in layouts_for_shot(grid, goal, in_goal):
                 if pairing := pair(shot, goal, layout, fixed_goal=False):
                     yield pairing.layout
@@ -92,7 +92,7 @@ def find_pieces(shot: Scene, goal: Scene, grid: Grid, known: Sequence[Pairing] =
         found.append(pairing)
         keypoints = keypoints.only(~pairing.layout.shot.holds(keypoints.points))
     if not any(pairing.whole and pairing.shuffled for pairing in found):
-        edges = (each for each in grids_from_edges(shot.pixels, grid.size) if each.size == grid.size)
+        edges = (each for each in shot.edge_grids(grid.size) if each.size == grid.size)
         found += filter(
             None, [best_of(filter(None, (pair(shot, goal, Layout(each, grid)) for each in edges)))]
         )

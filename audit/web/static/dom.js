@@ -28,6 +28,7 @@ export function kept(storage, kind) {
 }
 
 // Show new HTML by changing only what differs, so that the focus and half-typed text stay where they are.
+// An element with `data-keep` is left as a person has changed it.
 export function redraw(element, html) {
   const fresh = document.createElement("template");
   fresh.innerHTML = html;
@@ -48,7 +49,7 @@ function patchChildren(old, fresh) {
 }
 
 function patch(old, fresh) {
-  if (old.isEqualNode(fresh)) return old;
+  if (old.isEqualNode(fresh) || old.hasAttribute?.("data-keep")) return old;
   if (!old.attributes) return Object.assign(old, { data: fresh.data });
   for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);

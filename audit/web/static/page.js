@@ -1,3 +1,4 @@
+import "./assembly.js";
 import { focusCard } from "./cards.js";
 import { $ } from "./dom.js";
 import { focusOn } from "./fields.js";

@@ -1,0 +1,168 @@
+"""Tell which piece of a picture puzzle is the blank."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from audit.puzzle.board import Size
+from audit.vision.cells.grid import Grid
+from audit.vision.cells.scene import Scene
+from audit.vision.pixels import Array
+from audit.vision.tiles.pairing import Pairing, roughness
+
+SAMPLES = 36  # along a cell's side
+FACE = 0.9  # of a cell's side
+PLAIN = 3.0  # grey levels of roughness
+PLAINEST = 0.8  # and what is left of that in a colour that is quite even
+BREAK = 18.0  # grey levels between two cells' rims, where a picture does not run on
+STANDS_OUT = 2.0  # a patterned hole's break with its neighbours, over that of any piece but those
+DEALS_IN_A_ROW = 3  # shuffled boards that leave one piece at home, by a chance of 1 in 80 or less
+FRAMES = (0.04, 0.12, 0.3)  # in cells, from the board's edge: how far a frame or a gap may reach each way
+ROUND_IT = 0.1  # the share of what lies round the board that must have a plain cell's colour
+
+
+@dataclass(frozen=True, slots=True)
+class Holes:
+    """The goal's cells that look like the blank. A whole picture has none."""
+
+    plain: frozenset[int]
+    cut_out: frozenset[int]  # the picture stops short at their sides
+    foreign: frozenset[int]  # plain in a colour that the picture lacks, or that lies round the board
+
+    @classmethod
+    def of(cls, goal: Scene, grid: Grid) -> "Holes":
+        faces = _without_borders(goal.sample(grid, np.full(2, FACE), SAMPLES))
+        rough = roughness(faces)
+        plain = rough < PLAIN
+        cells = faces.reshape(grid.rows, grid.cols, *faces.shape[1:])
+        breaks = _breaks(cells, 0.5)
+        colours = faces.mean(axis=(1, 2))
+        # A drawing's plain ground breaks off too, wherever a figure comes near. It shows in several cells.
+        spots = faces[:, ::3, ::3].reshape(-1, 3)
+        unique = (np.abs(colours[:, None] - spots).max(axis=2) < BREAK).sum(axis=1) < 2 * len(spots) / len(
+            faces
+        )
+        cut_out = plain & unique & (breaks > BREAK)
+        if not plain.any():
+            # A logo or the page's wallpaper: the picture breaks off all along its sides, and nowhere else.
+            cut_out = _breaks(cells, 0.2) > STANDS_OUT * np.sort(breaks)[-2] + BREAK
+        plain &= rough < 3 * rough.min() + PLAINEST
+        if (through := _showing_through(goal, grid)).any():
+            cut_out = through
+        foreign = through | (plain & (unique | _lie_round(goal, grid, colours)))
+        return cls(*(frozenset(np.flatnonzero(cells).tolist()) for cells in (plain, cut_out, foreign)))
+
+
+def _lie_round(scene: Scene, grid: Grid, colours: Array) -> Array:
+    """For each colour, whether it shows just outside the board."""
+    ring = np.concatenate([_along(scene, grid, -depth)[0] for depth in FRAMES]).reshape(-1, 3)
+    return np.asarray((np.abs(colours[:, None] - ring).max(axis=2) < BREAK / 3).mean(axis=1) > ROUND_IT)
+
+
+def _showing_through(scene: Scene, grid: Grid) -> Array:
+    """A mask of the one cell, if there is one, that continues what lies round the board."""
+    for depth in FRAMES:
+        (inside, cells), (outside, _), (beyond, _) = (_along(scene, grid, depth * way) for way in (1, -1, -3))
+        if not scene.holds(grid, 3 * depth):
+            break
+        steps = np.abs(inside - outside).max(axis=2).mean(axis=1)
+        usual = np.median(np.abs(beyond - outside).max(axis=2).mean(axis=1))
+        of_cell = {cell: steps[cells == cell].max() for cell in set(cells.tolist())}
+        best, second = sorted(of_cell, key=of_cell.__getitem__)[:2]
+        if (
+            of_cell[best] < STANDS_OUT * usual + PLAIN
+            and of_cell[second] > STANDS_OUT * of_cell[best] + PLAIN
+        ):
+            return np.asarray(np.arange(len(grid.places)) == best)
+    return np.zeros(len(grid.places), bool)
+
+
+def _along(scene: Scene, grid: Grid, depth: float) -> tuple[Array, Array]:
+    """The colours at this depth inside each outer side of a cell, and those cells."""
+    cells = np.arange(len(grid.places)).reshape(grid.rows, grid.cols)
+    sides = cells[0], cells[-1], cells[:, 0], cells[:, -1]
+    outward = np.repeat([(0, -1), (0, 1), (-1, 0), (1, 0)], [*map(len, sides)], axis=0)
+    owners, along = np.concatenate(sides), np.linspace(-0.4, 0.4, SAMPLES // 3)[:, None]
+    middles = np.array(grid.places)[owners] + (0.5 - depth) * outward
+    return scene.colours_at(grid.at(middles[:, None] + along * outward[:, None, ::-1])), owners
+
+
+def _without_borders(faces: Array) -> Array:
+    """Without the rims that have one colour in every cell but the blank."""
+    rim = 1
+    for turn in range(4):
+        rows = np.rot90(faces, turn, (1, 2))[:, : SAMPLES // 6, SAMPLES // 6 : -SAMPLES // 6]
+        off = np.abs(rows - np.median(rows, axis=(0, 2), keepdims=True)).mean(axis=(2, 3))
+        rim = max([rim, *np.flatnonzero(np.sort(off, axis=0)[-2] < BREAK / 3) + 2])
+    return faces[:, rim + 1 : -rim - 1, rim + 1 : -rim - 1]
+
+
+def _breaks(faces: Array, share: float) -> Array:
+    """For each cell, how far all but `share` of its rim differs from the likest neighbour's."""
+    across = np.quantile(np.abs(faces[:, :-1, :, -1] - faces[:, 1:, :, 0]).max(axis=3), share, axis=2)
+    down = np.quantile(np.abs(faces[:-1, :, -1] - faces[1:, :, 0]).max(axis=3), share, axis=2)
+    across = np.pad(across, ((0, 0), (1, 1)), constant_values=np.inf)
+    down = np.pad(down, ((1, 1), (0, 0)), constant_values=np.inf)
+    return np.asarray(np.min([across[:, 1:], across[:, :-1], down[1:], down[:-1]], axis=0).ravel())
+
+
+def blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> int | None:
+    """The goal's cell for the blank: the piece that the shots lack, or else the hole in its picture."""
+    deals = list({p.pieces: p for p in pairings if p.whole and p.shuffled}.values())
+    corners = set(size.corners)
+    lacking = Counter(p.pieces[cell] for p in deals for cell in p.strays if cell not in p.twins)
+    piece, count = lacking.most_common(1)[0] if lacking else (-1, 0)
+    if count and (piece in holes.cut_out or count > max(len(deals) / 2, 1)):
+        return piece
+    if len(holes.cut_out) == 1 and (holes.cut_out <= holes.plain or not count):
+        return min(holes.cut_out)
+    if count == len(deals) == 1:
+        # A covered tile is lacking too, so one shot alone must leave no other cell to be the blank.
+        (deal,) = deals
+        rivals = set(deal.plain) - set(deal.strays)
+        is_plain = deal.strays[0] in deal.plain
+        if is_plain and piece in (0, size.cells - 1):
+            return piece
+        if piece in corners:
+            return piece if not {deal.pieces[cell] for cell in rivals} & corners else None
+        return piece if is_plain and not rivals else None
+    return None
+
+
+def likely_blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> int | None:
+    """Where the blank is drawn as a piece: the one that every deal leaves in its corner, or the plain one."""
+    deals = list({p.pieces: p for p in pairings if p.whole and p.shuffled}.values())
+    if len(deals) == 1 and any(cell not in deals[0].twins for cell in deals[0].strays):
+        return None  # a piece is lacking, and one shot cannot tell whether it is the blank
+    corners = set(size.corners)
+    shuffled = [p for p in deals if p.well_shuffled]
+    kept = {cell for cell in corners if all(p.pieces[cell] == cell for p in shuffled)}
+    if len(shuffled) >= DEALS_IN_A_ROW and len(kept) == 1:
+        return min(kept)
+    plain = (holes.cut_out or holes.plain) & corners
+    return min(plain) if len(plain) == 1 else None
+
+
+@dataclass(frozen=True, slots=True)
+class Blank:
+    piece: int
+    is_guess: bool = False
+
+
+def blank_piece(pairings: Iterable[Pairing], holes: Holes, size: Size) -> Blank | None:
+    """With no goal image. `holes` are those of one deal, and `pairings` match others to that one."""
+    deals = list({p.pieces: p for p in pairings if p.whole and p.shuffled}.values())
+    # What shows through a blank is different wherever it lies, so the piece that it seems to be is lacking.
+    lacking = Counter(p.pieces[cell] for p in deals for cell in p.strays if cell not in p.twins)
+    never_seen_again = {piece for piece, count in lacking.items() if count > len(deals) / 2}
+    for sure in holes.foreign, never_seen_again:
+        if len(sure) == 1:
+            return Blank(min(sure))
+    shuffled = [p for p in deals if p.well_shuffled]
+    kept = {cell for cell in size.corners if all(p.pieces[cell] == cell for p in shuffled)}
+    for likely in kept if len(shuffled) >= DEALS_IN_A_ROW - 1 else (), holes.plain:
+        if len(likely) == 1:
+            return Blank(min(likely), is_guess=True)
+    return None

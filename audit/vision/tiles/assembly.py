@@ -1,0 +1,147 @@
+"""Put the pieces of a picture together by their edges. The result is a guess, and often a wrong one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import cv2
+import numpy as np
+from scipy.special import logsumexp
+
+from audit.puzzle.board import Size
+from audit.vision.pixels import Array, Pixels
+
+WIDEST_RIM = 0.2  # of a cell's side: a gap and a border together
+RIM = 0.7  # a line that varies between the pieces by less than this share of the usual is a border
+CORNER = 1 / 16  # of a side, left out at each end, since tiles may be rounded
+SHARPNESS = 10  # turns a ratio of two costs into odds: a tenth less is 2.7 times as likely
+MOST_SURPRISE = (
+    5  # nats that one seam can count against an order, so that a bad one does not outvote the rest
+)
+BEAM = 1000  # partial orders that are kept, for each corner that the blank may belong in
+WHOLE = (
+    0.7  # of the best order's fit. A shuffle has about none, and an order with a rotated row has this much.
+)
+STRETCHES = 24  # along an edge, whose colours are compared to see whether a pattern runs across
+RUNS_ON = 0.5  # a pattern's squared difference across a seam, where 0 is identical and 1 unrelated
+LEAD = 0.6  # of that difference to the next likest edge
+
+
+@dataclass(frozen=True)
+class Joins:
+    """An order gives, for each cell, the cell of the board that its piece was cut from."""
+
+    size: Size
+    # For the seams across and then down: each piece's two outer lines on the side before it, and after it.
+    sides: list[tuple[Array, Array]]
+    blank: int | None
+
+    @classmethod
+    def of(cls, board: Pixels, size: Size, blank: int | None) -> "Joins":
+        """`board` is straightened, with square cells."""
+        cell = len(board) // size.rows
+        lab = cv2.cvtColor(board.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+        faces = lab.reshape(size.rows, cell, size.cols, cell, 3).swapaxes(1, 2).reshape(-1, cell, cell, 3)
+        sides = [
+            (_outer(each[:, ::-1], blank), _outer(each, blank)) for each in (faces.swapaxes(1, 2), faces)
+        ]
+        return cls(size, sides, blank)
+
+    @cached_property
+    def joined_share(self) -> float:
+        """The share of seams at which a pattern runs from one piece into one other alone."""
+        joined = sum(_joins(*pair) for pair in self.sides)
+        return joined / (2 * self.size.cells - self.size.rows - self.size.cols)
+
+    @cached_property
+    def _costs(self) -> list[Array]:
+        """Of putting each piece before each other one: 0 for a usual pair, and less for a good one."""
+        pieces = np.arange(self.size.cells) != self.blank
+        costs = np.zeros((2, self.size.cells, self.size.cells))
+        for table, (before, after) in zip(costs, self.sides, strict=True):
+            table[np.ix_(pieces, pieces)] = _surprise(before[pieces], after[pieces])
+        return [*costs]
+
+    @cached_property
+    def best(self) -> tuple[int, ...]:
+        """The order that fits best, with the blank in a corner."""
+        homes = [None] if self.blank is None else self.size.corners[::-1]
+        return min(map(self._search, homes), key=self.cost)
+
+    def cost(self, order: Sequence[int]) -> float:
+        (across, down), grid = self._costs, np.reshape(order, (self.size.rows, self.size.cols))
+        return float(across[grid[:, :-1], grid[:, 1:]].sum() + down[grid[:-1], grid[1:]].sum())
+
+    def fits(self, order: Sequence[int]) -> bool:
+        """Whether the picture is whole, or nearly so."""
+        return self.cost(order) < WHOLE * self.cost(self.best)
+
+    def is_whole(self, order: Sequence[int]) -> bool:
+        """Whether it fits, and no exchange of two pieces would fit better, as it would at a dead end."""
+        if not self.fits(order):
+            return False
+        cost = self.cost(order)
+        for first, second in combinations(range(len(order)), 2):
+            other = list(order)
+            other[first], other[second] = other[second], other[first]
+            if self.cost(other) < cost:
+                return False
+        return True
+
+    def _search(self, home: int | None) -> tuple[int, ...]:
+        (across, down), cols, pieces = self._costs, self.size.cols, np.arange(self.size.cells)
+        orders, costs, used = np.zeros((1, 0), int), np.zeros(1), (pieces == self.blank)[None]
+        for cell in pieces:
+            longer = np.where(pieces != self.blank if cell == home else used, np.inf, costs[:, None])
+            longer += across[orders[:, -1]] if cell % cols else 0
+            longer += down[orders[:, -cols]] if cell >= cols else 0
+            most = min(BEAM, int(np.isfinite(longer).sum()))
+            kept, piece = np.divmod(np.argpartition(longer, most - 1, axis=None)[:most], len(pieces))
+            orders, costs = np.column_stack([orders[kept], piece]), longer[kept, piece]
+            used = used[kept] | (pieces == piece[:, None])
+        return tuple(orders[costs.argmin()].tolist())
+
+
+def _outer(faces: Array, blank: int | None) -> Array:
+    """The first two lines from the top of each face that show the picture."""
+    cell = faces.shape[1]
+    rim, corner = round(WIDEST_RIM * cell), round(CORNER * cell)
+    lines = faces[np.arange(len(faces)) != blank, : cell // 3, rim:-rim]
+    varied = np.abs(lines - np.median(lines, axis=(0, 2), keepdims=True)).sum(axis=3).mean(axis=(0, 2))
+    # One line more is left out, since it is blurred with what lies beside it.
+    first = max(np.flatnonzero(varied[:rim] < RIM * np.median(varied[cell // 6 :])), default=-1) + 2
+    return faces[:, first : first + 2, corner:-corner]
+
+
+def _surprise(before: Array, after: Array) -> Array:
+    """How unlikely each pair is beside the other partners that its two edges could have.
+
+    So plain edges, which all match one another, count for little.
+    """
+    odds = -SHARPNESS * np.log(_steps(before, after) + _steps(after, before).T + 1e-3)
+    np.fill_diagonal(odds, -np.inf)
+    surprise = np.minimum((logsumexp(odds, 1)[:, None] + logsumexp(odds, 0)) / 2 - odds, MOST_SURPRISE)
+    return np.asarray(surprise - MOST_SURPRISE)
+
+
+def _steps(own: Array, other: Array) -> Array:
+    """The step in colour from each edge to each other one, over the piece's own steps (Mahalanobis)."""
+    inner = own[:, 0] - own[:, 1]
+    inner -= inner.mean(axis=1, keepdims=True)
+    spread = inner.swapaxes(1, 2) @ inner / inner.shape[1] + np.eye(3)
+    steps = other[None, :, 0] - own[:, None, 0]
+    return np.asarray(np.sqrt((steps @ np.linalg.inv(spread)[:, None] * steps).sum(axis=3)).mean(axis=2))
+
+
+def _joins(before: Array, after: Array) -> int:
+    def patterns(lines: Array) -> Array:
+        coarse = cv2.resize(lines[:, 0], (STRETCHES, len(lines)), interpolation=cv2.INTER_AREA)
+        return np.asarray(coarse - coarse.mean(axis=1, keepdims=True)).reshape(len(lines), -1)
+
+    first, second = patterns(before), patterns(after)
+    apart = ((first[:, None] - second) ** 2).mean(axis=2) + 1  # the 1 stands for noise
+    np.fill_diagonal(apart, np.inf)
+    unrelated = (first**2).mean(axis=1)[:, None] + (second**2).mean(axis=1) + 1
+    rival = np.minimum(np.sort(apart, axis=1)[:, 1:2], np.sort(apart, axis=0)[1])
+    return int((apart < np.minimum(RUNS_ON * unrelated, LEAD * rival)).sum())

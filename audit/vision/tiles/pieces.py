@@ -1,0 +1,150 @@
+"""The pieces of a picture that is known only from one shuffled board."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from audit.puzzle.board import Board
+from audit.puzzle.goals import in_reading_order
+from audit.readings.values import Picture
+from audit.vision.cells.extent import whole_board
+from audit.vision.cells.grid import Grid
+from audit.vision.cells.scene import Layout, Scene
+from audit.vision.checks.blank import Blank, Holes, blank_piece
+from audit.vision.pixels import Pixels
+from audit.vision.tiles.assembly import Joins
+from audit.vision.tiles.pairing import Pairing, pair
+from audit.vision.tiles.piece_search import PLACES_KEPT, SECOND_BOARD, find_pieces, merit, shows_two_boards
+
+CELL = 32, 160  # the least and the most pixels that a piece is kept at
+FEWEST_CELLS = 9  # on a smaller board, a deal may fit as well as the picture does by chance
+
+
+class Pieces:
+    """A piece is known by its cell on that board."""
+
+    def __init__(self, shot: Scene, grid: Grid) -> None:
+        self.size, self._shot, self._place = grid.size, shot, grid
+        ring = grid.part(-1, -1, grid.cols + 2, grid.rows + 2).corners
+        left, top, width, height = cv2.boundingRect(ring.astype(np.float32))
+        self._scene = Scene(shot.pixels, (left, top, width, height))
+        self._grid = grid.mapped(self._scene.from_image)
+        self._places = {shot.shape: [Layout(grid, self._grid)]}
+        self._cell = int(np.clip(np.hypot(*grid.steps.T).min(), *CELL))
+        self._board = self._scene.straightened(self._grid, self._cell)
+        self._joins: dict[int | None, Joins] = {}
+        self._pictures: dict[object, Picture] = {}
+
+    @cached_property
+    def holes(self) -> Holes:
+        return Holes.of(self._scene, self._grid)
+
+    @cached_property
+    def joins(self) -> Joins:
+        """With the blank that this one board shows, if any."""
+        blank = blank_piece([], self.holes, self.size)
+        return self._joins_without(blank.piece if blank else None)
+
+    def _joins_without(self, blank: int | None) -> Joins:
+        if blank not in self._joins:
+            self._joins[blank] = Joins.of(self._board, self.size, blank)
+        return self._joins[blank]
+
+    @property
+    def shows_its_blank(self) -> bool:
+        blank = blank_piece([], self.holes, self.size)
+        return blank is not None and not blank.is_guess
+
+    @property
+    def is_outlined(self) -> bool:
+        """Whether that board ends on every side, and so is no part of a larger one."""
+        layout, _ = whole_board(self._shot, self._shot, Layout(self._place, self._place), None)
+        return layout.shot.size == self.size
+
+    @property
+    def is_a_deal(self) -> bool:
+        """Whether that board is shuffled, and the only one in its shot."""
+        if self._is_whole(range(self.size.cells)):
+            return False
+        large = (each for each in self._beside if each.layout.shot.area > SECOND_BOARD * self._place.area)
+        return all(self.joins.fits(each.pieces) for each in large)
+
+    def _is_whole(self, order: Sequence[int]) -> bool:
+        return self.size.cells >= FEWEST_CELLS and self.joins.is_whole(order)
+
+    def is_finished(self, pairing: Pairing) -> bool:
+        return pairing.whole and not pairing.twins and self._is_whole(pairing.pieces)
+
+    @cached_property
+    def _beside(self) -> list[Pairing]:
+        own = Pairing(Layout(self._place, self._grid), tuple(range(self.size.cells)), (), (), ())
+        found = find_pieces(self._shot, self._scene, self._grid, [own])
+        return [each for each in found if each.whole and not each.layout.shot.overlaps(self._place)]
+
+    @cached_property
+    def _preview(self) -> tuple[int, ...] | None:
+        """The order of the pieces in a whole picture beside that board."""
+        return next(
+            (one.pieces for one in self._beside if not one.twins and self.joins.fits(one.pieces)), None
+        )
+
+    def find(self, shot: Scene, hints: Sequence[Grid]) -> list[Pairing]:
+        """The boards of these pieces where one was before, or at a hint. The likeliest is first."""
+        found = []
+        for layout in self._places.get(shot.shape, ()):
+            if (pairing := pair(shot, self._scene, layout)) and pairing.whole:
+                return [pairing]
+            found.append(pairing)
+        found += (
+            pair(shot, self._scene, Layout(hint, self._grid)) for hint in hints if hint.size == self.size
+        )
+        # Pieces in order where no deal lay may be a preview, beside a board that was not found.
+        return self._noted(shot, [each for each in found if each and not self._is_in_order(each)])
+
+    def search(self, shot: Scene) -> list[Pairing]:
+        """Those anywhere in a shot. The whole picture counts only where there is nothing else."""
+        found = find_pieces(shot, self._scene, self._grid)
+        deals = [each for each in found if not self._is_in_order(each)]
+        return self._noted(shot, deals) if deals or self._beside else found
+
+    def _is_in_order(self, pairing: Pairing) -> bool:
+        return pairing.whole and self.size.cells >= FEWEST_CELLS and self.joins.fits(pairing.pieces)
+
+    def _noted(self, shot: Scene, found: list[Pairing]) -> list[Pairing]:
+        found.sort(key=lambda each: (not each.whole, -merit(each)[2]))
+        if found and found[0].whole and not shows_two_boards(found):
+            self._places[shot.shape] = [found[0].layout, *self._places.get(shot.shape, ())][:PLACES_KEPT]
+        return found
+
+    def numbering(self, blank: Blank) -> Board:
+        """Each piece's number: as in the best guess at the picture, whatever that turns out to be."""
+        order = self._guess(blank)
+        numbers = dict(zip(order, in_reading_order(self.size, order.index(blank.piece)).tiles, strict=True))
+        return Board(self.size, tuple(numbers[piece] for piece in range(self.size.cells)))
+
+    def _guess(self, blank: Blank) -> tuple[int, ...]:
+        return self._preview or self._joins_without(blank.piece).best
+
+    def picture(self, blank: Blank, shown: tuple[int, ...] | None) -> Picture:
+        """`shown` is the order of the pieces in a shot of the finished picture."""
+        shown = self._preview or shown
+        if (blank, shown) not in self._pictures:
+            order, numbers = shown or self._guess(blank), self.numbering(blank).tiles
+            self._pictures[blank, shown] = Picture(
+                hashlib.sha256(self._board.tobytes() + b"%d" % blank.piece).hexdigest(),
+                Board(self.size, tuple(numbers[piece] for piece in order)),
+                cv2.imencode(".png", cv2.cvtColor(self._arranged(order), cv2.COLOR_RGB2BGR))[1].tobytes(),
+                shown is not None,
+                blank.is_guess,
+            )
+        return self._pictures[blank, shown]
+
+    def _arranged(self, order: Sequence[int]) -> Pixels:
+        rows, cols, cell = self.size.rows, self.size.cols, self._cell
+        across, down = np.hypot(*self._grid.steps.T)
+        faces = self._board.reshape(rows, cell, cols, cell, 3).swapaxes(1, 2).reshape(-1, cell, cell, 3)
+        shaped = np.stack([cv2.resize(faces[piece], (round(cell * across / down), cell)) for piece in order])
+        return shaped.reshape(rows, cols, cell, -1, 3).swapaxes(1, 2).reshape(rows * cell, -1, 3)

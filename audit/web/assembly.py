@@ -1,0 +1,58 @@
+"""A picture that a person has put right is saved as a goal image, and is then read like any other."""
+
+import io
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from audit.messages import AuditError, Message
+from audit.puzzle.board import Size
+from audit.web.folder import Folder
+from audit.web.forms import Answer, Form
+from audit.web.uploads import save_frame
+
+_PAINTS = np.array(
+    [(255, 255, 255), (0, 0, 0), (128, 128, 128), (40, 110, 220), (40, 190, 110), (250, 200, 40)]
+)
+
+
+def confirm_picture(folder: Folder, form: Form) -> Answer:
+    """`order` gives each cell's piece, by its cell in the picture as it was shown. `blank` is a piece too."""
+    item = next((item for item in folder.state().items.pictures if item.key == form["key"]), None)
+    if item is None or item.size is None:
+        return {"message": Message("page-question-gone", "That question is no longer open.")}
+    pieces = [*map(str, range(item.size.cells))]
+    order = form["order"].split(",")
+    if sorted(order) != sorted(pieces) or form["blank"] not in pieces:
+        raise AuditError(Message("page-bad-request", "the page asked for something that cannot be done"))
+    path = save_picture(folder, item.detail.frame, item.size, [*map(int, order)], int(form["blank"]))
+    audit = folder.state().audit
+    if audit is None or any(goal.detail.image == path for goal in audit.unread_goals):
+        with suppress(OSError):
+            path.unlink()
+        raise AuditError(
+            Message(
+                "page-picture-unmatched",
+                "the deals could not be matched to that picture: paste the solved picture under Goal",
+            )
+        )
+    return {"message": Message("page-picture-saved", "The picture is saved as {name}.", name=path.name)}
+
+
+def save_picture(folder: Folder, png: bytes, size: Size, order: Sequence[int], blank: int) -> Path:
+    """The blank is painted in the colour that is least like any in the picture."""
+    pixels = np.array(Image.open(io.BytesIO(png)))
+    height = len(pixels) // size.rows
+    faces = (
+        pixels.reshape(size.rows, height, size.cols, -1, 3).swapaxes(1, 2).reshape(size.cells, height, -1, 3)
+    )
+    apart = np.abs(pixels[::4, ::4].reshape(-1, 1, 3) - _PAINTS).max(axis=2)
+    faces[blank] = _PAINTS[np.quantile(apart, 0.01, axis=0).argmax()]
+    whole = (
+        faces[list(order)].reshape(size.rows, size.cols, height, -1, 3).swapaxes(1, 2).reshape(pixels.shape)
+    )
+    Image.fromarray(whole).save(file := io.BytesIO(), "PNG")
+    return save_frame(folder, file.getvalue(), "goal")
