@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from audit.inputs.pictures import with_its_goal
 from audit.inputs.source import Source
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
-from audit.readings.found import Found, Reading
+from audit.readings.found import Found, Reading, RowGoals
 from audit.readings.values import Doubt, Guess, Sighting
 from audit.store.stamps import stamp
 from audit.store.watched import PASSED_OVER, label_in
@@ -66,7 +66,21 @@ def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, 
             if file not in seen or not isinstance(seen[file][0].result, Board):
                 seen[file] = found
     for source in sources:
-        yield source, as_named(source, context.naming(source), _readings(source, seen[source]))
+        near = of_folder[source.folder][0] if source not in goals else ()
+        own_goals = _own_goals([reading for goal in near for reading in _readings(goal, seen[goal])])
+        yield source, as_named(source, context.naming(source), [*_readings(source, seen[source], own_goals)])
+
+
+def _own_goals(images: Sequence[Reading]) -> dict[int | None, RowGoals]:
+    """Pictures whose blanks belong in different cells each judge their own deals, and no others."""
+    boards = {image.result for image in images if isinstance(image.result, Board)}
+    if len(boards) == len({board.size for board in boards}):
+        return {}
+    return {
+        at: (image.as_goal(),)
+        for at, image in enumerate(images)
+        if image.result in boards and image.detail.read_by == "picture" and not image.detail.guesses
+    }
 
 
 def _references(source: Source, context: Context) -> _References:
@@ -120,8 +134,10 @@ def _name(source: Source, page: int, pages: int) -> str:
     return f"{source.name}:{page + 1}" if pages > 1 else source.name
 
 
-def _readings(source: Source, pages: Sequence[Sighting]) -> list[Found]:
-    label, found = label_in(source.path), list[Found]()
+def _readings(
+    source: Source, pages: Sequence[Sighting], own_goals: Mapping[int | None, RowGoals] | None = None
+) -> list[Reading]:
+    label, found = label_in(source.path), list[Reading]()
     for page, seen in enumerate(pages):
         detail = replace(seen.detail, image=source.path, page=page)
         if label:
@@ -129,6 +145,8 @@ def _readings(source: Source, pages: Sequence[Sighting]) -> list[Found]:
             detail = replace(
                 detail, label=label, passed_over=is_no_deal, guesses=detail.guesses | {Guess.DEAL}
             )
-        reading = Reading(_name(source, page, len(pages)), seen.result, detail)
+        reading = Reading(
+            _name(source, page, len(pages)), seen.result, detail, (own_goals or {}).get(seen.goal_image, ())
+        )
         found.append(with_its_goal(reading, seen.picture) if seen.picture else reading)
     return found

@@ -153,6 +153,7 @@ class Sighting:
     as_shown: Labels = ()
     inferred_goal: Board | None = None  # as in `Detail`
     picture: Picture | None = None
+    goal_image: int | None = None  # which of the goal images its pieces were matched to
 
     @property
     def detail(self) -> Detail:

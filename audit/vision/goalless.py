@@ -17,6 +17,7 @@ from audit.vision.cells.grid import Grid
 from audit.vision.cells.scene import Scene
 from audit.vision.cells.seams import snapped
 from audit.vision.checks.blank import Blank, blank_piece
+from audit.vision.checks.choice import NO_TILE_SET
 from audit.vision.checks.other_pictures import shows_a_cut_up_picture
 from audit.vision.checks.pictures import board_of
 from audit.vision.job import Job
@@ -30,7 +31,6 @@ MOST_PICTURES = 40  # that are remembered, each of a few megabytes
 MOST_SEARCHED = 6  # of those, the latest, that a shot is searched for beyond its own edges
 MOST_PARTNERS = 3  # other shots that are compared with one whose cells are not yet known
 EDGE_GRIDS = 2  # of one shot
-JOINED = 0.2  # the share of seams that must show a pattern running on, for one shot to pass for a puzzle
 SAME_COLOURS = 0.5  # overlap of two histograms, without the page's own colour
 
 SECOND_DEAL = Message(
@@ -66,8 +66,12 @@ class _Shot:
         return [Pieces(self.scene, snapped(self.scene, grid)) for grid in self.grids]
 
     def cuts_that_stand_alone(self) -> Iterator[Pieces]:
-        for cut in self.cuts if self.job.is_boardless else ():
-            is_a_puzzle = cut.shows_its_blank and cut.joins.joined_share >= JOINED
+        result = self.job.seen.result
+        has_numbers = not self.job.is_boardless or (
+            isinstance(result, Doubt) and result.reason == NO_TILE_SET
+        )
+        for cut in () if has_numbers else self.cuts:
+            is_a_puzzle = cut.size.cells > 4 and cut.shows_its_blank and cut.joins.is_a_cut_up_picture
             if self.pointed_at is not None or (is_a_puzzle and (self.marked or cut.is_outlined)):
                 yield cut
 

@@ -19,6 +19,7 @@ STANDING = {TWO_BOARDS.code, PART_OF_MORE.code, *OUT_OF_PLACE}
 class Job:
     shot: Shot
     is_goal: bool
+    index: int = 0  # in its batch, where the goals come first
     seen: Sighting = Sighting(Doubt(NO_BOARD))  # noqa: RUF009
     is_final: bool = False  # no further search could change `seen`
     has_failed: bool = False

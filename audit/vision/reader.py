@@ -87,6 +87,7 @@ class ImageReader:
             Job(
                 shot if shot.outline or not self._outline else replace(shot, outline=self._outline),
                 index < len(goals),
+                index,
             )
             for index, shot in enumerate([*goals, *shots])
         ]
@@ -210,7 +211,8 @@ class ImageReader:
         if key not in self._matchers:
             known = (Grid.from_quads(goal.seen.quads, board.size), board) if board else None
             _keep(self._matchers, key, GoalMatcher(goal.shot, self._size, self._crop, known), MOST_MATCHERS)
-        return self._matchers[key].read([job.shot for job in shots], self._ocr.grids, thorough)
+        matches, of_goal = self._matchers[key].read([job.shot for job in shots], self._ocr.grids, thorough)
+        return [match and replace(match, goal_image=goal.index) for match in matches], of_goal
 
 
 def _keep(memory: OrderedDict[Hashable, Any], key: Hashable, value: object, most: int) -> None:

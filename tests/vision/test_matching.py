@@ -196,10 +196,10 @@ def test_two_shuffled_boards_are_a_misread():
     assert alone.reason.code == "picture-two-boards"
 
 
-def test_a_new_picture_for_each_deal_is_named():
+def test_shots_of_other_pictures_are_said_not_to_be_the_goals():
     shots = [replace(GAME, picture=picture).screenshot(DEAL) for picture in (MARBLE, CARTOON, LANDSCAPE)]
     (sound, *others), _ = read(shots, solved(GAME))
-    assert (sound, {other.reason.code for other in others}) == (DEAL, {"picture-changes"})
+    assert (sound, {other.reason.code for other in others}) == (DEAL, {"picture-not-the-goal"})
 
 
 def test_a_wrong_size_or_an_empty_image_gives_no_board():

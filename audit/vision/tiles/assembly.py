@@ -26,6 +26,9 @@ WHOLE = (
 STRETCHES = 24  # along an edge, whose colours are compared to see whether a pattern runs across
 RUNS_ON = 0.5  # a pattern's squared difference across a seam, where 0 is identical and 1 unrelated
 LEAD = 0.6  # of that difference to the next likest edge
+FAINTEST = 2.0  # in units of Lab: a pattern no stronger than this is noise
+JOINED = 0.2  # the share of seams at which a pattern must run on
+FEWEST_JOINED = 3  # seams; fewer run on by chance
 
 
 @dataclass(frozen=True)
@@ -49,10 +52,14 @@ class Joins:
         return cls(size, sides, blank)
 
     @cached_property
-    def joined_share(self) -> float:
-        """The share of seams at which a pattern runs from one piece into one other alone."""
-        joined = sum(_joins(*pair) for pair in self.sides)
-        return joined / (2 * self.size.cells - self.size.rows - self.size.cols)
+    def is_a_cut_up_picture(self) -> bool:
+        """Whether patterns run from piece to piece, and mostly between pieces that now lie apart."""
+        joined, neighbours = 0, 0
+        for sides, step in zip(self.sides, (1, self.size.cols), strict=True):
+            before, after = np.nonzero(_joined(*sides))
+            joined, neighbours = joined + len(before), neighbours + int((after - before == step).sum())
+        seams = 2 * self.size.cells - self.size.rows - self.size.cols
+        return joined - neighbours >= max(JOINED * seams, FEWEST_JOINED) and neighbours < joined / 2
 
     @cached_property
     def _costs(self) -> list[Array]:
@@ -134,14 +141,16 @@ def _steps(own: Array, other: Array) -> Array:
     return np.asarray(np.sqrt((steps @ np.linalg.inv(spread)[:, None] * steps).sum(axis=3)).mean(axis=2))
 
 
-def _joins(before: Array, after: Array) -> int:
+def _joined(before: Array, after: Array) -> Array:
+    """For each two edges, whether a clear pattern runs from the one into the other, and into no third."""
+
     def patterns(lines: Array) -> Array:
         coarse = cv2.resize(lines[:, 0], (STRETCHES, len(lines)), interpolation=cv2.INTER_AREA)
         return np.asarray(coarse - coarse.mean(axis=1, keepdims=True)).reshape(len(lines), -1)
 
     first, second = patterns(before), patterns(after)
-    apart = ((first[:, None] - second) ** 2).mean(axis=2) + 1  # the 1 stands for noise
+    apart = ((first[:, None] - second) ** 2).mean(axis=2) + FAINTEST**2
     np.fill_diagonal(apart, np.inf)
-    unrelated = (first**2).mean(axis=1)[:, None] + (second**2).mean(axis=1) + 1
+    unrelated = (first**2).mean(axis=1)[:, None] + (second**2).mean(axis=1)
     rival = np.minimum(np.sort(apart, axis=1)[:, 1:2], np.sort(apart, axis=0)[1])
-    return int((apart < np.minimum(RUNS_ON * unrelated, LEAD * rival)).sum())
+    return np.asarray(apart < np.minimum(RUNS_ON * unrelated, LEAD * rival))

@@ -1,0 +1,67 @@
+"""A picture that was put together wrongly is put right on the page, in a real browser."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from audit import run_audit
+from audit.puzzle.board import Board, Size
+from audit.vision.tiles.assembly import Joins
+from tests.vision.picture_scenes import Game, marble
+
+GAME = Game(marble(np.random.default_rng(1)), Size(4, 4), gap=0.02)
+DEALS = [  # both reach the standard goal
+    Board.from_rows([[12, 1, 10, 2], [7, 11, 4, 14], [5, 0, 9, 15], [8, 13, 6, 3]]),
+    Board.from_rows([[6, 13, 7, 10], [8, 9, 11, 0], [15, 2, 12, 5], [14, 3, 1, 4]]),
+]
+
+
+@pytest.fixture
+def wrongly_assembled(folder, monkeypatch):
+    """The guess has its columns turned round by one, and two pairs exchanged: the other parity class."""
+    search = Joins.best.func
+
+    def spoilt(joins):
+        order = np.array(search(joins))
+        order[[0, 1, 5, 10]] = order[[1, 0, 10, 5]]
+        return tuple(np.roll(order.reshape(joins.size.rows, -1), 1, axis=1).ravel().tolist())
+
+    monkeypatch.setattr(Joins, "best", property(spoilt))
+    for number, deal in enumerate(DEALS):
+        GAME.screenshot(deal).save(folder / f"{number}.png")
+
+
+@pytest.mark.usefixtures("wrongly_assembled")
+@pytest.mark.parametrize("width", [1100, 360])
+def test_pieces_are_exchanged_by_dragging_and_by_keyboard_until_the_picture_is_whole(
+    page, serve, folder, width
+):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(serve())
+    standing, pieces = page.locator("#standing"), page.locator(".mosaic button")
+    expect(standing).to_contain_text("the finished picture?", timeout=60_000)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.get_by_label("Shift left").click()
+    pieces.nth(5).drag_to(pieces.nth(10))
+    (folder / "notes.txt").write_text("goal: 3x3=standard\n")  # a redraw must not undo the work
+    expect(page.locator("#trials")).to_contain_text("notes.txt")
+    pieces.nth(0).focus()
+    for key in "Space", "ArrowRight", "Space":
+        page.keyboard.press(key)
+    page.click("text=This is the finished picture")
+    expect(standing).to_contain_text("No fault found: all 2 boards", timeout=60_000)
+    expect(pieces).to_have_count(0)
+    trials = run_audit(folder).trials
+    assert [*trials["board"]] == [*map(str, DEALS)]
+    assert {*trials["goal_source"]} == {"detected"}
+
+
+@pytest.mark.usefixtures("wrongly_assembled")
+def test_nothing_is_stored_in_the_numbering_of_a_guess(client, folder):
+    page = client()
+    assert (
+        "make the picture whole first" in page.do("correct", key=page.key("0.png"), board=DEALS[0])["message"]
+    )
+    [picture] = page.folder.state().items.pictures
+    assert page.do("confirm-picture", key=picture.key, order="0,0", blank="0")["problem"]
+    assert not [*folder.glob("goal*"), *folder.glob("*.json")]
