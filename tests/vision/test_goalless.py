@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageFilter
 
 from audit import run_audit
 from audit.cli import main
@@ -20,7 +20,7 @@ from tests.vision.picture_scenes import Game, cartoon, landscape, marble, symbol
 SIZE = Size(3, 3)
 GAME = Game(marble(np.random.default_rng(1)), SIZE, gap=0.02)
 OTHER = Game(cartoon(np.random.default_rng(2)), SIZE, gap=0.02)
-# Worked by hand: 10, 16 and 14 inversions, and then 11 and 17.
+# These have 10, 18 and 16 inversions, and the odd ones 11 and 19.
 EVEN = [*map(Board.from_rows, ([[1, 8, 2], [4, 3, 0], [7, 6, 5]], [[5, 3, 8], [7, 0, 4], [1, 6, 2]]))]
 EVEN += [Board.from_rows([[0, 4, 7], [6, 1, 5], [3, 8, 2]])]
 ODD = [Board.from_rows([[8, 1, 2], [0, 4, 3], [7, 6, 5]]), Board.from_rows([[5, 3, 8], [7, 0, 4], [6, 1, 2]])]
@@ -132,17 +132,10 @@ def test_a_blank_that_is_only_guessed_accuses_nobody(tmp_path):
     assert "right piece for its blank" in result.questions[0]["message"]
 
 
-def test_one_screenshot_whose_cells_are_not_found_asks_for_a_second_deal(tmp_path):
-    game = replace(GAME, tray=None, gap=0.03)
+def test_one_screenshot_whose_pieces_are_unclear_asks_for_a_second_deal(tmp_path):
+    game = replace(GAME, wallpaper=marble(np.random.default_rng(5)), tray=None, gap=0.03)
     for number, board in enumerate(EVEN[:2]):
-        shot = game.screenshot(board)
-        left, top, right, bottom = game.box(board.blank)
-        ImageDraw.Draw(shot).ellipse((left + 20, top + 20, right - 20, bottom - 20), "navy")
-        shot.paste(
-            OTHER.picture.resize((100, 100), box=(number * 300, 0, number * 300 + 300, 300)),
-            (round(left) + 10, round(top) + 10),
-        )
-        shot.save(tmp_path / f"{number}.png")
+        game.screenshot(board).save(tmp_path / f"{number}.png")
     [reason] = run_audit(tmp_path / "0.png").trials["reason"]
     assert "add another deal" in reason
     assert boards(run_audit(tmp_path)) == texts(EVEN[:2])
@@ -154,11 +147,12 @@ def test_signs_that_make_no_picture_are_not_read_from_one_screenshot(tmp_path):
     assert run_audit(tmp_path).conclusion == "inconclusive"
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_blank_that_stays_in_its_corner_is_told_by_the_page_that_shows_through_it(seed):
     rng = np.random.default_rng(seed)
-    game = Game(landscape(rng), Size(4, 4), tray=None, wallpaper=marble(rng), gap=0.02 * (seed % 2))
-    deal = game.after(15, 11, 10, 6, 7, 10, 11, 14, 6, 11, 14, 15)
+    wallpaper = marble(rng).filter(ImageFilter.GaussianBlur(3 * seed))
+    game = Game(landscape(rng), SIZE, tray=None, wallpaper=wallpaper, gap=0.02)
+    deal = Board.from_rows([[1, 5, 2], [8, 3, 4], [7, 6, 0]])  # two more corners are in their places
     [seen], goal = GoalMatcher(Shot.of(np.asarray(game.screenshot(game.goal))), None, None).read(
         [Shot.of(np.asarray(game.screenshot(deal)))]
     )

@@ -146,10 +146,10 @@ def test_a_crop_outside_the_image_is_explained():
     assert reason == "the --crop region lies outside the image, which is 440x440 pixels"
 
 
-def test_a_picture_puzzle_is_matched_to_its_goal_or_asks_for_one():
+def test_a_picture_puzzle_is_matched_to_its_goal_or_asks_for_another_deal():
     look = {"surface": "photo", "digit": 0, "gap": 0.03, "rounding": 0, "pitch": (120, 120)}
     goal, deal = shots_of("1 2 3/4 5 6/7 8 0", THREE, **look)
     seen, goals = ImageReader().read([deal], [goal])
     assert texts(seen + goals) == [THREE, "1 2 3/4 5 6/7 8 0"]
     assert seen[0].read_by == "picture"
-    assert "goal.png" in texts(ImageReader().read([deal])[0])[0]
+    assert "add another deal" in texts(ImageReader().read([deal], from_deals=True)[0])[0]

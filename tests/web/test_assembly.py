@@ -18,7 +18,7 @@ DEALS = [  # both reach the standard goal
 
 @pytest.fixture
 def wrongly_assembled(folder, monkeypatch):
-    """The guess has its columns turned round by one, and two pairs exchanged: the other parity class."""
+    """The guess has its columns turned round by one, and two pairs of pieces exchanged."""
     search = Joins.best.func
 
     def spoilt(joins):

@@ -19,7 +19,12 @@ PLAINEST = 0.8  # and what is left of that in a colour that is quite even
 BREAK = 18.0  # grey levels between two cells' rims, where a picture does not run on
 STANDS_OUT = 2.0  # a patterned hole's break with its neighbours, over that of any piece but those
 DEALS_IN_A_ROW = 3  # shuffled boards that leave one piece at home, by a chance of 1 in 80 or less
-FRAMES = (0.04, 0.12, 0.3)  # in cells, from the board's edge: how far a frame or a gap may reach each way
+FRAMES = (
+    0.02,
+    0.05,
+    0.12,
+    0.3,
+)  # in cells, from the board's edge: how far a frame or a gap may reach each way
 ROUND_IT = 0.1  # the share of what lies round the board that must have a plain cell's colour
 
 
@@ -49,34 +54,37 @@ class Holes:
             # A logo or the page's wallpaper: the picture breaks off all along its sides, and nowhere else.
             cut_out = _breaks(cells, 0.2) > STANDS_OUT * np.sort(breaks)[-2] + BREAK
         plain &= rough < 3 * rough.min() + PLAINEST
-        if (through := _showing_through(goal, grid)).any():
-            cut_out = through
-        foreign = through | (plain & (unique | _lie_round(goal, grid, colours)))
+        ring = np.concatenate([_along(goal, grid, -depth)[0] for depth in FRAMES]).reshape(-1, 3)
+        is_framed = goal.holds(grid, FRAMES[-1])  # a bare picture has nothing round it
+        through = _runs_on(goal, grid) or (_has_colours_of(ring, faces, grid.size) if is_framed else [])
+        if through:
+            cut_out = np.isin(np.arange(len(faces)), through)
+        lies_round = (np.abs(colours[:, None] - ring).max(axis=2) < BREAK / 3).mean(axis=1) > ROUND_IT
+        foreign = plain & (unique | lies_round) | (cut_out & bool(through))
         return cls(*(frozenset(np.flatnonzero(cells).tolist()) for cells in (plain, cut_out, foreign)))
 
 
-def _lie_round(scene: Scene, grid: Grid, colours: Array) -> Array:
-    """For each colour, whether it shows just outside the board."""
-    ring = np.concatenate([_along(scene, grid, -depth)[0] for depth in FRAMES]).reshape(-1, 3)
-    return np.asarray((np.abs(colours[:, None] - ring).max(axis=2) < BREAK / 3).mean(axis=1) > ROUND_IT)
+def _has_colours_of(ring: Array, faces: Array, size: Size) -> list[int]:
+    """The one corner, if there is one, that is painted in the colours that lie round the board."""
+    spots = faces[:, ::3, ::3].reshape(len(faces), -1, 1, 3)
+    unlike = np.array([np.abs(cell - ring).max(axis=2).min(axis=1).mean() for cell in spots])
+    best, second = np.argsort(unlike)[:2].tolist()
+    stands_out = unlike[best] < BREAK / 2 and unlike[second] > STANDS_OUT * unlike[best] + PLAIN
+    return [best] if stands_out and best in size.corners else []
 
 
-def _showing_through(scene: Scene, grid: Grid) -> Array:
-    """A mask of the one cell, if there is one, that continues what lies round the board."""
-    for depth in FRAMES:
+def _runs_on(scene: Scene, grid: Grid) -> list[int]:
+    """The one corner, if there is one, that continues what lies round the board."""
+    for depth in (depth for depth in FRAMES if scene.holds(grid, 3 * depth)):
         (inside, cells), (outside, _), (beyond, _) = (_along(scene, grid, depth * way) for way in (1, -1, -3))
-        if not scene.holds(grid, 3 * depth):
-            break
-        steps = np.abs(inside - outside).max(axis=2).mean(axis=1)
-        usual = np.median(np.abs(beyond - outside).max(axis=2).mean(axis=1))
-        of_cell = {cell: steps[cells == cell].max() for cell in set(cells.tolist())}
-        best, second = sorted(of_cell, key=of_cell.__getitem__)[:2]
-        if (
-            of_cell[best] < STANDS_OUT * usual + PLAIN
-            and of_cell[second] > STANDS_OUT * of_cell[best] + PLAIN
-        ):
-            return np.asarray(np.arange(len(grid.places)) == best)
-    return np.zeros(len(grid.places), bool)
+        steps, usual = (np.median(np.abs(each - outside).max(axis=2), axis=1) for each in (inside, beyond))
+        breaks = steps / (np.median(usual) + PLAIN)
+        of_corner = {cell: breaks[cells == cell].max() for cell in grid.size.corners}
+        best = min(of_corner, key=of_corner.__getitem__)
+        others = min(breaks[cells == cell].max() for cell in set(cells.tolist()) - {best})
+        if of_corner[best] < STANDS_OUT and others > STANDS_OUT * max(of_corner[best], 0.5):
+            return [best]
+    return []
 
 
 def _along(scene: Scene, grid: Grid, depth: float) -> tuple[Array, Array]:
@@ -157,7 +165,7 @@ def blank_piece(pairings: Iterable[Pairing], holes: Holes, size: Size) -> Blank 
     # What shows through a blank is different wherever it lies, so the piece that it seems to be is lacking.
     lacking = Counter(p.pieces[cell] for p in deals for cell in p.strays if cell not in p.twins)
     never_seen_again = {piece for piece, count in lacking.items() if count > len(deals) / 2}
-    for sure in holes.foreign, never_seen_again:
+    for sure in holes.foreign, never_seen_again, holes.foreign & holes.cut_out:
         if len(sure) == 1:
             return Blank(min(sure))
     shuffled = [p for p in deals if p.well_shuffled]

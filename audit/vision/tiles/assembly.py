@@ -13,7 +13,8 @@ from audit.puzzle.board import Size
 from audit.vision.pixels import Array, Pixels
 
 WIDEST_RIM = 0.2  # of a cell's side: a gap and a border together
-RIM = 0.7  # a line that varies between the pieces by less than this share of the usual is a border
+RIM = 0.45  # a line that varies between the pieces by less than this share of the usual is a border
+STEP = 2.0  # times the usual step from line to line, at the edge of a tile
 CORNER = 1 / 16  # of a side, left out at each end, since tiles may be rounded
 SHARPNESS = 10  # turns a ratio of two costs into odds: a tenth less is 2.7 times as likely
 MOST_SURPRISE = (
@@ -116,8 +117,12 @@ def _outer(faces: Array, blank: int | None) -> Array:
     rim, corner = round(WIDEST_RIM * cell), round(CORNER * cell)
     lines = faces[np.arange(len(faces)) != blank, : cell // 3, rim:-rim]
     varied = np.abs(lines - np.median(lines, axis=(0, 2), keepdims=True)).sum(axis=3).mean(axis=(0, 2))
+    is_border = varied[:rim] < RIM * np.median(varied[cell // 6 :])
+    # A gap that shows a wallpaper varies too, but it ends in a step on every piece.
+    steps = np.median(np.abs(np.diff(lines, axis=1)).sum(axis=3).mean(axis=2), axis=0)
+    is_border |= steps[:rim] > STEP * np.median(steps[cell // 6 :]) + FAINTEST
     # One line more is left out, since it is blurred with what lies beside it.
-    first = max(np.flatnonzero(varied[:rim] < RIM * np.median(varied[cell // 6 :])), default=-1) + 2
+    first = max(np.flatnonzero(is_border), default=-1) + 2
     return faces[:, first : first + 2, corner:-corner]
 
 

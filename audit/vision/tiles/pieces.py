@@ -76,7 +76,9 @@ class Pieces:
         return self.size.cells >= FEWEST_CELLS and self.joins.is_whole(order)
 
     def is_finished(self, pairing: Pairing) -> bool:
-        return pairing.whole and not pairing.twins and self._is_whole(pairing.pieces)
+        """Edges that show no pattern running on, as on tiles with signs, fit any order as well as another."""
+        is_clear = pairing.whole and not pairing.twins and self.joins.is_a_cut_up_picture
+        return is_clear and self._is_whole(pairing.pieces)
 
     @cached_property
     def _beside(self) -> list[Pairing]:
