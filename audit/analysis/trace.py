@@ -109,6 +109,7 @@ def _reference(readings: Readings) -> Goals | None:
 
 def _steps(readings: Sequence[Reading], goals: Goals | None) -> Iterator[Step]:
     first = last = None
+    picture = next(filter(None, (reading.detail.picture for reading in readings)), "")
     for index, reading in enumerate(readings):
         result = reading.result
         if isinstance(result, Board) and goals and result.size != goals.boards[0].size:
@@ -121,6 +122,8 @@ def _steps(readings: Sequence[Reading], goals: Goals | None) -> Iterator[Step]:
             result = Doubt(other_size, result.labels)
         elif isinstance(result, Board) and goals and not same_tiles(result, goals.boards[0]):
             result = other_tiles(result, goals, shared_by_all=False)
+        elif isinstance(result, Board) and reading.detail.picture not in ("", picture):
+            result = Doubt(Message("trace-other-picture", "this board is of another picture"), result.labels)
         if isinstance(result, Doubt):
             yield Step(reading.source, result, Kind.MISREAD, result.reason)
             continue

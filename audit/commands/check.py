@@ -24,6 +24,11 @@ slide-audit check "1 2 3/4 5 6/8 7 0" --goal standard --solve --explain
 slide-audit check "2 8 3/1 6 4/7 0 5 -> 1 2 3/8 0 4/7 6 5"
 slide-audit check data/shots/01.png
 """
+_NO_PICTURE = Message(
+    "check-no-picture",
+    "Whether this picture puzzle can be solved depends on its finished picture. Give that with "
+    "--goal goal.png, or put it together on the page of `slide-audit serve`.",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,6 +68,9 @@ def main(args: argparse.Namespace) -> int:
     for notice in audit.notices:
         note(notice)
     trial = audit.trial(0)
+    if trial.goals and trial.goals.picture and not args.json:
+        say(words(_NO_PICTURE))
+        return audit.conclusion.exit_code
     proofs = _proofs(trial) if args.solve else []
     if args.json:
         print(json.dumps(_as_json(trial, proofs)))

@@ -27,7 +27,8 @@ def with_its_goal(reading: Reading, picture: Picture) -> Reading:
     claim, goal = _claim(picture), in_reading_order(picture.goal.size, picture.goal.blank)
     result = renamed(reading.result, dict(zip(picture.goal.tiles, goal.tiles, strict=True)))
     is_no_deal = picture.is_shown and result == goal
-    detail = replace(reading.detail, label=FINISHED, passed_over=True) if is_no_deal else reading.detail
+    detail = replace(reading.detail, picture=claim.detail.key)
+    detail = replace(detail, label=FINISHED, passed_over=True) if is_no_deal else detail
     return Reading(reading.source, result, detail, (claim,))
 
 

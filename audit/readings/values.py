@@ -105,7 +105,7 @@ class Detail:
     frame: bytes = b""  # an encoded image that is no file of its own, such as a frame of a recording
     quads: tuple[Quad, ...] = ()
     inferred_goal: Board | None = None  # that numbered a picture's pieces, where the blank is a guess
-    picture: str = ""  # the name of a picture that was put together from its pieces, as the goal
+    picture: str = ""  # names a picture that has no goal image; on its goal, only while that is a guess
 
     # Of a row of trials.csv:
     input: str | None = None  # the file or folder that it first came from

@@ -15,6 +15,7 @@ _ALL_PASS_BY_LUCK = 20  # trials, beyond which the odds of a game with no check 
 _ENOUGH = 0.05  # the bound under which a clean sample is not called small
 _MOST_NAMED = 3
 _GUESSED = Message("sure-question", "It rests on a guess, which the question above is about")
+_NO_PICTURE = Message("proves-no-picture", "Until the finished picture is known, these trials give no rate.")
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,8 @@ def _sample(audit: Audit) -> tuple[bool, Message]:
         return True, sentences(deals, Message("sure-one-is-enough", "One failure is enough to show a fault"))
     if any(question.id in ("are-deals", "passed-over") for question in audit.questions):
         return False, sentences(deals, _GUESSED)
+    if any(question.picture for question in audit.questions):
+        return False, sentences(deals, _NO_PICTURE)
     bounds = [
         (bound, result.size)
         for result in audit.sizes
@@ -146,7 +149,7 @@ def _bound(result: SizeResult) -> Iterator[Message]:
             "Every arrangement reaches one of the goals, so these trials give no bound.",
         )
     elif result.judged.guessed.any():
-        yield Message("proves-no-picture", "Until the finished picture is known, these trials give no rate.")
+        yield _NO_PICTURE
     elif bound is None:
         yield Message("proves-nothing", "No deal of this size was seen, so nothing is proved.")
     elif failures:

@@ -14,8 +14,8 @@ _ABOUT_HALF = 0.25  # the least share of the deals in the smaller class
 NO_MOVES_BETWEEN = Message(
     "opposites-why",
     "These two start boards cannot both be solved, whichever the finished picture is. Each piece has the "
-    "same number in both. No move changes whether the count is odd or even, so no moves lead from one to "
-    "the other.",
+    "same number in both. An inversion is a pair of pieces in which the larger number comes first, reading "
+    "row by row. No move changes whether the count is odd or even, so no moves lead from one to the other.",
 )
 
 

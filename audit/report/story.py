@@ -67,7 +67,7 @@ def rate(result: SizeResult) -> Message:
 
 def _faults(audit: Audit) -> Iterator[Message]:
     faulty = [result for result in audit.sizes if result.proven.any()]
-    yield from (pair.message for pair in opposites(audit)[:2])
+    yield from (pair.message for pair in opposites(audit)[:1])
     if faulty:
         yield Message(
             "head-unsolvable",

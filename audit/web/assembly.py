@@ -2,14 +2,17 @@
 
 import io
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from audit.goals import choice
 from audit.messages import AuditError, Message
 from audit.puzzle.board import Size
+from audit.puzzle.goals import in_reading_order
+from audit.readings.claims import Authority, GoalClaim
+from audit.web import goals
 from audit.web.folder import Folder
 from audit.web.forms import Answer, Form
 from audit.web.uploads import save_frame
@@ -28,17 +31,28 @@ def confirm_picture(folder: Folder, form: Form) -> Answer:
     order = form["order"].split(",")
     if sorted(order) != sorted(pieces) or form["blank"] not in pieces:
         raise AuditError(Message("page-bad-request", "the page asked for something that cannot be done"))
-    path = save_picture(folder, item.detail.frame, item.size, [*map(int, order)], int(form["blank"]))
+    size, blank = item.size, order.index(form["blank"])
+    goal, sizes = (
+        GoalClaim("", in_reading_order(size, blank), size, detail=item.detail),
+        goals.sizes_in_use(folder),
+    )
+    goals.check(folder, [goal])
+    is_rivalled = any(
+        claim.authority is Authority.PAGE and claim.board(size) not in (None, goal.goal)
+        for claim in folder.state().readings.goals
+    )
+    path = save_picture(folder, item.detail.frame, size, [*map(int, order)], int(form["blank"]))
     audit = folder.state().audit
-    if audit is None or any(goal.detail.image == path for goal in audit.unread_goals):
-        with suppress(OSError):
-            path.unlink()
+    if audit is None or any(unread.detail.image == path for unread in audit.unread_goals):
+        path.unlink()
         raise AuditError(
             Message(
                 "page-picture-unmatched",
                 "the deals could not be matched to that picture: paste the solved picture under Goal",
             )
         )
+    if is_rivalled:  # a goal that was picked earlier would overrule the picture
+        choice.choose(folder.store, [goal], sizes, given=False, replacing=True)
     return {"message": Message("page-picture-saved", "The picture is saved as {name}.", name=path.name)}
 
 

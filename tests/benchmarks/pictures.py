@@ -8,6 +8,7 @@ import json
 import sys
 import tempfile
 from collections import Counter
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,10 @@ from PIL import ImageDraw, ImageFilter
 
 from audit.inputs.images import load_image, shot_of
 from audit.puzzle.board import Board
+from audit.vision.reader import ImageReader
+from audit.vision.shot import Shot
 from audit.vision.tiles.matching import GoalMatcher
-from tests.vision.picture_scenes import KINDS, random_case
+from tests.vision.picture_scenes import KINDS, random_case, random_game
 
 REAL = Path(__file__).parents[3] / "shared" / "screenshots" / "picture"
 FIRST_SEED = 2000  # lower seeds were used in development
@@ -56,6 +59,21 @@ def drawn(kind, games, folder):
         yield from outcomes([path], folder / "goal.png", [board.tiles], game.goal.tiles)
 
 
+def without_a_goal(games):
+    """One outcome for each game, from three deals. It is wrong if no one numbering gives the true boards."""
+    for seed in range(FIRST_SEED, FIRST_SEED + games):
+        game = random_game(rng := np.random.default_rng(seed))
+        deals = [game.shuffled(rng) for _ in range(3)]
+        shots = [Shot.of(np.asarray(game.screenshot(deal))) for deal in deals]
+        seen = ImageReader().read(shots, from_deals=True)[0]
+        read = [(one, deal) for one, deal in zip(seen, deals, strict=True) if isinstance(one.result, Board)]
+        pairs = {pair for one, deal in read for pair in zip_longest(one.result.tiles, deal.tiles)}
+        if read and (len(pairs) != game.size.cells or (0, 0) not in pairs):
+            yield "WRONG"
+        else:
+            yield "right" if len(read) == len(deals) else "flagged"
+
+
 def damaged(damage, folder):
     for app in sorted(REAL.glob("*/")):
         with (app / "truth.csv").open(encoding="utf-8") as file:
@@ -73,6 +91,7 @@ def main(games=60):
     wrong = 0
     with tempfile.TemporaryDirectory() as name:
         parts = {f"drawn, {k}": drawn(k, games if k == "shuffled" else games // 4, Path(name)) for k in KINDS}
+        parts["drawn, with no goal image"] = without_a_goal(games)
         parts |= {f"real, {what}": damaged(damage, Path(name)) for what, damage in DAMAGE.items()}
         for what, results in parts.items():
             counts = Counter(results)

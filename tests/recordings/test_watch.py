@@ -3,6 +3,7 @@
 import io
 import threading
 
+import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
@@ -18,6 +19,7 @@ from audit.web.server import listen
 from audit.web.watcher import Watcher
 from tests.deals import deals
 from tests.recordings.filming import drawn
+from tests.vision.picture_scenes import Game, marble
 
 PATIENCE = 120_000  # milliseconds
 # Playwright keeps every tab in the foreground, so timers are stopped to stand in for a hidden one.
@@ -119,6 +121,17 @@ def test_a_watched_board_keeps_its_label_for_the_questions(tmp_path, seconds, at
         Image.fromarray(drawn(board)[0]).save(jpeg := io.BytesIO(), "JPEG", quality=92)
         watcher.take([(now, jpeg.getvalue())], now := now + seconds)
     assert [asked["id"] for asked in run_audit(tmp_path, "standard").questions] == [question]
+
+
+@pytest.mark.parametrize(("preview", "ends"), [(0, "check-goal"), (0.5, "consistent")])
+def test_a_watched_picture_game_needs_no_goal_and_keeps_its_preview(tmp_path, preview, ends):
+    game = Game(marble(np.random.default_rng(1)), Size(3, 3), gap=0.02, preview=preview)
+    watcher, dealt = Watcher(Folder(tmp_path, Request()), goal_on_load=False), deals(3, side=3)
+    for at, board in enumerate(dealt):
+        game.screenshot(Board.parse(board)).save(jpeg := io.BytesIO(), "JPEG", quality=92)
+        watcher.take([(2 * at, jpeg.getvalue())], 2 * at + 2)
+    result = run_audit(tmp_path)
+    assert (result.conclusion, [*result.trials["board"]]) == (ends, dealt)
 
 
 def test_a_browser_that_cannot_share_says_what_to_do(served):

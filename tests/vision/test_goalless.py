@@ -77,6 +77,15 @@ def test_each_picture_has_its_own_goal_so_two_of_different_classes_accuse_nobody
     assert run_audit(tmp_path / "out/trials.csv").conclusion == "check-goal"
 
 
+def test_check_and_trace_conclude_nothing_from_a_guess(tmp_path, capsys):
+    save(tmp_path, GAME, EVEN[:1], "a")
+    save(tmp_path, OTHER, ODD[:1], "b")
+    assert main(["check", str(tmp_path / "a-1.png")]) == 3
+    assert "SOLVABLE" not in capsys.readouterr().out
+    assert main(["trace", str(tmp_path)]) == 3
+    assert "of another picture" in capsys.readouterr().out
+
+
 def test_goal_images_with_different_blanks_each_judge_only_their_own_picture(tmp_path):
     size = Size(4, 4)
     first, second = replace(GAME, size=size), replace(OTHER, size=size, home=0)

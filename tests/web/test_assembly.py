@@ -1,5 +1,7 @@
 """A picture that was put together wrongly is put right on the page, in a real browser."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -65,3 +67,14 @@ def test_nothing_is_stored_in_the_numbering_of_a_guess(client, folder):
     [picture] = page.folder.state().items.pictures
     assert page.do("confirm-picture", key=picture.key, order="0,0", blank="0")["problem"]
     assert not [*folder.glob("goal*"), *folder.glob("*.json")]
+
+
+def test_a_goal_that_was_picked_earlier_gives_way_to_the_picture(client, folder):
+    replace(GAME, home=0).screenshot(DEALS[0]).save(folder / "0.png")
+    page = client()
+    page.do("set-goal", goal="standard")
+    assert page.folder.state().audit.conclusion == "check-goal"
+    [picture] = page.folder.state().items.pictures
+    page.do("confirm-picture", key=picture.key, order=",".join(map(str, range(16))), blank="0")
+    [trial] = run_audit(folder).trials.itertuples()
+    assert (trial.goal[:3], trial.verdict) == ("0 1", "unsolvable")

@@ -81,9 +81,9 @@ class Joins:
         (across, down), grid = self._costs, np.reshape(order, (self.size.rows, self.size.cols))
         return float(across[grid[:, :-1], grid[:, 1:]].sum() + down[grid[:-1], grid[1:]].sum())
 
-    def fits(self, order: Sequence[int]) -> bool:
-        """Whether the picture is whole, or nearly so."""
-        return self.cost(order) < WHOLE * self.cost(self.best)
+    def fits(self, order: Sequence[int], share: float = WHOLE) -> bool:
+        """Whether it fits at least this share as well as the best order does."""
+        return self.cost(order) < share * self.cost(self.best)
 
     def is_whole(self, order: Sequence[int]) -> bool:
         """Whether it fits, and no exchange of two pieces would fit better, as it would at a dead end."""

@@ -20,6 +20,7 @@ from audit.vision.tiles.pairing import Pairing, pair
 from audit.vision.tiles.piece_search import PLACES_KEPT, SECOND_BOARD, find_pieces, merit, shows_two_boards
 
 CELL = 32, 160  # the least and the most pixels that a piece is kept at
+MIXED = 0.5  # the most that a shuffle fits, as a share of how well the best order does
 FEWEST_CELLS = 9  # on a smaller board, a deal may fit as well as the picture does by chance
 
 
@@ -76,8 +77,9 @@ class Pieces:
         return self.size.cells >= FEWEST_CELLS and self.joins.is_whole(order)
 
     def is_finished(self, pairing: Pairing) -> bool:
-        """Edges that show no pattern running on, as on tiles with signs, fit any order as well as another."""
-        is_clear = pairing.whole and not pairing.twins and self.joins.is_a_cut_up_picture
+        """Light that runs across the cut board favours every order like its own, so that must fit badly."""
+        is_mixed = not self.joins.fits(range(self.size.cells), MIXED)
+        is_clear = pairing.whole and not pairing.twins and is_mixed
         return is_clear and self._is_whole(pairing.pieces)
 
     @cached_property
