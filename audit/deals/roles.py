@@ -146,7 +146,8 @@ class _Sorter:
     def role_of(self, at: int) -> Role:
         view = self.views[at]
         if view.size is None:
-            return Role.NO_BOARD
+            is_read_again = any(later.start == view.start for later in self.views[at + 1 : at + 2])
+            return Role.DEAL if view.is_uncut_deal and not is_read_again else Role.NO_BOARD
         role = self._of_board(at, view.board) if view.board else self._of_unread(at)
         if role is Role.DEAL:
             self.game = set()

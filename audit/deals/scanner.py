@@ -14,7 +14,7 @@ from audit.deals.slides import Chain
 from audit.deals.views import EXCERPT_SIDE, Excerpt, View
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Crop, Doubt, Labels, Sighting
+from audit.readings.values import Crop, Doubt, Labels, Picture, Sighting
 
 MOST_SCREENS = 8  # that are told apart for one size
 FEWEST_KNOWN = 2  # tiles that must be recognised for a frame to show the board
@@ -115,23 +115,27 @@ class Scanner:
         self._settler.found(box_around(quads, 0))
         self._tiles = KnownTiles(screenshot.pixels, board, quads, view.sighting.as_shown)
         self._chain = Chain(board, view.end)
-        picture = view.sighting.picture
-        while self._unmatched:
-            earlier, screen = self._unmatched.pop()
-            # Pieces that are new may have shown before: in the whole picture, or in a deal with faint seams.
-            is_new = picture and picture.pieces not in self._pictures
-            if is_new and isinstance((seen := self._read(screen, thorough=True)).result, Board):
-                earlier.sighting = seen
-                self._describe(earlier, seen.result, screen)
-            else:
-                self._match(earlier, screen)
-        self._pictures.update([picture.pieces] if picture else [])
+        self._look_back(view.sighting.picture)
         if self.views and self.views[-1].board == board:
             self.views[-1].end = view.end
             return
         view.played_from = chain.start if chain and chain.leads_to(board, view.start) else None
         self._describe(view, board, screenshot)
         self.views.append(view)
+
+    def _look_back(self, picture: Picture | None) -> None:
+        """Name what was unread before a sound board. A new picture may have shown whole, or as a deal."""
+        is_new = picture is not None and picture.pieces not in self._pictures
+        self._pictures.update([picture.pieces] if picture else [])
+        for view, screenshot in [*self._unmatched]:
+            if is_new and isinstance((seen := self._read(screenshot, thorough=True)).result, Board):
+                view.sighting = seen
+                self._describe(view, seen.result, screenshot)
+            elif view.is_uncut_deal:
+                continue  # its picture may come again
+            else:
+                self._match(view, screenshot)
+            self._unmatched.remove((view, screenshot))
 
     def _describe(self, view: View, board: Board, screenshot: Screenshot) -> None:
         quads = view.sighting.quads
@@ -170,6 +174,8 @@ class Scanner:
         self._unmatched.append((view, screenshot))
         if cells := _cells_read(view.sighting):
             view.size, view.cells = view.sighting.result.size, cells
+            view.excerpt = Excerpt.of(screenshot.pixels, view.sighting.quads, self._excerpt_side)
+        elif view.is_uncut_deal:
             view.excerpt = Excerpt.of(screenshot.pixels, view.sighting.quads, self._excerpt_side)
         else:
             self._menus.append(edges)

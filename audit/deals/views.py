@@ -47,6 +47,11 @@ class View:
     screen: int = 0  # the same for the boards of one size that have much the same things round them
 
     @property
+    def is_uncut_deal(self) -> bool:
+        """Whether it shows a picture's pieces and a blank, none of which could be named."""
+        return self.sighting.is_uncut and bool(self.sighting.quads)
+
+    @property
     def board(self) -> Board | None:
         """The board, if it was read soundly."""
         return self.sighting.result if isinstance(self.sighting.result, Board) else None

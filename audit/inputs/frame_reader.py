@@ -31,6 +31,7 @@ class FrameReader:
     # What each goal shot shows. A picture can only be numbered beside a shuffle of it.
     goal_sightings: list[Sighting] = field(default_factory=list, init=False)
     _picture: Screenshot | None = field(default=None, init=False)  # the opening picture, once it has served
+    _has_numbers: bool = field(default=False, init=False)  # so its menus need no search for a picture
     _tries: int = field(default=0, init=False)
     _opening: list[tuple[Screenshot, Shot]] = field(default_factory=list, init=False)
 
@@ -58,9 +59,14 @@ class FrameReader:
 
     def _read(self, shot: Shot, goal_shots: Sequence[Shot], thorough: bool) -> Sighting:
         (sighting,), of_goals = self.images.read(
-            [shot], goal_shots, dict(self.tile_sets), thorough=thorough, from_deals=not self.goal_on_load
+            [shot],
+            goal_shots,
+            dict(self.tile_sets),
+            thorough=thorough,
+            from_deals=not (self.goal_on_load or self._has_numbers),
         )
         if isinstance(sighting.result, Board):
+            self._has_numbers |= sighting.read_by == "ocr"
             earlier = self.goal_sightings or of_goals
             self.goal_sightings = [
                 old if isinstance(old.result, Board) else new

@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
 
 from audit.messages import Message
+from audit.store.cut_picture import cut_in
 from audit.store.files import cause_of
 from audit.store.stamps import content_key
 from audit.vision.pixels import Pixels
@@ -36,6 +37,9 @@ _one_at_a_time = threading.Lock()  # several huge images at once would take too 
 def shot_of(path: Path, page: int = 0, outline: Outline | None = None) -> Shot:
     """One page or frame of an image file, which is decoded only when its pixels are wanted."""
     digest = content_key(path)
+    if cut := cut_in(path):
+        (width, height), size, blank = cut
+        outline = Outline(((0, 0), (width, 0), (width, height), (0, height)), size, blank, is_exact=True)
 
     def pixels() -> Pixels:
         image = load_image(path, page)

@@ -113,7 +113,10 @@ def _read_batch(
         if context.progress:
             context.progress(_READING, done_before + done, max(total, done_before + here))
 
-    of_shots, of_goals = context.reader.read(shots[first:], shots[:first], tile_sets, report, from_deals=True)
+    read = partial(context.reader.read, shots[first:], shots[:first], tile_sets, report)
+    of_shots, of_goals = read(from_deals=True)
+    if any(seen.picture for seen in of_shots) and any(isinstance(goal.result, Doubt) for goal in of_goals):
+        of_shots, of_goals = read()  # no guess stands in for a goal image that could not be used
     if context.settings.debug:
         from audit.inputs.debug import write_debug
 

@@ -153,6 +153,7 @@ class Sighting:
     as_shown: Labels = ()
     inferred_goal: Board | None = None  # as in `Detail`
     picture: Picture | None = None
+    is_uncut: bool = False  # it looks like a picture puzzle, but its pieces are not known
     goal_image: int | None = None  # which of the goal images its pieces were matched to
 
     @property

@@ -2,12 +2,10 @@
 
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from itertools import islice
 from weakref import WeakKeyDictionary, WeakSet
 
-import cv2
 import numpy as np
 
 from audit.messages import Message
@@ -15,23 +13,18 @@ from audit.puzzle.board import Size
 from audit.readings.values import Crop, Doubt, Quad, Sighting
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.scene import Scene
-from audit.vision.cells.seams import snapped
 from audit.vision.checks.blank import Blank, blank_piece
-from audit.vision.checks.choice import NO_TILE_SET
-from audit.vision.checks.other_pictures import shows_a_cut_up_picture
 from audit.vision.checks.pictures import board_of
+from audit.vision.first_cut import OpenShot, cuts_from_one, cuts_from_two
 from audit.vision.job import Job
-from audit.vision.pixels import Array
 from audit.vision.tiles.matching import MOST_REMEMBERED, READ_BY, TWO_BOARDS
 from audit.vision.tiles.pairing import Pairing
-from audit.vision.tiles.piece_search import find_cut, shows_two_boards
+from audit.vision.tiles.piece_search import shows_two_boards
 from audit.vision.tiles.pieces import Pieces
 
 MOST_PICTURES = 40  # that are remembered, each of a few megabytes
 MOST_SEARCHED = 6  # of those, the latest, that a shot is searched for beyond its own edges
 MOST_PARTNERS = 3  # other shots that are compared with one whose cells are not yet known
-EDGE_GRIDS = 2  # of one shot
-SAME_COLOURS = 0.5  # overlap of two histograms, without the page's own colour
 
 SECOND_DEAL = Message(
     "picture-second-deal",
@@ -42,48 +35,6 @@ NO_BLANK = Message(
     "picture-blank-unknown",
     "no cell can be told to be the blank: add more deals, or point at it on the page of serve",
 )
-
-
-@dataclass(eq=False)
-class _Shot:
-    job: Job
-    scene: Scene
-    size: Size | None
-
-    @cached_property
-    def marked(self) -> list[Grid]:
-        outline = self.job.shot.outline
-        grids = [Grid.from_corners(outline.corners, outline.size)] if outline else []
-        return [grid.mapped(self.scene.from_image) for grid in grids]
-
-    @cached_property
-    def grids(self) -> list[Grid]:
-        return self.marked or self.scene.edge_grids(self.size)[:EDGE_GRIDS]
-
-    @cached_property
-    def cuts(self) -> list[Pieces]:
-        """The ways to cut it up that its own edges suggest."""
-        return [Pieces(self.scene, snapped(self.scene, grid)) for grid in self.grids]
-
-    def cuts_that_stand_alone(self) -> Iterator[Pieces]:
-        result = self.job.seen.result
-        has_numbers = not self.job.is_boardless or (
-            isinstance(result, Doubt) and result.reason == NO_TILE_SET
-        )
-        for cut in () if has_numbers else self.cuts:
-            is_a_puzzle = cut.size.cells > 4 and cut.shows_its_blank and cut.joins.is_a_cut_up_picture
-            if self.pointed_at is not None or (is_a_puzzle and (self.marked or cut.is_outlined)):
-                yield cut
-
-    @cached_property
-    def colours(self) -> Array:
-        counts = cv2.calcHist([self.scene.pixels], [0, 1, 2], None, [8] * 3, [0, 256] * 3).ravel()
-        counts[counts.argmax()] = 0
-        return np.asarray(counts / max(counts.sum(), 1))
-
-    @property
-    def pointed_at(self) -> int | None:
-        return self.job.shot.outline.blank if self.job.shot.outline else None
 
 
 @dataclass(frozen=True)
@@ -104,9 +55,16 @@ class DealMatcher:
         self._pictures: deque[Pieces] = deque(maxlen=MOST_PICTURES)  # the latest first
         self._matches: dict[Hashable, _Match] = {}
         self._searched: dict[Hashable, WeakSet[Pieces]] = {}  # for each shot, the pictures that it lacks
-        self._unconfirmed: WeakKeyDictionary[Pieces, _Shot] = WeakKeyDictionary()  # with its only shot
-        self._uncut: dict[Hashable, None] = {}  # the shots that look like a puzzle whose cells were not found
-        self._waiting: deque[_Shot] = deque(maxlen=MOST_PARTNERS)
+        self._unconfirmed: WeakKeyDictionary[Pieces, OpenShot] = WeakKeyDictionary()  # with its only shot
+        # The shots that look like a puzzle that could not be cut, with their cells if those hold a blank.
+        self._uncut: dict[Hashable, tuple[Quad, ...]] = {}
+        self._waiting: deque[OpenShot] = deque(maxlen=MOST_PARTNERS)
+
+    @property
+    def grids(self) -> list[Grid]:
+        """Where the latest boards lay, which is where one of a picture with a goal image may lie too."""
+        latest = islice(reversed(self._matches.values()), MOST_PARTNERS)
+        return [Grid.from_quads(match.quads, match.pieces.size) for match in latest]
 
     def read(self, jobs: Sequence[Job], thorough: bool) -> Iterator[Job]:
         """Give a sighting to each job that shows a picture puzzle, and yield it as soon as that is known.
@@ -122,7 +80,7 @@ class DealMatcher:
                 yield job
         for job in (job for job in jobs if _key(job) in self._uncut and _key(job) not in self._matches):
             if job.seen.read_by == "ocr":
-                job.seen = replace(job.seen, result=Doubt(SECOND_DEAL))
+                job.seen = Sighting(Doubt(SECOND_DEAL), quads=self._uncut[_key(job)], is_uncut=True)
         matched = {job: self._matches[_key(job)] for job in jobs if _key(job) in self._matches}
         for pieces in dict.fromkeys(match.pieces for match in matched.values()):
             self._decide(pieces, {job: match for job, match in matched.items() if match.pieces is pieces})
@@ -137,21 +95,26 @@ class DealMatcher:
             return
         outline = job.shot.outline
         scene = Scene(job.shot.pixels(), None if outline else self._crop)
-        shot = _Shot(job, scene, outline.size if outline else self._size)
+        shot = OpenShot(job, scene, outline.size if outline else self._size)
         match = self._match(shot, pictures, thorough)
         if is_new and match is None:
-            if not (self._add(shot, shot.cuts_that_stand_alone(), shot) or self._add(shot, self._cuts(shot))):
+            with_others = (cut for other in self._waiting for cut in cuts_from_two(other, shot))
+            if not (self._add(shot, cuts_from_one(shot), shot) or self._add(shot, with_others)):
                 self._waiting.appendleft(shot)
-                self._uncut |= {_key(job): None} if job.is_boardless and shows_a_cut_up_picture(scene) else {}
+                if job.is_boardless and shot.shows_a_picture:
+                    grids = [
+                        grid for grid, cut in zip(shot.grids, shot.cuts, strict=True) if cut.shows_its_blank
+                    ]
+                    self._uncut[_key(job)] = _quads(grids[0], scene) if grids else ()
         elif is_new and match:
             self._recut(shot, match)
         if thorough:
             self._searched[_key(job)] = WeakSet(self._pictures)
 
-    def _recut(self, shot: _Shot, match: _Match) -> None:
+    def _recut(self, shot: OpenShot, match: _Match) -> None:
         """A grid from one shot's edges may be rough, or only a part of the board. Two shots show more."""
         first, doubts = self._unconfirmed.pop(match.pieces, None), _doubts(match.pairing)
-        cuts = _cuts_between(first, shot) if first and doubts else ()
+        cuts = cuts_from_two(first, shot) if first and doubts else ()
         better = (
             cut for cut in cuts if any(_doubts(one) < doubts for one in cut.find(shot.scene, shot.grids))
         )
@@ -159,7 +122,7 @@ class DealMatcher:
             self._pictures.remove(match.pieces)
             self._matches = {key: one for key, one in self._matches.items() if one.pieces is not match.pieces}
 
-    def _add(self, shot: _Shot, cuts: Iterable[Pieces], alone: _Shot | None = None) -> bool:
+    def _add(self, shot: OpenShot, cuts: Iterable[Pieces], alone: OpenShot | None = None) -> bool:
         """Take the first cut that is of a deal for a new picture."""
         pieces = next((each for each in cuts if each.is_a_deal), None)
         if pieces:
@@ -168,7 +131,7 @@ class DealMatcher:
             self._match(shot, [pieces], thorough=True)
         return pieces is not None
 
-    def _match(self, shot: _Shot, pictures: Sequence[Pieces], thorough: bool) -> _Match | None:
+    def _match(self, shot: OpenShot, pictures: Sequence[Pieces], thorough: bool) -> _Match | None:
         def searches() -> Iterator[tuple[Pieces, list[Pairing]]]:
             yield from ((each, each.find(shot.scene, shot.marked)) for each in pictures)
             for each in pictures if thorough else ():
@@ -185,25 +148,11 @@ class DealMatcher:
         if best is None or not (thorough or best[1][0].whole):
             return None
         pieces, (pairing, *_) = best
-        quads = pairing.layout.shot.mapped(np.linalg.inv(shot.scene.from_image)).as_quads()
+        quads = _quads(pairing.layout.shot, shot.scene)
         self._matches[_key(shot.job)] = _Match(
             pieces, pairing, quads, pieces.is_finished(pairing), shows_two_boards(best[1]), shot.pointed_at
         )
         return self._matches[_key(shot.job)]
-
-    def _cuts(self, shot: _Shot) -> Iterator[Pieces]:
-        """The pieces that moved between an earlier shot and this one."""
-        # Numbers that OCR half read are named better by OCR, unless they lie on a picture.
-        if not (shot.job.is_boardless or shows_a_cut_up_picture(shot.scene)):
-            return
-        for other in self._waiting:
-            if np.minimum(shot.colours, other.colours).sum() < SAME_COLOURS:
-                continue
-            for cut in other.cuts:
-                found = cut.find(shot.scene, shot.grids)
-                if found and _shows_the_cut(found[0]) and found[0].well_shuffled:
-                    yield cut
-            yield from _cuts_between(other, shot)
 
     def _decide(self, pieces: Pieces, matches: Mapping[Job, _Match]) -> None:
         pointed = [
@@ -221,18 +170,12 @@ class DealMatcher:
             job.is_final = job.is_from_deals = True
 
 
-def _cuts_between(first: _Shot, second: _Shot) -> Iterator[Pieces]:
-    if (cut := find_cut(first.scene, second.scene, second.size, thorough=True)) and _shows_the_cut(cut):
-        yield Pieces(first.scene, cut.layout.shot)
-        yield Pieces(second.scene, cut.layout.goal)  # since the first may show the whole picture
+def _quads(grid: Grid, scene: Scene) -> tuple[Quad, ...]:
+    return grid.mapped(np.linalg.inv(scene.from_image)).as_quads()
 
 
 def _doubts(pairing: Pairing) -> int:
     return len({*pairing.strays, *pairing.twins})
-
-
-def _shows_the_cut(pairing: Pairing) -> bool:
-    return pairing.whole and not pairing.too_fine and len(pairing.twins) < len(pairing.pieces) / 3
 
 
 def _key(job: Job) -> Hashable:

@@ -141,17 +141,19 @@ class ImageReader:
                 tile_sets.setdefault(board.size, frozenset(board.tiles))
         # Beside a goal that shows no labels, OCR would only search every shot in vain.
         for goal in (goal for goal in goals if goal.is_boardless):
-            matches, of_goal = self._match(goal, shots, thorough)
+            left = _not_matched(shots)
+            matches, of_goal = self._match(goal, left, thorough)
             if board_in(of_goal) and all(map(board_in, matches)):
-                adopt(goal, of_goal, shots, matches)
+                adopt(goal, of_goal, left, matches)
         yield from self._by_ocr(shots, tile_sets, False)
         for goal in goals:
             unread = [job for job in shots if not board_in(job.seen)]
             if board_in(goal.seen) and goal.seen.read_by == "ocr" and unread:
                 fill_in(goal, unread, self._match(goal, unread, thorough)[0])
             elif isinstance(goal.seen.result, Doubt) and goal.seen.result.reason != FINISHED:
-                matches, of_goal = self._match(goal, shots, thorough)
-                adopt(goal, of_goal, shots, matches)
+                left = _not_matched(shots)
+                matches, of_goal = self._match(goal, left, thorough)
+                adopt(goal, of_goal, left, matches)
         if from_deals:
             yield from self._by_deals(shots, False)
         if thorough and from_deals and not any(board_in(job.seen) for job in shots):
@@ -211,8 +213,13 @@ class ImageReader:
         if key not in self._matchers:
             known = (Grid.from_quads(goal.seen.quads, board.size), board) if board else None
             _keep(self._matchers, key, GoalMatcher(goal.shot, self._size, self._crop, known), MOST_MATCHERS)
-        matches, of_goal = self._matchers[key].read([job.shot for job in shots], self._ocr.grids, thorough)
+        grids = [*self._ocr.grids, *(self._deals.grids if self._deals else ())]
+        matches, of_goal = self._matchers[key].read([job.shot for job in shots], grids, thorough)
         return [match and replace(match, goal_image=goal.index) for match in matches], of_goal
+
+
+def _not_matched(shots: list[Job]) -> list[Job]:
+    return [job for job in shots if job.seen.read_by == "ocr" or not board_in(job.seen)]
 
 
 def _keep(memory: OrderedDict[Hashable, Any], key: Hashable, value: object, most: int) -> None:

@@ -27,6 +27,7 @@ class Outline:
     corners: Quad  # of the tiles, clockwise from the top left
     size: Size
     blank: int | None = None  # the cell that they pointed at in this very image, from 0 in reading order
+    is_exact: bool = False  # the image was put together from its cells, so they need no finding
 
 
 @dataclass(frozen=True, slots=True, eq=False)

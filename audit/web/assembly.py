@@ -12,6 +12,7 @@ from audit.messages import AuditError, Message
 from audit.puzzle.board import Size
 from audit.puzzle.goals import in_reading_order
 from audit.readings.claims import Authority, GoalClaim
+from audit.store.cut_picture import cut_png
 from audit.web import goals
 from audit.web.folder import Folder
 from audit.web.forms import Answer, Form
@@ -42,15 +43,6 @@ def confirm_picture(folder: Folder, form: Form) -> Answer:
         for claim in folder.state().readings.goals
     )
     path = save_picture(folder, item.detail.frame, size, [*map(int, order)], int(form["blank"]))
-    audit = folder.state().audit
-    if audit is None or any(unread.detail.image == path for unread in audit.unread_goals):
-        path.unlink()
-        raise AuditError(
-            Message(
-                "page-picture-unmatched",
-                "the deals could not be matched to that picture: paste the solved picture under Goal",
-            )
-        )
     if is_rivalled:  # a goal that was picked earlier would overrule the picture
         choice.choose(folder.store, [goal], sizes, given=False, replacing=True)
     return {"message": Message("page-picture-saved", "The picture is saved as {name}.", name=path.name)}
@@ -68,5 +60,4 @@ def save_picture(folder: Folder, png: bytes, size: Size, order: Sequence[int], b
     whole = (
         faces[list(order)].reshape(size.rows, size.cols, height, -1, 3).swapaxes(1, 2).reshape(pixels.shape)
     )
-    Image.fromarray(whole).save(file := io.BytesIO(), "PNG")
-    return save_frame(folder, file.getvalue(), "goal")
+    return save_frame(folder, cut_png(Image.fromarray(whole), size, order.index(blank)), "goal")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
-from audit import run_audit
+from audit import AuditError, run_audit
 from audit.cli import main
 from audit.puzzle.board import Board, Size
 from audit.vision.shot import Shot
@@ -77,6 +77,13 @@ def test_each_picture_has_its_own_goal_so_two_of_different_classes_accuse_nobody
     assert run_audit(tmp_path / "out/trials.csv").conclusion == "check-goal"
 
 
+def test_no_guess_stands_in_for_a_goal_image_of_the_wrong_picture(tmp_path):
+    save(tmp_path, GAME, [EVEN[0], ODD[0]])
+    OTHER.picture.save(tmp_path / "goal.png")
+    with pytest.raises(AuditError, match="same picture"):
+        run_audit(tmp_path)
+
+
 def test_check_and_trace_conclude_nothing_from_a_guess(tmp_path, capsys):
     save(tmp_path, GAME, EVEN[:1], "a")
     save(tmp_path, OTHER, ODD[:1], "b")
@@ -129,6 +136,16 @@ def test_a_recording_needs_no_goal_image(tmp_path, opens_whole, ends):
     Film(shots=[(np.asarray(screen), 1.0, None) for screen in screens]).save(tmp_path / "a.mp4")
     result = run_audit(tmp_path)
     assert (result.conclusion, boards(result)) == (ends, texts(EVEN))
+
+
+def test_a_filmed_deal_whose_picture_never_comes_again_is_flagged_and_not_lost(tmp_path):
+    faces = [marble(np.random.default_rng(seed)).resize((240, 240)) for seed in range(9)]
+    collage = Image.new("RGB", (720, 720))  # no pattern runs from piece to piece
+    for cell, face in enumerate(faces):
+        collage.paste(face, (cell % 3 * 240, cell // 3 * 240))
+    screens = [replace(GAME, picture=collage).screenshot(ODD[0]), *map(GAME.screenshot, EVEN[:2])]
+    Film(shots=[(np.asarray(screen), 1.0, None) for screen in screens]).save(tmp_path / "a.mp4")
+    assert [*run_audit(tmp_path).trials["verdict"]] == ["unreadable", "solvable", "solvable"]
 
 
 def test_a_blank_that_is_only_guessed_accuses_nobody(tmp_path):

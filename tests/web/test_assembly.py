@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from audit import run_audit
 from audit.puzzle.board import Board, Size
 from audit.vision.tiles.assembly import Joins
+from tests.recordings.filming import Film
 from tests.vision.picture_scenes import Game, marble
 
 GAME = Game(marble(np.random.default_rng(1)), Size(4, 4), gap=0.02)
@@ -78,3 +79,19 @@ def test_a_goal_that_was_picked_earlier_gives_way_to_the_picture(client, folder)
     page.do("confirm-picture", key=picture.key, order=",".join(map(str, range(16))), blank="0")
     [trial] = run_audit(folder).trials.itertuples()
     assert (trial.goal[:3], trial.verdict) == ("0 1", "unsolvable")
+
+
+@pytest.mark.parametrize("is_filmed", [False, True])
+def test_one_of_several_pictures_is_confirmed_by_itself(client, folder, is_filmed):
+    other = replace(GAME, picture=marble(np.random.default_rng(2)))
+    screens = [game.screenshot(deal) for deal in DEALS for game in (GAME, other)]
+    if is_filmed:
+        Film(shots=[(np.asarray(screen), 1.0, None) for screen in screens]).save(folder / "a.mp4")
+    for number, screen in enumerate(() if is_filmed else screens):
+        screen.save(folder / f"{number}.png")
+    page = client()
+    _, picture = page.folder.state().items.pictures
+    page.do("confirm-picture", key=picture.key, order=",".join(map(str, range(16))), blank="15")
+    audit = page.folder.state().audit
+    assert [trial.goals.source for trial in audit.trials()] == ["assumed", "detected"] * 2
+    assert [question.id for question in audit.questions] == ["goal"]

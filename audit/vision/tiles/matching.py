@@ -96,6 +96,9 @@ class GoalMatcher:
         except BadImage:
             return [None] * len(shots), None
         most_tried = len(self._tried) + CUTS_TRIED
+        if (outline := self._goal_shot.outline) and outline.is_exact:
+            grid, most_tried = _grid(outline).mapped(self._goal.from_image), 0
+            self._cut = self._cut or (Pairing.in_place(Layout(grid, grid)), Holes.of(self._goal, grid))
         # The first shots of a played game differ least from one another, so the order is spread out.
         step = max(len(shots) // CUTS_TRIED, 1)
         # A better cut makes every shot unread again.

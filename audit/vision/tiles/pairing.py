@@ -33,6 +33,11 @@ class Pairing:
     twins: tuple[int, ...]  # the cells that could as well be showing another piece
     plain: tuple[int, ...]  # the cells of one colour
 
+    @classmethod
+    def in_place(cls, layout: Layout) -> "Pairing":
+        """Of a board with itself."""
+        return cls(layout, tuple(range(len(layout.goal.places))), (), (), ())
+
     @property
     def whole(self) -> bool:
         """Whether every cell but one shows a piece."""

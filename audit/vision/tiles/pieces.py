@@ -84,7 +84,7 @@ class Pieces:
 
     @cached_property
     def _beside(self) -> list[Pairing]:
-        own = Pairing(Layout(self._place, self._grid), tuple(range(self.size.cells)), (), (), ())
+        own = Pairing.in_place(Layout(self._place, self._grid))
         found = find_pieces(self._shot, self._scene, self._grid, [own])
         return [each for each in found if each.whole and not each.layout.shot.overlaps(self._place)]
 

@@ -1,0 +1,96 @@
+"""Find how a picture was cut up, with no goal image: from one shot's own seams, or from two shots."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from audit.puzzle.board import Size
+from audit.readings.values import Doubt
+from audit.vision.cells.grid import Grid
+from audit.vision.cells.scene import Scene
+from audit.vision.cells.seams import snapped
+from audit.vision.checks.choice import NO_TILE_SET
+from audit.vision.checks.other_pictures import shows_a_cut_up_picture
+from audit.vision.job import Job
+from audit.vision.pixels import Array
+from audit.vision.tiles.pairing import Pairing
+from audit.vision.tiles.piece_search import find_cut
+from audit.vision.tiles.pieces import Pieces
+
+OWN_GRIDS = 2  # of one shot's edges, that are tried as its cut
+SAME_COLOURS = 0.5  # overlap of two histograms, without the page's own colour
+
+
+@dataclass(eq=False)
+class OpenShot:
+    job: Job
+    scene: Scene
+    size: Size | None
+
+    @cached_property
+    def marked(self) -> list[Grid]:
+        outline = self.job.shot.outline
+        grids = [Grid.from_corners(outline.corners, outline.size)] if outline else []
+        return [grid.mapped(self.scene.from_image) for grid in grids]
+
+    @property
+    def pointed_at(self) -> int | None:
+        """The cell that a person says is the blank."""
+        return self.job.shot.outline.blank if self.job.shot.outline else None
+
+    @cached_property
+    def grids(self) -> list[Grid]:
+        return self.marked or self.scene.edge_grids(self.size)[:OWN_GRIDS]
+
+    @cached_property
+    def cuts(self) -> list[Pieces]:
+        """The ways to cut it up that its own edges suggest."""
+        return [Pieces(self.scene, snapped(self.scene, grid)) for grid in self.grids]
+
+    @cached_property
+    def shows_a_picture(self) -> bool:
+        return shows_a_cut_up_picture(self.scene)
+
+    @property
+    def shows_signs(self) -> bool:
+        """Tiles and a blank, in which OCR named nothing. Numbers that it half read are better left to it."""
+        return self.job.is_boardless and any(cut.shows_its_blank for cut in self.cuts)
+
+    @cached_property
+    def colours(self) -> Array:
+        counts = cv2.calcHist([self.scene.pixels], [0, 1, 2], None, [8] * 3, [0, 256] * 3).ravel()
+        counts[counts.argmax()] = 0
+        return np.asarray(counts / max(counts.sum(), 1))
+
+
+def cuts_from_one(shot: OpenShot) -> Iterator[Pieces]:
+    """Those that are plainly a whole board of a shuffled picture, or that a person has marked."""
+    result = shot.job.seen.result
+    if not shot.job.is_boardless or (isinstance(result, Doubt) and result.reason == NO_TILE_SET):
+        return
+    for cut in shot.cuts:
+        is_a_puzzle = cut.size.cells > 4 and cut.shows_its_blank and cut.joins.is_a_cut_up_picture
+        if shot.pointed_at is not None or (is_a_puzzle and (shot.marked or cut.is_outlined)):
+            yield cut
+
+
+def cuts_from_two(first: OpenShot, second: OpenShot) -> Iterator[Pieces]:
+    """Those whose pieces moved from one shot to the other."""
+    if np.minimum(first.colours, second.colours).sum() < SAME_COLOURS:
+        return
+    if not any(shot.shows_a_picture or shot.shows_signs for shot in (first, second)):
+        return
+    for pieces in first.cuts if first.marked else ():
+        found = pieces.find(second.scene, second.grids)
+        if found and _shows_the_cut(found[0]) and found[0].shuffled:
+            yield pieces
+    if (cut := find_cut(first.scene, second.scene, second.size, thorough=True)) and _shows_the_cut(cut):
+        yield Pieces(first.scene, cut.layout.shot)
+        yield Pieces(second.scene, cut.layout.goal)  # since the first may show the whole picture
+
+
+def _shows_the_cut(pairing: Pairing) -> bool:
+    return pairing.whole and not pairing.too_fine and len(pairing.twins) < len(pairing.pieces) / 3
