@@ -14,7 +14,7 @@ from audit.puzzle.board import Board, Size
 from audit.vision.shot import Shot
 from audit.vision.tiles.assembly import Joins
 from audit.vision.tiles.matching import GoalMatcher
-from tests.recordings.filming import Film
+from tests.recordings.filming import HEIGHT, LOOK, WIDTH, Film, drawn
 from tests.vision.picture_scenes import Game, cartoon, landscape, marble, symbols
 
 SIZE = Size(3, 3)
@@ -139,11 +139,10 @@ def test_a_recording_needs_no_goal_image(tmp_path, opens_whole, ends):
 
 
 def test_a_filmed_deal_whose_picture_never_comes_again_is_flagged_and_not_lost(tmp_path):
-    faces = [marble(np.random.default_rng(seed)).resize((240, 240)) for seed in range(9)]
-    collage = Image.new("RGB", (720, 720))  # no pattern runs from piece to piece
-    for cell, face in enumerate(faces):
-        collage.paste(face, (cell % 3 * 240, cell // 3 * 240))
-    screens = [replace(GAME, picture=collage).screenshot(ODD[0]), *map(GAME.screenshot, EVEN[:2])]
+    unrelated = drawn(ODD[0], replace(LOOK, digit=0, surface="photo", gap=0.03))[
+        0
+    ]  # its tiles make no picture
+    screens = [unrelated, *map(replace(GAME, page=(WIDTH, HEIGHT)).screenshot, EVEN[:2])]
     Film(shots=[(np.asarray(screen), 1.0, None) for screen in screens]).save(tmp_path / "a.mp4")
     assert [*run_audit(tmp_path).trials["verdict"]] == ["unreadable", "solvable", "solvable"]
 

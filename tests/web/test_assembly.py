@@ -84,7 +84,8 @@ def test_a_goal_that_was_picked_earlier_gives_way_to_the_picture(client, folder)
 @pytest.mark.parametrize("is_filmed", [False, True])
 def test_one_of_several_pictures_is_confirmed_by_itself(client, folder, is_filmed):
     other = replace(GAME, picture=marble(np.random.default_rng(2)))
-    screens = [game.screenshot(deal) for deal in DEALS for game in (GAME, other)]
+    others = [deal.swapped(0, 15).swapped(1, 14).swapped(2, 13).swapped(3, 12) for deal in DEALS]
+    screens = [*map(Game.screenshot, [GAME, other] * 2, [DEALS[0], others[1], DEALS[1], others[0]])]
     if is_filmed:
         Film(shots=[(np.asarray(screen), 1.0, None) for screen in screens]).save(folder / "a.mp4")
     for number, screen in enumerate(() if is_filmed else screens):

@@ -21,17 +21,16 @@ BORDER = 0.72  # what the image's own border counts for
 CLEAR_LEAD = 0.2  # in sides of a cell, of the best outline over any larger one
 UNEVEN = 0.55  # between the shares of two inner lines that are edges
 MOST_OBLONG = 1.7  # a longer outline may be that of a board and its preview together
-OFFSETS_TRIED = 2
 
 
-def moved_parts(shot: Scene, goal: Scene, layout: Layout) -> list[Layout]:
-    """The smallest rectangles that hold every piece that moved, and its home."""
+def moved_part(shot: Scene, goal: Scene, layout: Layout) -> Layout | None:
+    """The smallest rectangle that holds every piece that moved, and its home."""
     likeness = compare_middles(shot, goal, layout)
     cells, pieces = likeness.sure
     here, there = np.array(layout.shot.places)[cells], np.array(layout.goal.places)[pieces]
     shifts, found = here - there, []
     if len(np.unique(shifts, axis=0)) < 2:
-        return []
+        return None
     # With a ring of cells that are like nothing, for what lies beyond the goal's grid.
     alike = np.pad(likeness.alike[cells].reshape(len(cells), layout.goal.rows, -1), ((0, 0), (1, 1), (1, 1)))
     # The boards lie a whole number of cells apart. At any other offset, more would seem to have moved.
@@ -44,8 +43,7 @@ def moved_parts(shot: Scene, goal: Scene, layout: Layout) -> list[Layout]:
             grids = layout.shot.part(*first, *counts), layout.goal.part(*(first - offset), *counts)
             if goal.shows(grids[1], 0.3).all():
                 found.append(((counts.prod(), moved.sum()), Layout(*grids, layout.zoom)))
-    found.sort(key=lambda pair: pair[0])
-    return [part for (area, _), part in found[:OFFSETS_TRIED] if area <= 1.5 * found[0][0][0]]
+    return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
 def best_window(shot: Scene, goal: Scene, layout: Layout) -> Layout:

@@ -10,8 +10,7 @@ from audit.vision.cells.scene import Layout, Scene
 from audit.vision.pixels import Array
 from audit.vision.tiles.likeness import NOISE, UNLIKE, Likeness, aligned, compare, compare_middles, in_tone
 
-# Of a cell's side. A drawing's pieces may differ only at their rims, and a thick border may hide those.
-FACES = 0.86, 0.68
+FACE = 0.86  # of a cell's side; a drawing's pieces may differ only at their rims
 FEWEST_SAMPLES, MOST_SAMPLES = 12, 36  # along the face's side
 PIXELS_A_SAMPLE = 1.5  # at least, in the coarser image
 FEWEST_FITTING = 0.45  # share of the cells; with fewer, this is not a board of these pieces
@@ -79,17 +78,16 @@ def pair(shot: Scene, goal: Scene, layout: Layout, fixed_goal: bool = True) -> P
     layout = aligned(shot, goal, layout, patterned, chosen[patterned], fixed_goal)
     if not layout.is_sound:
         return None
-    tried = [_by_faces(shot, goal, layout, face, chosen, fitting, patterned) for face in FACES]
-    return min(tried, key=lambda each: len(each.strays) + len(each.twins))
+    return _by_faces(shot, goal, layout, chosen, fitting, patterned)
 
 
 def _by_faces(
-    shot: Scene, goal: Scene, layout: Layout, face: float, chosen: Array, fitting: Array, patterned: Array
+    shot: Scene, goal: Scene, layout: Layout, chosen: Array, fitting: Array, patterned: Array
 ) -> Pairing:
     """Compare closely. `chosen` is a first pairing, which the `fitting` cells seemed to bear out."""
     pitch = min(np.hypot(*grid.steps.T).min() for grid in (layout.shot, layout.goal))
-    side = int(np.clip(face * pitch / PIXELS_A_SAMPLE, FEWEST_SAMPLES, MOST_SAMPLES))
-    window = np.minimum(face, face / np.array(layout.zoom))
+    side = int(np.clip(FACE * pitch / PIXELS_A_SAMPLE, FEWEST_SAMPLES, MOST_SAMPLES))
+    window = np.minimum(FACE, FACE / np.array(layout.zoom))
     faces, pieces = (
         shot.sample(layout.shot, window * layout.zoom, side),
         goal.sample(layout.goal, window, side),
@@ -101,7 +99,7 @@ def _by_faces(
     residuals = faces[typical] - pieces[chosen[typical]]
     weights = _weights(residuals, pieces[chosen[typical]])
     likeness = compare(_with_margin(faces), pieces, weights)
-    likeness.alike[~shot.shows(layout.shot, face / 3)] = False
+    likeness.alike[~shot.shows(layout.shot, FACE / 3)] = False
     chosen = likeness.assigned
     apart = compare(_with_margin(pieces), pieces, weights)
     # Shading that varies over the board could make one plain tile pass for another.

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from audit.puzzle.board import Size
-from audit.vision.cells.extent import best_window, moved_parts, whole_board
+from audit.vision.cells.extent import best_window, moved_part, whole_board
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.keypoints import find_patches
 from audit.vision.cells.moved import layouts_for_goal, layouts_from_changes, layouts_from_patches
@@ -23,14 +23,14 @@ SECOND_BOARD = 0.25  # of the first one's area; a smaller one is a thumbnail
 def find_cut(shot: Scene, goal: Scene, size: Size | None, thorough: bool) -> Pairing | None:
     """How the goal was cut up to make this shot."""
 
-    def from_changes() -> Iterator[Layout]:
+    def from_changes() -> Iterator[Layout | None]:
         for layout in layouts_from_changes(shot, goal):
-            yield from moved_parts(shot, goal, layout)
+            yield moved_part(shot, goal, layout)
 
-    def from_keypoints() -> Iterator[Layout]:
+    def from_keypoints() -> Iterator[Layout | None]:
         for patches in find_patches(shot.keypoints, goal.keypoints):
             for layout in layouts_from_patches(shot, patches):
-                yield from moved_parts(shot, goal, layout)
+                yield moved_part(shot, goal, layout)
 
     def from_edges() -> Iterator[Layout]:
         in_goal = goal.edge_grids(size)[:EDGE_GRIDS]
@@ -41,7 +41,7 @@ def find_cut(shot: Scene, goal: Scene, size: Size | None, thorough: bool) -> Pai
 
     best = None
     for parts in (from_changes, from_keypoints, from_edges)[: 3 if thorough else 1]:
-        cuts = (_cut_around(shot, goal, part, size) for part in parts())
+        cuts = (_cut_around(shot, goal, part, size) for part in parts() if part)
         best = best_of(filter(None, chain([best], cuts)), WELL_SHUFFLED)
         if best and best.whole and len(best.twins) < len(best.pieces) / 3:
             break
