@@ -9,6 +9,7 @@ from audit.messages import AuditError, Message, sentences, verbatim
 _PACKAGES = {
     "onnxruntime": "onnxruntime",
     "rapidocr": "rapidocr",
+    "pytesseract": "pytesseract",
     "av": "av",
     "cv2": "opencv-python-headless",
 }

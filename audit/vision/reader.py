@@ -27,7 +27,7 @@ from audit.vision.shot import BadImage, Outline, Shot
 from audit.vision.survey import Survey, by_labels
 from audit.vision.tiles.crop_cache import CropCache
 from audit.vision.tiles.recognizer import shared_recognizer
-from audit.vision.tiles.tesseract import check_tesseract, require_tesseract
+from audit.vision.tiles.tesseract import ready_pytesseract, require_tesseract
 from audit.vision.workers import libraries_on_one_thread
 
 if TYPE_CHECKING:
@@ -94,11 +94,11 @@ class ImageReader:
         ]
         if not jobs:
             return [], []
-        tesseract = require_tesseract()
+        require_tesseract()
         # Both engines load while the first image is searched. An error comes up again on first use.
         with self._one_call_at_a_time, libraries_on_one_thread(), ThreadPoolExecutor(2) as loader:
             loader.submit(shared_recognizer)
-            loader.submit(check_tesseract, tesseract)
+            loader.submit(ready_pytesseract)
             done: set[Job] = set()
             for job in self._settle(jobs[: len(goals)], jobs[len(goals) :], dict(tile_sets or {}), thorough):
                 if progress and job not in done:

@@ -105,6 +105,30 @@ def test_an_unfit_tesseract_stops_the_audit(fault, cause, tmp_path, monkeypatch)
         read_one(picture(THREE))
 
 
+def test_a_wrong_tessdata_prefix_is_named_and_no_install_is_advised(tmp_path, monkeypatch):
+    monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path / "gone"))
+    tesseract.check_tesseract.cache_clear()
+    with pytest.raises(AuditError, match=r"TESSDATA_PREFIX is set to .*gone") as raised:
+        read_one(picture(THREE))
+    assert "install" not in str(raised.value).lower()
+
+
+@posix_only
+def test_tesseract_runs_on_one_thread_and_leaves_no_file_behind(tmp_path, monkeypatch):
+    stand_in(tmp_path, monkeypatch, reading='echo "$OMP_THREAD_LIMIT" > "$2.txt"')
+    monkeypatch.setenv("OMP_THREAD_LIMIT", "8")
+    monkeypatch.setattr(tesseract.tempfile, "tempdir", str(tmp_path))
+    assert tesseract.read_pages([page("7")], "7") == ["1"]
+    assert [path.name for path in tmp_path.iterdir()] == ["tesseract"]
+
+
+@posix_only
+def test_answers_are_not_used_when_a_page_has_none(tmp_path, monkeypatch):
+    stand_in(tmp_path, monkeypatch, reading='echo 7 > "$2.txt"')
+    with pytest.raises(BadImage, match="one answer for each"):
+        tesseract.read_pages([page("1"), page("7")], "17")
+
+
 @posix_only
 def test_a_failing_tesseract_is_a_doubt_and_never_a_reading_by_one_reader(tmp_path, monkeypatch):
     stand_in(tmp_path, monkeypatch)
