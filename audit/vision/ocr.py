@@ -10,6 +10,7 @@ import cv2
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Crop, Doubt, Sighting
+from audit.vision.board_search import BoardSearch, by_labels, in_cells
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.region import Region
 from audit.vision.cells.search import QUICK
@@ -19,7 +20,6 @@ from audit.vision.job import Job
 from audit.vision.pixels import Pixels
 from audit.vision.reference import Reference
 from audit.vision.shot import BadImage
-from audit.vision.survey import Survey, by_labels, in_cells
 from audit.vision.tiles.alphabets import NUMBERS
 from audit.vision.tiles.crop_cache import CropCache
 from audit.vision.tiles.cutout import Cutout
@@ -38,7 +38,7 @@ class _Pass:
     """What one pass over an image holds until its wave ends."""
 
     job: Job
-    survey: Survey
+    search: BoardSearch
     cutouts: list[Cutout] = field(default_factory=list)
     grey: Pixels | None = None  # if it was searched, and so may become a reference
     reference: Reference | None = None
@@ -68,7 +68,13 @@ class BatchOcr:
             # A thorough search has its own crops, in case a badly cut one stands for its group in the batch.
             wave = [
                 _Pass(
-                    job, Survey(self._size, job.is_goal, tile_sets, CropCache() if thorough else self._crops)
+                    job,
+                    BoardSearch(
+                        self._size,
+                        job.is_goal,
+                        tile_sets,
+                        CropCache(self._crops) if thorough else self._crops,
+                    ),
                 )
                 for job in some
             ]
@@ -87,11 +93,11 @@ class BatchOcr:
         for each in wave:
             each.cutouts = [self._crops.shared(cutout) for cutout in each.cutouts]
         _read_ahead([cutout for each in wave for cutout in each.cutouts[:1]])
-        wave = _each(lambda each: each.survey.add(each.cutouts), wave)
+        wave = _each(lambda each: each.search.add(each.cutouts), wave)
         # If this fails, each image asks for itself, and so only the one at fault is lost.
         with contextlib.suppress(BadImage):
-            consult_tesseract([cell for each in wave for cell in each.survey.evidence])
-        _each(lambda each: _settle(each, each.survey.outcome(), is_plain=True), wave)
+            consult_tesseract([cell for each in wave for cell in each.search.evidence])
+        _each(lambda each: _settle(each, each.search.outcome(), is_plain=True), wave)
 
     def _cut(self, each: _Pass) -> None:
         region, grey, references = self._open(each)
@@ -111,14 +117,14 @@ class BatchOcr:
 
     def _search_thoroughly(self, each: _Pass) -> None:
         region, each.grey, references = self._open(each)
-        known = [reference.board.grid for reference in references[:1]]
+        known = references[0].board.grid if references else None
         is_plain = all(reference.is_plain for reference in references)
-        _settle(each, each.survey.pursue(each.survey.thorough_searches(region, known, is_plain)))
+        _settle(each, each.search.pursue(each.search.harder_searches(region, known, is_plain)))
         each.job.is_final = True
 
     def _open(self, each: _Pass) -> tuple[Region, Pixels, list[Reference]]:
         region = Region.of(each.job.shot.pixels(), self._crop)
-        grey, each.survey.area = cv2.cvtColor(region.pixels, cv2.COLOR_RGB2GRAY), region.area
+        grey, each.search.area = cv2.cvtColor(region.pixels, cv2.COLOR_RGB2GRAY), region.area
         return (
             region,
             grey,
@@ -128,8 +134,8 @@ class BatchOcr:
 
 def _read_marked(each: _Pass, region: Region, marked: Grid) -> None:
     """A person's word on where the board is comes before any search."""
-    survey = replace(each.survey, size=marked.size, area=0, boards=[], others=[])
-    if isinstance(outcome := survey.pursue(survey.each_way_up(region, marked)), Decision):
+    search = replace(each.search, size=marked.size, area=0, boards=[], others=[])
+    if isinstance(outcome := search.pursue(search.each_way_up(region, marked)), Decision):
         each.job.seen, each.job.is_final = outcome.sighting, isinstance(outcome.result, Board)
     else:
         unread = Doubt(UNREAD_OUTLINE, (("?",) * marked.cols,) * marked.rows)
@@ -137,16 +143,16 @@ def _read_marked(each: _Pass, region: Region, marked: Grid) -> None:
 
 
 def _settle(each: _Pass, outcome: Decision | Doubt, is_plain: bool = False) -> None:
-    job, survey = each.job, each.survey
-    board, is_final = outcome.candidate if isinstance(outcome, Decision) else None, survey.is_final(outcome)
+    job, search = each.job, each.search
+    board, is_final = outcome.candidate if isinstance(outcome, Decision) else None, search.is_final(outcome)
     # Marked cells are reported, unless a search reads them better, or they show nothing and it finds a board.
     if each.marked and not (is_final and board and (job.is_boardless or each.marked.overlaps(board.grid))):
         return
     job.seen, job.is_final = Sighting(outcome) if isinstance(outcome, Doubt) else outcome.sighting, is_final
-    job.firm = [] if is_final else [firm_labels(candidate) for candidate in survey.boards]
+    job.firm = [] if is_final else [firm_labels(candidate) for candidate in search.boards]
     if is_final and board and each.grey is not None:
         beside = [
-            other.cutout for other in survey.boards + survey.others if not other.grid.overlaps(board.grid)
+            other.cutout for other in search.boards + search.others if not other.grid.overlaps(board.grid)
         ]
         each.reference = Reference(each.grey, board, beside, is_plain and board.cutout.lattice.anchor is None)
 

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 from audit.messages import Message
 from audit.puzzle.board import Size
 from audit.readings.values import Crop, Doubt, Quad, Sighting
+from audit.vision.board_search import locate_grid
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.region import Region
-from audit.vision.cells.search import QUICK, THOROUGH
 from audit.vision.checks.batch import cross_checked, with_blank
 from audit.vision.checks.board import FINISHED, TileSets
 from audit.vision.checks.choice import NO_BOARD, FirmLabels
@@ -24,8 +24,6 @@ from audit.vision.merge import adopt, fill_in
 from audit.vision.ocr import UNREAD_OUTLINE, BatchOcr
 from audit.vision.pixels import Pixels
 from audit.vision.shot import BadImage, Outline, Shot
-from audit.vision.survey import Survey, by_labels
-from audit.vision.tiles.crop_cache import CropCache
 from audit.vision.tiles.recognizer import shared_recognizer
 from audit.vision.tiles.tesseract import ready_pytesseract, require_tesseract
 from audit.vision.workers import libraries_on_one_thread
@@ -116,14 +114,8 @@ class ImageReader:
             return None
         if self._outline:
             return region.box_around(Grid.from_corners(self._outline.corners, self._outline.size).corners)
-        survey = Survey(self._size, False, {}, CropCache(), region.area)
-        for search in (QUICK, *THOROUGH[:3]):
-            survey.add(by_labels(region, search))
-            if survey.boards:
-                return region.box_around(
-                    max((each.grid for each in survey.boards), key=lambda g: g.area).corners
-                )
-        return None
+        grid = locate_grid(region, self._size)
+        return region.box_around(grid.corners) if grid else None
 
     def _settle(
         self, goals: list[Job], shots: list[Job], tile_sets: dict[Size, frozenset[int]], thorough: bool

@@ -7,7 +7,7 @@ import numpy as np
 
 from audit.vision.cells.grid import Grid, project
 from audit.vision.cells.region import Region
-from audit.vision.cells.search import QUICK, lattices_of_labels
+from audit.vision.cells.search import QUICK, LabelFinder
 from audit.vision.pixels import Pixels
 from audit.vision.tiles.candidates import Candidate
 from audit.vision.tiles.cutout import Cutout, cut_out
@@ -60,4 +60,4 @@ class Reference:
             max(top - SURROUND, 0) : top + height + SURROUND,
             max(left - SURROUND, 0) : left + width + SURROUND,
         ]
-        return bool(lattices_of_labels(np.ascontiguousarray(part), QUICK))
+        return bool(LabelFinder(np.ascontiguousarray(part)).lattices(QUICK))

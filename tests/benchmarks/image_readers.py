@@ -10,9 +10,9 @@ from collections import Counter
 from pathlib import Path
 
 from audit.inputs.images import shot_of
+from audit.vision.board_search import by_labels
 from audit.vision.cells.region import Region
-from audit.vision.cells.search import QUICK, THOROUGH
-from audit.vision.survey import by_labels
+from audit.vision.cells.search import COLOURED, QUICK, SPACED
 from audit.vision.tiles.candidates import find_candidate
 from audit.vision.tiles.evidence import consult_tesseract
 from tests.benchmarks.image_accuracy import real_boards
@@ -25,7 +25,7 @@ def main() -> None:
             region = Region.of(shot_of(path).pixels(), None)
             found = (
                 find_candidate(cutout, board.size)
-                for search in (QUICK, *THOROUGH)
+                for search in (QUICK, SPACED, COLOURED)
                 for cutout in by_labels(region, search)
             )
             if best := next((each for each in found if each and each.completeness > 0.8), None):

@@ -44,7 +44,7 @@ def examples(seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     ]
     in_colour = rng.random() < 0.1
     plane = channel(pixels, COLOURS[rng.integers(1, 3)] if in_colour else GREY)
-    found = list(find_glyphs(plane, 1, rng.uniform(0.45, 0.62)))
+    found = list(find_glyphs(plane, 1, core=rng.uniform(0.45, 0.62)))
     classes = np.concatenate([_classes(glyphs, marks, in_colour) for glyphs in found])
     if turned > 0.45:
         # Upside down, 6 is 9 and 8 is 8. On its side, a digit should not be spotted.

@@ -10,7 +10,7 @@ from audit.inputs import images
 from audit.inputs.images import shot_of
 from audit.puzzle.board import Size
 from audit.readings.values import Doubt
-from audit.vision import survey
+from audit.vision import board_search
 from audit.vision.reader import ImageReader
 from audit.vision.tiles import recognizer
 from tests.rendering.samples import shuffled
@@ -110,7 +110,7 @@ def test_it_reads_from_another_thread():
 
 
 def test_a_slow_image_gives_up_and_the_rest_are_read(monkeypatch):
-    monkeypatch.setattr(survey, "TIME_LIMIT", -1)
+    monkeypatch.setattr(board_search, "TIME_LIMIT", -1)
     blank = shot(Image.new("RGB", (99, 99)))
     slow, quick = texts(ImageReader().read([blank, *shots_of(THREE)])[0])
     assert "seconds to search" in slow

@@ -1,6 +1,6 @@
 """Find the marks in an image that could be digits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -10,6 +10,8 @@ from audit.vision.pixels import Array, Pixels
 
 # A tint weighs red, green and blue into one channel. Ink may be lighter or darker than its tile in it.
 Tint = tuple[float, float, float]
+Colour = tuple[float, ...]  # red, green and blue
+OTHER_COLOUR = 100
 GREY: Tint = (0.3, 0.59, 0.11)
 COLOURS: tuple[Tint, ...] = ((0.5, -1, 0.5), (0, 0, 1), (1, 0, 0), (0.7, 0, -0.7))
 
@@ -49,6 +51,12 @@ def channel(image: Pixels, tint: Tint) -> Pixels:
     return cv2.transform(image, np.array([[*tint, offset]], np.float32))
 
 
+def distance_from(image: Pixels, colour: Colour) -> Pixels:
+    """Black where the image has this colour, and white wherever it has another, however dark that is."""
+    red, green, blue = cv2.split(cv2.absdiff(image, np.array([*colour, 0], float)))
+    return cv2.convertScaleAbs(cv2.max(cv2.max(red, green), blue), alpha=255 / OTHER_COLOUR)
+
+
 def strokes(plane: Pixels, widest: int, light: bool) -> Pixels:
     """How far each pixel stands out from its surroundings, where it is part of something thin."""
     square = np.ones((widest, widest), np.uint8)
@@ -62,8 +70,10 @@ def without_rules(contrast: Pixels, length: int) -> Pixels:
     return cv2.subtract(contrast, cv2.max(upright, level))
 
 
-def find_glyphs(plane: Pixels, scale: float, core: float, unruled: bool = False) -> Iterator[Glyphs]:
-    """The glyphs of each size, in dark ink and in light.
+def find_glyphs(
+    plane: Pixels, scale: float, lights: Sequence[bool] = (False, True), core: float = 0.5
+) -> Iterator[Glyphs]:
+    """The glyphs of each size, in dark ink, in light ink or in both.
 
     The finest level searched is `plane` times `scale`. A pixel is ink when it has the share `core`
     of the strongest contrast near it.
@@ -74,9 +84,8 @@ def find_glyphs(plane: Pixels, scale: float, core: float, unruled: bool = False)
         shape = round(width * scale), round(height * scale)
         if shape != level.shape[::-1]:
             level = cv2.resize(level, shape, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA)
-        for light in (False, True):
-            contrast = strokes(level, WIDEST_STROKE, light)
-            boxes, sketches = _marks(without_rules(contrast, TALLEST_GLYPH) if unruled else contrast, core)
+        for light in lights:
+            boxes, sketches = _marks(strokes(level, WIDEST_STROKE, light), core)
             yield Glyphs(boxes / scale, sketches, light)
         scale /= 2
 

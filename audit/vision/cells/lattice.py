@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from audit.vision.cells.glyphs import Colour
 from audit.vision.cells.grid import Grid, Place, project
 from audit.vision.cells.labels import CHANCE, GUESS, HEIGHT, INK, WIDTH, X, Y
 from audit.vision.pixels import Array
@@ -36,6 +37,7 @@ class Lattice:
     # Where the cells came first: a label's usual offset from its cell's centre, in cells. Each label is
     # then cut at its own size, as hand-lettered ones need.
     anchor: Array | None = None
+    ink_colour: Colour | None = None  # where the labels were told from other marks by their colour
 
     def at(self, places: Array) -> Array:
         return project(self.matrix, places)

@@ -35,6 +35,8 @@ def decide(candidate: Candidate, tile_sets: TileSets, size_given: bool, is_goal:
     tiles = completed(cells, supports, read, wanted)
     size_known = size_given or size in tile_sets
     fault = _set_fault(candidate, tiles, wanted) or _zero_fault(candidate, tiles, size_known)
+    if not (fault or is_goal or size_known):
+        fault = _keypad_fault(candidate, tiles)
     if is_goal and _is_finished(candidate, tiles):
         fault = FINISHED, ()
     is_full_set = fault is None or fault[0] == FINISHED
@@ -160,6 +162,20 @@ def _zero_fault(candidate: Candidate, tiles: Tiles, size_known: bool) -> Fault |
     doubtful = tuple(sorted((tiles.index(1), blank)))
     places = candidate.size.places(doubtful, "or")
     return Message("image-which-blank", "the blank may be at {places}", places=places), doubtful
+
+
+def _keypad_fault(candidate: Candidate, tiles: Tiles) -> Fault | None:
+    """A sudoku's keypad has 1 to 9 in order, and a tenth key that erases or a space where it would be."""
+    if candidate.alphabet is not NUMBERS or [tile for tile in tiles if tile] != list(range(1, 10)):
+        return None
+    if (blank := tiles.index(BLANK)) not in (0, len(tiles) - 1):
+        return None
+    reason = Message(
+        "image-maybe-keypad",
+        "1 to 9 stand in order, as on a keypad: if this is a {size} board, say so with --size",
+        size=candidate.size,
+    )
+    return reason, (blank,)
 
 
 def _reading_fault(candidate: Candidate, supports: Array, tiles: list[int]) -> Fault | None:

@@ -19,6 +19,7 @@ STRIP = PLAN_CELL // 4  # the depth of the next row that is compared, which stop
 # In grey levels. Strips closer than this are the same, and one that varies more shows tile edges.
 SAME_STRIP, EDGES = 6, 10
 FEWEST_LINES = 3  # of a plan; fewer may be the last row's own edge
+SAME_MARGIN = 2
 TIDY = 0.04  # in cells: the usual shift of printed labels is less, and that of hand-lettered ones more
 UNTIDY = 3.5  # how many times the usual shift is no longer the lettering's doing
 WELL_READ = 0.6  # the share of cells that are firmly read
@@ -34,6 +35,7 @@ class _Side:
     cells: tuple[int, ...]
     is_short: bool  # the board would be nearer to a square if it went on past this side
     at_image_edge: bool  # a further row's numbers would not be in the image
+    margin: int  # the lines of the plan that the image shows beyond it
     ends: bool  # what lies beyond is seen to differ from the tiles
     goes_on: bool  # the start of more tiles is seen
 
@@ -83,14 +85,17 @@ def _is_part_of_more(candidate: Candidate, highest: int) -> bool:
 
 def _open_side(candidate: Candidate, size_known: bool) -> Fault | None:
     """The first rows of a board can be a full set of tiles by chance, so look at how each side ends."""
-    for side in _sides(candidate):
+    sides = list(_sides(candidate))
+    for side, opposite in zip(sides, sides[2:] + sides[:2], strict=True):
         # Boards are mostly square, so one that is short in this direction has to show that it ends.
         suspect = side.is_short and not size_known
         if side.at_image_edge and side.goes_on:
             return CUT_OFF, side.cells
         if suspect and side.goes_on:
             return GOES_ON, side.cells
-        if suspect and side.at_image_edge and not side.ends:
+        # A window that is fitted to its board leaves the same margin on both sides, and a cut seldom does.
+        is_fitted = abs(side.margin - opposite.margin) <= SAME_MARGIN and candidate.size.cells > SMALL_BOARD
+        if suspect and side.at_image_edge and not side.ends and not is_fitted:
             reason = Message(
                 "image-maybe-cut-off",
                 "the board may be cut off: if it is {size}, say so with --size",
@@ -113,6 +118,7 @@ def _sides(candidate: Candidate) -> Iterator[_Side]:
             tuple(sorted(cells[0].tolist())),
             len(cells) < len(cells[0]),
             at_image_edge,
+            int(side[:PLAN_CELL, :, 3].all(axis=1).sum()),
             *_ending(side, at_image_edge),
         )
 

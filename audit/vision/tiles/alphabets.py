@@ -79,11 +79,12 @@ class Alphabet:
 
 
 NUMBERS = Alphabet(string.digits)
+LETTERS = tuple(Alphabet(letters, 1) for letters in (string.ascii_uppercase, string.ascii_lowercase))
 # Where two fit a board equally well, the earlier one is taken.
 ALPHABETS = (
     NUMBERS,
     Alphabet(string.digits, 1),
-    *(Alphabet(letters, 1) for letters in (string.ascii_uppercase, string.ascii_lowercase)),
+    *LETTERS,
     *(Alphabet(string.digits + letters, first) for letters in ("ABCDEF", "abcdef") for first in (0, 1)),
 )
 

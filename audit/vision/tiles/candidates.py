@@ -16,6 +16,7 @@ from audit.vision.tiles.evidence import Evidence, recognize, recognize_forms
 
 Span = tuple[int, int, int, int]  # first and last column, first and last row
 
+MOST_BLANKS = 2
 PROBES = 5  # cells read before the rest of a cutout is thought worth reading
 PATTERNS = ("0", "1", "11", "I", "O", "l", "o")  # what bars and rings, of which patterns are full, read as
 MOST_TRIMMED = 3  # rows or columns of other things (timers, buttons) in line with one side of a board
@@ -54,6 +55,12 @@ class Candidate:
     @property
     def completeness(self) -> float:
         return min(self.distinct / (self.size.cells - 1), 1)
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether every label was read beyond doubt, and no more cells are empty than a game has blanks."""
+        unread = [cell for cell in self.evidence if cell.firm is None]
+        return len(unread) <= MOST_BLANKS and all(cell.crop.digits is None for cell in unread)
 
     @property
     def is_board_like(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from audit.vision.pixels import Array
 from audit.vision.tiles.crops import PRINT_SHAPE, TileCrop
 from audit.vision.tiles.cutout import Cutout
 
@@ -14,7 +15,9 @@ MOST_CROPS = 1000  # bounds the work for each crop, in a batch of many apps or o
 class CropCache:
     """The different crops seen so far. When it is full, it starts again."""
 
-    def __init__(self) -> None:
+    def __init__(self, batch: "CropCache | None" = None) -> None:
+        """From the cache of the whole `batch`, only a crop with the very same pixels is taken."""
+        self._batch = batch
         self._inked: list[TileCrop] = []
         self._prints = np.zeros((MOST_CROPS, PRINT_SHAPE[0] * PRINT_SHAPE[1]), np.int16)
         self._empty: dict[bytes, TileCrop] = {}
@@ -33,10 +36,15 @@ class CropCache:
             self._inked, self._empty = [], {}
         if crop.fingerprint is None:
             return self._empty.setdefault(str(crop.scene.shape).encode() + crop.scene.tobytes(), crop)
-        if known := len(self._inked):
-            nearest = self._inked[int(np.abs(self._prints[:known] - crop.fingerprint).max(axis=1).argmin())]
-            if crop.is_like(nearest):
-                return nearest
-        self._prints[known] = crop.fingerprint
+        if (nearest := self._nearest(crop.fingerprint)) and crop.is_like(nearest):
+            return nearest
+        self._prints[len(self._inked)] = crop.fingerprint
+        if self._batch and (read := self._batch._nearest(crop.fingerprint)) and crop.has_pixels_of(read):
+            crop = read
         self._inked.append(crop)
         return crop
+
+    def _nearest(self, fingerprint: Array) -> TileCrop | None:
+        if not self._inked:
+            return None
+        return self._inked[int(np.abs(self._prints[: len(self._inked)] - fingerprint).max(axis=1).argmin())]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from audit.vision.cells.glyphs import FAINTEST_INK, Ink, channel, strokes, without_rules
+from audit.vision.cells.glyphs import FAINTEST_INK, strokes, without_rules
 from audit.vision.cells.labels import DIGIT_GAP
 from audit.vision.pixels import Array, Pixels
 from audit.vision.tiles.alphabets import Alphabet
@@ -67,6 +67,9 @@ class TileCrop:
             return 255
         return int(cv2.norm(self.fingerprint, other.fingerprint, cv2.NORM_INF))
 
+    def has_pixels_of(self, other: "TileCrop") -> bool:
+        return self.difference(other) == 0 and np.array_equal(self.scene, other.scene)
+
     def is_like(self, other: "TileCrop") -> bool:
         # Shape is not all: a ghost of a number must not be read as a tile.
         return (
@@ -75,15 +78,17 @@ class TileCrop:
         )
 
 
-def crop_label(window: Pixels, ink: Ink, expected_x: float, widest: float) -> TileCrop:
-    """The crop in a window whose number should be near `expected_x`, and at most `widest` pixels wide."""
+def crop_label(window: Pixels, plane: Pixels, light: bool, expected_x: float, widest: float) -> TileCrop:
+    """The crop in a window whose number should be near `expected_x`, and at most `widest` pixels wide.
+
+    `plane` is the window in the one channel that shows its ink, which is light there or dark.
+    """
     middle, reach = window.shape[1] / 2, widest / 2
     usual = round(middle - reach), DIGIT // 2, round(middle + reach), WINDOW_HEIGHT - DIGIT // 2
-    plane = channel(window, ink.tint)
     darkest, lightest, _, _ = cv2.minMaxLoc(_within(plane, usual, 2))
     if lightest - darkest <= FAINTEST_INK:
         return TileCrop(_within(window, usual, MARGIN).copy())
-    contrast = without_rules(strokes(plane, STROKE, ink.light), RULE)
+    contrast = without_rules(strokes(plane, STROKE, light), RULE)
     core = _within(contrast, usual, 0)
     strength = float(np.partition(core.ravel(), -DIGIT)[-DIGIT])
     found = _digit_mask(contrast, strength, expected_x, widest) if strength > FAINTEST_INK else None

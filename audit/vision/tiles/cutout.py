@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from audit.vision.cells.glyphs import INKS
+from audit.vision.cells.glyphs import INKS, channel, distance_from
 from audit.vision.cells.grid import CELL_CORNERS, Grid, Place, affine, project, shrunk, warped
 from audit.vision.cells.labels import HEIGHT, INK, WIDTH
 from audit.vision.cells.lattice import Lattice
@@ -72,7 +72,9 @@ def cut_out(region: Region, lattice: Lattice, moved: bool = False) -> Cutout:
         window = warped(source, to_source @ to_region, (width, WINDOW_HEIGHT), how)
         expected = width / 2 + (0 if is_alone else (off[0] - slide) * pitch[0])
         ink = INKS[int(usual_ink if label is None else label[INK])]
-        crop = crop_label(window, ink, expected, max(widest, DIGIT / 2))
+        colour = lattice.ink_colour
+        plane = distance_from(window, colour) if colour else channel(window, ink.tint)
+        crop = crop_label(window, plane, ink.light, expected, max(widest, DIGIT / 2))
         if label is None and crop.digits is not None:
             left, top, right, bottom = crop.box
             slide = _beyond(left + right - width, abs(widest - (right - left))) / 2 / pitch[0]

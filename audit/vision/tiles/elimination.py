@@ -62,10 +62,10 @@ def completed(
     if len(set(fills.values())) == len(fills) <= max(len(cells) // CELLS_A_FILL, 2):
         for index, number in fills.items():
             tiles[index] = number
-    # With every tile found elsewhere, a cell that holds a picture or a symbol is the blank.
+    # With every tile found elsewhere, a cell that holds a picture, a symbol or a letter is the blank.
     for index in range(len(tiles)):
-        if {*tiles[:index], *tiles[index + 1 :]} == wanted and _is_no_tile(
-            cells[index], supports[index], inked
+        if {*tiles[:index], *tiles[index + 1 :]} == wanted and (
+            _is_no_tile(cells[index], supports[index], inked) or _is_stray_letter(index, cells, read)
         ):
             tiles[index] = BLANK
     unread = [index for index, tile in enumerate(tiles) if tile is None]
@@ -109,6 +109,19 @@ def _is_no_tile(cell: Evidence, support: Array, inked: list[TileCrop]) -> bool:
         cell.alphabet.label(number) in BARS and not cell.crop.shares_ink(inked) and not cell.both_read(number)
     )
     return is_bar or bool(support[1:].max() < PLAUSIBLE)
+
+
+def _is_stray_letter(index: int, cells: list[Evidence], read: list[int | None]) -> bool:
+    """Whether a cell among numbers shows a letter, such as a B for the blank that would pass for an 8."""
+    cell = cells[index]
+    twins = [other for other, number in zip(cells, read, strict=True) if number and number == read[index]]
+    return (
+        cell.alphabet.is_decimal
+        and cell.is_letter
+        # A grid that is full of tiles has this number, and its 9 may look like a g.
+        and int(cell.support.argmax()) != len(cells)
+        and all(twin is cell or not (twin.is_letter or twin.crop.is_like(cell.crop)) for twin in twins)
+    )
 
 
 def _looks_blank(cell: Evidence, support: Array, inked: list[TileCrop], wanted: set[int]) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from audit.vision.pixels import Array, Pixels
-from audit.vision.tiles.alphabets import SAME_SHAPE_WEIGHT, VALUES, Alphabet
+from audit.vision.tiles.alphabets import LETTERS, SAME_SHAPE_WEIGHT, VALUES, Alphabet
 from audit.vision.tiles.crops import DIGIT, MARGIN, TileCrop
 from audit.vision.tiles.recognizer import shared_recognizer
 from audit.vision.tiles.tesseract import read_pages
@@ -102,6 +102,11 @@ class Evidence:
             return None
         least = np.minimum(*map(self.chances, FIRST_FORMS))
         return int(least.argmax()) if least.max() >= SURE else None
+
+    @property
+    def is_letter(self) -> bool:
+        """Whether the recognizer is sure of a letter, and not merely of a digit with a letter's shape."""
+        return any(Evidence(self.crop, letters).sure for letters in LETTERS)
 
     @property
     def forms(self) -> Sequence[str]:

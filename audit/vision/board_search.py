@@ -1,20 +1,23 @@
 """Gather what the searches of one image find, until it is read or there is nothing left to try."""
 
-import math
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+
+import numpy as np
 
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Doubt
 from audit.vision.cells.edges import grids_from_edges
+from audit.vision.cells.glyphs import Colour
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.in_cells import CELL, labels_in_cells
 from audit.vision.cells.region import Region
-from audit.vision.cells.search import QUICK, THOROUGH, Search, lattices_of_labels
+from audit.vision.cells.search import COLOURED, LETTERS, QUICK, SPACED, LabelFinder, Search
 from audit.vision.checks.board import TileSets, decide
-from audit.vision.checks.choice import Decision, choose
+from audit.vision.checks.choice import TWO_BOARDS, Decision, choose
+from audit.vision.checks.surroundings import SMALL_BOARD
 from audit.vision.shot import BadImage
 from audit.vision.tiles.candidates import Candidate, find_candidate
 from audit.vision.tiles.crop_cache import CropCache
@@ -24,14 +27,13 @@ from audit.vision.tiles.evidence import Evidence, consult_tesseract
 TIME_LIMIT = 60  # CPU seconds for one image, so that a busy machine reads the same; the hardest take ten
 # A board in goal order that takes up less of the image than this may be a preview beside the real one.
 PREVIEW_SHARE = 0.04
-# For a board on its side, upside down, or tilted by more than a lattice follows.
-TURNS = (90, 270, 180, 35, 325, 55, 305, 135, 225)
-EDGE_GRIDS = 3  # of the grids that the edges suggest, those that are read
+TURNS = (90, 270, 180)
+USUAL_INKS = ((0, 0, 0), (255, 255, 255))
 UPRIGHT = 0.4  # of the cells, read alike by both engines
 
 
 @dataclass(slots=True)
-class Survey:
+class BoardSearch:
     size: Size | None
     is_goal: bool
     tile_sets: TileSets
@@ -62,11 +64,10 @@ class Survey:
         """Whether this is a board that no further search could displace."""
         if isinstance(outcome, Doubt) or isinstance(outcome.result, Doubt):
             return False
-        return (
-            self.is_goal
-            or not outcome.is_goal_shaped
-            or outcome.candidate.grid.area > PREVIEW_SHARE * self.area
-        )
+        return self.is_goal or not (outcome.is_goal_shaped and self._may_be_preview(outcome.candidate))
+
+    def _may_be_preview(self, candidate: Candidate) -> bool:
+        return candidate.grid.area <= PREVIEW_SHARE * self.area
 
     def pursue(self, searches: Iterable[Iterable[Cutout]]) -> Decision | Doubt:
         """Take one search after another, until the outcome is beyond doubt."""
@@ -88,33 +89,44 @@ class Survey:
                 break
         return outcome
 
-    def thorough_searches(
-        self, region: Region, known: Sequence[Grid], is_plain: bool
+    def harder_searches(
+        self, region: Region, known: Grid | None, is_plain: bool
     ) -> Iterator[Iterable[Cutout]]:
-        """Find which way up the board is, then look harder that way. Each step sees what the last found."""
-        yield by_labels(region, QUICK)
+        """Each search in turn, which sees what the earlier ones found.
+
+        `known` is the grid of an earlier shot of this size, and `is_plain` whether the quick search read it.
+        """
+        labels = LabelFinder(region.pixels)
+        yield by_labels(region, QUICK, labels)
         if found := self._upright():
             yield in_cells(region, found.grid)
-        for grid in known:
-            if is_plain and found and len(found.grid.cells_in_common(grid)) == len(grid.places):
-                # The quick search reads this app, so what is left unread is seldom the search's fault.
-                yield from (by_labels(region, search) for search in THOROUGH[:1])
+        if known:
+            # The quick search reads this app, so what is left unread is seldom the search's fault.
+            if is_plain and found and len(found.grid.cells_in_common(known)) == len(known.places):
                 return
-            yield in_cells(region, grid)
-        edges = [grid.mapped(region.to_image) for grid in grids_from_edges(region.pixels, self.size)]
-        for grid in edges[:EDGE_GRIDS]:
+            yield in_cells(region, known)
+        for edges in grids_from_edges(region.pixels, self.size)[:1]:
+            grid = edges.mapped(region.to_image)
             # Once a board is found, only another way to cut it up can help.
             if not found or (grid.overlaps(found.grid) and len(grid.places) >= len(found.places)):
                 yield from self.each_way_up(region, grid)
+        yield by_labels(region, SPACED, labels)
+        if (
+            (found := self._upright())
+            and found.is_clear
+            and not (self._may_be_preview(found) or found.size.cells <= SMALL_BOARD)
+        ):
+            return
+        yield by_labels(region, COLOURED, labels)
+        if found := self._upright():
+            yield by_labels(region, Search(ink_colour=_ink_colour(found)), labels)
+            return
+        yield by_labels(region, LETTERS, labels)
+        for colour in USUAL_INKS:
+            yield by_labels(region, Search(ink_colour=colour), labels)
         for degrees in TURNS:
-            if self._upright():
-                break
-            yield by_labels(region.turned(degrees), QUICK)
-        best = self._upright()
-        if best and best is not found:
-            yield in_cells(region, best.grid)
-        turned = region.turned(_turn_of(best.grid) if best else 0)
-        yield from (by_labels(turned, search) for search in THOROUGH)
+            if not self._upright():
+                yield by_labels(region.turned(degrees), QUICK)
 
     def each_way_up(self, region: Region, grid: Grid) -> Iterator[list[Cutout]]:
         """The cells of a grid, turned as they are known to be, or else each way until they read."""
@@ -150,21 +162,25 @@ class Survey:
         if isinstance(outcome, Doubt) or isinstance(outcome.result, Board):
             return False
         candidate = outcome.candidate
+        if (
+            outcome.result.reason == TWO_BOARDS
+            and candidate.is_clear
+            and any(each.is_clear and not each.grid.overlaps(candidate.grid) for each in self.boards)
+        ):
+            return True
         read = [cell.firm for cell in candidate.evidence]
-        clear = all(cell.firm is not None or cell.crop.digits is None for cell in candidate.evidence)
         same = [each for each in self.boards if [cell.firm for cell in each.evidence] == read]
         # The lattice of the labels may have lost a row, which the search by cells would have seen.
         by_cells = any(each.cutout.lattice.anchor is not None and not each.around for each in same)
         whole = set(candidate.cutout.lattice.labels) & set(candidate.cutout.grid.places) <= set(
             candidate.places
         )
-        return whole and clear and read.count(None) <= 2 and len(same) >= 2 and by_cells
+        return whole and candidate.is_clear and len(same) >= 2 and by_cells
 
 
-def by_labels(region: Region, search: Search) -> Iterator[Cutout]:
+def by_labels(region: Region, search: Search, labels: LabelFinder | None = None) -> list[Cutout]:
     """The cells of the lattices that the labels form."""
-    for lattice in lattices_of_labels(region.pixels, search):
-        yield cut_out(region, lattice)
+    return [cut_out(region, lattice) for lattice in (labels or LabelFinder(region.pixels)).lattices(search)]
 
 
 def in_cells(region: Region, grid: Grid) -> list[Cutout]:
@@ -174,8 +190,17 @@ def in_cells(region: Region, grid: Grid) -> list[Cutout]:
     return [cut_out(square_on, lattice)] if lattice else []
 
 
-def _turn_of(grid: Grid) -> int:
-    """The turn that stands this grid upright, or none if a lattice follows its tilt."""
-    across, down = grid.steps[0]
-    degrees = math.degrees(math.atan2(down, across))
-    return min((0, *TURNS), key=lambda turn: abs((degrees - turn + 180) % 360 - 180))
+def locate_grid(region: Region, size: Size | None) -> Grid | None:
+    """The largest grid of labels that is like a board, whether or not it can be read."""
+    found, labels = BoardSearch(size, False, {}, CropCache(), region.area), LabelFinder(region.pixels)
+    for search in (QUICK, LETTERS, COLOURED):
+        found.add(by_labels(region, search, labels))
+        if found.boards:
+            return max((each.grid for each in found.boards), key=lambda grid: grid.area)
+    return None
+
+
+def _ink_colour(candidate: Candidate) -> Colour:
+    """The usual colour of its labels. A few may have taken in a mark of another."""
+    colours = [cell.crop.colour for cell in candidate.evidence if cell.likeliest and cell.crop.colour]
+    return tuple(np.median(colours, axis=0).tolist())
