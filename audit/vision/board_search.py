@@ -19,7 +19,7 @@ from audit.vision.checks.board import TileSets, decide
 from audit.vision.checks.choice import TWO_BOARDS, Decision, choose
 from audit.vision.checks.surroundings import SMALL_BOARD
 from audit.vision.shot import BadImage
-from audit.vision.tiles.candidates import Candidate, find_candidate
+from audit.vision.tiles.candidates import FEWEST_NUMBERS, Candidate, find_candidate
 from audit.vision.tiles.crop_cache import CropCache
 from audit.vision.tiles.cutout import Cutout, cut_out
 from audit.vision.tiles.evidence import Evidence, consult_tesseract
@@ -29,6 +29,7 @@ TIME_LIMIT = 60  # CPU seconds for one image, so that a busy machine reads the s
 PREVIEW_SHARE = 0.04
 TURNS = (90, 270, 180)
 USUAL_INKS = ((0, 0, 0), (255, 255, 255))
+SURELY_UPRIGHT = 0.6
 UPRIGHT = 0.4  # of the cells, read alike by both engines
 
 
@@ -111,11 +112,7 @@ class BoardSearch:
             if not found or (grid.overlaps(found.grid) and len(grid.places) >= len(found.places)):
                 yield from self.each_way_up(region, grid)
         yield by_labels(region, SPACED, labels)
-        if (
-            (found := self._upright())
-            and found.is_clear
-            and not (self._may_be_preview(found) or found.size.cells <= SMALL_BOARD)
-        ):
+        if (found := self._upright()) and self._hides_nothing(found):
             return
         yield by_labels(region, COLOURED, labels)
         if found := self._upright():
@@ -125,7 +122,7 @@ class BoardSearch:
         for colour in USUAL_INKS:
             yield by_labels(region, Search(ink_colour=colour), labels)
         for degrees in TURNS:
-            if not self._upright():
+            if not self._way_up():
                 yield by_labels(region.turned(degrees), QUICK)
 
     def each_way_up(self, region: Region, grid: Grid) -> Iterator[list[Cutout]]:
@@ -133,29 +130,31 @@ class BoardSearch:
         turns = [grid]
         for _ in range(3):
             turns.append(turns[-1].turned())
-        if best := self._upright():
-            yield in_cells(region, max(turns, key=lambda turn: turn.steps[0] @ best.grid.steps[0]))
+        if way_up := self._way_up():
+            yield in_cells(region, max(turns, key=lambda turn: turn.steps[0] @ way_up.steps[0]))
             return
         for turn in turns:
-            if not self._upright() and (cutouts := in_cells(region, turn)):
-                yield cutouts
-            else:
+            if self._way_up() or not (cutouts := in_cells(region, turn)):
                 return
+            yield cutouts
 
     def _upright(self) -> Candidate | None:
         """The fullest candidate on which the engines agree, as they would not if it were turned."""
-
-        def agreed(candidate: Candidate) -> int:
-            return len(
-                {
-                    cell.likeliest
-                    for cell in candidate.evidence
-                    if cell.likeliest and cell.both_read(cell.likeliest)
-                }
-            )
-
-        upright = [each for each in self.boards if agreed(each) >= UPRIGHT * each.size.cells]
+        upright = [each for each in self.boards if each.agreed >= UPRIGHT * each.size.cells]
         return max(upright, key=lambda candidate: candidate.distinct, default=None)
+
+    def _way_up(self) -> Grid | None:
+        """A grid of numbers, whether a board or not, that reads too well to be turned."""
+        # Tesseract is not asked about the other grids, so the recognizer must be sure of more there.
+        others = (
+            each for each in self.others if each.sure >= max(SURELY_UPRIGHT * each.size.cells, FEWEST_NUMBERS)
+        )
+        found = self._upright() or next(others, None)
+        return found.grid if found else None
+
+    def _hides_nothing(self, found: Candidate) -> bool:
+        """Whether no search in other colours could add to it. A small one may be a corner of the board."""
+        return found.is_clear and found.size.cells > SMALL_BOARD and not self._may_be_preview(found)
 
     def _is_plainly_faulty(self, outcome: Decision | Doubt) -> bool:
         """Whether two searches firmly read the same in every cell. Looking on could only overrule them."""

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import pairwise
 
 import cv2
 
@@ -27,9 +28,10 @@ from audit.vision.tiles.evidence import Evidence, consult_tesseract, consult_tes
 from audit.vision.workers import in_parallel
 
 LARGEST_WAVE = 32  # images between calls to Tesseract, which bounds memory and keeps progress moving
+FIRST_HARD_WAVE = 2
 MOST_REFERENCES = 4
 LIKELY_BOARD = 6  # the merit of a lattice that is worth reading ahead: lesser ones are mostly stray marks
-CROPS_A_TASK = 4
+CROPS_A_TASK = 8
 UNREAD_OUTLINE = Message("image-outline-unread", "no set of tiles was read in the cells that were marked")
 
 
@@ -62,30 +64,22 @@ class BatchOcr:
         return [reference.board.grid for reference in self._references]
 
     def read(self, jobs: Sequence[Job], tile_sets: TileSets, thorough: bool) -> Iterator[Job]:
-        """Give every job a sighting. Waves grow, so that most images can learn from those before them."""
-        start, count = 0, 1
-        while some := jobs[start : start + count]:
-            # A thorough search has its own crops, in case a badly cut one stands for its group in the batch.
-            wave = [
-                _Pass(
-                    job,
-                    BoardSearch(
-                        self._size,
-                        job.is_goal,
-                        tile_sets,
-                        CropCache(self._crops) if thorough else self._crops,
-                    ),
-                )
-                for job in some
-            ]
+        """Give every job a sighting. A few go first, so that the others can learn from them."""
+        first = FIRST_HARD_WAVE if thorough else 1
+        for start, end in pairwise([0, *range(first, len(jobs), LARGEST_WAVE), len(jobs)]):
+            wave = [self._begin(job, tile_sets, thorough) for job in jobs[start:end]]
             if thorough:
-                _each(self._search_thoroughly, wave)
+                yield from (each.job for each in _stepped(self._search_thoroughly, wave))
             else:
                 self._read_quickly(wave)
+                yield from (each.job for each in wave)
             self._references[:0] = [each.reference for each in reversed(wave) if each.reference]
             del self._references[MOST_REFERENCES:]
-            yield from (each.job for each in wave)
-            start, count = start + count, min(2 * count, LARGEST_WAVE)
+
+    def _begin(self, job: Job, tile_sets: TileSets, thorough: bool) -> _Pass:
+        # A thorough search has its own crops, in case a badly cut one stands for its group in the batch.
+        crops = CropCache(self._crops) if thorough else self._crops
+        return _Pass(job, BoardSearch(self._size, job.is_goal, tile_sets, crops))
 
     def _read_quickly(self, wave: list[_Pass]) -> None:
         wave = _each(self._cut, wave)
@@ -162,7 +156,12 @@ def _read_ahead(cutouts: list[Cutout]) -> None:
     crops = dict.fromkeys(
         crop for each in cutouts if each.lattice.merit >= LIKELY_BOARD for crop in each.inked
     )
-    cells = [Evidence(crop, NUMBERS) for crop in crops if not crop.recognized]
+    # The recognizer takes crops of one width together.
+    cells = [
+        Evidence(crop, NUMBERS)
+        for crop in sorted(crops, key=lambda crop: crop.box[2] - crop.box[0])
+        if not crop.recognized
+    ]
     tasks = [partial(recognize, cells[at : at + CROPS_A_TASK]) for at in range(0, len(cells), CROPS_A_TASK)]
     with contextlib.suppress(BadImage):  # Tesseract is asked again, where its failure can be reported
         list(
@@ -174,10 +173,15 @@ def _read_ahead(cutouts: list[Cutout]) -> None:
 
 def _each(step: Callable[[_Pass], None], wave: list[_Pass]) -> list[_Pass]:
     """Take one step for every image, and return those that are still open."""
+    return [each for each in _stepped(step, wave) if not each.job.is_final]
+
+
+def _stepped(step: Callable[[_Pass], None], wave: list[_Pass]) -> Iterator[_Pass]:
+    """Each image in order, as soon as it has taken the step."""
 
     def guarded(each: _Pass) -> _Pass:
         with each.job.failing_alone():
             step(each)
         return each
 
-    return [each for each in in_parallel(guarded, wave) if not each.job.is_final]
+    return in_parallel(guarded, wave)

@@ -13,6 +13,7 @@ from audit.vision.tiles.candidates import Candidate
 from audit.vision.tiles.cutout import Cutout, cut_out
 
 CHANGED = 9  # grey levels; the faintest ink that is searched for has more
+OTHER_SCREEN = 0.25
 SURROUND = 40  # pixels searched around what has changed, so that a digit is seen whole
 
 
@@ -29,35 +30,37 @@ class Reference:
         """What a search of this region would find, or None if that takes the search."""
         if not self.is_plain:
             return None
+        changed = cv2.threshold(cv2.absdiff(grey, self.grey), CHANGED, 1, cv2.THRESH_BINARY)[1]
+        changed[_box(region, self.board.grid)] = 0
+        if cv2.countNonZero(changed) > OTHER_SCREEN * changed.size:
+            return None
         cutout = cut_out(region, self.board.cutout.lattice, moved=True)
         cells, unused = dict(cutout.cells), [cell.crop for cell in self.board.cells]
         for place in self.board.places:
             if same := next((crop for crop in unused if cells[place].crop.is_like(crop)), None):
                 unused.remove(same)
                 cells[place] = replace(cells[place], crop=same)
-        if len(unused) > 1 or self._shows_more(region, grey):
+        if len(unused) > 1 or self._shows_more(region, changed):
             return None
         return [replace(cutout, cells=cells), *self.beside]
 
-    def _shows_more(self, region: Region, grey: Pixels) -> bool:
+    def _shows_more(self, region: Region, changed: Pixels) -> bool:
         """Whether what has changed away from the board could be a second one."""
-
-        def box(grid: Grid) -> tuple[slice, slice]:
-            corners = project(np.linalg.inv(region.to_image), grid.corners).clip(0).astype(int)
-            (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
-            return slice(top, bottom + 1), slice(left, right + 1)
-
-        changed = cv2.threshold(cv2.absdiff(grey, self.grey), CHANGED, 1, cv2.THRESH_BINARY)[1]
-        changed[box(self.board.grid)] = 0
-        if any(changed[box(other.grid)].any() for other in self.beside):
+        if any(changed[_box(region, other.grid)].any() for other in self.beside):
             return True
         left, top, width, height = cv2.boundingRect(changed)
         if not width:
             return False
         rest = region.pixels.copy()
-        rest[box(self.board.grid)] = 0
+        rest[_box(region, self.board.grid)] = 0
         part = rest[
             max(top - SURROUND, 0) : top + height + SURROUND,
             max(left - SURROUND, 0) : left + width + SURROUND,
         ]
         return bool(LabelFinder(np.ascontiguousarray(part)).lattices(QUICK))
+
+
+def _box(region: Region, grid: Grid) -> tuple[slice, slice]:
+    corners = project(np.linalg.inv(region.to_image), grid.corners).clip(0).astype(int)
+    (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
+    return slice(top, bottom + 1), slice(left, right + 1)

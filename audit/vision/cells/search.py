@@ -8,6 +8,7 @@ from audit.vision.cells.lattice import Lattice, best_apart, find_lattices
 from audit.vision.pixels import Array, Pixels
 
 USUAL_PIXELS = 2_500_000  # in the finest level of an ordinary search
+RAGGED = 0.5
 LATTICES_A_SEARCH = 4
 
 
@@ -46,7 +47,11 @@ class LabelFinder:
         # One tint may show the numbers free of clutter, or each tile may need a tint of its own.
         sets = [*by_tint, pooled(by_tint)] if len(by_tint) > 1 else by_tint
         found = best_apart([lattice for labels in sets for lattice in find_lattices(labels)])
-        return [replace(lattice, ink_colour=search.ink_colour) for lattice in found[:LATTICES_A_SEARCH]]
+        return [
+            replace(lattice, ink_colour=search.ink_colour)
+            for lattice in found[:LATTICES_A_SEARCH]
+            if not _is_text_beside(lattice, found[0])
+        ]
 
     def _spotted(self, tint: Tint, colour: Colour | None) -> list[Array]:
         if (tint, colour) not in self._glyphs:
@@ -59,3 +64,9 @@ class LabelFinder:
                 for glyphs in find_glyphs(plane, scale, (False,) if colour else (False, True))
             ]
         return self._glyphs[tint, colour]
+
+
+def _is_text_beside(lattice: Lattice, best: Lattice) -> bool:
+    """Whether it is smaller than a full board that the image shows, and too ragged to be a second one."""
+    is_ragged = lattice.merit < RAGGED * len(lattice.labels)
+    return best.is_full and is_ragged and lattice.grid.area < best.grid.area

@@ -57,10 +57,23 @@ class Candidate:
         return min(self.distinct / (self.size.cells - 1), 1)
 
     @property
+    def agreed(self) -> int:
+        """How many different labels both engines read alike."""
+        return len(
+            {cell.likeliest for cell in self.evidence if cell.likeliest and cell.both_read(cell.likeliest)}
+        )
+
+    @property
+    def sure(self) -> int:
+        """How many different labels the recognizer is sure of."""
+        return len({cell.sure for cell in self.evidence if cell.sure})
+
+    @property
     def is_clear(self) -> bool:
-        """Whether every label was read beyond doubt, and no more cells are empty than a game has blanks."""
+        """Whether every cell was read beyond doubt, but for those that could be a game's blanks."""
         unread = [cell for cell in self.evidence if cell.firm is None]
-        return len(unread) <= MOST_BLANKS and all(cell.crop.digits is None for cell in unread)
+        are_empty = len(unread) <= MOST_BLANKS and all(cell.crop.digits is None for cell in unread)
+        return are_empty or (len(unread) == 1 and self.completeness == 1)
 
     @property
     def is_board_like(self) -> bool:
