@@ -1,9 +1,10 @@
-"""Time `slide-audit run` on 20 screenshots of one app, beside the two plain ways to read them.
+"""Time `slide-audit run` on 20 screenshots, beside the two plain ways to read them.
 
     python -m tests.benchmarks.image_speed [FOLDER] [--brief]
 
-With no FOLDER, the screenshots are rendered: a 4x4 game in a 1280x800 window. Each contender is a
-process of its own, so start-up counts for all. It takes about four minutes on two idle cores.
+With no FOLDER, the screenshots are rendered: a 4x4 game in a 1280x800 window. With one, they are its first
+20 images at any depth, but for goal images. Each contender is a process of its own, so start-up counts for
+all. It takes about four minutes on two idle cores.
 """
 
 import argparse
@@ -21,6 +22,7 @@ from pathlib import Path
 import numpy as np
 
 from audit.inputs.images import shot_of
+from audit.inputs.screenshots import IMAGE_SUFFIXES
 from audit.puzzle.board import Size
 from audit.vision.reader import ImageReader
 from tests.rendering.looks import Look
@@ -93,6 +95,11 @@ def rendered(folder: Path, count: int) -> list[Path]:
     return paths
 
 
+def images_in(folder: Path) -> list[Path]:
+    images = (path for path in folder.rglob("*") if path.suffix.lower() in IMAGE_SUFFIXES)
+    return sorted(path for path in images if not path.name.startswith("goal"))
+
+
 def tile_boxes(shots: list[Path]) -> dict[str, list[list[float]]]:
     """The middle of each numbered tile, clear of its outline."""
     boxes = {}
@@ -119,7 +126,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         many = rendered(scratch, 20 if options.brief else 200)
-        shots = sorted(folder.glob("[0-9]*.*"))[:20] if folder else many[:20]
+        shots = images_in(folder)[:20] if folder else many[:20]
         out = scratch / "out"
         # In turns, so that a machine whose speed drifts favours neither.
         turns = [
