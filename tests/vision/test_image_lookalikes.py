@@ -84,3 +84,16 @@ def test_a_2x5_board_is_read_when_shuffled_or_given_as_a_goal_or_by_its_size():
 def test_a_board_with_no_edges_is_read_on_its_side():
     image = picture(FOUR, tile=WHITE, frame=WHITE, page=WHITE)
     assert str(read_one(image.rotate(90))) == FOUR
+
+
+def test_rows_above_a_covered_one_are_no_board_while_another_row_shows_below_it():
+    image = picture("3 1 2 7/5 0 4 6/8 9 10 11/15 14 13 12")
+    ImageDraw.Draw(image).rectangle((60, 258, 460, 340), "navy")
+    assert isinstance(read_one(image), Doubt)
+
+
+@pytest.mark.parametrize("look", [{}, {"other_tile": (90, 160, 220)}, {"surface": "wood"}])
+def test_one_tile_that_is_left_of_a_covered_row_shows_that_the_board_goes_on(look):
+    image = picture("3 1 2/5 0 4/8 6 7", **look)
+    ImageDraw.Draw(image).rectangle((180, 258, 340, 340), "navy")
+    assert read_one(image).reason.code == "image-part-of-more"

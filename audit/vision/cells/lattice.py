@@ -37,6 +37,7 @@ class Lattice:
     # Where the cells came first: a label's usual offset from its cell's centre, in cells. Each label is
     # then cut at its own size, as hand-lettered ones need.
     anchor: Array | None = None
+    in_line: tuple[Place, ...] = ()  # every place with a label of the right size, however far from the rest
     ink_colour: Colour | None = None  # where the labels were told from other marks by their colour
 
     def at(self, places: Array) -> Array:
@@ -268,4 +269,5 @@ def _finished(labels: Array, placed: dict[Place, int]) -> Lattice | None:
     if len(guesses) < max(LEAST_VARIETY * len(found), 2):
         return None
     merit = float(sum(guesses.values()) + len(found) / 4 - holes / 3) / (1 + 3 * untidy)
-    return Lattice(matrix, found, _matched(labels, placed, matrix)[1], cols, rows, merit)
+    in_line, strays = _matched(labels, placed, matrix)
+    return Lattice(matrix, found, strays, cols, rows, merit, in_line=tuple(in_line))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from audit.vision.checks.surroundings import Fault, placement_fault
 from audit.vision.pixels import Array
 from audit.vision.tiles.alphabets import NUMBERS
 from audit.vision.tiles.candidates import Candidate
-from audit.vision.tiles.crops import ALIKE
 from audit.vision.tiles.elimination import CLEAR, completed, expected_tiles
 from audit.vision.tiles.evidence import LIKELY
 
@@ -22,7 +20,6 @@ Tiles = Sequence[int | None]
 
 RIVAL = 0.25  # a second value with this share of the first one's support is a rival reading
 CONFIRMED_SHARE = 0.55  # of the tiles, read alike by both engines. Turned or mirrored digits fall short.
-PLAIN = 0.8  # a mean probability that a letter of the same shape does not reach
 FINISHED = Message("image-finished", "there is no blank, as on a finished board: type the goal with --goal")
 
 
@@ -191,22 +188,9 @@ def _reading_fault(candidate: Candidate, supports: Array, tiles: list[int]) -> F
             n=len(numbered),
         )
         return reason, tuple(unconfirmed)
-    for pair in combinations(numbered, 2):
-        first, second = pair
-        if (first in unconfirmed or second in unconfirmed) and cells[first].crop.difference(
-            cells[second].crop
-        ) < ALIKE:
-            return Message(
-                "image-look-same", "the tiles at {places} look the same", places=size.places(pair)
-            ), pair
     # One uncertain tile is pinned down by all the rest. Two could be each other.
-    # A label in an ink that no plainly read tile has may be a letter on a banner.
-    clear = [cells[cell].crop for cell in numbered if cells[cell].probabilities.max() > PLAIN]
     weak = tuple(
-        cell
-        for cell in numbered
-        if (cells[cell].firm is None and supports[cell, tiles[cell]] < CLEAR)
-        or ((crop := cells[cell].crop) not in clear and crop.colour and not crop.shares_ink(clear))
+        cell for cell in numbered if cells[cell].firm is None and supports[cell, tiles[cell]] < CLEAR
     )
     if len(weak) > 1:
         return Message(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from audit.messages import Message
 from audit.puzzle.board import BLANK, Board
@@ -11,7 +10,7 @@ from audit.readings.values import Doubt, Sighting
 from audit.vision.cells.grid import Grid
 from audit.vision.checks.board import doubt, either
 from audit.vision.checks.surroundings import OUT_OF_PLACE, PART_OF_MORE
-from audit.vision.tiles.candidates import FEWEST_NUMBERS, Candidate
+from audit.vision.tiles.candidates import Candidate
 
 FirmLabels = tuple[Grid, list[str]]  # "" where a cell was not read beyond doubt
 
@@ -65,12 +64,6 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
     for decision in ranked:
         if not any(other.candidate.grid.overlaps(decision.candidate.grid) for other in apart):
             apart.append(decision)
-    # Beside a real board, three numbers that do not even make a sound one are something else.
-    apart[1:] = [
-        each
-        for each in apart[1:]
-        if each.candidate.distinct >= FEWEST_NUMBERS or isinstance(each.result, Board)
-    ]
     if not apart:
         return Doubt(NO_TILE_SET if any(other.distinct >= 3 for other in others) else NO_BOARD)
     main, *rest = sorted(apart, key=lambda decision: -decision.candidate.grid.area)
@@ -84,7 +77,11 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
     grid, tiles = main.candidate.grid, main.result.tiles
     for each in decisions:
         is_same = len(grid.cells_in_common(each.candidate.grid)) == len(tiles) == each.candidate.size.cells
-        if is_same and isinstance(each.result, Doubt) and each.result.reason.code in OUT_OF_PLACE:
+        if (
+            is_same
+            and isinstance(each.result, Doubt)
+            and each.result.reason.code in {*OUT_OF_PLACE, PART_OF_MORE.code}
+        ):
             return each
     alphabet = main.candidate.alphabet
     labels = [alphabet.label(tile) if tile else str(BLANK) for tile in tiles]
@@ -96,12 +93,11 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
     if clash := firm_clash(grid, labels, alike):
         cell, read = clash
         return main.doubted(either(grid.size, cell, labels[cell], read), (cell,))
-    for other in others:
-        if grid.overlaps(other.grid):
-            if len(other.around) + other.distinct > 2 * len(tiles):
-                return main.doubted(PART_OF_MORE)
-        elif main.is_goal_shaped and not is_goal and grid.area < PREVIEW * other.grid.area:
-            return main.doubted(MAYBE_PREVIEW)
+    is_dwarfed = any(
+        grid.area < PREVIEW * other.grid.area and not grid.overlaps(other.grid) for other in others
+    )
+    if is_dwarfed and main.is_goal_shaped and not is_goal:
+        return main.doubted(MAYBE_PREVIEW)
     return main
 
 
@@ -134,8 +130,4 @@ def _is_preview(decision: Decision, main: Decision, is_goal: bool) -> bool:
     if is_goal:
         # Beside a shuffled board, it would be the preview that the user meant.
         return main.is_goal_shaped or decision.result == main.result
-    if isinstance(decision.result, Board):
-        return decision.is_goal_shaped
-    # Small digits are often misread, so it is enough that most of them count up.
-    numbers = [int(word) for row in decision.result.best for word in row if word.isdecimal()]
-    return sum(after == before + 1 for before, after in pairwise(numbers)) >= len(numbers) / 2
+    return decision.is_goal_shaped

@@ -7,6 +7,7 @@ import numpy as np
 
 from audit.messages import Message
 from audit.puzzle.board import BLANK
+from audit.vision.cells.grid import Place
 from audit.vision.pixels import Pixels
 from audit.vision.tiles.candidates import Candidate
 from audit.vision.tiles.cutout import PLAN_CELL
@@ -54,7 +55,9 @@ def placement_fault(
     highest = max(filter(None, tiles), default=0)
     if is_full_set:
         return (
-            (PART_OF_MORE, ()) if _is_part_of_more(candidate, highest) else _open_side(candidate, size_known)
+            (PART_OF_MORE, ())
+            if _is_part_of_more(candidate, highest, size_known)
+            else _open_side(candidate, size_known)
         )
     if highest <= len(tiles) or None in tiles:
         return None
@@ -68,7 +71,7 @@ def placement_fault(
     return (CUT_OFF, cut[0].cells) if cut else None
 
 
-def _is_part_of_more(candidate: Candidate, highest: int) -> bool:
+def _is_part_of_more(candidate: Candidate, highest: int, size_known: bool) -> bool:
     size, around = candidate.size, candidate.around
     tiles = [cell.crop for cell in candidate.cells if cell.crop.digits is not None]
     reach = highest + max(size.rows, size.cols) + 1
@@ -78,9 +81,22 @@ def _is_part_of_more(candidate: Candidate, highest: int) -> bool:
     # A lone number that would come next may be a counter, unless it looks like a tile.
     if len(further) > 1 or any(crop.shares_ink(tiles) and crop.shares_ground(tiles) for crop in further):
         return True
-    centre = np.array([candidate.left + (size.cols - 1) / 2, candidate.top + (size.rows - 1) / 2])
-    between = (np.abs(candidate.cutout.lattice.strays - centre) < (size.cols / 2, size.rows / 2)).all(axis=1)
-    return len(around) > (size.cells - 3) // 2 or (size.cells <= SMALL_BOARD and bool(between.any()))
+    if size_known:
+        return False
+    # Boards are mostly square, so less will do where one is short: a label in its ink, or a row of any.
+    beside = [place for place in around if _rows_beyond(candidate, place) == 1]
+    farther = [place for place in candidate.cutout.lattice.in_line if _rows_beyond(candidate, place) == 2]
+    is_inked = any(candidate.cutout.cells[place].crop.shares_ink(tiles) for place in beside)
+    return is_inked or len(farther) > max(size.rows, size.cols) / 2
+
+
+def _rows_beyond(candidate: Candidate, place: Place) -> int:
+    """How far a place lies past the board in the direction in which that is short, or else 0."""
+    rows, cols = candidate.size.rows, candidate.size.cols
+    col, row = place[0] - candidate.left, place[1] - candidate.top
+    if rows > cols:
+        col, row, cols, rows = row, col, rows, cols
+    return max(-row, row - rows + 1, 0) if rows < cols and 0 <= col < cols else 0
 
 
 def _open_side(candidate: Candidate, size_known: bool) -> Fault | None:

@@ -13,7 +13,6 @@ PLAUSIBLE = 0.15
 CLEAR = 0.4  # support from which a tile stands by its own reading: half of its forms are sure of it
 CELLS_A_FILL = 6  # a board that needs more filled in than one cell in so many was not read
 TWO_DIGITS = 10  # cells. Up to here, the digits of a mirrored board can all but make a set.
-GHOST = 0.3  # ink with less than this share of the faintest tile's contrast is no tile's
 BARS = ("1", "7", "11", "I", "L", "l")  # what stripes and edges read as
 
 
@@ -43,7 +42,7 @@ def completed(
     """The tiles as read, with the blank, and with what elimination may fill. None is an unread tile."""
     inked = [cell.crop for cell, number in zip(cells, read, strict=True) if number and cell.crop.colour]
     tiles = [
-        BLANK if _looks_blank(cell, support, inked, wanted) else number
+        BLANK if cell.crop.digits is None and support.max() < LIKELY else number
         for cell, support, number in zip(cells, supports, read, strict=True)
     ]
     counts = Counter(tiles)
@@ -122,13 +121,3 @@ def _is_stray_letter(index: int, cells: list[Evidence], read: list[int | None]) 
         and int(cell.support.argmax()) != len(cells)
         and all(twin is cell or not (twin.is_letter or twin.crop.is_like(cell.crop)) for twin in twins)
     )
-
-
-def _looks_blank(cell: Evidence, support: Array, inked: list[TileCrop], wanted: set[int]) -> bool:
-    if cell.crop.digits is None:
-        return bool(support.max() < LIKELY)
-    others = [other for other in inked if other is not cell.crop]
-    # Some games leave a ghost of the last number in the blank.
-    if others and cell.crop.contrast < GHOST * min(other.contrast for other in others):
-        return cell.firm in (None, BLANK, max(wanted) + 1)
-    return not cell.crop.shares_ink(inked) and bool(support.max() < PLAUSIBLE)
