@@ -13,28 +13,28 @@ from audit.vision.cells.edges import grids_from_edges
 from audit.vision.cells.glyphs import Colour
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.in_cells import CELL, labels_in_cells
+from audit.vision.cells.limits import CELLS
 from audit.vision.cells.region import Region
 from audit.vision.cells.search import COLOURED, LETTERS, QUICK, SPACED, LabelFinder, Search
 from audit.vision.checks.board import TileSets, decide
 from audit.vision.checks.choice import TWO_BOARDS, Decision, choose
-from audit.vision.checks.surroundings import SMALL_BOARD
+from audit.vision.checks.limits import CHECKS
 from audit.vision.shot import BadImage
-from audit.vision.tiles.candidates import FEWEST_NUMBERS, Candidate, find_candidate
+from audit.vision.tiles.candidates import Candidate, find_candidate
 from audit.vision.tiles.crop_cache import CropCache
 from audit.vision.tiles.cutout import Cutout, cut_out
 from audit.vision.tiles.evidence import Evidence, consult_tesseract
+from audit.vision.tiles.limits import TILES
 
-TIME_LIMIT = 60  # CPU seconds for one image, so that a busy machine reads the same; the hardest take ten
-# A board in goal order that takes up less of the image than this may be a preview beside the real one.
-PREVIEW_SHARE = 0.04
-TURNS = (90, 270, 180)
-USUAL_INKS = ((0, 0, 0), (255, 255, 255))
-SURELY_UPRIGHT = 0.6
-UPRIGHT = 0.4  # of the cells, read alike by both engines
+TIME_LIMIT = 60  # CPU seconds for one image, so that a busy machine reads the same
+TURNS = (90, 270, 180)  # degrees, for a board with no edges that lies on its side or upside down
+USUAL_INKS = ((0, 0, 0), (255, 255, 255))  # tried where no label was read that could show the ink
 
 
 @dataclass(slots=True)
 class BoardSearch:
+    """The candidates found in one image: `boards` are like a set of tiles, and `others` are not."""
+
     size: Size | None
     is_goal: bool
     tile_sets: TileSets
@@ -68,7 +68,7 @@ class BoardSearch:
         return self.is_goal or not (outcome.is_goal_shaped and self._may_be_preview(outcome.candidate))
 
     def _may_be_preview(self, candidate: Candidate) -> bool:
-        return candidate.grid.area <= PREVIEW_SHARE * self.area
+        return candidate.grid.area <= CELLS.preview_share * self.area
 
     def pursue(self, searches: Iterable[Iterable[Cutout]]) -> Decision | Doubt:
         """Take one search after another, until the outcome is beyond doubt."""
@@ -140,24 +140,26 @@ class BoardSearch:
 
     def _upright(self) -> Candidate | None:
         """The fullest candidate on which the engines agree, as they would not if it were turned."""
-        upright = [each for each in self.boards if each.agreed >= UPRIGHT * each.size.cells]
+        upright = [each for each in self.boards if each.agreed >= CELLS.upright * each.size.cells]
         return max(upright, key=lambda candidate: candidate.distinct, default=None)
 
     def _way_up(self) -> Grid | None:
         """A grid of numbers, whether a board or not, that reads too well to be turned."""
         # Tesseract is not asked about the other grids, so the recognizer must be sure of more there.
         others = (
-            each for each in self.others if each.sure >= max(SURELY_UPRIGHT * each.size.cells, FEWEST_NUMBERS)
+            each
+            for each in self.others
+            if each.sure >= max(CELLS.surely_upright * each.size.cells, TILES.fewest_numbers)
         )
         found = self._upright() or next(others, None)
         return found.grid if found else None
 
     def _hides_nothing(self, found: Candidate) -> bool:
         """Whether no search in other colours could add to it. A small one may be a corner of the board."""
-        return found.is_clear and found.size.cells > SMALL_BOARD and not self._may_be_preview(found)
+        return found.is_clear and found.size.cells > CHECKS.small_board and not self._may_be_preview(found)
 
     def _is_plainly_faulty(self, outcome: Decision | Doubt) -> bool:
-        """Whether two searches firmly read the same in every cell. Looking on could only overrule them."""
+        """Whether two boards are clear, or two searches agree on one. Looking on could only overrule them."""
         if isinstance(outcome, Doubt) or isinstance(outcome.result, Board):
             return False
         candidate = outcome.candidate

@@ -13,6 +13,7 @@ from audit.puzzle.board import Board, Size
 from audit.readings.values import Crop, Doubt, Sighting
 from audit.vision.board_search import BoardSearch, by_labels, in_cells
 from audit.vision.cells.grid import Grid
+from audit.vision.cells.limits import CELLS
 from audit.vision.cells.region import Region
 from audit.vision.cells.search import QUICK
 from audit.vision.checks.board import TileSets
@@ -28,10 +29,9 @@ from audit.vision.tiles.evidence import Evidence, consult_tesseract, consult_tes
 from audit.vision.workers import in_parallel
 
 LARGEST_WAVE = 32  # images between calls to Tesseract, which bounds memory and keeps progress moving
-FIRST_HARD_WAVE = 2
-MOST_REFERENCES = 4
-LIKELY_BOARD = 6  # the merit of a lattice that is worth reading ahead: lesser ones are mostly stray marks
-CROPS_A_TASK = 8
+FIRST_HARD_WAVE = 2  # images; a harder search takes too long to leave a core idle
+MOST_REFERENCES = 4  # earlier shots that a new one is compared with
+CROPS_A_TASK = 8  # the recognizer's own batch
 UNREAD_OUTLINE = Message("image-outline-unread", "no set of tiles was read in the cells that were marked")
 
 
@@ -154,7 +154,7 @@ def _settle(each: _Pass, outcome: Decision | Doubt, is_plain: bool = False) -> N
 def _read_ahead(cutouts: list[Cutout]) -> None:
     """Run both engines at once on the crops that are new, spread over the cores."""
     crops = dict.fromkeys(
-        crop for each in cutouts if each.lattice.merit >= LIKELY_BOARD for crop in each.inked
+        crop for each in cutouts if each.lattice.merit >= CELLS.likely_board for crop in each.inked
     )
     # The recognizer takes crops of one width together.
     cells = [

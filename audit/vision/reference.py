@@ -6,15 +6,12 @@ import cv2
 import numpy as np
 
 from audit.vision.cells.grid import Grid, project
+from audit.vision.cells.limits import CELLS
 from audit.vision.cells.region import Region
 from audit.vision.cells.search import QUICK, LabelFinder
 from audit.vision.pixels import Pixels
 from audit.vision.tiles.candidates import Candidate
 from audit.vision.tiles.cutout import Cutout, cut_out
-
-CHANGED = 9  # grey levels; the faintest ink that is searched for has more
-OTHER_SCREEN = 0.25
-SURROUND = 40  # pixels searched around what has changed, so that a digit is seen whole
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +27,9 @@ class Reference:
         """What a search of this region would find, or None if that takes the search."""
         if not self.is_plain:
             return None
-        changed = cv2.threshold(cv2.absdiff(grey, self.grey), CHANGED, 1, cv2.THRESH_BINARY)[1]
+        changed = cv2.threshold(cv2.absdiff(grey, self.grey), CELLS.changed, 1, cv2.THRESH_BINARY)[1]
         changed[_box(region, self.board.grid)] = 0
-        if cv2.countNonZero(changed) > OTHER_SCREEN * changed.size:
+        if cv2.countNonZero(changed) > CELLS.other_screen * changed.size:
             return None
         cutout = cut_out(region, self.board.cutout.lattice, moved=True)
         cells, unused = dict(cutout.cells), [cell.crop for cell in self.board.cells]
@@ -54,8 +51,8 @@ class Reference:
         rest = region.pixels.copy()
         rest[_box(region, self.board.grid)] = 0
         part = rest[
-            max(top - SURROUND, 0) : top + height + SURROUND,
-            max(left - SURROUND, 0) : left + width + SURROUND,
+            max(top - CELLS.surround, 0) : top + height + CELLS.surround,
+            max(left - CELLS.surround, 0) : left + width + CELLS.surround,
         ]
         return bool(LabelFinder(np.ascontiguousarray(part)).lattices(QUICK))
 

@@ -6,26 +6,18 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from audit.vision.cells.limits import CELLS
 from audit.vision.pixels import Array, Pixels
 
 # A tint weighs red, green and blue into one channel. Ink may be lighter or darker than its tile in it.
 Tint = tuple[float, float, float]
 Colour = tuple[float, ...]  # red, green and blue
-OTHER_COLOUR = 100
 GREY: Tint = (0.3, 0.59, 0.11)
 COLOURS: tuple[Tint, ...] = ((0.5, -1, 0.5), (0, 0, 1), (1, 0, 0), (0.7, 0, -0.7))
 
-# All in pixels at one level of a pyramid of halvings, so that every size of digit suits some level.
-WIDEST_STROKE = 13
-SHORTEST_GLYPH = 6
-TALLEST_GLYPH = 64
-# Grey levels, of 255: above JPEG noise, and below the faintest digits that a player could read.
-FAINTEST_INK = 10
-# Width over height: from a bare 1 to two wide digits that touch.
-NARROWEST, WIDEST = 0.07, 2.1
-# The share of its box that a glyph inks. A tile's outline has less.
-SPARSEST = 0.1
 SKETCH = (14, 18)  # width and height in pixels of the picture that is kept of a glyph
+# What that picture shows, in glyph heights. The spotter must be trained again if these change.
+SKETCH_WIDTH, SKETCH_SIDES, SKETCH_HEIGHT = 0.6, 0.3, 1.35
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +46,7 @@ def channel(image: Pixels, tint: Tint) -> Pixels:
 def distance_from(image: Pixels, colour: Colour) -> Pixels:
     """Black where the image has this colour, and white wherever it has another, however dark that is."""
     red, green, blue = cv2.split(cv2.absdiff(image, np.array([*colour, 0], float)))
-    return cv2.convertScaleAbs(cv2.max(cv2.max(red, green), blue), alpha=255 / OTHER_COLOUR)
+    return cv2.convertScaleAbs(cv2.max(cv2.max(red, green), blue), alpha=255 / CELLS.other_colour)
 
 
 def strokes(plane: Pixels, widest: int, light: bool) -> Pixels:
@@ -71,7 +63,7 @@ def without_rules(contrast: Pixels, length: int) -> Pixels:
 
 
 def find_glyphs(
-    plane: Pixels, scale: float, lights: Sequence[bool] = (False, True), core: float = 0.5
+    plane: Pixels, scale: float, lights: Sequence[bool] = (False, True), core: float = CELLS.ink_core
 ) -> Iterator[Glyphs]:
     """The glyphs of each size, in dark ink, in light ink or in both.
 
@@ -80,32 +72,38 @@ def find_glyphs(
     """
     height, width = plane.shape
     level = plane
-    while min(width, height) * scale >= 4 * SHORTEST_GLYPH:
+    while min(width, height) * scale >= 4 * CELLS.shortest_glyph:
         shape = round(width * scale), round(height * scale)
         if shape != level.shape[::-1]:
             level = cv2.resize(level, shape, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA)
         for light in lights:
-            boxes, sketches = _marks(strokes(level, WIDEST_STROKE, light), core)
+            boxes, sketches = _marks(strokes(level, CELLS.widest_stroke, light), core)
             yield Glyphs(boxes / scale, sketches, light)
         scale /= 2
 
 
 def _marks(contrast: Pixels, core: float) -> tuple[Array, Array]:
-    nearby = cv2.dilate(contrast, np.ones((7, 7), np.uint8))
+    nearby = cv2.dilate(contrast, np.ones((CELLS.nearby, CELLS.nearby), np.uint8))
     floor = cv2.convertScaleAbs(nearby, nearby, alpha=core)
-    ink = cv2.compare(contrast, np.maximum(floor, FAINTEST_INK, out=floor), cv2.CMP_GT)
+    ink = cv2.compare(contrast, np.maximum(floor, CELLS.faintest_ink, out=floor), cv2.CMP_GT)
     # Tracing outlines skips empty space, so it is several times faster than labelling every pixel.
     outlines, family = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     boxes, sketches = [], []
     for index in np.flatnonzero(family[0, :, 3] < 0).tolist() if outlines else ():
         left, top, width, height = cv2.boundingRect(outlines[index])
-        if not (SHORTEST_GLYPH <= height <= TALLEST_GLYPH and NARROWEST <= width / height <= WIDEST):
+        if not (
+            CELLS.shortest_glyph <= height <= CELLS.tallest_glyph
+            and CELLS.narrowest <= width / height <= CELLS.widest
+        ):
             continue
-        if cv2.countNonZero(ink[top : top + height, left : left + width]) < SPARSEST * width * height:
+        if cv2.countNonZero(ink[top : top + height, left : left + width]) < CELLS.sparsest * width * height:
             continue
         x, y = left + width / 2, top + height / 2
         boxes.append((x, y, width, height))
-        around = round(max(width, 0.6 * height) + 0.3 * height), round(1.35 * height)
+        around = (
+            round(max(width, SKETCH_WIDTH * height) + SKETCH_SIDES * height),
+            round(SKETCH_HEIGHT * height),
+        )
         patch = cv2.getRectSubPix(contrast, around, (x - 0.5, y - 0.5))
         sketches.append(cv2.resize(patch, SKETCH, interpolation=cv2.INTER_AREA))
     return np.array(boxes, np.float32).reshape(-1, 4), np.array(sketches, np.uint8).reshape(

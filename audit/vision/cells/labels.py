@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from audit.vision.cells.glyphs import INKS, Glyphs, Ink
+from audit.vision.cells.limits import CELLS
 from audit.vision.cells.spotter import spot
 from audit.vision.pixels import Array
 
@@ -13,17 +14,6 @@ from audit.vision.pixels import Array
 # which, its contrast in grey levels, and the ink that it was found in.
 COLUMNS = 8
 X, Y, WIDTH, HEIGHT, CHANCE, GUESS, CONTRAST, INK = range(COLUMNS)
-
-# In glyph heights: between the 1s of 11, which stand farthest apart, and across a terminal's space.
-DIGIT_GAP, SPACE_GAP = 0.6, 1.35
-WIDEST_DIGITS = 1.75  # two of them, without their gap
-CLEAR_SPACE = 1.3  # the step from one digit to the next, over the shortest in its row
-UNEVEN = 0.62  # the shorter digit's height over the taller one's, in old-style figures
-LONGEST_ROW = 20  # glyphs: ten tiles whose numbers touch
-# Keeps the work on a page of figures or a noisy photo in bounds. The likeliest are kept.
-MOST_LABELS = 700
-# Boxes whose sides are this close, in heights, are one label seen twice.
-SAME_LABEL = 0.22
 
 
 def spotted(glyphs: Glyphs, ink: Ink) -> Array:
@@ -34,10 +24,12 @@ def spotted(glyphs: Glyphs, ink: Ink) -> Array:
 
 def join_glyphs(glyphs: Array, least_chance: float, widest_gap: float) -> Array:
     """Labels from the glyphs that have at least this chance of being digits."""
-    glyphs = _likeliest(glyphs[glyphs[:, CHANCE] >= least_chance], 2 * MOST_LABELS)
+    glyphs = _likeliest(glyphs[glyphs[:, CHANCE] >= least_chance], 2 * CELLS.most_labels)
     glyphs = glyphs[np.argsort(glyphs[:, X], kind="stable")]
     rows = glyphs.tolist()
-    runs = ([rows[index] for index in run] for run in _runs(glyphs, widest_gap) if len(run) <= LONGEST_ROW)
+    runs = (
+        [rows[index] for index in run] for run in _runs(glyphs, widest_gap) if len(run) <= CELLS.longest_row
+    )
     labels = [_joined(part) for run in runs for part in _pairs(run, widest_gap)]
     return np.array(labels, np.float32).reshape(-1, COLUMNS)
 
@@ -46,11 +38,11 @@ def pooled(found: Sequence[Array]) -> Array:
     """The labels of several inks and sizes, each once, as it was seen best."""
     labels = np.concatenate([np.zeros((0, COLUMNS), np.float32), *found])
     clearness = labels[:, CHANCE] + np.log(labels[:, CONTRAST] + 1) / 3
-    labels = labels[np.argsort(-clearness, kind="stable")[: 3 * MOST_LABELS]]
-    first, second = _level_pairs(labels, SAME_LABEL)
+    labels = labels[np.argsort(-clearness, kind="stable")[: 3 * CELLS.most_labels]]
+    first, second = _level_pairs(labels, CELLS.same_label)
     apart = np.abs(labels[first, :CHANCE] - labels[second, :CHANCE]).max(axis=1, initial=0)
-    repeats = second[(first < second) & (apart < SAME_LABEL * labels[first, HEIGHT])]
-    return _likeliest(np.delete(labels, repeats, axis=0), MOST_LABELS)
+    repeats = second[(first < second) & (apart < CELLS.same_label * labels[first, HEIGHT])]
+    return _likeliest(np.delete(labels, repeats, axis=0), CELLS.most_labels)
 
 
 def _likeliest(rows: Array, most: int) -> Array:
@@ -70,13 +62,13 @@ def _runs(glyphs: Array, widest_gap: float) -> Iterator[list[int]]:
     """Chains of glyphs that follow one another along a line. `glyphs` is sorted from left to right."""
     if not len(glyphs):
         return
-    first, second = _level_pairs(glyphs, 0.45)
+    first, second = _level_pairs(glyphs, CELLS.level)
     left, right = glyphs[first], glyphs[second]
     taller = np.maximum(left[:, HEIGHT], right[:, HEIGHT])
     gap = (right[:, X] - left[:, X] - (left[:, WIDTH] + right[:, WIDTH]) / 2) / taller
-    even = np.minimum(left[:, HEIGHT], right[:, HEIGHT]) >= UNEVEN * taller
+    even = np.minimum(left[:, HEIGHT], right[:, HEIGHT]) >= CELLS.uneven * taller
     # Slanted digits overlap a little.
-    close = np.flatnonzero((first < second) & even & (gap < widest_gap) & (gap > -0.35))
+    close = np.flatnonzero((first < second) & even & (gap < widest_gap) & (gap > -CELLS.overlap))
     following: dict[int, int] = {}
     followers = set()
     closest_first = close[np.argsort(gap[close], kind="stable")]
@@ -98,13 +90,13 @@ def _pairs(row: list[list[float]], widest_gap: float) -> list[list[list[float]]]
         return [row]
     if len(row) == 2:
         box = _joined(row)
-        return [row] if box[WIDTH] < (WIDEST_DIGITS + widest_gap) * box[HEIGHT] else [row[:1], row[1:]]
+        return [row] if box[WIDTH] < (CELLS.widest_digits + widest_gap) * box[HEIGHT] else [row[:1], row[1:]]
     steps = [after[X] - before[X] for before, after in pairwise(row)]
-    if max(steps) > CLEAR_SPACE * min(steps):
+    if max(steps) > CELLS.clear_space * min(steps):
         cut = steps.index(max(steps)) + 1
     else:
         # Only two-digit numbers fill a tile, so a digit that is left over stands at one end.
-        cut = 1 if len(row) % 2 and steps[0] > CLEAR_SPACE**0.5 * steps[-1] else 2
+        cut = 1 if len(row) % 2 and steps[0] > CELLS.clear_space**0.5 * steps[-1] else 2
     return _pairs(row[:cut], widest_gap) + _pairs(row[cut:], widest_gap)
 
 

@@ -8,22 +8,8 @@ import numpy as np
 from audit.vision.cells.glyphs import Colour
 from audit.vision.cells.grid import Grid, Place, project
 from audit.vision.cells.labels import CHANCE, GUESS, HEIGHT, INK, WIDTH, X, Y
+from audit.vision.cells.limits import CELLS
 from audit.vision.pixels import Array
-
-HEIGHT_RATIO = 1.55  # the most that two labels of one board differ by: old-style digits, or perspective
-NEIGHBOURS = 20  # labels looked at around each, enough for its eight neighbours among some clutter
-STEPS_TRIED = 3  # the nearest labels across, and down, that are tried as the next tile
-STEEPEST = 0.6  # tangent of the tilt (31 degrees) up to which a row is followed
-# Distance between neighbours, in label heights: from lines of a terminal to a small number on a photo.
-TIGHTEST, LOOSEST = 1.08, 22
-MOST_OBLONG = 4.5  # a cell's long side over its short one; a terminal's are the most oblong
-REACH = 0.22  # how far from its place a label may stand, in cells
-LONGEST_SIDE = 13  # cells: a 10x10 board, and strays around it
-SEEDS_GROWN = 10
-SKEW_A_LABEL = 0.045  # cosine of the angle between a row and a column, for each label that bears it out
-LEAST_MERIT = 2.2  # a tidy 2x2 board has 3.5
-FULL_BOARD = 0.7  # merit a cell
-LEAST_VARIETY = 0.3  # different guesses per label. A board repeats no number, and a pattern repeats one.
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +41,14 @@ class Lattice:
     def is_full(self) -> bool:
         """Whether it is large, has few holes, and skips no labels as every other column of a board would."""
         skipped = ((self.strays > 0) & (self.strays < (self.cols - 1, self.rows - 1))).all(axis=1)
-        return self.merit > FULL_BOARD * max(self.rows * self.cols, 12) and not skipped.any()
+        return (
+            self.merit > CELLS.full_board * max(self.rows * self.cols, CELLS.full_cells) and not skipped.any()
+        )
 
     def shares_labels(self, other: "Lattice") -> float:
         """The share of this lattice's labels that stand at places where the other has one too."""
         spots = project(np.linalg.inv(other.matrix), np.array(list(self.labels.values()))[:, :2])
-        on_place = np.abs(spots - np.rint(spots)).max(axis=1) < REACH
+        on_place = np.abs(spots - np.rint(spots)).max(axis=1) < CELLS.reach
         return sum((c, r) in other.labels for c, r in np.rint(spots[on_place]).tolist()) / len(self.labels)
 
 
@@ -68,7 +56,7 @@ def find_lattices(labels: Array) -> list[Lattice]:
     """The lattices that the labels form, best first."""
     lattices: list[Lattice] = []
     seeds, steps = _seeds(labels)
-    for _ in range(SEEDS_GROWN):
+    for _ in range(CELLS.seeds_grown):
         if not len(seeds):
             break
         (centre, beside, below), (across, down) = seeds[0].tolist(), steps[0].tolist()
@@ -80,7 +68,7 @@ def find_lattices(labels: Array) -> list[Lattice]:
         apart = (
             np.abs(labels[:, None, (X, Y, HEIGHT)] - members[:, (X, Y, HEIGHT)]) / members[:, HEIGHT, None]
         )
-        spent = (apart < (0.6, 0.3, 0.25)).all(axis=2).any(axis=1)
+        spent = (apart < CELLS.same_seed).all(axis=2).any(axis=1)
         # And a label that belongs to a full board belongs to no other.
         taken = 1 if lattice and lattice.is_full else 3
         fresh = np.flatnonzero(spent[seeds[1:]].sum(axis=1) < taken) + 1
@@ -92,7 +80,7 @@ def best_apart(lattices: list[Lattice]) -> list[Lattice]:
     """Best first, without the poor ones and those that are mostly another's labels."""
     kept: list[Lattice] = []
     for lattice in sorted(lattices, key=lambda lattice: -lattice.merit):
-        if lattice.merit >= LEAST_MERIT and all(lattice.shares_labels(better) < 0.5 for better in kept):
+        if lattice.merit >= CELLS.least_merit and all(lattice.shares_labels(better) < 0.5 for better in kept):
             kept.append(lattice)
     return kept
 
@@ -104,21 +92,21 @@ def _seeds(labels: Array) -> tuple[Array, Array]:
     points, heights = labels[:, X] + 1j * labels[:, Y], labels[:, HEIGHT]
     distance = np.abs(points[None] - points[:, None])
     ratio = heights[None] / heights[:, None]
-    unlike = (ratio > HEIGHT_RATIO) | (ratio < 1 / HEIGHT_RATIO)
-    distance[unlike | (distance < TIGHTEST * heights[:, None])] = np.inf
-    near = np.argsort(distance, axis=1)[:, :NEIGHBOURS]
+    unlike = (ratio > CELLS.height_ratio) | (ratio < 1 / CELLS.height_ratio)
+    distance[unlike | (distance < CELLS.tightest * heights[:, None])] = np.inf
+    near = np.argsort(distance, axis=1)[:, : CELLS.neighbours]
     lengths = np.take_along_axis(distance, near, 1)
     offsets = np.where(np.isfinite(lengths), points[near] - points[:, None], 1e6 + 1e6j)
-    usable = lengths < LOOSEST * heights[:, None]
-    across = usable & (np.abs(offsets.imag) < STEEPEST * np.abs(offsets.real))
-    down = usable & (np.abs(offsets.real) < STEEPEST * np.abs(offsets.imag))
-    across &= np.cumsum(across, axis=1) <= STEPS_TRIED
-    down &= np.cumsum(down, axis=1) <= STEPS_TRIED
+    usable = lengths < CELLS.loosest * heights[:, None]
+    across = usable & (np.abs(offsets.imag) < CELLS.steepest * np.abs(offsets.real))
+    down = usable & (np.abs(offsets.real) < CELLS.steepest * np.abs(offsets.imag))
+    across &= np.cumsum(across, axis=1) <= CELLS.steps_tried
+    down &= np.cumsum(down, axis=1) <= CELLS.steps_tried
     centre, beside, below = np.nonzero(across[:, :, None] & down[:, None, :])
     u, v = offsets[centre, beside], offsets[centre, below]
     oblong = np.abs(np.log(np.abs(u / v)))
     skew = np.abs(np.cos(np.angle(u / v)))
-    sound = (oblong < np.log(MOST_OBLONG)) & (skew < 0.45)
+    sound = (oblong < np.log(CELLS.oblong_step)) & (skew < CELLS.most_skew)
     centre, beside, below, u, v = (part[sound] for part in (centre, beside, below, u, v))
 
     # Every neighbour in the seed's own coordinates, where a true one lands on whole numbers.
@@ -128,19 +116,20 @@ def _seeds(labels: Array) -> tuple[Array, Array]:
     likeness = labels[near[centre], CHANCE] * (
         1 - np.abs(np.log(heights[near[centre]] / heights[centre, None]))
     )
-    likeness[labels[near[centre], GUESS] == labels[centre, GUESS, None]] /= 4
+    likeness[labels[near[centre], GUESS] == labels[centre, GUESS, None]] /= CELLS.repeat_discount
     likeness[labels[near[centre], INK] % 2 != labels[centre, INK, None] % 2] /= 2  # light beside dark
-    fit = np.clip(1 - np.hypot(cols - col, rows - row) / REACH, 0, 1) * likeness
+    fit = np.clip(1 - np.hypot(cols - col, rows - row) / CELLS.reach, 0, 1) * likeness
     seed, neighbour = np.nonzero((np.abs(col) <= 1) & (np.abs(row) <= 1) & (fit > 0))
     best = np.zeros((len(centre), 9))
     slot = (3 * row[seed, neighbour] + col[seed, neighbour] + 4).astype(int)
     np.maximum.at(best, (seed, slot), fit[seed, neighbour])
     best[:, 4] = labels[centre, CHANCE]
-    score = best.sum(axis=1) - oblong[sound] / 2 - 2 * skew[sound]
+    oblong_cost, skew_cost = CELLS.seed_costs
+    score = best.sum(axis=1) - oblong_cost * oblong[sound] - skew_cost * skew[sound]
     # Almost any few marks fit some lattice, so the fewer they are, the squarer they must stand.
     fitting = (best > 0).sum(axis=1)
     credible = np.flatnonzero(
-        (skew[sound] < SKEW_A_LABEL * fitting) & ((fitting > 3) | (oblong[sound] < 0.5))
+        (skew[sound] < CELLS.skew_a_label * fitting) & ((fitting > 3) | (oblong[sound] < CELLS.oblong_three))
     )
     order = credible[np.argsort(-score[credible], kind="stable")]
     corners = np.column_stack([centre, near[centre, beside], near[centre, below]])
@@ -150,14 +139,14 @@ def _seeds(labels: Array) -> tuple[Array, Array]:
 def _grown(labels: Array, seed: dict[Place, int]) -> dict[Place, int]:
     """Fit, take in the labels that stand next to those placed, and fit again until nothing changes."""
     placed = seed
-    for _ in range(LONGEST_SIDE):
+    for _ in range(CELLS.longest_side):
         matrix, _ = _fitted(labels, placed)
         reachable = {(c + dc, r + dr) for c, r in placed for dc in (-1, 0, 1) for dr in (-1, 0, 1)}
         matched = {p: i for p, i in _matched(labels, placed, matrix)[0].items() if p in reachable}
         if matched == placed or not _spans_a_plane(matched):
             break
         placed = matched
-        if np.ptp(list(placed), axis=0).max() >= LONGEST_SIDE:
+        if np.ptp(list(placed), axis=0).max() >= CELLS.longest_side:
             break
     return placed
 
@@ -171,15 +160,15 @@ def _matched(labels: Array, placed: dict[Place, int], matrix: Array) -> tuple[di
     top, bottom = project(inverse, labels[:, :2] - half), project(inverse, labels[:, :2] + half)
     spots, heights = (top + bottom) / 2, np.abs(bottom - top)[:, 1] + 1e-9
     usual = sorted(heights[list(placed.values())])[len(placed) // 2]
-    unlike = np.abs(np.log(heights / usual)) / np.log(HEIGHT_RATIO)
+    unlike = np.abs(np.log(heights / usual)) / np.log(CELLS.height_ratio)
     places = np.rint(spots)
     # Where numbers line up on one side, a wider one's centre stands off by half the difference.
     widths = labels[:, WIDTH] / np.hypot(*matrix[:2, 0])
     slack = np.abs(widths - widths[list(placed.values())].mean()) / 3
     off = np.abs(spots - places)
-    miss = np.maximum(off[:, 0] - np.minimum(slack, off[:, 0] / 2), off[:, 1]) / REACH
+    miss = np.maximum(off[:, 0] - np.minimum(slack, off[:, 0] / 2), off[:, 1]) / CELLS.reach
     # A whole number is preferred to one of its digits.
-    cost = miss + unlike - labels[:, CHANCE] - 0.6 * labels[:, WIDTH] / labels[:, HEIGHT]
+    cost = miss + unlike - labels[:, CHANCE] - CELLS.width_bonus * labels[:, WIDTH] / labels[:, HEIGHT]
     fitting = np.flatnonzero((miss < 1) & (unlike < 1))
     worst_first = fitting[np.argsort(-cost[fitting], kind="stable")]
     matched = {
@@ -203,7 +192,7 @@ def _fitted(labels: Array, placed: dict[Place, int], side: float = 0) -> tuple[A
     places = np.array(list(placed), float)
     boxes = labels[list(placed.values())].astype(float)
     points = boxes[:, :2].copy()
-    points[:, 0] += side * (boxes[:, WIDTH] - np.sort(boxes[:, WIDTH])[len(boxes) * 7 // 8])
+    points[:, 0] += side * (boxes[:, WIDTH] - np.sort(boxes[:, WIDTH])[int(len(boxes) * CELLS.full_width)])
     design = np.column_stack([places, np.ones(len(places))])
 
     def misses(matrix: Array) -> Array:
@@ -214,17 +203,17 @@ def _fitted(labels: Array, placed: dict[Place, int], side: float = 0) -> tuple[A
         return np.vstack([np.linalg.solve(weighted @ design, weighted @ points).T, (0, 0, 1)])
 
     matrix = affine(np.ones(len(places)))
-    if (miss := misses(matrix)).max() < 0.05 * boxes[0, HEIGHT]:
+    if (miss := misses(matrix)).max() < CELLS.exact_fit * boxes[0, HEIGHT]:
         return matrix, float(miss.mean())
     # Half a number, or a timer in line with the board, must not drag the fit.
-    matrix = affine(1 / (0.05 * boxes[:, HEIGHT] + misses(matrix)) ** 2)
+    matrix = affine(1 / (CELLS.exact_fit * boxes[:, HEIGHT] + misses(matrix)) ** 2)
     miss = misses(matrix)
-    if len(places) >= 7 and miss.mean() > 0.04 * boxes[:, HEIGHT].mean():
+    if len(places) >= CELLS.fewest_for_tilt and miss.mean() > CELLS.flat_fit * boxes[:, HEIGHT].mean():
         tilted, _ = cv2.findHomography(places, points)
         if (
             tilted is not None
-            and np.abs(tilted[2, :2]).max() < 0.25
-            and misses(tilted).mean() < 0.7 * miss.mean()
+            and np.abs(tilted[2, :2]).max() < CELLS.most_tilt
+            and misses(tilted).mean() < CELLS.tilt_gain * miss.mean()
         ):
             matrix, miss = tilted, misses(tilted)
     return matrix, float(miss.mean())
@@ -253,12 +242,12 @@ def _finished(labels: Array, placed: dict[Place, int]) -> Lattice | None:
     cols, rows = (np.max(list(placed), axis=0) + 1).tolist()
     # Centred numbers are the rule, so another alignment has to fit clearly better.
     matrix, miss = _fitted(labels, placed)
-    for side in (-0.5, 0.5) if miss > 0.05 * labels[placed[min(placed)], HEIGHT] else ():
-        if (aligned := _fitted(labels, placed, side))[1] < miss / 1.5:
+    for side in (-0.5, 0.5) if miss > CELLS.exact_fit * labels[placed[min(placed)], HEIGHT] else ():
+        if (aligned := _fitted(labels, placed, side))[1] < miss / CELLS.aligned_gain:
             matrix, miss = aligned
     heights = labels[list(placed.values()), HEIGHT]
     height = float(np.median(heights))
-    if max(cols, rows) > LONGEST_SIDE or np.linalg.det(matrix[:2, :2]) <= height**2 / 2:
+    if max(cols, rows) > CELLS.longest_side or np.linalg.det(matrix[:2, :2]) <= height**2 / 2:
         return None
     holes = max(rows * cols - 1 - len(placed), 0)
     untidy = miss / height + float(np.abs(heights / height - 1).mean())
@@ -266,8 +255,10 @@ def _finished(labels: Array, placed: dict[Place, int]) -> Lattice | None:
     guesses = {
         label[GUESS]: label[CHANCE] for label in sorted(found.values(), key=lambda label: label[CHANCE])
     }
-    if len(guesses) < max(LEAST_VARIETY * len(found), 2):
+    if len(guesses) < max(CELLS.least_variety * len(found), 2):
         return None
-    merit = float(sum(guesses.values()) + len(found) / 4 - holes / 3) / (1 + 3 * untidy)
+    merit = float(sum(guesses.values()) + CELLS.label_merit * len(found) - CELLS.hole_cost * holes) / (
+        1 + CELLS.untidy_cost * untidy
+    )
     in_line, strays = _matched(labels, placed, matrix)
     return Lattice(matrix, found, strays, cols, rows, merit, in_line=tuple(in_line))

@@ -8,10 +8,9 @@ import numpy as np
 
 from audit.readings.values import Crop
 from audit.vision.cells.grid import Grid, affine, project, shrunk, warped
+from audit.vision.cells.limits import CELLS
 from audit.vision.pixels import Array, Pixels
 from audit.vision.shot import cropped_box
-
-MOST_PIXELS = 15_000_000  # a 5K screen stays whole, and a photo's digits are large
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +23,7 @@ class Region:
     @classmethod
     def of(cls, image: Pixels, crop: Crop | None) -> "Region":
         left, top, right, bottom = cropped_box(image, crop)
-        factor = math.ceil(math.sqrt((right - left) * (bottom - top) / MOST_PIXELS))
+        factor = math.ceil(math.sqrt((right - left) * (bottom - top) / CELLS.most_pixels))
         pixels, to_small = shrunk(np.ascontiguousarray(image[top:bottom, left:right]), factor)
         to_image = affine(1, left, top) @ np.linalg.inv(to_small)
         return cls(pixels, to_image, np.array([left, top]), np.array([right, bottom]))
@@ -67,7 +66,7 @@ class Region:
         pitch = sides * cell / math.sqrt(sides.prod())
         flat = Grid(affine(pitch, *1.5 * pitch), grid.rows, grid.cols)
         back = grid.matrix @ np.linalg.inv(flat.matrix)
-        source, to_source = shrunk(self.pixels, int(sides.min() / cell + 0.4))
+        source, to_source = shrunk(self.pixels, int(sides.min() / cell + CELLS.shrink_early))
         across, down = np.rint(pitch * (grid.cols + 2, grid.rows + 2)).astype(int).tolist()
         pixels = warped(source, to_source @ back, (across, down), cv2.INTER_CUBIC)
         return Region(pixels, self.to_image @ back, self.low, self.high), flat

@@ -3,25 +3,22 @@
 from dataclasses import dataclass, replace
 
 from audit.vision.cells.glyphs import COLOURS, GREY, Colour, Ink, Tint, channel, distance_from, find_glyphs
-from audit.vision.cells.labels import DIGIT_GAP, SPACE_GAP, join_glyphs, pooled, spotted
+from audit.vision.cells.labels import join_glyphs, pooled, spotted
 from audit.vision.cells.lattice import Lattice, best_apart, find_lattices
+from audit.vision.cells.limits import CELLS
 from audit.vision.pixels import Array, Pixels
-
-USUAL_PIXELS = 2_500_000  # in the finest level of an ordinary search
-RAGGED = 0.5
-LATTICES_A_SEARCH = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Search:
     tints: tuple[Tint, ...] = (GREY,)
-    least_chance: float = 0.25  # that a glyph is a digit
-    widest_gap: float = DIGIT_GAP
+    least_chance: float = CELLS.digit_chance  # that a glyph is a digit
+    widest_gap: float = CELLS.digit_gap
     ink_colour: Colour | None = None  # if it is given, marks of any other colour are not seen
 
 
 QUICK = Search()
-SPACED = Search(widest_gap=SPACE_GAP)  # twelve printed as "1 2"
+SPACED = Search(widest_gap=CELLS.space_gap)  # twelve printed as "1 2"
 LETTERS = Search(least_chance=0)  # and a font unlike any that the spotter has seen
 COLOURED = Search((GREY, *COLOURS))  # ink that differs from its tile in hue alone, as over a photo
 
@@ -49,7 +46,7 @@ class LabelFinder:
         found = best_apart([lattice for labels in sets for lattice in find_lattices(labels)])
         return [
             replace(lattice, ink_colour=search.ink_colour)
-            for lattice in found[:LATTICES_A_SEARCH]
+            for lattice in found[: CELLS.lattices_a_search]
             if not _is_text_beside(lattice, found[0])
         ]
 
@@ -57,7 +54,7 @@ class LabelFinder:
         if (tint, colour) not in self._glyphs:
             plane = distance_from(self._pixels, colour) if colour else channel(self._pixels, tint)
             scale = 1.0
-            while plane.size * scale**2 > USUAL_PIXELS:
+            while plane.size * scale**2 > CELLS.usual_pixels:
                 scale /= 2
             self._glyphs[tint, colour] = [
                 spotted(glyphs, Ink(tint, glyphs.light))
@@ -68,5 +65,5 @@ class LabelFinder:
 
 def _is_text_beside(lattice: Lattice, best: Lattice) -> bool:
     """Whether it is smaller than a full board that the image shows, and too ragged to be a second one."""
-    is_ragged = lattice.merit < RAGGED * len(lattice.labels)
+    is_ragged = lattice.merit < CELLS.ragged * len(lattice.labels)
     return best.is_full and is_ragged and lattice.grid.area < best.grid.area

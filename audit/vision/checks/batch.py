@@ -8,8 +8,7 @@ from audit.puzzle.board import BLANK, Board, Size
 from audit.readings.values import Doubt, Sighting
 from audit.vision.cells.grid import Grid
 from audit.vision.checks.board import FINISHED
-
-SAME_WINDOW = 8  # pixels within which boards of one size are taken to lie in one place
+from audit.vision.checks.limits import CHECKS
 
 
 def with_blank(goal: Sighting, shots: Sequence[Sighting]) -> Sighting:
@@ -34,7 +33,7 @@ def cross_checked(sightings: Sequence[Sighting]) -> list[Sighting]:
     for seen in sightings:
         if isinstance(seen.result, Board) and seen.quads:
             kind = seen.result.size, _is_from_zero(seen)
-            key = *kind, *(at // SAME_WINDOW for at in seen.quads[0][0])
+            key = *kind, *(at // CHECKS.same_window for at in seen.quads[0][0])
             if key not in windows:
                 windows[key] = *kind, Grid.from_quads(seen.quads, seen.result.size)
 

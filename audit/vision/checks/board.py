@@ -8,18 +8,18 @@ import numpy as np
 from audit.messages import Message, Plural, listed
 from audit.puzzle.board import BLANK, Board, Size
 from audit.readings.values import Doubt
+from audit.vision.checks.limits import CHECKS
 from audit.vision.checks.surroundings import Fault, placement_fault
 from audit.vision.pixels import Array
 from audit.vision.tiles.alphabets import NUMBERS
 from audit.vision.tiles.candidates import Candidate
-from audit.vision.tiles.elimination import CLEAR, completed, expected_tiles
-from audit.vision.tiles.evidence import LIKELY
+from audit.vision.tiles.elimination import completed, expected_tiles
+from audit.vision.tiles.limits import TILES
 
 TileSets = Mapping[Size, frozenset[int]]
 Tiles = Sequence[int | None]
 
-RIVAL = 0.25  # a second value with this share of the first one's support is a rival reading
-CONFIRMED_SHARE = 0.55  # of the tiles, read alike by both engines. Turned or mirrored digits fall short.
+KEYPAD = [1, 2, 3, 4, 5, 6, 7, 8, 9]
 FINISHED = Message("image-finished", "there is no blank, as on a finished board: type the goal with --goal")
 
 
@@ -27,7 +27,7 @@ def decide(candidate: Candidate, tile_sets: TileSets, size_given: bool, is_goal:
     """Both engines must have been asked about the candidate's crops."""
     cells, size = candidate.evidence, candidate.size
     supports = np.array([cell.support for cell in cells])
-    read = [int(row.argmax()) if row.max() >= LIKELY else None for row in supports]
+    read = [int(row.argmax()) if row.max() >= TILES.likely else None for row in supports]
     wanted = expected_tiles(cells, read, tile_sets.get(size), is_goal)
     tiles = completed(cells, supports, read, wanted)
     size_known = size_given or size in tile_sets
@@ -65,7 +65,7 @@ def _is_finished(candidate: Candidate, tiles: Tiles) -> bool:
     cells = candidate.evidence
     agreed = sum(cell.both_read(tile) for cell, tile in zip(cells, tiles, strict=True) if tile)
     every_tile = {cell.firm for cell in cells} == set(range(1, len(cells) + 1))
-    return every_tile and agreed >= CONFIRMED_SHARE * len(cells)
+    return every_tile and agreed >= CHECKS.confirmed * len(cells)
 
 
 def _set_fault(candidate: Candidate, tiles: Tiles, wanted: set[int]) -> Fault | None:
@@ -150,7 +150,10 @@ def _zero_fault(candidate: Candidate, tiles: Tiles, size_known: bool) -> Fault |
     if not alphabet.is_from_zero:
         return None
     zero, crops = cells[tiles.index(1)], [cell.crop for cell, tile in zip(cells, tiles, strict=True) if tile]
-    is_colourful = max(sum(crop.shares_ground([other]) for other in crops) for crop in crops) < len(crops) / 3
+    is_colourful = (
+        max(sum(crop.shares_ground([other]) for other in crops) for crop in crops)
+        < len(crops) * CHECKS.colourful
+    )
     is_tile = (
         zero.firm == 1 and zero.crop.shares_ink(crops) and (is_colourful or zero.crop.shares_ground(crops))
     )
@@ -163,7 +166,7 @@ def _zero_fault(candidate: Candidate, tiles: Tiles, size_known: bool) -> Fault |
 
 def _keypad_fault(candidate: Candidate, tiles: Tiles) -> Fault | None:
     """A sudoku's keypad has 1 to 9 in order, and a tenth key that erases or a space where it would be."""
-    if candidate.alphabet is not NUMBERS or [tile for tile in tiles if tile] != list(range(1, 10)):
+    if candidate.alphabet is not NUMBERS or [tile for tile in tiles if tile] != KEYPAD:
         return None
     if (blank := tiles.index(BLANK)) not in (0, len(tiles) - 1):
         return None
@@ -180,7 +183,7 @@ def _reading_fault(candidate: Candidate, supports: Array, tiles: list[int]) -> F
     cells, size = candidate.evidence, candidate.size
     numbered = [cell for cell, tile in enumerate(tiles) if tile]
     unconfirmed = [cell for cell in numbered if not cells[cell].both_read(tiles[cell])]
-    if (agreed := len(numbered) - len(unconfirmed)) < CONFIRMED_SHARE * len(numbered):
+    if (agreed := len(numbered) - len(unconfirmed)) < CHECKS.confirmed * len(numbered):
         reason = Message(
             "image-engines-differ",
             "the two OCR engines agree on only {agreed} of {n} tiles",
@@ -190,7 +193,7 @@ def _reading_fault(candidate: Candidate, supports: Array, tiles: list[int]) -> F
         return reason, tuple(unconfirmed)
     # One uncertain tile is pinned down by all the rest. Two could be each other.
     weak = tuple(
-        cell for cell in numbered if cells[cell].firm is None and supports[cell, tiles[cell]] < CLEAR
+        cell for cell in numbered if cells[cell].firm is None and supports[cell, tiles[cell]] < TILES.clear
     )
     if len(weak) > 1:
         return Message(
@@ -202,7 +205,7 @@ def _reading_fault(candidate: Candidate, supports: Array, tiles: list[int]) -> F
 def _rival_reading(candidate: Candidate, supports: Array, tiles: list[int]) -> Fault | None:
     """A cell has a rival where it could hold another's tile. Only a ring of rivals is another full set."""
     own = supports[np.arange(len(tiles)), tiles]
-    rivals = supports[:, tiles] >= RIVAL * own[:, None]
+    rivals = supports[:, tiles] >= CHECKS.rival * own[:, None]
     rivals[tiles.index(BLANK)] = False
     np.fill_diagonal(rivals, False)
     ring = np.ones(len(tiles), bool)

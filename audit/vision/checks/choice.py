@@ -9,6 +9,7 @@ from audit.puzzle.goals import goal_name
 from audit.readings.values import Doubt, Sighting
 from audit.vision.cells.grid import Grid
 from audit.vision.checks.board import doubt, either
+from audit.vision.checks.limits import CHECKS
 from audit.vision.checks.surroundings import OUT_OF_PLACE, PART_OF_MORE
 from audit.vision.tiles.candidates import Candidate
 
@@ -30,8 +31,6 @@ TWO_BOARDS = Message(
 MAYBE_PREVIEW = Message(
     "image-maybe-preview", "this may be a preview of the goal, beside a board that could not be read"
 )
-SECOND_BOARD = 0.75  # the completeness from which a smaller candidate beside a board is a board too
-PREVIEW = 0.55  # a goal preview's area, at most, as a share of the board's
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +57,8 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
     """`decisions` are on the candidates that are like boards, and `others` the remaining grids of numbers."""
     # A sound reading stands, unless it is of only a part of what another candidate shows.
     ranked = sorted(
-        decisions, key=lambda each: -each.candidate.distinct - 1.5 * isinstance(each.result, Board)
+        decisions,
+        key=lambda each: -each.candidate.distinct - CHECKS.sound_bonus * isinstance(each.result, Board),
     )
     apart: list[Decision] = []
     for decision in ranked:
@@ -67,9 +67,9 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
     if not apart:
         return Doubt(NO_TILE_SET if any(other.distinct >= 3 for other in others) else NO_BOARD)
     main, *rest = sorted(apart, key=lambda decision: -decision.candidate.grid.area)
-    if main.candidate.completeness >= SECOND_BOARD:
+    if main.candidate.completeness >= CHECKS.second_board:
         # A table of scores holds many small numbers too.
-        rest = [decision for decision in rest if decision.candidate.completeness >= SECOND_BOARD]
+        rest = [decision for decision in rest if decision.candidate.completeness >= CHECKS.second_board]
     if not all(_is_preview(decision, main, is_goal) for decision in rest):
         return main.doubted(TWO_BOARDS)
     if isinstance(main.result, Doubt):
@@ -94,7 +94,7 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
         cell, read = clash
         return main.doubted(either(grid.size, cell, labels[cell], read), (cell,))
     is_dwarfed = any(
-        grid.area < PREVIEW * other.grid.area and not grid.overlaps(other.grid) for other in others
+        grid.area < CHECKS.preview * other.grid.area and not grid.overlaps(other.grid) for other in others
     )
     if is_dwarfed and main.is_goal_shaped and not is_goal:
         return main.doubted(MAYBE_PREVIEW)
@@ -125,7 +125,7 @@ def firm_clash(grid: Grid, labels: Sequence[str], others: Iterable[FirmLabels]) 
 
 
 def _is_preview(decision: Decision, main: Decision, is_goal: bool) -> bool:
-    if decision.candidate.grid.area > PREVIEW * main.candidate.grid.area:
+    if decision.candidate.grid.area > CHECKS.preview * main.candidate.grid.area:
         return False
     if is_goal:
         # Beside a shuffled board, it would be the preview that the user meant.

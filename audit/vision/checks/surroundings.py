@@ -8,22 +8,13 @@ import numpy as np
 from audit.messages import Message
 from audit.puzzle.board import BLANK
 from audit.vision.cells.grid import Place
+from audit.vision.checks.limits import CHECKS
 from audit.vision.pixels import Pixels
 from audit.vision.tiles.candidates import Candidate
 from audit.vision.tiles.cutout import PLAN_CELL
 
 Fault = tuple[Message, tuple[int, ...]]  # a reason, and the cells to look at
 
-MOST_SHIFT = 0.2  # in cells. The tiles of a wooden puzzle stand up to about half of this out of line.
-SMALL_BOARD = 6  # cells. So few numbers turn up together by chance in other games' grids.
-STRIP = PLAN_CELL // 4  # the depth of the next row that is compared, which stops short of its numbers
-# In grey levels. Strips closer than this are the same, and one that varies more shows tile edges.
-SAME_STRIP, EDGES = 6, 10
-FEWEST_LINES = 3  # of a plan; fewer may be the last row's own edge
-SAME_MARGIN = 2
-TIDY = 0.04  # in cells: the usual shift of printed labels is less, and that of hand-lettered ones more
-UNTIDY = 3.5  # how many times the usual shift is no longer the lettering's doing
-WELL_READ = 0.6  # the share of cells that are firmly read
 CUT_OFF = Message("image-cut-off", "the board is cut off by the edge of the image")
 PART_OF_MORE = Message("image-part-of-more", "these tiles are only a part of a larger grid")
 GOES_ON = Message("image-goes-on", "the tiles go on past those that were read")
@@ -46,7 +37,9 @@ def placement_fault(
 ) -> Fault | None:
     """Whether the board is cut off, moving, or only part of a grid."""
     # Of a board that was hardly read, even the place is in doubt, so no cause is named.
-    if not is_full_set and sum(cell.firm is not None for cell in candidate.evidence) < WELL_READ * len(tiles):
+    if not is_full_set and sum(cell.firm is not None for cell in candidate.evidence) < CHECKS.well_read * len(
+        tiles
+    ):
         return None
     if hidden := tuple(index for index, cell in enumerate(candidate.cells) if not cell.in_view):
         return CUT_OFF, hidden
@@ -84,9 +77,10 @@ def _is_part_of_more(candidate: Candidate, highest: int, size_known: bool) -> bo
     if size_known:
         return False
     # Boards are mostly square, so less will do where one is short: a label in its ink, or a row of any.
-    beside = [place for place in around if _rows_beyond(candidate, place) == 1]
-    farther = [place for place in candidate.cutout.lattice.in_line if _rows_beyond(candidate, place) == 2]
-    is_inked = any(candidate.cutout.cells[place].crop.shares_ink(tiles) for place in beside)
+    cells, in_line = candidate.cutout.cells, candidate.cutout.lattice.in_line
+    beside = [place for place in cells.keys() & {*around, *in_line} if _rows_beyond(candidate, place) == 1]
+    farther = [place for place in in_line if _rows_beyond(candidate, place) == 2]
+    is_inked = any(cells[place].crop.shares_ink(tiles) for place in beside)
     return is_inked or len(farther) > max(size.rows, size.cols) / 2
 
 
@@ -110,7 +104,10 @@ def _open_side(candidate: Candidate, size_known: bool) -> Fault | None:
         if suspect and side.goes_on:
             return GOES_ON, side.cells
         # A window that is fitted to its board leaves the same margin on both sides, and a cut seldom does.
-        is_fitted = abs(side.margin - opposite.margin) <= SAME_MARGIN and candidate.size.cells > SMALL_BOARD
+        is_fitted = (
+            abs(side.margin - opposite.margin) <= CHECKS.same_margin
+            and candidate.size.cells > CHECKS.small_board
+        )
         if suspect and side.at_image_edge and not side.ends and not is_fitted:
             reason = Message(
                 "image-maybe-cut-off",
@@ -142,17 +139,17 @@ def _sides(candidate: Candidate) -> Iterator[_Side]:
 def _ending(side: Pixels, at_image_edge: bool) -> tuple[bool, bool]:
     """Whether the board is seen to end at the top of this plan, and whether more tiles are seen there."""
     # Under a number in a corner, the strip is its own tile: only what reaches the image's edge is cut.
-    start = 0 if at_image_edge else PLAN_CELL - STRIP
+    start = 0 if at_image_edge else PLAN_CELL - CHECKS.strip
     lines = [line for line in range(start, PLAN_CELL) if side[line, :, 3].all()]
     if not lines:
         return False, False
     beyond, within = (side[np.add(lines, shift), :, :3].astype(float) for shift in (0, PLAN_CELL))
     # The median along a line passes over the numbers, the blank and a hovered tile.
-    differs = np.median(np.abs(beyond - within).max(axis=2), axis=1).max() > SAME_STRIP
+    differs = np.median(np.abs(beyond - within).max(axis=2), axis=1).max() > CHECKS.same_strip
     # Tiles of other colours differ too, but unlike a frame or a page they repeat an edge in every cell.
     cells = beyond[0].reshape(-1, PLAN_CELL, 3)
-    edged = np.median(np.ptp(cells, axis=1).max(axis=1)) > EDGES
-    return bool(differs and not edged), bool(edged and not differs and len(lines) >= FEWEST_LINES)
+    edged = np.median(np.ptp(cells, axis=1).max(axis=1)) > CHECKS.edges
+    return bool(differs and not edged), bool(edged and not differs and len(lines) >= CHECKS.fewest_lines)
 
 
 def _moving(candidate: Candidate, tiles: Sequence[int | None], is_full_set: bool) -> Fault | None:
@@ -161,22 +158,24 @@ def _moving(candidate: Candidate, tiles: Sequence[int | None], is_full_set: bool
     shown = np.flatnonzero([bool(tile) for tile in tiles])
     lengths = np.abs(shifts).max(axis=1)
     usual = float(np.median(lengths[shown])) if len(shown) else 0
-    shifted = tuple(shown[lengths[shown] > max(MOST_SHIFT, UNTIDY * usual)].tolist())
+    shifted = tuple(shown[lengths[shown] > max(CHECKS.most_shift, CHECKS.untidy * usual)].tolist())
     empty = places[[tile == BLANK for tile in tiles]]
     for cell in shifted:
         # Tiles slide along a row or a column, towards the blank.
         step = np.sign(shifts[cell]) * (np.abs(shifts[cell]) == lengths[cell])
-        if usual < TIDY and (np.sign(empty - places[cell]) == step).all(axis=1).any():
+        if usual < CHECKS.tidy and (np.sign(empty - places[cell]) == step).all(axis=1).any():
             return _in_mid_slide(candidate, cell), shifted
     # A label on the way between an empty cell and its neighbour.
     strays = candidate.cutout.lattice.strays
-    strays = strays[((strays > places[0] - MOST_SHIFT) & (strays < places[-1] + MOST_SHIFT)).all(axis=1)]
+    strays = strays[
+        ((strays > places[0] - CHECKS.most_shift) & (strays < places[-1] + CHECKS.most_shift)).all(axis=1)
+    ]
     apart = np.sort(np.abs(places[:, None] - strays), axis=2)
-    passed = ((apart[..., 0] < MOST_SHIFT / 2) & (apart[..., 1] < 1 - MOST_SHIFT)).any(axis=1)
+    passed = ((apart[..., 0] < CHECKS.most_shift / 2) & (apart[..., 1] < 1 - CHECKS.most_shift)).any(axis=1)
     cells = tuple(np.flatnonzero(passed).tolist())
     left_behind = not any(candidate.places[cell] in candidate.cutout.lattice.labels for cell in cells)
     if (
-        usual < TIDY
+        usual < CHECKS.tidy
         and len(cells) == 2
         and BLANK in (tiles[cell] for cell in cells)
         and (left_behind or not is_full_set)

@@ -9,13 +9,13 @@ import numpy as np
 
 from audit.readings.values import Labels
 from audit.vision.pixels import Array
+from audit.vision.tiles.limits import TILES
 
 VALUES = 100  # a label's value is its tile's number, up to 99. The value 0 is a blank that is labelled 0.
 # Specks, underlines (as on 6 and 9) and tile edges come out as these.
 MARKS = " .,·'`\"_-:。，、’‘“”()[]（）"
 # With no word around it, a character is easily taken for another of the same shape.
 SAME_SHAPE = ("0Oo〇○口", "1lI|丨/\\丿Ⅰ", "2Zz己", "4Чч", "5Ss", "6bG", "8B日曰", "9gq")
-SAME_SHAPE_WEIGHT = 0.6  # under 1, so that a grid of letters is never read as numbers with confidence
 # These differ only in size or in the font's whim.
 IDENTICAL = ("Il|丨", "Cc", "Jj", "Kk", "Mm", "Oo", "Pp", "Ss", "Uu", "Vv", "Ww", "Xx", "Zz")
 OTHER_DIGITS = "０１２３４５６７８９①②③④⑤⑥⑦⑧⑨❶❷❸❹❺❻❼❽❾⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉"
@@ -66,7 +66,7 @@ class Alphabet:
     def _folding(self) -> Array:
         """The matrix that sums CHARACTERS into this alphabet's symbols, and a gap."""
         meanings = dict.fromkeys(["", *MARKS], (len(self.symbols), 1.0))
-        for weight, groups in ((SAME_SHAPE_WEIGHT, SAME_SHAPE), (1.0, IDENTICAL), (1.0, self.symbols)):
+        for weight, groups in ((TILES.same_shape, SAME_SHAPE), (1.0, IDENTICAL), (1.0, self.symbols)):
             for group in groups:
                 if own := [self.symbols.index(symbol) for symbol in group if symbol in self.symbols]:
                     meanings |= dict.fromkeys(group, (own[0], weight))

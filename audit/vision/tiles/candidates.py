@@ -13,15 +13,11 @@ from audit.vision.tiles.alphabets import ALPHABETS, NUMBERS, Alphabet
 from audit.vision.tiles.crops import TileCrop
 from audit.vision.tiles.cutout import Cell, Cutout
 from audit.vision.tiles.evidence import Evidence, recognize, recognize_forms
+from audit.vision.tiles.limits import TILES
 
 Span = tuple[int, int, int, int]  # first and last column, first and last row
 
-MOST_BLANKS = 2
-PROBES = 5  # cells read before the rest of a cutout is thought worth reading
 PATTERNS = ("0", "1", "11", "I", "O", "l", "o")  # what bars and rings, of which patterns are full, read as
-MOST_TRIMMED = 3  # rows or columns of other things (timers, buttons) in line with one side of a board
-BOARD_LIKE = 0.6  # the completeness from which a candidate is a badly read board, and not something else
-FEWEST_NUMBERS = 5  # in an incomplete candidate, or one of letters, before it counts as a board at all
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,20 +68,20 @@ class Candidate:
     def is_clear(self) -> bool:
         """Whether every cell was read beyond doubt, but for those that could be a game's blanks."""
         unread = [cell for cell in self.evidence if cell.firm is None]
-        are_empty = len(unread) <= MOST_BLANKS and all(cell.crop.digits is None for cell in unread)
+        are_empty = len(unread) <= TILES.most_blanks and all(cell.crop.digits is None for cell in unread)
         return are_empty or (len(unread) == 1 and self.completeness == 1)
 
     @property
     def is_board_like(self) -> bool:
-        if self.distinct < FEWEST_NUMBERS:
+        if self.distinct < TILES.fewest_numbers:
             return self.completeness == 1 and not self.around and self.alphabet is NUMBERS
-        return self.completeness >= BOARD_LIKE
+        return self.completeness >= TILES.board_like
 
 
 def find_candidate(cutout: Cutout, size: Size | None) -> Candidate | None:
     """The rectangle that comes nearest to a set of tiles, or None if the cells hold no labels."""
     inked = cutout.inked
-    probes = inked[:: max(len(inked) // PROBES, 1)][:PROBES]
+    probes = inked[:: max(len(inked) // TILES.probes, 1)][: TILES.probes]
     recognize_forms(probes, ["digits"])
     best = None
     for alphabet in ALPHABETS:
@@ -100,7 +96,7 @@ def find_candidate(cutout: Cutout, size: Size | None) -> Candidate | None:
 def _fits(probes: list[TileCrop], alphabet: Alphabet, highest: int) -> bool:
     values = {Evidence(crop, alphabet).glance() for crop in probes}
     labels = {alphabet.label(v) for v in values if v is not None and (alphabet is NUMBERS or v < highest)}
-    return len(labels - set(PATTERNS)) >= (1 + (len(probes) == PROBES) + (not alphabet.is_decimal))
+    return len(labels - set(PATTERNS)) >= (1 + (len(probes) == TILES.probes) + (not alphabet.is_decimal))
 
 
 def _outdoes(inked: list[TileCrop], alphabet: Alphabet, best: Candidate) -> bool:
@@ -136,9 +132,13 @@ def _best_rectangle(cutout: Cutout, alphabet: Alphabet, size: Size | None) -> Ca
         values = [value for (c, r), value in shown.items() if c0 <= c <= c1 and r0 <= r <= r1]
         distinct = len({value for value in values if value <= cells})
         # A cell with no label counts against a rectangle more than one with a wrong label does.
-        score = distinct - 0.1 * (len(values) - distinct) - 0.6 * abs(cells - 1 - len(values))
+        score = (
+            distinct
+            - TILES.wrong_label_cost * (len(values) - distinct)
+            - TILES.no_label_cost * abs(cells - 1 - len(values))
+        )
         # Of two rows that could not be read, the one with marks in it is the board's.
-        score += 0.001 * sum(c0 <= c <= c1 and r0 <= r <= r1 for c, r in marked)
+        score += TILES.mark_bonus * sum(c0 <= c <= c1 and r0 <= r <= r1 for c, r in marked)
         if score > best_score:
             around = {(c, r): n for (c, r), n in shown.items() if not (c0 <= c <= c1 and r0 <= r <= r1)}
             best = Candidate(cutout, c0, r0, Size(r1 - r0 + 1, c1 - c0 + 1), alphabet, distinct, around)
@@ -152,5 +152,5 @@ def _spans(grid: Grid, shown: list[Place], size: Size | None) -> Iterator[Span]:
             yield col, col + size.cols - 1, row, row + size.rows - 1
         return
     (left, top), (right, bottom) = np.min(shown, axis=0).tolist(), np.max(shown, axis=0).tolist()
-    for a, b, c, d in product(range(MOST_TRIMMED + 1), repeat=4):
+    for a, b, c, d in product(range(TILES.most_trimmed + 1), repeat=4):
         yield left + a, right - b, top + c, bottom - d

@@ -7,29 +7,19 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from audit.vision.cells.glyphs import FAINTEST_INK, strokes, without_rules
-from audit.vision.cells.labels import DIGIT_GAP
+from audit.vision.cells.glyphs import strokes, without_rules
+from audit.vision.cells.limits import CELLS
 from audit.vision.pixels import Array, Pixels
 from audit.vision.tiles.alphabets import Alphabet
+from audit.vision.tiles.limits import TILES
 
 # A window is a cell's pixels, upright, scaled so that its digits are this many pixels high.
 DIGIT = 32
 WINDOW_HEIGHT = 2 * DIGIT
 MARGIN = 7  # pixels around the digits, which the recognizer was trained to expect
 SIDE_MARGIN = 9
-WIDEST_SPACE = 8  # pixels between two digits
-STROKE = 15  # pixels: wider than the boldest stroke
-RULE = 52  # pixels: a straight line this long is a tile's edge, since no digit is so tall or wide
-# In digit heights.
-SHORTEST, TALLEST = 0.55, 1.5
-QUIET_INK, BUSY_INK = 0.27, 0.45  # shares of the digits' contrast from which a pixel is ink
-SAME_COLOUR = 60  # distance in RGB; thin strokes vary this much with their anti-aliasing
 PRINT_SHAPE = (16, 28)  # rows and columns: coarse enough to forgive aliasing, fine enough to part 6 and 8
 
-# Differences of fingerprints. Two numbers in one font, even a tiny 3 and 8, are well over ALIKE.
-ALIKE = 45
-UNLIKE = 110  # a stroke that one has and the other lacks; noise and blur make less
-SAME_CONTRAST = 0.5  # the fainter crop's contrast over the stronger one's
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
@@ -50,9 +40,9 @@ class TileCrop:
     def shares_ink(self, crops: Iterable["TileCrop"]) -> bool:
         """Whether its mark is in a colour that another of these crops has."""
         colours = [crop.colour for crop in crops if crop is not self and crop.colour and self.colour]
-        return any(math.dist(self.colour, colour) < SAME_COLOUR for colour in colours)
+        return any(math.dist(self.colour, colour) < TILES.same_colour for colour in colours)
 
-    def shares_ground(self, crops: Iterable["TileCrop"], within: float = SAME_COLOUR / 2) -> bool:
+    def shares_ground(self, crops: Iterable["TileCrop"], within: float = TILES.same_colour / 2) -> bool:
         """Whether it lies on a colour that another of these crops lies on."""
         return any(math.dist(self.ground, crop.ground) < within for crop in crops if crop is not self)
 
@@ -73,8 +63,8 @@ class TileCrop:
     def is_like(self, other: "TileCrop") -> bool:
         # Shape is not all: a ghost of a number must not be read as a tile.
         return (
-            self.difference(other) < ALIKE
-            and SAME_CONTRAST < self.contrast / other.contrast < 1 / SAME_CONTRAST
+            self.difference(other) < TILES.alike
+            and TILES.same_contrast < self.contrast / other.contrast < 1 / TILES.same_contrast
         )
 
 
@@ -86,17 +76,17 @@ def crop_label(window: Pixels, plane: Pixels, light: bool, expected_x: float, wi
     middle, reach = window.shape[1] / 2, widest / 2
     usual = round(middle - reach), DIGIT // 2, round(middle + reach), WINDOW_HEIGHT - DIGIT // 2
     darkest, lightest, _, _ = cv2.minMaxLoc(_within(plane, usual, 2))
-    if lightest - darkest <= FAINTEST_INK:
+    if lightest - darkest <= CELLS.faintest_ink:
         return TileCrop(_within(window, usual, MARGIN).copy())
-    contrast = without_rules(strokes(plane, STROKE, light), RULE)
+    contrast = without_rules(strokes(plane, TILES.stroke, light), TILES.tile_edge)
     core = _within(contrast, usual, 0)
     strength = float(np.partition(core.ravel(), -DIGIT)[-DIGIT])
-    found = _digit_mask(contrast, strength, expected_x, widest) if strength > FAINTEST_INK else None
+    found = _digit_mask(contrast, strength, expected_x, widest) if strength > CELLS.faintest_ink else None
     if found is None:
         return TileCrop(_within(window, usual, MARGIN).copy())
     mask, box = found
     inked = np.sort(contrast[mask > 0])
-    strength = float(inked[len(inked) * 4 // 5])
+    strength = float(inked[int(len(inked) * TILES.full_ink)])
     shade = np.clip(contrast * np.float32(1 / strength), 0, 1)
     alone = shade * cv2.dilate(mask, np.ones((3, 3), np.uint8))
     left, top, right, bottom = box
@@ -108,14 +98,14 @@ def crop_label(window: Pixels, plane: Pixels, light: bool, expected_x: float, wi
         digits=(255 - 255 * padded).astype(np.uint8),
         fingerprint=_fingerprint(shade, alone, scene),
         box=box,
-        colour=cv2.mean(window, (alone > 0.8).astype(np.uint8))[:3],
+        colour=cv2.mean(window, (alone > TILES.full_ink).astype(np.uint8))[:3],
         contrast=strength,
     )
 
 
 def _without_space(shade: Pixels) -> Pixels:
     """With widely spaced digits moved together, so that they read as one number."""
-    near_ink = cv2.dilate(shade.max(axis=0, keepdims=True), np.ones((1, WIDEST_SPACE + 1), np.uint8))
+    near_ink = cv2.dilate(shade.max(axis=0, keepdims=True), np.ones((1, TILES.widest_space + 1), np.uint8))
     return shade[:, np.flatnonzero(near_ink)]
 
 
@@ -129,7 +119,7 @@ def _digit_mask(
 ) -> tuple[Pixels, Box] | None:
     # On a quiet tile the bar is low, which keeps hairlines. On a busy one it rises, which sheds texture.
     grain = float(np.sort(contrast[::2, ::2], axis=None)[contrast.size // 8])
-    ink = (contrast > min(QUIET_INK * strength + 2 * grain, BUSY_INK * strength)).astype(np.uint8)
+    ink = (contrast > min(TILES.quiet_ink * strength + 2 * grain, TILES.busy_ink * strength)).astype(np.uint8)
     # Bridges the gaps of dotted and segmented digits, and hairlines lost to blur.
     joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((5, 3), np.uint8))
     count, parts, stats, _ = cv2.connectedComponentsWithStats(joined)
@@ -139,17 +129,17 @@ def _digit_mask(
         return None
     kept = [min(digits, key=lambda part: abs(boxes[part][0] + boxes[part][2] - 2 * expected_x))]
     first = boxes[kept[0]]
-    if not first[0] - DIGIT * 0.8 < expected_x < first[2] + DIGIT * 0.8:
+    if not first[0] - DIGIT * TILES.off_place < expected_x < first[2] + DIGIT * TILES.off_place:
         return None
     for part in digits:
         left, _, right, _ = boxes[part]
         gap = max(left - first[2], first[0] - right)
         # Only where the board's labels are so wide is a mark farther off a digit, and not clutter.
-        within_label = max(right, first[2]) - min(left, first[0]) < 1.1 * widest
-        if part not in kept and (gap < DIGIT * DIGIT_GAP or within_label):
+        within_label = max(right, first[2]) - min(left, first[0]) < TILES.wider_label * widest
+        if part not in kept and (gap < DIGIT * CELLS.digit_gap or within_label):
             kept.append(part)
     left, top, right, bottom = _around([boxes[part] for part in kept])
-    slack = DIGIT // 5  # pieces of a broken digit lie this close to the rest
+    slack = TILES.broken
     kept += [
         part
         for part, box in boxes.items()
@@ -162,11 +152,11 @@ def _digit_mask(
 
 def _could_be_digit(box: Box, window_width: int) -> bool:
     left, top, right, bottom = box
-    cut_by_side = (left == 0 or right == window_width) and right - left < 0.35 * DIGIT
+    cut_by_side = (left == 0 or right == window_width) and right - left < TILES.sliver * DIGIT
     return (
-        SHORTEST <= (bottom - top) / DIGIT <= TALLEST
-        and right - left <= 2.4 * DIGIT
-        and abs(top + bottom - WINDOW_HEIGHT) < 0.75 * DIGIT
+        TILES.shortest <= (bottom - top) / DIGIT <= TILES.tallest
+        and right - left <= TILES.widest * DIGIT
+        and abs(top + bottom - WINDOW_HEIGHT) < 2 * TILES.off_level * DIGIT
         and not cut_by_side
     )
 
@@ -181,10 +171,10 @@ def _fingerprint(shade: Pixels, alone: Pixels, scene: Box) -> Array:
     moments = cv2.moments(alone)
     x, y = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
     rows, cols = PRINT_SHAPE
-    step = 4.4 * np.sqrt(moments["mu02"] / moments["m00"]) / rows
+    step = TILES.print_height * np.sqrt(moments["mu02"] / moments["m00"]) / rows
     seen = np.zeros_like(shade)
     _within(seen, scene, 1)[:] = _within(shade, scene, 1)
     to_window = np.array([[step, 0, x - step * (cols - 1) / 2], [0, step, y - step * (rows - 1) / 2]])
-    smooth = cv2.GaussianBlur(seen, (0, 0), 1.5)
+    smooth = cv2.GaussianBlur(seen, (0, 0), TILES.print_blur)
     small = cv2.warpAffine(smooth, to_window, (cols, rows), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
     return np.asarray(255 * small.ravel(), np.uint8)

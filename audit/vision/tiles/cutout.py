@@ -10,11 +10,12 @@ from audit.vision.cells.glyphs import INKS, channel, distance_from
 from audit.vision.cells.grid import CELL_CORNERS, Grid, Place, affine, project, shrunk, warped
 from audit.vision.cells.labels import HEIGHT, INK, WIDTH
 from audit.vision.cells.lattice import Lattice
+from audit.vision.cells.limits import CELLS
 from audit.vision.cells.region import Region
 from audit.vision.pixels import Pixels
 from audit.vision.tiles.crops import DIGIT, WINDOW_HEIGHT, TileCrop, crop_label
+from audit.vision.tiles.limits import TILES
 
-WIDEST_WINDOW = 3.6  # digit heights: two wide digits with a space between them
 PLAN_CELL = 25  # pixels a side for each cell of a plan
 
 
@@ -47,11 +48,14 @@ def cut_out(region: Region, lattice: Lattice, moved: bool = False) -> Cutout:
     across = grid.steps[0]
     # A tilted label's box is taller than its digits.
     height = float(np.median(labels[:, HEIGHT]))
-    height = max(height - 0.5 * abs(across[1] / across[0]) * float(np.median(labels[:, WIDTH])), 0.7 * height)
-    full_width = float(np.sort(labels[:, WIDTH])[len(labels) * 7 // 8])
+    height = max(
+        height - 0.5 * abs(across[1] / across[0]) * float(np.median(labels[:, WIDTH])),
+        TILES.untilted * height,
+    )
+    full_width = float(np.sort(labels[:, WIDTH])[int(len(labels) * CELLS.full_width)])
     sides = np.hypot(*grid.steps.T)
     # Sampling large digits would skip their thin strokes.
-    source, to_source = shrunk(region.pixels, int(height / DIGIT + 0.4))
+    source, to_source = shrunk(region.pixels, int(height / DIGIT + CELLS.shrink_early))
     usual_ink = Counter(labels[:, INK].tolist()).most_common(1)[0][0]
     anchor = np.zeros(2) if lattice.anchor is None else lattice.anchor
 
@@ -61,7 +65,7 @@ def cut_out(region: Region, lattice: Lattice, moved: bool = False) -> Cutout:
         is_alone = label is not None and lattice.anchor is not None
         zoom = DIGIT / (label[HEIGHT] if label is not None and is_alone else height)
         pitch = sides * zoom
-        width = round(min(pitch[0], WIDEST_WINDOW * DIGIT))
+        width = round(min(pitch[0], TILES.widest_window * DIGIT))
         own_width = full_width if label is None else label[WIDTH]
         widest = min((own_width if is_alone else full_width) * zoom, width)
         # Loose tiles are followed. Along a row, so small a miss may just be one digit of two.
@@ -80,7 +84,7 @@ def cut_out(region: Region, lattice: Lattice, moved: bool = False) -> Cutout:
             slide = _beyond(left + right - width, abs(widest - (right - left))) / 2 / pitch[0]
             off[1] = (top + bottom - WINDOW_HEIGHT) / 2 / pitch[1]
         # Most of the space of the widest number: a digit that lacks its very edge is still read.
-        room = (width / 2, DIGIT) + 0.84 * CELL_CORNERS * (min(full_width * zoom, width), DIGIT)
+        room = (width / 2, DIGIT) + TILES.in_view * CELL_CORNERS * (min(full_width * zoom, width), DIGIT)
         return Cell(crop, (slide, float(off[1])), region.shows(project(to_region, room)))
 
     cells = {(c, r): cut((c, r)) for r in range(-1, grid.rows + 1) for c in range(-1, grid.cols + 1)}

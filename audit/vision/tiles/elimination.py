@@ -5,14 +5,10 @@ from collections import Counter
 from audit.puzzle.board import BLANK
 from audit.vision.pixels import Array
 from audit.vision.tiles.alphabets import NUMBERS, VALUES
-from audit.vision.tiles.crops import SAME_COLOUR, UNLIKE, TileCrop
-from audit.vision.tiles.evidence import LIKELY, POSSIBLE, Evidence
+from audit.vision.tiles.crops import TileCrop
+from audit.vision.tiles.evidence import Evidence
+from audit.vision.tiles.limits import TILES
 
-# Support (see evidence.py) that a crop must give a number that is left over before it is filled in.
-PLAUSIBLE = 0.15
-CLEAR = 0.4  # support from which a tile stands by its own reading: half of its forms are sure of it
-CELLS_A_FILL = 6  # a board that needs more filled in than one cell in so many was not read
-TWO_DIGITS = 10  # cells. Up to here, the digits of a mirrored board can all but make a set.
 BARS = ("1", "7", "11", "I", "L", "l")  # what stripes and edges read as
 
 
@@ -42,7 +38,7 @@ def completed(
     """The tiles as read, with the blank, and with what elimination may fill. None is an unread tile."""
     inked = [cell.crop for cell, number in zip(cells, read, strict=True) if number and cell.crop.colour]
     tiles = [
-        BLANK if cell.crop.digits is None and support.max() < LIKELY else number
+        BLANK if cell.crop.digits is None and support.max() < TILES.likely else number
         for cell, support, number in zip(cells, supports, read, strict=True)
     ]
     counts = Counter(tiles)
@@ -54,11 +50,11 @@ def completed(
     missing = wanted - {tile for index, tile in enumerate(tiles) if index not in open_cells}
     fills = {}
     for index in open_cells:
-        fitting = [number for number in missing if supports[index, number] >= PLAUSIBLE]
+        fitting = [number for number in missing if supports[index, number] >= TILES.plausible]
         likeliest = max(fitting, key=supports[index].__getitem__, default=None)
-        if likeliest and (supports[index, likeliest] >= CLEAR or not _has_twin(index, cells, read)):
+        if likeliest and (supports[index, likeliest] >= TILES.clear or not _has_twin(index, cells, read)):
             fills[index] = likeliest
-    if len(set(fills.values())) == len(fills) <= max(len(cells) // CELLS_A_FILL, 2):
+    if len(set(fills.values())) == len(fills) <= max(len(cells) // TILES.cells_a_fill, 2):
         for index, number in fills.items():
             tiles[index] = number
     # With every tile found elsewhere, a cell that holds a picture, a symbol or a letter is the blank.
@@ -83,12 +79,12 @@ def _is_last_tile(index: int, cells: list[Evidence], tiles: list[int | None]) ->
     crop, others = cells[index].crop, [cell.crop for cell, tile in zip(cells, tiles, strict=True) if tile]
     blanks = [cell.crop for cell, tile in zip(cells, tiles, strict=True) if tile == BLANK]
     return (
-        len(cells) > TWO_DIGITS
-        and cells[index].readings.max() < POSSIBLE
+        len(cells) > TILES.two_digits
+        and cells[index].readings.max() < TILES.possible
         and all(blank.digits is None and not blank.shares_ground(others) for blank in blanks)
         and crop.shares_ink(others)
-        and crop.shares_ground(others, SAME_COLOUR)  # the light on a photo is uneven
-        and all(crop.difference(other) > UNLIKE for other in others)
+        and crop.shares_ground(others, TILES.same_colour)  # the light on a photo is uneven
+        and all(crop.difference(other) > TILES.unlike for other in others)
     )
 
 
@@ -99,7 +95,7 @@ def _has_twin(index: int, cells: list[Evidence], read: list[int | None]) -> bool
         for other, cell in enumerate(cells)
         if other != index and read[index] and read[other] == read[index]
     ]
-    return any(cells[index].crop.difference(cell.crop) < UNLIKE for cell in same)
+    return any(cells[index].crop.difference(cell.crop) < TILES.unlike for cell in same)
 
 
 def _is_no_tile(cell: Evidence, support: Array, inked: list[TileCrop]) -> bool:
@@ -107,7 +103,7 @@ def _is_no_tile(cell: Evidence, support: Array, inked: list[TileCrop]) -> bool:
     is_bar = (
         cell.alphabet.label(number) in BARS and not cell.crop.shares_ink(inked) and not cell.both_read(number)
     )
-    return is_bar or bool(support[1:].max() < PLAUSIBLE)
+    return is_bar or bool(support[1:].max() < TILES.plausible)
 
 
 def _is_stray_letter(index: int, cells: list[Evidence], read: list[int | None]) -> bool:

@@ -10,20 +10,16 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from audit.vision.pixels import Array, Pixels
-from audit.vision.tiles.alphabets import LETTERS, SAME_SHAPE_WEIGHT, VALUES, Alphabet
+from audit.vision.tiles.alphabets import LETTERS, VALUES, Alphabet
 from audit.vision.tiles.crops import DIGIT, MARGIN, TileCrop
+from audit.vision.tiles.limits import TILES
 from audit.vision.tiles.recognizer import shared_recognizer
 from audit.vision.tiles.tesseract import read_pages
 
 Form = Callable[[Pixels, Pixels], Pixels]  # of a crop's cleaned digits and its scene
 
-POSSIBLE = 0.3  # a probability that is enough to say where a board lies, but not what a tile is
-LIKELY = 0.5  # a mean probability that no other value can also reach
-SURE = 0.9  # a probability that, in both first forms of a crop, makes a second look needless
-CONTEST = 0.55  # a probability with which one form alone keeps another value from being firm
+CAPITAL_HEIGHT = 0.72  # of Pillow's own font, as a share of its size
 SLENDER = ("1", "7")  # in some fonts the recognizer takes one for the other, and is sure of it
-ABSTENTION = 0.75  # the least weight of a form, of 1
-TESSERACT_WEIGHT = 0.4  # under LIKELY: Tesseract alone can cast doubt, but cannot read a tile
 
 
 def _resized(digits: Pixels, across: float, down: float) -> Pixels:
@@ -33,13 +29,13 @@ def _resized(digits: Pixels, across: float, down: float) -> Pixels:
 
 def _softened(digits: Pixels) -> Pixels:
     """Rounds off the steps of a pixel font, and joins segments."""
-    blurred = cv2.GaussianBlur(digits, (0, 0), 1.6)
-    return _resized(cv2.normalize(blurred, blurred, 0, 255, cv2.NORM_MINMAX), 1, 0.8)
+    blurred = cv2.GaussianBlur(digits, (0, 0), TILES.softening)
+    return _resized(cv2.normalize(blurred, blurred, 0, 255, cv2.NORM_MINMAX), 1, TILES.smaller)
 
 
 def _stretched(scene: Pixels) -> Pixels:
     """Wider, and from black to white: narrow and faint digits are what the recognizer has seen least of."""
-    wide = cv2.resize(scene, None, fx=1.35, fy=1, interpolation=cv2.INTER_CUBIC)
+    wide = cv2.resize(scene, None, fx=TILES.wider, fy=1, interpolation=cv2.INTER_CUBIC)
     return cv2.normalize(wide, wide, 0, 255, cv2.NORM_MINMAX)
 
 
@@ -49,12 +45,12 @@ def _flanks(symbols: str) -> tuple[str, str]:
 
 def _flanked(symbols: str, digits: Pixels, _: Pixels) -> Pixels:
     before, after = (_printed(text, len(digits)) for text in _flanks(symbols))
-    return _resized(np.hstack([before, digits[:, MARGIN:-MARGIN], after]), 0.8, 0.8)
+    return _resized(np.hstack([before, digits[:, MARGIN:-MARGIN], after]), TILES.smaller, TILES.smaller)
 
 
 @cache
 def _printed(text: str, height: int) -> Pixels:
-    font = ImageFont.load_default(DIGIT / 0.72)  # its digits and capitals take this share of its size
+    font = ImageFont.load_default(DIGIT / CAPITAL_HEIGHT)
     page = Image.new("L", (round(font.getlength(text)) + 4, height), 255)
     ImageDraw.Draw(page).text((2, (height + DIGIT) / 2), text, 0, font, anchor="ls")
     return np.asarray(page)
@@ -68,9 +64,9 @@ RECOGNIZER_FORMS: dict[str, Form] = {
 }
 FIRST_FORMS, FURTHER_FORMS = ("digits", "scene"), ("soft", "wide")
 TESSERACT_FORMS: dict[str, Form] = {
-    "plain": lambda digits, _: _resized(digits, 0.8, 0.8),
+    "plain": lambda digits, _: _resized(digits, TILES.smaller, TILES.smaller),
     "soft": lambda digits, _: _softened(digits),
-    "narrow": lambda digits, _: _resized(digits, 0.75, 1),
+    "narrow": lambda digits, _: _resized(digits, TILES.narrower, 1),
 }
 # Tesseract reads an odd or handwritten label twice as often between printed ones as alone. But there it
 # reads a smudge as something too, so that form only ever confirms what the recognizer read.
@@ -94,14 +90,14 @@ class Evidence:
     def glance(self, form: str = "digits") -> int | None:
         """The value in one form only: enough to tell labels from other things."""
         chances = self.chances(form)
-        return int(chances.argmax()) if chances.max() >= POSSIBLE else None
+        return int(chances.argmax()) if chances.max() >= TILES.possible else None
 
     @cached_property
     def sure(self) -> int | None:
         if self.crop.digits is None:
             return None
         least = np.minimum(*map(self.chances, FIRST_FORMS))
-        return int(least.argmax()) if least.max() >= SURE else None
+        return int(least.argmax()) if least.max() >= TILES.sure else None
 
     @property
     def is_letter(self) -> bool:
@@ -123,12 +119,14 @@ class Evidence:
     def probabilities(self) -> Array:
         """The recognizer's probability of each value, over the forms of the crop."""
         # A form in which no label is seen is weaker evidence against the one that the others show.
-        weight = 1 if self.crop.digits is None else np.maximum(self.readings.sum(axis=1), ABSTENTION).sum()
+        weight = (
+            1 if self.crop.digits is None else np.maximum(self.readings.sum(axis=1), TILES.abstention).sum()
+        )
         return np.asarray(self.readings.sum(axis=0) / weight)
 
     @cached_property
     def likeliest(self) -> int | None:
-        return int(self.probabilities.argmax()) if self.probabilities.max() >= POSSIBLE else None
+        return int(self.probabilities.argmax()) if self.probabilities.max() >= TILES.possible else None
 
     @property
     def votes(self) -> list[int]:
@@ -137,7 +135,7 @@ class Evidence:
         values = (self.alphabet.value(text) for form, text in texts.copy().items() if form != FLANKED)
         votes = [value for value in values if value is not None]
         # Between digits, an S passes for a 5, which the recognizer gives no more than this.
-        is_clear = self.likeliest is not None and self.probabilities[self.likeliest] > SAME_SHAPE_WEIGHT
+        is_clear = self.likeliest is not None and self.probabilities[self.likeliest] > TILES.same_shape
         return [*votes, self.likeliest or 0] if is_clear and self._is_confirmed else votes
 
     @property
@@ -151,7 +149,7 @@ class Evidence:
     def support(self) -> Array:
         """How strongly the two engines together speak for each value."""
         votes = [vote for vote in self.votes if vote < VALUES]
-        return self.probabilities + TESSERACT_WEIGHT * np.bincount(votes, minlength=VALUES) / max(
+        return self.probabilities + TILES.tesseract_weight * np.bincount(votes, minlength=VALUES) / max(
             len(votes), 1
         )
 
@@ -169,9 +167,9 @@ class Evidence:
     @cached_property
     def _uncontested(self) -> int | None:
         value = self.likeliest
-        if value is None or self.probabilities[value] < LIKELY:
+        if value is None or self.probabilities[value] < TILES.likely:
             return None
-        return value if np.delete(self.readings, value, axis=1).max() < CONTEST else None
+        return value if np.delete(self.readings, value, axis=1).max() < TILES.contest else None
 
     def _disputed(self, value: int) -> bool:
         """Whether Tesseract reads one other label of the same length, in most forms."""
