@@ -93,11 +93,12 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
     if clash := firm_clash(grid, labels, alike):
         cell, read = clash
         return main.doubted(either(grid.size, cell, labels[cell], read), (cell,))
-    is_dwarfed = any(
-        grid.area < CHECKS.preview * other.grid.area and not grid.overlaps(other.grid) for other in others
-    )
-    if is_dwarfed and main.is_goal_shaped and not is_goal:
-        return main.doubted(MAYBE_PREVIEW)
+    for other in others:
+        if grid.overlaps(other.grid):
+            if len(other.around) + other.distinct > 2 * len(tiles):
+                return main.doubted(PART_OF_MORE)
+        elif main.is_goal_shaped and not is_goal and grid.area < CHECKS.preview * other.grid.area:
+            return main.doubted(MAYBE_PREVIEW)
     return main
 
 

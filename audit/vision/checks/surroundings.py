@@ -74,6 +74,11 @@ def _is_part_of_more(candidate: Candidate, highest: int, size_known: bool) -> bo
     # A lone number that would come next may be a counter, unless it looks like a tile.
     if len(further) > 1 or any(crop.shares_ink(tiles) and crop.shares_ground(tiles) for crop in further):
         return True
+    centre = np.array([candidate.left + (size.cols - 1) / 2, candidate.top + (size.rows - 1) / 2])
+    between = (np.abs(candidate.cutout.lattice.strays - centre) < (size.cols / 2, size.rows / 2)).all(axis=1)
+    # A few of a minesweeper's numbers make a set by chance, with more of them around or between.
+    if len(around) > (size.cells - 3) // 2 or (size.cells <= CHECKS.small_board and between.any()):
+        return True
     if size_known:
         return False
     # Boards are mostly square, so less will do where one is short: a label in its ink, or a row of any.
