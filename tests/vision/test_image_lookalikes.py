@@ -97,3 +97,15 @@ def test_one_tile_that_is_left_of_a_covered_row_shows_that_the_board_goes_on(loo
     image = picture("3 1 2/5 0 4/8 6 7", **look)
     ImageDraw.Draw(image).rectangle((180, 258, 340, 340), "navy")
     assert read_one(image).reason.code == "image-part-of-more"
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        "1 0 0 0 0 0/3 0 3 0 0 1/3 0 0 0 2 2/1 1 1 0 0 0/0 1 0 0 1 0/0 0 0 1 0 0",
+        "2 1 2 0 0 0/0 2 0 0 0 0/0 0 0 0 0 2/2 0 0 0 0 2/0 3 0 0 3 0/0 0 0 0 1 0",
+        "0 0 0 2 0 0/1 1 0 2 0 0/3 0 0 0 0 0/0 0 0 1 1 3/0 0 2 0 0 0/2 0 0 1 3 0",
+    ],
+)
+def test_a_1_2_and_3_in_a_minesweeper_field_are_no_2x2_board(field):
+    assert isinstance(read_one(picture(field, blank="tile", pitch=(50, 50), digit=20)), Doubt)
