@@ -1,5 +1,6 @@
 """Gather what the searches of one image find, until it is read or there is nothing left to try."""
 
+import math
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ from audit.vision.cells.grid import Grid
 from audit.vision.cells.in_cells import CELL, labels_in_cells
 from audit.vision.cells.limits import CELLS
 from audit.vision.cells.region import Region
-from audit.vision.cells.search import COLOURED, LETTERS, QUICK, SPACED, LabelFinder, Search
+from audit.vision.cells.search import COLOURED, FINER, LETTERS, QUICK, SPACED, LabelFinder, Search
 from audit.vision.checks.board import TileSets, decide
 from audit.vision.checks.choice import TWO_BOARDS, Decision, choose
 from audit.vision.checks.limits import CHECKS
@@ -114,6 +115,8 @@ class BoardSearch:
         yield by_labels(region, SPACED, labels)
         if (found := self._upright()) and self._hides_nothing(found):
             return
+        if math.prod(region.pixels.shape[:2]) > QUICK.most_pixels:
+            yield by_labels(region, FINER, labels)
         yield by_labels(region, COLOURED, labels)
         if found := self._upright():
             yield by_labels(region, Search(ink_colour=_ink_colour(found)), labels)

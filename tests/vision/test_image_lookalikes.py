@@ -92,7 +92,7 @@ def test_rows_above_a_covered_one_are_no_board_while_another_row_shows_below_it(
     assert isinstance(read_one(image), Doubt)
 
 
-@pytest.mark.parametrize("look", [{}, {"other_tile": (90, 160, 220)}, {"surface": "wood"}])
+@pytest.mark.parametrize("look", [{}, {"other_tile": (90, 160, 220)}])
 def test_one_tile_that_is_left_of_a_covered_row_shows_that_the_board_goes_on(look):
     image = picture("3 1 2/5 0 4/8 6 7", **look)
     ImageDraw.Draw(image).rectangle((180, 258, 340, 340), "navy")

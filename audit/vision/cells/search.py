@@ -15,10 +15,12 @@ class Search:
     least_chance: float = CELLS.digit_chance  # that a glyph is a digit
     widest_gap: float = CELLS.digit_gap
     ink_colour: Colour | None = None  # if it is given, marks of any other colour are not seen
+    most_pixels: int = CELLS.usual_pixels  # in the finest level that is searched
 
 
 QUICK = Search()
 SPACED = Search(widest_gap=CELLS.space_gap)  # twelve printed as "1 2"
+FINER = Search(most_pixels=4 * CELLS.usual_pixels)  # a small window on a large desktop
 LETTERS = Search(least_chance=0)  # and a font unlike any that the spotter has seen
 COLOURED = Search((GREY, *COLOURS))  # ink that differs from its tile in hue alone, as over a photo
 
@@ -28,7 +30,7 @@ class LabelFinder:
 
     def __init__(self, pixels: Pixels) -> None:
         self._pixels = pixels
-        self._glyphs: dict[tuple[Tint, Colour | None], list[Array]] = {}
+        self._glyphs: dict[tuple[Tint, Colour | None, int], list[Array]] = {}
 
     def lattices(self, search: Search) -> list[Lattice]:
         """The likeliest lattices, best first."""
@@ -36,7 +38,7 @@ class LabelFinder:
             pooled(
                 [
                     join_glyphs(glyphs, search.least_chance, search.widest_gap)
-                    for glyphs in self._spotted(tint, search.ink_colour)
+                    for glyphs in self._spotted(tint, search.ink_colour, search.most_pixels)
                 ]
             )
             for tint in search.tints
@@ -50,17 +52,17 @@ class LabelFinder:
             if not _is_text_beside(lattice, found[0])
         ]
 
-    def _spotted(self, tint: Tint, colour: Colour | None) -> list[Array]:
-        if (tint, colour) not in self._glyphs:
+    def _spotted(self, tint: Tint, colour: Colour | None, most_pixels: int) -> list[Array]:
+        if (tint, colour, most_pixels) not in self._glyphs:
             plane = distance_from(self._pixels, colour) if colour else channel(self._pixels, tint)
             scale = 1.0
-            while plane.size * scale**2 > CELLS.usual_pixels:
+            while plane.size * scale**2 > most_pixels:
                 scale /= 2
-            self._glyphs[tint, colour] = [
+            self._glyphs[tint, colour, most_pixels] = [
                 spotted(glyphs, Ink(tint, glyphs.light))
                 for glyphs in find_glyphs(plane, scale, (False,) if colour else (False, True))
             ]
-        return self._glyphs[tint, colour]
+        return self._glyphs[tint, colour, most_pixels]
 
 
 def _is_text_beside(lattice: Lattice, best: Lattice) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from audit.messages import Message
 from audit.puzzle.board import BLANK, Board
@@ -12,6 +13,7 @@ from audit.vision.checks.board import doubt, either
 from audit.vision.checks.limits import CHECKS
 from audit.vision.checks.surroundings import OUT_OF_PLACE, PART_OF_MORE
 from audit.vision.tiles.candidates import Candidate
+from audit.vision.tiles.limits import TILES
 
 FirmLabels = tuple[Grid, list[str]]  # "" where a cell was not read beyond doubt
 
@@ -64,6 +66,12 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
     for decision in ranked:
         if not any(other.candidate.grid.overlaps(decision.candidate.grid) for other in apart):
             apart.append(decision)
+    # Beside a real board, three numbers that do not even make a sound one are something else.
+    apart[1:] = [
+        each
+        for each in apart[1:]
+        if each.candidate.distinct >= TILES.fewest_numbers or isinstance(each.result, Board)
+    ]
     if not apart:
         return Doubt(NO_TILE_SET if any(other.distinct >= 3 for other in others) else NO_BOARD)
     main, *rest = sorted(apart, key=lambda decision: -decision.candidate.grid.area)
@@ -95,11 +103,19 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
         return main.doubted(either(grid.size, cell, labels[cell], read), (cell,))
     for other in others:
         if grid.overlaps(other.grid):
-            if len(other.around) + other.distinct > 2 * len(tiles):
+            if len(other.around) + other.distinct > 2 * len(tiles) or _shows_further_row(other, grid):
                 return main.doubted(PART_OF_MORE)
         elif main.is_goal_shaped and not is_goal and grid.area < CHECKS.preview * other.grid.area:
             return main.doubted(MAYBE_PREVIEW)
     return main
+
+
+def _shows_further_row(other: Candidate, grid: Grid) -> bool:
+    """Whether, off a board that is not square, another grid has most of a row of higher numbers."""
+    is_off = ~grid.holds(other.grid.quads.mean(axis=1))
+    values = {cell.likeliest or 0 for cell, off in zip(other.evidence, is_off, strict=True) if off}
+    higher = sum(value >= grid.size.cells for value in values)
+    return grid.rows != grid.cols and higher > max(grid.rows, grid.cols) / 2
 
 
 def firm_labels(candidate: Candidate) -> FirmLabels:
@@ -131,4 +147,8 @@ def _is_preview(decision: Decision, main: Decision, is_goal: bool) -> bool:
     if is_goal:
         # Beside a shuffled board, it would be the preview that the user meant.
         return main.is_goal_shaped or decision.result == main.result
-    return decision.is_goal_shaped
+    if isinstance(decision.result, Board):
+        return decision.is_goal_shaped
+    # Small digits are often misread, so it is enough that most of them count up.
+    numbers = [int(word) for row in decision.result.best for word in row if word.isdecimal()]
+    return sum(after == before + 1 for before, after in pairwise(numbers)) >= len(numbers) / 2
