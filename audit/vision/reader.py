@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 from audit.puzzle.board import Size
 from audit.readings.values import Crop, Doubt, Quad, Sighting
+from audit.vision.board_search import locate_grid
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.region import Region
-from audit.vision.cells.search import QUICK, THOROUGH
 from audit.vision.checks.batch import cross_checked, with_blank
 from audit.vision.checks.board import FINISHED, TileSets
 from audit.vision.checks.choice import FirmLabels
@@ -23,10 +23,8 @@ from audit.vision.merge import adopt, fill_in
 from audit.vision.ocr import BatchOcr
 from audit.vision.pixels import Pixels
 from audit.vision.shot import BadImage, Outline, Shot
-from audit.vision.survey import Survey, by_labels
-from audit.vision.tiles.crop_cache import CropCache
 from audit.vision.tiles.recognizer import shared_recognizer
-from audit.vision.tiles.tesseract import check_tesseract, require_tesseract
+from audit.vision.tiles.tesseract import ready_pytesseract, require_tesseract
 from audit.vision.workers import libraries_on_one_thread
 
 if TYPE_CHECKING:
@@ -93,11 +91,11 @@ class ImageReader:
         ]
         if not jobs:
             return [], []
-        tesseract = require_tesseract()
+        require_tesseract()
         # Both engines load while the first image is searched. An error comes up again on first use.
         with self._one_call_at_a_time, libraries_on_one_thread(), ThreadPoolExecutor(2) as loader:
             loader.submit(shared_recognizer)
-            loader.submit(check_tesseract, tesseract)
+            loader.submit(ready_pytesseract)
             done: set[Job] = set()
             known = dict(tile_sets or {})
             for job in self._settle(jobs[: len(goals)], jobs[len(goals) :], known, thorough, from_deals):
@@ -116,14 +114,8 @@ class ImageReader:
             return None
         if self._outline:
             return region.box_around(Grid.from_corners(self._outline.corners, self._outline.size).corners)
-        survey = Survey(self._size, False, {}, CropCache(), region.area)
-        for search in (QUICK, *THOROUGH[:3]):
-            survey.add(by_labels(region, search))
-            if survey.boards:
-                return region.box_around(
-                    max((each.grid for each in survey.boards), key=lambda g: g.area).corners
-                )
-        return None
+        grid = locate_grid(region, self._size)
+        return region.box_around(grid.corners) if grid else None
 
     def _settle(
         self,

@@ -10,8 +10,10 @@ from audit.puzzle.goals import goal_name
 from audit.readings.values import Doubt, Sighting
 from audit.vision.cells.grid import Grid
 from audit.vision.checks.board import doubt, either
+from audit.vision.checks.limits import CHECKS
 from audit.vision.checks.surroundings import OUT_OF_PLACE, PART_OF_MORE
-from audit.vision.tiles.candidates import FEWEST_NUMBERS, Candidate
+from audit.vision.tiles.candidates import Candidate
+from audit.vision.tiles.limits import TILES
 
 FirmLabels = tuple[Grid, list[str]]  # "" where a cell was not read beyond doubt
 
@@ -31,8 +33,6 @@ TWO_BOARDS = Message(
 MAYBE_PREVIEW = Message(
     "image-maybe-preview", "this may be a preview of the goal, beside a board that could not be read"
 )
-SECOND_BOARD = 0.75  # the completeness from which a smaller candidate beside a board is a board too
-PREVIEW = 0.55  # a goal preview's area, at most, as a share of the board's
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,8 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
     """`decisions` are on the candidates that are like boards, and `others` the remaining grids of numbers."""
     # A sound reading stands, unless it is of only a part of what another candidate shows.
     ranked = sorted(
-        decisions, key=lambda each: -each.candidate.distinct - 1.5 * isinstance(each.result, Board)
+        decisions,
+        key=lambda each: -each.candidate.distinct - CHECKS.sound_bonus * isinstance(each.result, Board),
     )
     apart: list[Decision] = []
     for decision in ranked:
@@ -69,14 +70,14 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
     apart[1:] = [
         each
         for each in apart[1:]
-        if each.candidate.distinct >= FEWEST_NUMBERS or isinstance(each.result, Board)
+        if each.candidate.distinct >= TILES.fewest_numbers or isinstance(each.result, Board)
     ]
     if not apart:
         return Doubt(NO_TILE_SET if any(other.distinct >= 3 for other in others) else NO_BOARD)
     main, *rest = sorted(apart, key=lambda decision: -decision.candidate.grid.area)
-    if main.candidate.completeness >= SECOND_BOARD:
+    if main.candidate.completeness >= CHECKS.second_board:
         # A table of scores holds many small numbers too.
-        rest = [decision for decision in rest if decision.candidate.completeness >= SECOND_BOARD]
+        rest = [decision for decision in rest if decision.candidate.completeness >= CHECKS.second_board]
     if not all(_is_preview(decision, main, is_goal) for decision in rest):
         return main.doubted(TWO_BOARDS)
     if isinstance(main.result, Doubt):
@@ -84,7 +85,11 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
     grid, tiles = main.candidate.grid, main.result.tiles
     for each in decisions:
         is_same = len(grid.cells_in_common(each.candidate.grid)) == len(tiles) == each.candidate.size.cells
-        if is_same and isinstance(each.result, Doubt) and each.result.reason.code in OUT_OF_PLACE:
+        if (
+            is_same
+            and isinstance(each.result, Doubt)
+            and each.result.reason.code in {*OUT_OF_PLACE, PART_OF_MORE.code}
+        ):
             return each
     alphabet = main.candidate.alphabet
     labels = [alphabet.label(tile) if tile else str(BLANK) for tile in tiles]
@@ -98,11 +103,19 @@ def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: 
         return main.doubted(either(grid.size, cell, labels[cell], read), (cell,))
     for other in others:
         if grid.overlaps(other.grid):
-            if len(other.around) + other.distinct > 2 * len(tiles):
+            if len(other.around) + other.distinct > 2 * len(tiles) or _shows_further_row(other, grid):
                 return main.doubted(PART_OF_MORE)
-        elif main.is_goal_shaped and not is_goal and grid.area < PREVIEW * other.grid.area:
+        elif main.is_goal_shaped and not is_goal and grid.area < CHECKS.preview * other.grid.area:
             return main.doubted(MAYBE_PREVIEW)
     return main
+
+
+def _shows_further_row(other: Candidate, grid: Grid) -> bool:
+    """Whether, off a board that is not square, another grid has most of a row of higher numbers."""
+    is_off = ~grid.holds(other.grid.quads.mean(axis=1))
+    values = {cell.likeliest or 0 for cell, off in zip(other.evidence, is_off, strict=True) if off}
+    higher = sum(value >= grid.size.cells for value in values)
+    return grid.rows != grid.cols and higher > max(grid.rows, grid.cols) / 2
 
 
 def firm_labels(candidate: Candidate) -> FirmLabels:
@@ -129,7 +142,7 @@ def firm_clash(grid: Grid, labels: Sequence[str], others: Iterable[FirmLabels]) 
 
 
 def _is_preview(decision: Decision, main: Decision, is_goal: bool) -> bool:
-    if decision.candidate.grid.area > PREVIEW * main.candidate.grid.area:
+    if decision.candidate.grid.area > CHECKS.preview * main.candidate.grid.area:
         return False
     if is_goal:
         # Beside a shuffled board, it would be the preview that the user meant.
