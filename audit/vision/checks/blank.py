@@ -70,7 +70,8 @@ def _has_colours_of(ring: Array, faces: Array, size: Size) -> list[int]:
     unlike = np.array([np.abs(cell - ring).max(axis=2).min(axis=1).mean() for cell in spots])
     best, second = np.argsort(unlike)[:2].tolist()
     stands_out = unlike[best] < BREAK / 2 and unlike[second] > STANDS_OUT * unlike[best] + PLAIN
-    return [best] if stands_out and best in size.corners else []
+    # One speck round the board would vouch for a plain cell.
+    return [best] if stands_out and best in size.corners and roughness(faces)[best] > PLAIN else []
 
 
 def _runs_on(scene: Scene, grid: Grid) -> list[int]:
