@@ -15,13 +15,11 @@ from audit.vision.cells.seams import snapped
 from audit.vision.checks.choice import NO_TILE_SET
 from audit.vision.checks.other_pictures import shows_a_cut_up_picture
 from audit.vision.job import Job
+from audit.vision.picture_limits import FINDING
 from audit.vision.pixels import Array
 from audit.vision.tiles.pairing import Pairing
 from audit.vision.tiles.piece_search import find_cut
 from audit.vision.tiles.pieces import Pieces
-
-OWN_GRIDS = 2  # of one shot's edges, that are tried as its cut
-SAME_COLOURS = 0.5  # overlap of two histograms, without the page's own colour
 
 
 @dataclass(eq=False)
@@ -43,7 +41,7 @@ class OpenShot:
 
     @cached_property
     def grids(self) -> list[Grid]:
-        return self.marked or self.scene.edge_grids(self.size)[:OWN_GRIDS]
+        return self.marked or self.scene.edge_grids(self.size)[: FINDING.own_grids]
 
     @cached_property
     def cuts(self) -> list[Pieces]:
@@ -79,7 +77,7 @@ def cuts_from_one(shot: OpenShot) -> Iterator[Pieces]:
 
 def cuts_from_two(first: OpenShot, second: OpenShot) -> Iterator[Pieces]:
     """Those whose pieces moved from one shot to the other."""
-    if np.minimum(first.colours, second.colours).sum() < SAME_COLOURS:
+    if np.minimum(first.colours, second.colours).sum() < FINDING.same_colours:
         return
     if not any(shot.shows_a_picture or shot.shows_signs for shot in (first, second)):
         return

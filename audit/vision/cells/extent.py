@@ -7,20 +7,14 @@ import numpy as np
 
 from audit.puzzle.board import Size
 from audit.vision.cells.grid import Grid
-from audit.vision.cells.moved import FAINT_STEP, MOST_CELLS, colour_steps
+from audit.vision.cells.moved import colour_steps
 from audit.vision.cells.scene import Layout, Scene
+from audit.vision.picture_limits import FINDING
 from audit.vision.pixels import Array
 from audit.vision.tiles.likeness import compare_middles
 
 CELL = 48  # pixels of a straightened cell
 REACH = 6  # of those, from a grid line to the edges that belong to it
-SHARP = 2.5  # an edge's step in colour, over the mean step in the cells beside it
-EDGE = 0.68  # the share of a cell's side that must be an edge, on average, for a row to be added
-FAINT_EDGE = 0.45  # and the least for each side of a board
-BORDER = 0.72  # what the image's own border counts for
-CLEAR_LEAD = 0.2  # in sides of a cell, of the best outline over any larger one
-UNEVEN = 0.55  # between the shares of two inner lines that are edges
-MOST_OBLONG = 1.7  # a longer outline may be that of a board and its preview together
 
 
 def moved_part(shot: Scene, goal: Scene, layout: Layout) -> Layout | None:
@@ -38,7 +32,7 @@ def moved_part(shot: Scene, goal: Scene, layout: Layout) -> Layout | None:
         col, row = np.clip(here - offset + 1, 0, np.array(alike.shape[:0:-1]) - 1).T
         moved = (shifts != offset).any(axis=1) & ~alike[np.arange(len(cells)), row, col]
         places = np.concatenate([here[moved], there[moved] + offset])
-        if len(places) and (counts := np.ptp(places, axis=0) + 1).max() <= MOST_CELLS:
+        if len(places) and (counts := np.ptp(places, axis=0) + 1).max() <= FINDING.most_cells:
             first = places.min(axis=0)
             grids = layout.shot.part(*first, *counts), layout.goal.part(*(first - offset), *counts)
             if goal.shows(grids[1], 0.3).all():
@@ -64,7 +58,7 @@ def best_window(shot: Scene, goal: Scene, layout: Layout) -> Layout:
 def whole_board(shot: Scene, goal: Scene, part: Layout, size: Size | None) -> tuple[Layout, bool]:
     """The best outlined rectangle that holds this part, and whether it is beyond doubt the board."""
     counts = np.array([part.goal.cols, part.goal.rows])
-    room = np.maximum((size.cols, size.rows) if size else MOST_CELLS, counts) - counts
+    room = np.maximum((size.cols, size.rows) if size else FINDING.most_cells, counts) - counts
     # The goal shows all of the board, which bounds the search.
     seen = part.goal.place_of(goal.extent * np.array([(0, 0), (1, 0), (1, 1), (0, 1)])).clip(-20, 20)
     before = np.clip(np.floor(-seen.min(axis=0) - 0.3), 0, room).astype(int)
@@ -81,26 +75,28 @@ def whole_board(shot: Scene, goal: Scene, part: Layout, size: Size | None) -> tu
     boxes = []
     for (left, right), (top, bottom) in product(*spans):
         cols, rows = right - left, bottom - top
-        if 1 < min(cols, rows) <= max(cols, rows) <= MOST_CELLS and size in (
+        if 1 < min(cols, rows) <= max(cols, rows) <= FINDING.most_cells and size in (
             None,
             Size(int(rows), int(cols)),
         ):
             outline = (*upright[top:bottom, [left, right]].T, *level[left:right, [top, bottom]].T)
-            score = sum(map(np.sum, outline)) - 2 * EDGE * (cols + rows)
+            score = sum(map(np.sum, outline)) - 2 * FINDING.edge * (cols + rows)
             boxes.append((score, min(map(np.mean, outline)), left, top, cols, rows))
     if not boxes:
         return part, False
     score, faintest, left, top, cols, rows = max(boxes)
-    rivalled = any(other[0] > score - CLEAR_LEAD and other[4] * other[5] > cols * rows for other in boxes)
+    rivalled = any(
+        other[0] > score - FINDING.clear_lead and other[4] * other[5] > cols * rows for other in boxes
+    )
     # A board is ruled all over or not at all, unlike a board with a preview or a panel beside it.
     lines = (
         in_goal[0][top : top + rows, left + 1 : left + cols],
         in_goal[1][left : left + cols, top + 1 : top + rows],
     )
-    uneven = any(np.ptp(each.mean(axis=0)) > UNEVEN for each in lines)
+    uneven = any(np.ptp(each.mean(axis=0)) > FINDING.uneven for each in lines)
     sides = np.hypot(*part.shot.steps.T) * (cols, rows)
-    odd = (uneven or sides.max() > MOST_OBLONG * sides.min()) and (cols, rows) != tuple(counts)
-    is_sure = len(boxes) == 1 or (faintest > FAINT_EDGE and not rivalled and not odd)
+    odd = (uneven or sides.max() > FINDING.oblong_board * sides.min()) and (cols, rows) != tuple(counts)
+    is_sure = len(boxes) == 1 or (faintest > FINDING.faint_edge and not rivalled and not odd)
     return around.part(left, top, cols, rows), bool(is_sure)
 
 
@@ -115,8 +111,8 @@ def _edges(scene: Scene, grid: Grid) -> Array:
     steps = colour_steps(cv2.blur(band, (1, CELL // 4))).reshape(grid.rows, CELL, -1, CELL)[:, REACH:-REACH]
     on_line = slice(CELL // 2 - REACH, CELL // 2 + REACH)
     beside = np.delete(steps, on_line, axis=3).mean(axis=3, keepdims=True)
-    found = (steps[..., on_line] > SHARP * beside + FAINT_STEP).mean(axis=1).max(axis=2)
+    found = (steps[..., on_line] > FINDING.sharp * beside + FINDING.faint_step).mean(axis=1).max(axis=2)
     lines = np.array(grid.part(0, 0, grid.cols + 1, grid.rows).places) - (0.5, 0)
     ends = grid.at(lines + np.array([[(-REACH / CELL, 0)], [(REACH / CELL, 0)]]))
     inside = ((ends > 0) & (ends < scene.extent)).all(axis=2).reshape(2, *found.shape)
-    return np.asarray(np.where(inside[0] == inside[1], found * inside[0], np.maximum(found, BORDER)))
+    return np.asarray(np.where(inside[0] == inside[1], found * inside[0], np.maximum(found, FINDING.border)))

@@ -15,26 +15,12 @@ from scipy import ndimage
 from audit.vision.cells.grid import Grid, affine
 from audit.vision.cells.keypoints import Patches
 from audit.vision.cells.scene import Layout, Scene
+from audit.vision.picture_limits import FINDING
 from audit.vision.pixels import Array, Pixels
 
-CHANGED = 20  # grey levels at a quarter of the size, where video codecs leave up to 16
-OUTLIERS = 0.03  # share of the evidence, on each side, that may be a clock or a chance match
-FAINT_STEP = 6.0  # grey levels; JPEG's noise stays below this
-SURROUNDINGS = 15  # pixels across; a seam is a sharper step than those around it
-SMALLEST_PITCH = 16.0  # pixels
-MOST_CELLS = 10  # a side
-PITCH_STEP = 0.008  # natural log
 PHASES = 64  # places tried for the first line, within one pitch
-HALF_GAPS = (0, 0.02, 0.045, 0.07, 0.1, 0.13)  # in cells: from a seam's middle to the edges of its two tiles
-ONE_EDGE = 0.85  # what a line on a single edge counts for, so that one midway in a gap wins
-SEAM_PLAY = 0.005  # of the box's length, by which a line may miss its seam
-ON_COMB = 2.5  # pixels by which a match may miss its place
 # How the pitches may differ beyond the scale, as natural logs: gaps in one image and not the other.
 GAP_RANGE = np.arange(-0.32, 0.32, 0.004)
-GAP_COST = 0.5  # share of the support lost for each unit of that, so that ties go to "no difference"
-RULINGS_AN_AXIS = 10
-MOST_PROPOSALS = 6
-MOST_OBLONG = 2.6  # a tile's long side over its short one
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +34,10 @@ class _Ruling:
 
 def layouts_from_changes(shot: Scene, goal: Scene) -> Iterator[Layout]:
     """For a shot and a goal that show the same page, and differ only where pieces moved."""
-    if shot.pixels.shape != goal.pixels.shape or shot.extent.min() < SMALLEST_PITCH:
+    if shot.pixels.shape != goal.pixels.shape or shot.extent.min() < FINDING.smallest_pitch:
         return
     here, there = (cv2.pyrDown(cv2.pyrDown(scene.pixels)) for scene in (shot, goal))
-    points = 4.0 * np.argwhere(cv2.absdiff(here, there).max(axis=2) > CHANGED)[:, ::-1]
+    points = 4.0 * np.argwhere(cv2.absdiff(here, there).max(axis=2) > FINDING.changed)[:, ::-1]
     if len(points):
         box = _box(points, np.ones(len(points)))
         for across, down in _likeliest(*(_rulings(shot.pixels, box, axis) for axis in (0, 1))):
@@ -97,7 +83,7 @@ def colour_steps(pixels: Pixels) -> Array:
 
 def _box(points: Array, weights: Array) -> Array:
     """The top left and bottom right of nearly all of the points."""
-    shares = [OUTLIERS, 1 - OUTLIERS]
+    shares = [FINDING.outliers, 1 - FINDING.outliers]
     return np.asarray(np.quantile(points, shares, axis=0, weights=weights, method="inverted_cdf"))
 
 
@@ -106,22 +92,26 @@ def _rulings(pixels: Pixels, box: Array, axis: int) -> list[_Ruling]:
     (low, high), (start, end) = box[:, axis], box[:, 1 - axis].astype(int)
     band = (pixels if axis == 0 else pixels.swapaxes(0, 1))[start : end + 1]
     steps = colour_steps(np.ascontiguousarray(band))
-    profile = (steps / (steps + cv2.blur(steps, (SURROUNDINGS, 1)) + FAINT_STEP)).mean(axis=0)
+    profile = (steps / (steps + cv2.blur(steps, (FINDING.surroundings, 1)) + FINDING.faint_step)).mean(axis=0)
     # The root favours a seam on every line over one strong edge.
-    profile = np.sqrt(np.maximum(profile - ndimage.median_filter(profile, 2 * SURROUNDINGS + 1), 0))
-    longest = max(high - low, end - start, 2 * SMALLEST_PITCH)
-    profile = ndimage.maximum_filter1d(profile, 2 * round(longest * SEAM_PLAY) + 1)
+    profile = np.sqrt(np.maximum(profile - ndimage.median_filter(profile, 2 * FINDING.surroundings + 1), 0))
+    longest = max(high - low, end - start, 2 * FINDING.smallest_pitch)
+    profile = ndimage.maximum_filter1d(profile, 2 * round(longest * FINDING.seam_play) + 1)
     profile = np.pad(profile - np.median(profile[int(low) : int(high) + 1]), 1)
-    pitches = np.exp(np.arange(np.log(max(longest / 12, SMALLEST_PITCH)), np.log(longest * 1.5), PITCH_STEP))
+    pitches = np.exp(
+        np.arange(
+            np.log(max(longest / 12, FINDING.smallest_pitch)), np.log(longest * 1.5), FINDING.pitch_step
+        )
+    )
     pitch, phases = pitches[:, None, None], np.arange(PHASES)[:, None] / PHASES
-    lines = (low + pitch * (phases + np.arange(-1, MOST_CELLS + 1) + 0.1)).astype(np.float32)
+    lines = (low + pitch * (phases + np.arange(-1, FINDING.most_cells + 1) + 0.1)).astype(np.float32)
     counted = (lines < high + 0.9 * pitch).astype(np.float32)
     totals = []
-    for half_gap in HALF_GAPS:
+    for half_gap in FINDING.half_gaps:
         # A gap between tiles has an edge on either side of the line.
         sides = ((lines + np.float32(side * half_gap * pitch + 1)).astype(np.int32) for side in (-1, 1))
         found = sum(profile.take(each, mode="clip") for each in sides)
-        totals.append((found * counted).sum(axis=2) * (1 if half_gap else ONE_EDGE))
+        totals.append((found * counted).sum(axis=2) * (1 if half_gap else FINDING.one_edge))
     # Two lines fit by chance more often than five.
     strengths = np.max(totals, axis=0).clip(0) / (counted.sum(axis=2) + 1) ** 0.7
     best = ndimage.uniform_filter1d(strengths, 3, axis=1, mode="wrap").argmax(axis=1)
@@ -129,7 +119,7 @@ def _rulings(pixels: Pixels, box: Array, axis: int) -> list[_Ruling]:
         _Ruling(
             lines[index, best[index], 1] + pitches[index] / 2, pitches[index], strengths[index].max() ** 2
         )
-        for index in _peaks(strengths.max(axis=1), RULINGS_AN_AXIS, "nearest")
+        for index in _peaks(strengths.max(axis=1), FINDING.rulings_an_axis, "nearest")
     ]
 
 
@@ -139,9 +129,9 @@ def _combs(centres: Array, weights: Array, pitch: float) -> list[_Ruling]:
     bins = ((centres - middle) / pitches[:, None] % 1 * PHASES).astype(int) % PHASES
     bins += PHASES * np.arange(len(pitches))[:, None]
     votes = np.bincount(bins.ravel(), np.tile(weights / weights.sum(), len(pitches)), PHASES * len(pitches))
-    width = max(ON_COMB / pitch * PHASES, 0.8)
+    width = max(FINDING.on_comb / pitch * PHASES, 0.8)
     votes = ndimage.gaussian_filter1d(votes.reshape(-1, PHASES), width, axis=1, mode="wrap")
-    votes *= width * (1 - GAP_COST * np.abs(GAP_RANGE))[:, None]
+    votes *= width * (1 - FINDING.gap_cost * np.abs(GAP_RANGE))[:, None]
     best = votes.max(axis=1).argmax()
     return [
         _Ruling(middle + (phase + 0.5) / PHASES * pitches[best], pitches[best], votes[best, phase])
@@ -158,10 +148,10 @@ def _peaks(values: Array, most: int, ends: Literal["nearest", "wrap"]) -> list[i
 
 def _likeliest(across: list[_Ruling], down: list[_Ruling]) -> list[tuple[_Ruling, _Ruling]]:
     def support(pair: tuple[_Ruling, _Ruling]) -> float:
-        oblong = abs(np.log(pair[0].pitch / pair[1].pitch) / np.log(MOST_OBLONG))
+        oblong = abs(np.log(pair[0].pitch / pair[1].pitch) / np.log(FINDING.oblong_tile))
         return float(pair[0].support * pair[1].support * (1 - oblong))
 
-    pairs = sorted(product(across, down), key=support, reverse=True)[:MOST_PROPOSALS]
+    pairs = sorted(product(across, down), key=support, reverse=True)[: FINDING.most_proposals]
     return [pair for pair in pairs if support(pair) > 0]
 
 
@@ -170,7 +160,7 @@ def _covering(across: _Ruling, down: _Ruling, box: Array, least: tuple[int, int]
     centre, pitch = np.array([across.centre, down.centre]), np.array([across.pitch, down.pitch])
     first, last = np.rint((box - centre) / pitch).astype(int)
     ring = np.maximum(np.array(least) - (last - first + 1), 1)
-    cols, rows = np.minimum(last - first + 1 + 2 * ring, 2 * MOST_CELLS)
+    cols, rows = np.minimum(last - first + 1 + 2 * ring, 2 * FINDING.most_cells)
     return Grid(affine(pitch.tolist(), *(centre + (first - ring) * pitch)), int(rows), int(cols))
 
 

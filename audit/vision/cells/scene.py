@@ -10,15 +10,9 @@ import numpy as np
 from audit.readings.values import Crop
 from audit.vision.cells.edges import grids_from_edges
 from audit.vision.cells.grid import Grid, affine, project, shrunk
+from audit.vision.picture_limits import FINDING
 from audit.vision.pixels import Array, Pixels
 from audit.vision.shot import cropped_box
-
-MOST_PIXELS = 2_200_000  # a full HD screen is kept as it is
-KEYPOINT_PIXELS = 520_000  # of the part that is not margin: SIFT takes time and 250 bytes for each
-MOST_ENLARGEMENT = 1.5  # of a small image, so that its tiles hold whole keypoints
-FAINTEST_KEYPOINT = 0.01  # SIFT's contrast, a quarter of its default: skies and fur are faint
-MOST_KEYPOINTS = 5000  # matching is quadratic in these
-BLUR = 0.8  # samples; evens out the sharpness of two scales, and JPEG
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +28,7 @@ class Keypoints:
 class Scene:
     def __init__(self, image: Pixels, crop: Crop | None = None) -> None:
         left, top, right, bottom = cropped_box(image, crop)
-        self.pixels, zoom = _resized(image[top:bottom, left:right], MOST_PIXELS, 1)
+        self.pixels, zoom = _resized(image[top:bottom, left:right], FINDING.most_pixels, 1)
         self.from_image = affine(zoom) @ affine(1, -left, -top)
         self.shape = image.shape[:2]
         self.extent = np.array(self.pixels.shape[1::-1])
@@ -46,10 +40,12 @@ class Scene:
         grey = cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)
         left, top, width, height = cv2.boundingRect(cv2.Canny(grey, 10, 30))
         if min(width, height) > 1:
-            grey, zoom = _resized(grey[top : top + height, left : left + width], KEYPOINT_PIXELS)
-            sift = cv2.SIFT.create(contrastThreshold=FAINTEST_KEYPOINT)
+            grey, zoom = _resized(grey[top : top + height, left : left + width], FINDING.keypoint_pixels)
+            sift = cv2.SIFT.create(contrastThreshold=FINDING.faintest_keypoint)
             found = {point.pt: point for point in sift.detect(grey, None)}
-            points = sorted(found.values(), key=lambda point: (-point.response, point.pt))[:MOST_KEYPOINTS]
+            points = sorted(found.values(), key=lambda point: (-point.response, point.pt))[
+                : FINDING.most_keypoints
+            ]
             # Tiles slide and never turn, and upright descriptors tell more places apart.
             for point in points:
                 point.angle = 0
@@ -112,7 +108,7 @@ class Scene:
         )
         mosaic = cv2.resize(dense.astype(np.float32), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         cells = mosaic.reshape(grid.rows, full, grid.cols, full, 3).swapaxes(1, 2).reshape(-1, full, full, 3)
-        return np.stack([cv2.GaussianBlur(cell, (5, 5), BLUR) for cell in cells])
+        return np.stack([cv2.GaussianBlur(cell, (5, 5), FINDING.blur) for cell in cells])
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +130,7 @@ class Layout:
         return Layout(self.shot.part(left, top, cols, rows), self.goal.part(left, top, cols, rows), self.zoom)
 
 
-def _resized(pixels: Pixels, area: int, most: float = MOST_ENLARGEMENT) -> tuple[Pixels, Array]:
+def _resized(pixels: Pixels, area: int, most: float = FINDING.most_enlargement) -> tuple[Pixels, Array]:
     """The image at about this many pixels, and the zoom across and down."""
     extent = np.array(pixels.shape[1::-1])
     zoom = min(math.sqrt(area / extent.prod()), most)

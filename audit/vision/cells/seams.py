@@ -5,14 +5,14 @@ import numpy as np
 from scipy import ndimage
 
 from audit.vision.cells.grid import Grid, affine
-from audit.vision.cells.moved import FAINT_STEP, colour_steps
+from audit.vision.cells.moved import colour_steps
 from audit.vision.cells.scene import Scene
+from audit.vision.picture_limits import FINDING
 from audit.vision.pixels import Array
 
 CELL = 96  # pixels of a straightened cell
 MISS = np.arange(-9, 9.5, 0.5)  # of those, by which each end of the rough grid may be off
 HALF_GAPS = np.arange(0, 16, 0.5)  # from the middle of a seam to the edges of its two tiles
-RIM = 0.3  # what the board's outer edges count for, since its frame may lie there too
 
 
 def snapped(scene: Scene, grid: Grid) -> Grid:
@@ -26,7 +26,7 @@ def snapped(scene: Scene, grid: Grid) -> Grid:
 def _ends(board: Array) -> tuple[float, float]:
     """By how many pixels the first and the last upright line should move."""
     steps = colour_steps(np.ascontiguousarray(board[CELL // 2 : -CELL // 2]))
-    profile = (steps / (steps + cv2.blur(steps, (CELL // 6, 1)) + FAINT_STEP)).mean(axis=0)
+    profile = (steps / (steps + cv2.blur(steps, (CELL // 6, 1)) + FINDING.faint_step)).mean(axis=0)
     profile = ndimage.gaussian_filter1d(profile, 1)
     count = len(profile) // CELL - 1
     first, last, gap = np.meshgrid(MISS, MISS, HALF_GAPS, indexing="ij")
@@ -34,7 +34,7 @@ def _ends(board: Array) -> tuple[float, float]:
     for line in range(count + 1):
         at = CELL * (line + 0.5) - 0.5 + first + (last - first) * line / count
         for side in (-1, 1) if 0 < line < count else (-1 if line else 1,):
-            weight = 1 if 0 < line < count else RIM
+            weight = 1 if 0 < line < count else FINDING.rim_weight
             total += weight * np.interp(at + side * gap, np.arange(len(profile)), profile)
     best = total.argmax()
     return float(first.flat[best]), float(last.flat[best])

@@ -5,27 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from audit.puzzle.board import Size
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.scene import Scene
+from audit.vision.picture_limits import BLANKS
 from audit.vision.pixels import Array
 from audit.vision.tiles.pairing import Pairing, roughness
 
 SAMPLES = 36  # along a cell's side
 FACE = 0.9  # of a cell's side
-PLAIN = 3.0  # grey levels of roughness
-PLAINEST = 0.8  # and what is left of that in a colour that is quite even
-BREAK = 18.0  # grey levels between two cells' rims, where a picture does not run on
-STANDS_OUT = 2.0  # a patterned hole's break with its neighbours, over that of any piece but those
-DEALS_IN_A_ROW = 3  # shuffled boards that leave one piece at home, by a chance of 1 in 80 or less
-FRAMES = (
-    0.02,
-    0.05,
-    0.12,
-    0.3,
-)  # in cells, from the board's edge: how far a frame or a gap may reach each way
-ROUND_IT = 0.1  # the share of what lies round the board that must have a plain cell's colour
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,50 +30,55 @@ class Holes:
     def of(cls, goal: Scene, grid: Grid) -> "Holes":
         faces = _without_borders(goal.sample(grid, np.full(2, FACE), SAMPLES))
         rough = roughness(faces)
-        plain = rough < PLAIN
+        plain = rough < BLANKS.plain
         cells = faces.reshape(grid.rows, grid.cols, *faces.shape[1:])
         breaks = _breaks(cells, 0.5)
         colours = faces.mean(axis=(1, 2))
         # A drawing's plain ground breaks off too, wherever a figure comes near. It shows in several cells.
         spots = faces[:, ::3, ::3].reshape(-1, 3)
-        unique = (np.abs(colours[:, None] - spots).max(axis=2) < BREAK).sum(axis=1) < 2 * len(spots) / len(
-            faces
-        )
-        cut_out = plain & unique & (breaks > BREAK)
+        unique = (np.abs(colours[:, None] - spots).max(axis=2) < BLANKS.break_off).sum(axis=1) < 2 * len(
+            spots
+        ) / len(faces)
+        cut_out = plain & unique & (breaks > BLANKS.break_off)
         if not plain.any():
             # A logo or the page's wallpaper: the picture breaks off all along its sides, and nowhere else.
-            cut_out = _breaks(cells, 0.2) > STANDS_OUT * np.sort(breaks)[-2] + BREAK
-        plain &= rough < 3 * rough.min() + PLAINEST
-        ring = np.concatenate([_along(goal, grid, -depth)[0] for depth in FRAMES]).reshape(-1, 3)
-        is_framed = goal.holds(grid, FRAMES[-1])  # a bare picture has nothing round it
+            cut_out = _breaks(cells, 0.2) > BLANKS.stands_out * np.sort(breaks)[-2] + BLANKS.break_off
+        plain &= rough < 3 * rough.min() + BLANKS.plainest
+        ring = np.concatenate([_along(goal, grid, -depth)[0] for depth in BLANKS.frames]).reshape(-1, 3)
+        is_framed = goal.holds(grid, BLANKS.frames[-1])  # a bare picture has nothing round it
         through = _runs_on(goal, grid) or (_has_colours_of(ring, faces, grid.size) if is_framed else [])
         if through:
             cut_out = np.isin(np.arange(len(faces)), through)
-        lies_round = (np.abs(colours[:, None] - ring).max(axis=2) < BREAK / 3).mean(axis=1) > ROUND_IT
+        lies_round = (np.abs(colours[:, None] - ring).max(axis=2) < BLANKS.break_off / 3).mean(
+            axis=1
+        ) > BLANKS.round_it
         foreign = plain & (unique | lies_round) | (cut_out & bool(through))
         return cls(*(frozenset(np.flatnonzero(cells).tolist()) for cells in (plain, cut_out, foreign)))
 
 
 def _has_colours_of(ring: Array, faces: Array, size: Size) -> list[int]:
     """The one corner, if there is one, that is painted in the colours that lie round the board."""
-    spots = faces[:, ::3, ::3].reshape(len(faces), -1, 1, 3)
-    unlike = np.array([np.abs(cell - ring).max(axis=2).min(axis=1).mean() for cell in spots])
+    spots = faces[:, ::3, ::3].reshape(len(faces), -1, 3)
+    unlike = np.mean(KDTree(np.unique(ring, axis=0)).query(spots, p=np.inf)[0], axis=1)
     best, second = np.argsort(unlike)[:2].tolist()
-    stands_out = unlike[best] < BREAK / 2 and unlike[second] > STANDS_OUT * unlike[best] + PLAIN
+    stands_out = (
+        unlike[best] < BLANKS.break_off / 2
+        and unlike[second] > BLANKS.stands_out * unlike[best] + BLANKS.plain
+    )
     # One speck round the board would vouch for a plain cell.
-    return [best] if stands_out and best in size.corners and roughness(faces)[best] > PLAIN else []
+    return [best] if stands_out and best in size.corners and roughness(faces)[best] > BLANKS.plain else []
 
 
 def _runs_on(scene: Scene, grid: Grid) -> list[int]:
     """The one corner, if there is one, that continues what lies round the board."""
-    for depth in (depth for depth in FRAMES if scene.holds(grid, 3 * depth)):
+    for depth in (depth for depth in BLANKS.frames if scene.holds(grid, 3 * depth)):
         (inside, cells), (outside, _), (beyond, _) = (_along(scene, grid, depth * way) for way in (1, -1, -3))
         steps, usual = (np.median(np.abs(each - outside).max(axis=2), axis=1) for each in (inside, beyond))
-        breaks = steps / (np.median(usual) + PLAIN)
+        breaks = steps / (np.median(usual) + BLANKS.plain)
         of_corner = {cell: breaks[cells == cell].max() for cell in grid.size.corners}
         best = min(of_corner, key=of_corner.__getitem__)
         others = min(breaks[cells == cell].max() for cell in set(cells.tolist()) - {best})
-        if of_corner[best] < STANDS_OUT and others > STANDS_OUT * max(of_corner[best], 0.5):
+        if of_corner[best] < BLANKS.stands_out and others > BLANKS.stands_out * max(of_corner[best], 0.5):
             return [best]
     return []
 
@@ -104,7 +99,7 @@ def _without_borders(faces: Array) -> Array:
     for turn in range(4):
         rows = np.rot90(faces, turn, (1, 2))[:, : SAMPLES // 6, SAMPLES // 6 : -SAMPLES // 6]
         off = np.abs(rows - np.median(rows, axis=(0, 2), keepdims=True)).mean(axis=(2, 3))
-        rim = max([rim, *np.flatnonzero(np.sort(off, axis=0)[-2] < BREAK / 3) + 2])
+        rim = max([rim, *np.flatnonzero(np.sort(off, axis=0)[-2] < BLANKS.break_off / 3) + 2])
     return faces[:, rim + 1 : -rim - 1, rim + 1 : -rim - 1]
 
 
@@ -148,7 +143,7 @@ def likely_blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> 
     corners = set(size.corners)
     shuffled = [p for p in deals if p.well_shuffled]
     kept = {cell for cell in corners if all(p.pieces[cell] == cell for p in shuffled)}
-    if len(shuffled) >= DEALS_IN_A_ROW and len(kept) == 1:
+    if len(shuffled) >= BLANKS.deals_in_a_row and len(kept) == 1:
         return min(kept)
     plain = (holes.cut_out or holes.plain) & corners
     return min(plain) if len(plain) == 1 else None
@@ -171,7 +166,7 @@ def blank_piece(pairings: Iterable[Pairing], holes: Holes, size: Size) -> Blank 
             return Blank(min(sure))
     shuffled = [p for p in deals if p.well_shuffled]
     kept = {cell for cell in size.corners if all(p.pieces[cell] == cell for p in shuffled)}
-    for likely in kept if len(shuffled) >= DEALS_IN_A_ROW - 1 else (), holes.plain:
+    for likely in kept if len(shuffled) >= BLANKS.deals_in_a_row - 1 else (), holes.plain:
         if len(likely) == 1:
             return Blank(min(likely), is_guess=True)
     return None

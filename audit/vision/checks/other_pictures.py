@@ -4,10 +4,7 @@ import numpy as np
 
 from audit.messages import Message
 from audit.vision.cells.scene import Scene
-from audit.vision.tiles.likeness import SAME_COLOUR
-
-MOST_FLAT = 0.45  # share of a picture's tile that has one colour; a numbered tile has more
-VARIED = 10.0  # grey levels from the median tile's colour to the usual one; numbered tiles share theirs
+from audit.vision.picture_limits import FINDING, MATCHING
 
 OTHER_PICTURE = Message(
     "picture-not-the-goal",
@@ -20,8 +17,8 @@ def shows_a_cut_up_picture(scene: Scene) -> bool:
     for grid in scene.edge_grids(None)[:2]:
         faces = scene.sample(grid, np.full(2, 0.8), 24)
         colours = np.median(faces, axis=(1, 2), keepdims=True)
-        flat = (np.abs(faces - colours).max(axis=3) < SAME_COLOUR).mean(axis=(1, 2))
+        flat = (np.abs(faces - colours).max(axis=3) < MATCHING.same_colour).mean(axis=(1, 2))
         varied = np.quantile(np.abs(colours - np.median(colours, axis=0)).max(axis=3), 0.7)
-        if len(faces) > 4 and np.quantile(flat, 0.4) < MOST_FLAT and varied > VARIED:
+        if len(faces) > 4 and np.quantile(flat, 0.4) < FINDING.most_flat and varied > FINDING.varied:
             return True
     return False

@@ -10,26 +10,10 @@ import numpy as np
 from scipy.special import logsumexp
 
 from audit.puzzle.board import Size
+from audit.vision.picture_limits import JOINING
 from audit.vision.pixels import Array, Pixels
 
-WIDEST_RIM = 0.2  # of a cell's side: a gap and a border together
-RIM = 0.45  # a line that varies between the pieces by less than this share of the usual is a border
-STEP = 2.0  # times the usual step from line to line, at the edge of a tile
-CORNER = 1 / 16  # of a side, left out at each end, since tiles may be rounded
-SHARPNESS = 10  # turns a ratio of two costs into odds: a tenth less is 2.7 times as likely
-MOST_SURPRISE = (
-    5  # nats that one seam can count against an order, so that a bad one does not outvote the rest
-)
-BEAM = 1000  # partial orders that are kept, for each corner that the blank may belong in
-WHOLE = (
-    0.7  # of the best order's fit. A shuffle has about none, and an order with a rotated row has this much.
-)
 STRETCHES = 24  # along an edge, whose colours are compared to see whether a pattern runs across
-RUNS_ON = 0.5  # a pattern's squared difference across a seam, where 0 is identical and 1 unrelated
-LEAD = 0.6  # of that difference to the next likest edge
-FAINTEST = 2.0  # in units of Lab: a pattern no stronger than this is noise
-JOINED = 0.2  # the share of seams at which a pattern must run on
-FEWEST_JOINED = 3  # seams; fewer run on by chance
 
 
 @dataclass(frozen=True)
@@ -60,7 +44,10 @@ class Joins:
             before, after = np.nonzero(_joined(*sides))
             joined, neighbours = joined + len(before), neighbours + int((after - before == step).sum())
         seams = 2 * self.size.cells - self.size.rows - self.size.cols
-        return joined - neighbours >= max(JOINED * seams, FEWEST_JOINED) and neighbours < joined / 2
+        return (
+            joined - neighbours >= max(JOINING.joined * seams, JOINING.fewest_joined)
+            and neighbours < joined / 2
+        )
 
     @cached_property
     def _costs(self) -> list[Array]:
@@ -81,7 +68,7 @@ class Joins:
         (across, down), grid = self._costs, np.reshape(order, (self.size.rows, self.size.cols))
         return float(across[grid[:, :-1], grid[:, 1:]].sum() + down[grid[:-1], grid[1:]].sum())
 
-    def fits(self, order: Sequence[int], share: float = WHOLE) -> bool:
+    def fits(self, order: Sequence[int], share: float = JOINING.whole) -> bool:
         """Whether it fits at least this share as well as the best order does."""
         return self.cost(order) < share * self.cost(self.best)
 
@@ -104,7 +91,7 @@ class Joins:
             longer = np.where(pieces != self.blank if cell == home else used, np.inf, costs[:, None])
             longer += across[orders[:, -1]] if cell % cols else 0
             longer += down[orders[:, -cols]] if cell >= cols else 0
-            most = min(BEAM, int(np.isfinite(longer).sum()))
+            most = min(JOINING.beam, int(np.isfinite(longer).sum()))
             kept, piece = np.divmod(np.argpartition(longer, most - 1, axis=None)[:most], len(pieces))
             orders, costs = np.column_stack([orders[kept], piece]), longer[kept, piece]
             used = used[kept] | (pieces == piece[:, None])
@@ -114,13 +101,13 @@ class Joins:
 def _outer(faces: Array, blank: int | None) -> Array:
     """The first two lines from the top of each face that show the picture."""
     cell = faces.shape[1]
-    rim, corner = round(WIDEST_RIM * cell), round(CORNER * cell)
+    rim, corner = round(JOINING.widest_rim * cell), round(JOINING.corner * cell)
     lines = faces[np.arange(len(faces)) != blank, : cell // 3, rim:-rim]
     varied = np.abs(lines - np.median(lines, axis=(0, 2), keepdims=True)).sum(axis=3).mean(axis=(0, 2))
-    is_border = varied[:rim] < RIM * np.median(varied[cell // 6 :])
+    is_border = varied[:rim] < JOINING.rim * np.median(varied[cell // 6 :])
     # A gap that shows a wallpaper varies too, but it ends in a step on every piece.
     steps = np.median(np.abs(np.diff(lines, axis=1)).sum(axis=3).mean(axis=2), axis=0)
-    is_border |= steps[:rim] > STEP * np.median(steps[cell // 6 :]) + FAINTEST
+    is_border |= steps[:rim] > JOINING.step * np.median(steps[cell // 6 :]) + JOINING.faintest
     # One line more is left out, since it is blurred with what lies beside it.
     first = max(np.flatnonzero(is_border), default=-1) + 2
     return faces[:, first : first + 2, corner:-corner]
@@ -131,10 +118,12 @@ def _surprise(before: Array, after: Array) -> Array:
 
     So plain edges, which all match one another, count for little.
     """
-    odds = -SHARPNESS * np.log(_steps(before, after) + _steps(after, before).T + 1e-3)
+    odds = -JOINING.sharpness * np.log(_steps(before, after) + _steps(after, before).T + 1e-3)
     np.fill_diagonal(odds, -np.inf)
-    surprise = np.minimum((logsumexp(odds, 1)[:, None] + logsumexp(odds, 0)) / 2 - odds, MOST_SURPRISE)
-    return np.asarray(surprise - MOST_SURPRISE)
+    surprise = np.minimum(
+        (logsumexp(odds, 1)[:, None] + logsumexp(odds, 0)) / 2 - odds, JOINING.most_surprise
+    )
+    return np.asarray(surprise - JOINING.most_surprise)
 
 
 def _steps(own: Array, other: Array) -> Array:
@@ -154,8 +143,8 @@ def _joined(before: Array, after: Array) -> Array:
         return np.asarray(coarse - coarse.mean(axis=1, keepdims=True)).reshape(len(lines), -1)
 
     first, second = patterns(before), patterns(after)
-    apart = ((first[:, None] - second) ** 2).mean(axis=2) + FAINTEST**2
+    apart = ((first[:, None] - second) ** 2).mean(axis=2) + JOINING.faintest**2
     np.fill_diagonal(apart, np.inf)
     unrelated = (first**2).mean(axis=1)[:, None] + (second**2).mean(axis=1)
     rival = np.minimum(np.sort(apart, axis=1)[:, 1:2], np.sort(apart, axis=0)[1])
-    return np.asarray(apart < np.minimum(RUNS_ON * unrelated, LEAD * rival))
+    return np.asarray(apart < np.minimum(JOINING.runs_on * unrelated, JOINING.lead * rival))

@@ -8,19 +8,12 @@ from scipy.optimize import linear_sum_assignment
 
 from audit.vision.cells.grid import Grid, affine
 from audit.vision.cells.scene import Layout, Scene
+from audit.vision.picture_limits import MATCHING
 from audit.vision.pixels import Array
 
-MIDDLE, MIDDLE_SAMPLES = 0.7, 12  # of a cell's side: clear of gaps, borders and rounded corners
-PLAY = 2  # samples that a tile may lie off its place
-NOISE = 2.5  # grey levels that resampling and JPEG leave in a plain patch
+MIDDLE_SAMPLES = 12  # along its side
 UNLIKE = 1000.0  # more than any difference in grey levels
-SAME_PATTERN = 0.55  # a pattern's difference, where 0 is identical and 1 unrelated
-SAME_COLOUR = 10.0  # grey levels between plain patches; patterned ones may be lit up by a pointer
-SURE_CORRELATION = 0.8  # pairs this alike show how the two images differ in tone and position
-SURE_LEAD = 2.0  # the second best's shortfall from a correlation of 1, over the best's
-SAME_CONTRAST = 0.08  # a smaller difference of contrast is blur, not tone
 ALIGNED_SAMPLES = (14, 24, 24)  # a side, in each round of aligning
-STIFFNESS = 0.002  # of an alignment's terms, so that what the tiles don't settle stays as it is
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +35,9 @@ class Likeness:
     def sure(self) -> tuple[Array, Array]:
         """The cells and pieces that share a pattern with each other alone, as patches of sky never do."""
         best, pieces = self.correlation.max(axis=1), self.correlation.argmax(axis=1)
-        close = 1 - self.correlation < SURE_LEAD * (1 - best[:, None])
+        close = 1 - self.correlation < MATCHING.sure_lead * (1 - best[:, None])
         mutual = self.correlation.argmax(axis=0)[pieces] == np.arange(len(pieces))
-        cells = np.flatnonzero((best > SURE_CORRELATION) & (close.sum(axis=1) == 1) & mutual)
+        cells = np.flatnonzero((best > MATCHING.sure_correlation) & (close.sum(axis=1) == 1) & mutual)
         return cells, pieces[cells]
 
     def seen(self, samples: Array, cells: Array, pieces: Array, side: int) -> Array:
@@ -55,16 +48,18 @@ class Likeness:
 
 def compare_middles(shot: Scene, goal: Scene, layout: Layout) -> Likeness:
     """A quick comparison that forgives a rough layout, and a goal that is dimmed."""
-    window = np.full(2, MIDDLE)
-    cells = shot.sample(layout.shot, window * layout.zoom, MIDDLE_SAMPLES, PLAY)
+    window = np.full(2, MATCHING.middle)
+    cells = shot.sample(layout.shot, window * layout.zoom, MIDDLE_SAMPLES, MATCHING.play)
     pieces = goal.sample(layout.goal, window, MIDDLE_SAMPLES)
     likeness = compare(cells, pieces)
     sure_cells, sure_pieces = likeness.sure
     if len(sure_cells) > 1:
         seen = likeness.seen(cells, sure_cells, sure_pieces, MIDDLE_SAMPLES)
         toned = in_tone(pieces, sure_pieces, seen)
-        likeness = compare(cells, toned) if np.abs(toned - pieces).max() > NOISE else likeness
-    shown = np.outer(shot.shows(layout.shot, MIDDLE / 3), goal.shows(layout.goal, MIDDLE / 3))
+        likeness = compare(cells, toned) if np.abs(toned - pieces).max() > MATCHING.noise else likeness
+    shown = np.outer(
+        shot.shows(layout.shot, MATCHING.middle / 3), goal.shows(layout.goal, MATCHING.middle / 3)
+    )
     return replace(likeness, correlation=likeness.correlation * shown, alike=likeness.alike & shown)
 
 
@@ -90,11 +85,11 @@ def compare(cells: Array, pieces: Array, weights: Array | None = None) -> Likene
     colour_gap = sum((colours[:, None, c] - piece_colours[:, c]) ** 2 for c in range(3)) / 3
     both = energy + piece_energy
     gaps = np.maximum(both - 2 * shared, 0), np.reshape(colour_gap, shape)
-    correlation = shared / np.sqrt((energy + NOISE**2) * (piece_energy + NOISE**2))
+    correlation = shared / np.sqrt((energy + MATCHING.noise**2) * (piece_energy + MATCHING.noise**2))
     best = (gaps[0] + gaps[1]).argmin(axis=0)
     pattern_gap, colour_gap, both = (np.take_along_axis(each, best[None], 0)[0] for each in (*gaps, both))
-    alike = pattern_gap < SAME_PATTERN**2 * both + NOISE**2
-    alike &= np.sqrt(colour_gap) < SAME_COLOUR + np.sqrt(both)
+    alike = pattern_gap < MATCHING.same_pattern**2 * both + MATCHING.noise**2
+    alike &= np.sqrt(colour_gap) < MATCHING.same_colour + np.sqrt(both)
     return Likeness(
         np.sqrt(pattern_gap + colour_gap), np.sqrt(pattern_gap), correlation.max(axis=0), alike, shifts[best]
     )
@@ -104,7 +99,7 @@ def in_tone(pieces: Array, sure: Array, seen: Array) -> Array:
     """The pieces with the contrast and colour of the shot, where the sure ones were seen like this."""
     known = pieces[sure]
     gain = float((seen - seen.mean(axis=(0, 1, 2))).std() / (known - known.mean(axis=(0, 1, 2))).std())
-    gain = gain if abs(gain - 1) > SAME_CONTRAST else 1.0
+    gain = gain if abs(gain - 1) > MATCHING.same_contrast else 1.0
     return np.asarray(gain * pieces + np.median(seen - gain * known, axis=(0, 1, 2)))
 
 
@@ -112,7 +107,7 @@ def aligned(
     shot: Scene, goal: Scene, layout: Layout, cells: Array, pieces: Array, fixed_goal: bool
 ) -> Layout:
     """The layout moved until these cells lie exactly on these pieces, by Lucas and Kanade's method."""
-    window = np.full(2, MIDDLE)
+    window = np.full(2, MATCHING.middle)
     middle = np.array([layout.goal.cols - 1, layout.goal.rows - 1]) / 2
     places = np.array(layout.goal.places) - middle
     for side in ALIGNED_SAMPLES:
@@ -120,9 +115,11 @@ def aligned(
         wanted = goal.sample(layout.goal, window, side)[pieces].mean(axis=3)
         seen, wanted = (each - each.mean(axis=(1, 2), keepdims=True) for each in (seen, wanted))
         # Every tile gets one vote, whatever its contrast.
-        seen, wanted = (each / (each.std(axis=(1, 2), keepdims=True) + NOISE) for each in (seen, wanted))
-        down, across = np.gradient((seen + wanted) / 2, MIDDLE / side, axis=(1, 2))
-        u, v = np.meshgrid(*2 * [((np.arange(side) + 0.5) / side - 0.5) * MIDDLE])
+        seen, wanted = (
+            each / (each.std(axis=(1, 2), keepdims=True) + MATCHING.noise) for each in (seen, wanted)
+        )
+        down, across = np.gradient((seen + wanted) / 2, MATCHING.middle / side, axis=(1, 2))
+        u, v = np.meshgrid(*2 * [((np.arange(side) + 0.5) / side - 0.5) * MATCHING.middle])
         (x, y), (home_x, home_y) = (places[each].T[..., None, None] for each in (cells, pieces))
         x, y = x + u, y + v
         outward = across * x + down * y
@@ -138,7 +135,7 @@ def aligned(
         # A number drawn on the tile, and not on the goal, must not pull it aside.
         weighted = design.T / (1 + (error / (2 * np.abs(error).mean() + 1e-3)) ** 2)
         normal = weighted @ design
-        stiffness = STIFFNESS * np.diag(normal.diagonal() + normal.diagonal().mean() + 1)
+        stiffness = MATCHING.stiffness * np.diag(normal.diagonal() + normal.diagonal().mean() + 1)
         step = np.linalg.solve(normal + stiffness, weighted @ error)
         warp, goal_warp = np.eye(3) + np.append(step[:8], 0).reshape(3, 3), affine(1 + step[10:])
         if not fixed_goal:

@@ -7,21 +7,11 @@ import cv2
 import numpy as np
 
 from audit.vision.cells.scene import Layout, Scene
+from audit.vision.picture_limits import MATCHING
 from audit.vision.pixels import Array
-from audit.vision.tiles.likeness import NOISE, UNLIKE, Likeness, aligned, compare, compare_middles, in_tone
+from audit.vision.tiles.likeness import UNLIKE, Likeness, aligned, compare, compare_middles, in_tone
 
-FACE = 0.86  # of a cell's side; a drawing's pieces may differ only at their rims
 FEWEST_SAMPLES, MOST_SAMPLES = 12, 36  # along the face's side
-PIXELS_A_SAMPLE = 1.5  # at least, in the coarser image
-FEWEST_FITTING = 0.45  # share of the cells; with fewer, this is not a board of these pieces
-DECORATED = 0.75  # a spot that differs on more tiles than all but this share is a border or a badge
-EDGE_PLAY = 0.5  # samples by which rounding and resampling may move an edge
-FAINTEST = 1.2  # grey levels; pieces that differ by less are alike
-FAINT = 8.0  # grey levels; pieces that differ by less must each be fitted closely
-CLEAR_LEAD = 0.5  # of the squared difference between two pieces, by which a cell must prefer one
-USUAL_FIT = 3.0  # a tile's difference from its piece, over the median tile's
-CLOSE_FIT = 0.5  # or else, that difference over the one to the next piece
-WELL_SHUFFLED = 4  # a deal with tiles out of place in so many ways all but never leaves a whole row in place
 
 
 @dataclass(frozen=True)
@@ -63,7 +53,7 @@ class Pairing:
 
     @property
     def well_shuffled(self) -> bool:
-        return len(self.moves) >= WELL_SHUFFLED
+        return len(self.moves) >= MATCHING.well_shuffled
 
 
 def pair(shot: Scene, goal: Scene, layout: Layout, fixed_goal: bool = True) -> Pairing | None:
@@ -73,7 +63,7 @@ def pair(shot: Scene, goal: Scene, layout: Layout, fixed_goal: bool = True) -> P
     everyone = np.arange(len(chosen))
     fitting = np.flatnonzero(rough.alike[everyone, chosen] | (rough.correlation[everyone, chosen] > 0.8))
     patterned = fitting[rough.correlation[fitting, chosen[fitting]] > 0.5]
-    if len(fitting) < FEWEST_FITTING * len(chosen) or len(patterned) < 2:
+    if len(fitting) < MATCHING.fewest_fitting * len(chosen) or len(patterned) < 2:
         return None
     layout = aligned(shot, goal, layout, patterned, chosen[patterned], fixed_goal)
     if not layout.is_sound:
@@ -86,8 +76,8 @@ def _by_faces(
 ) -> Pairing:
     """Compare closely. `chosen` is a first pairing, which the `fitting` cells seemed to bear out."""
     pitch = min(np.hypot(*grid.steps.T).min() for grid in (layout.shot, layout.goal))
-    side = int(np.clip(FACE * pitch / PIXELS_A_SAMPLE, FEWEST_SAMPLES, MOST_SAMPLES))
-    window = np.minimum(FACE, FACE / np.array(layout.zoom))
+    side = int(np.clip(MATCHING.face * pitch / MATCHING.pixels_a_sample, FEWEST_SAMPLES, MOST_SAMPLES))
+    window = np.minimum(MATCHING.face, MATCHING.face / np.array(layout.zoom))
     faces, pieces = (
         shot.sample(layout.shot, window * layout.zoom, side),
         goal.sample(layout.goal, window, side),
@@ -99,14 +89,14 @@ def _by_faces(
     residuals = faces[typical] - pieces[chosen[typical]]
     weights = _weights(residuals, pieces[chosen[typical]])
     likeness = compare(_with_margin(faces), pieces, weights)
-    likeness.alike[~shot.shows(layout.shot, FACE / 3)] = False
+    likeness.alike[~shot.shows(layout.shot, MATCHING.face / 3)] = False
     chosen = likeness.assigned
     apart = compare(_with_margin(pieces), pieces, weights)
     # Shading that varies over the board could make one plain tile pass for another.
     shading = np.sqrt((np.average(residuals, (1, 2), weights) ** 2).mean(axis=1))
     usual = float(np.median(likeness.difference[typical].min(axis=1)))
     strays, twins = _doubts(likeness, chosen, apart, usual, float(np.quantile(shading, 0.75)))
-    plain = np.flatnonzero(roughness(faces) < 2 * NOISE)
+    plain = np.flatnonzero(roughness(faces) < 2 * MATCHING.noise)
     return Pairing(layout, tuple(chosen.tolist()), strays, twins, tuple(plain.tolist()))
 
 
@@ -126,9 +116,9 @@ def _weights(residuals: Array, pieces: Array) -> Array:
     """How much each spot of a face counts: little where the game draws a border or a number over it."""
     # Some difference is to be expected along a piece's own edges.
     slopes = sum(each**2 for each in np.gradient(pieces, axis=(1, 2)))
-    squares = (residuals**2 - EDGE_PLAY**2 * slopes).mean(axis=3).clip(0)
-    usual = np.quantile([cv2.dilate(each, np.ones((3, 3))) for each in squares], DECORATED, axis=0)
-    return np.asarray(1 / (1 + (usual / (2 * np.quantile(usual, 0.3) + 4 * NOISE**2)) ** 2))
+    squares = (residuals**2 - MATCHING.edge_play**2 * slopes).mean(axis=3).clip(0)
+    usual = np.quantile([cv2.dilate(each, np.ones((3, 3))) for each in squares], MATCHING.decorated, axis=0)
+    return np.asarray(1 / (1 + (usual / (2 * np.quantile(usual, 0.3) + 4 * MATCHING.noise**2)) ** 2))
 
 
 def _doubts(
@@ -142,13 +132,16 @@ def _doubts(
         np.minimum(each, each.T)[np.ix_(chosen, chosen)] for each in (among.difference, among.pattern)
     )
     own = difference.diagonal()[:, None]
-    most = np.maximum(USUAL_FIT * usual + NOISE, CLOSE_FIT * apart.min(1, where=others, initial=UNLIKE))
+    most = np.maximum(
+        MATCHING.usual_fit * usual + MATCHING.noise,
+        MATCHING.close_fit * apart.min(1, where=others, initial=UNLIKE),
+    )
     fits = likeness.alike[:, chosen].diagonal() & (own[:, 0] < most)
-    rival_piece = difference**2 - own**2 < CLEAR_LEAD * apart**2
-    rival_piece |= apart < np.maximum(0.7 * own, np.minimum(own / CLOSE_FIT, FAINT))
-    rival_piece |= (apart < NOISE + 2 * shading) & (pattern < FAINTEST + shading / 2)
+    rival_piece = difference**2 - own**2 < MATCHING.clear_lead * apart**2
+    rival_piece |= apart < np.maximum(0.7 * own, np.minimum(own / MATCHING.close_fit, MATCHING.faint))
+    rival_piece |= (apart < MATCHING.noise + 2 * shading) & (pattern < MATCHING.faintest + shading / 2)
     # A stray that suits a piece as well as its cell does: a plain blank beside a plain tile, or a tile twice.
-    rival_cell = ~fits & (1.5 * own + NOISE + 2 * shading > difference.T)
+    rival_cell = ~fits & (1.5 * own + MATCHING.noise + 2 * shading > difference.T)
     rivals = (rival_piece | rival_cell) & fits[:, None] & others
     twins = rivals.any(axis=1) | rivals.any(axis=0)
     return tuple(np.flatnonzero(~fits).tolist()), tuple(np.flatnonzero(twins).tolist())

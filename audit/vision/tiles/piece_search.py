@@ -11,13 +11,10 @@ from audit.vision.cells.grid import Grid
 from audit.vision.cells.keypoints import find_patches
 from audit.vision.cells.moved import layouts_for_goal, layouts_from_changes, layouts_from_patches
 from audit.vision.cells.scene import Layout, Scene
-from audit.vision.tiles.pairing import WELL_SHUFFLED, Pairing, pair
+from audit.vision.picture_limits import FINDING, MATCHING
+from audit.vision.tiles.pairing import Pairing, pair
 
 PLACES_KEPT = 4  # where a board was, for each shape of image
-EDGE_GRIDS = 4  # of each image
-DEEPLY_SHUFFLED = 0.7  # share of the tiles out of place, with which no whole row is left in place
-MOST_UNSURE = 0.6  # share of the cells; with more, the grid itself is in doubt
-SECOND_BOARD = 0.25  # of the first one's area; a smaller one is a thumbnail
 
 
 def find_cut(shot: Scene, goal: Scene, size: Size | None, thorough: bool) -> Pairing | None:
@@ -33,8 +30,8 @@ def find_cut(shot: Scene, goal: Scene, size: Size | None, thorough: bool) -> Pai
                 yield moved_part(shot, goal, layout)
 
     def from_edges() -> Iterator[Layout]:
-        in_goal = goal.edge_grids(size)[:EDGE_GRIDS]
-        for grid in shot.edge_grids(size)[:EDGE_GRIDS]:
+        in_goal = goal.edge_grids(size)[: FINDING.edge_grids]
+        for grid in shot.edge_grids(size)[: FINDING.edge_grids]:
             for layout in layouts_for_shot(grid, goal, in_goal):
                 if pairing := pair(shot, goal, layout, fixed_goal=False):
                     yield pairing.layout
@@ -42,7 +39,7 @@ def find_cut(shot: Scene, goal: Scene, size: Size | None, thorough: bool) -> Pai
     best = None
     for parts in (from_changes, from_keypoints, from_edges)[: 3 if thorough else 1]:
         cuts = (_cut_around(shot, goal, part, size) for part in parts() if part)
-        best = best_of(filter(None, chain([best], cuts)), WELL_SHUFFLED)
+        best = best_of(filter(None, chain([best], cuts)), MATCHING.well_shuffled)
         if best and best.whole and len(best.twins) < len(best.pieces) / 3:
             break
     return best
@@ -63,10 +60,10 @@ def _cut_around(shot: Scene, goal: Scene, part: Layout, size: Size | None) -> Pa
         pairing = pair(shot, goal, layout, fixed_goal=False)
         if pairing is None or not pairing.shuffled or pairing.too_fine:
             return None
-        if len({*pairing.strays, *pairing.twins}) > MOST_UNSURE * len(pairing.pieces):
+        if len({*pairing.strays, *pairing.twins}) > FINDING.most_unsure * len(pairing.pieces):
             return None
         moved = np.mean(np.array(pairing.pieces) != np.arange(len(pairing.pieces)))
-        return pairing if outlined or (pairing.well_shuffled and moved >= DEEPLY_SHUFFLED) else None
+        return pairing if outlined or (pairing.well_shuffled and moved >= FINDING.deeply_shuffled) else None
 
     layout, outlined = whole_board(shot, goal, part, size)
     found = cut(layout, outlined)
@@ -106,7 +103,9 @@ def shows_two_boards(found: Sequence[Pairing]) -> bool:
         for each in found[1:]
         if each.whole and each.pieces != found[0].pieces and each.shuffled
     )
-    return any(other.area > SECOND_BOARD * first.area and not other.overlaps(first) for other in others)
+    return any(
+        other.area > FINDING.second_board * first.area and not other.overlaps(first) for other in others
+    )
 
 
 def best_of(pairings: Iterable[Pairing], moves: int = 1) -> Pairing | None:

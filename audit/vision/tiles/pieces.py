@@ -14,14 +14,13 @@ from audit.vision.cells.extent import whole_board
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.scene import Layout, Scene
 from audit.vision.checks.blank import Blank, Holes, blank_piece
+from audit.vision.picture_limits import FINDING, JOINING
 from audit.vision.pixels import Pixels
 from audit.vision.tiles.assembly import Joins
 from audit.vision.tiles.pairing import Pairing, pair
-from audit.vision.tiles.piece_search import PLACES_KEPT, SECOND_BOARD, find_pieces, merit, shows_two_boards
+from audit.vision.tiles.piece_search import PLACES_KEPT, find_pieces, merit, shows_two_boards
 
 CELL = 32, 160  # the least and the most pixels that a piece is kept at
-MIXED = 0.5  # the most that a shuffle fits, as a share of how well the best order does
-FEWEST_CELLS = 9  # on a smaller board, a deal may fit as well as the picture does by chance
 
 
 class Pieces:
@@ -70,15 +69,17 @@ class Pieces:
         """Whether that board is shuffled, and the only one in its shot."""
         if self._is_whole(range(self.size.cells)):
             return False
-        large = (each for each in self._beside if each.layout.shot.area > SECOND_BOARD * self._place.area)
+        large = (
+            each for each in self._beside if each.layout.shot.area > FINDING.second_board * self._place.area
+        )
         return all(self.joins.fits(each.pieces) for each in large)
 
     def _is_whole(self, order: Sequence[int]) -> bool:
-        return self.size.cells >= FEWEST_CELLS and self.joins.is_whole(order)
+        return self.size.cells >= JOINING.fewest_cells and self.joins.is_whole(order)
 
     def is_finished(self, pairing: Pairing) -> bool:
         """Light that runs across the cut board favours every order like its own, so that must fit badly."""
-        is_mixed = not self.joins.fits(range(self.size.cells), MIXED)
+        is_mixed = not self.joins.fits(range(self.size.cells), JOINING.mixed)
         is_clear = pairing.whole and not pairing.twins and is_mixed
         return is_clear and self._is_whole(pairing.pieces)
 
@@ -115,7 +116,7 @@ class Pieces:
         return self._noted(shot, deals) if deals or self._beside else found
 
     def _is_in_order(self, pairing: Pairing) -> bool:
-        return pairing.whole and self.size.cells >= FEWEST_CELLS and self.joins.fits(pairing.pieces)
+        return pairing.whole and self.size.cells >= JOINING.fewest_cells and self.joins.fits(pairing.pieces)
 
     def _noted(self, shot: Scene, found: list[Pairing]) -> list[Pairing]:
         found.sort(key=lambda each: (not each.whole, -merit(each)[2]))
