@@ -102,12 +102,12 @@ CASES = {
         {
             "d.csv": [
                 "start,end",
-                *(f"{board},1 2 3/4 5 6/7 8 0" for board in EVEN[:4]),
-                *map("{},{}".format, ODD[:4], ODD[4:]),
+                *(f"{board},1 2 3/4 5 6/7 8 0" for board in EVEN),
+                *map("{},{}".format, ODD[:3], ODD[4:]),
             ]
         },
         "goal",
-        [SOUND, "check-goal"],
+        [SOUND, FAULTY],
     ),
     "a solved board among deals": Case(
         {"d.txt": [_KNOWN, *EVEN[:3], "1 2 3/8 0 4/7 6 5"]}, "goal", [FAULTY, SOUND]

@@ -221,7 +221,10 @@ def _decided(found: Reading | GoalClaim, decision: Decision) -> Reading | GoalCl
         )
         result = corrected
     if not is_goal and not isinstance(result, str):
-        return Reading(str(found.source), result, detail, found.goals if isinstance(found, Reading) else None)
+        goals = found.goals if isinstance(found, Reading) else None
+        # What a person typed is in their own numbering, and not in that of a guess at the picture.
+        is_renumbered = decision.board and any(goal.detail.picture for goal in goals or ())
+        return Reading(str(found.source), result, detail, () if is_renumbered else goals)
     goal = found if isinstance(found, GoalClaim) else GoalClaim(found.source, result)
     size = result.size if isinstance(result, Board) else goal.size
     return replace(goal, goal=result, size=size, detail=detail, implied=goal.implied and not decision.role)

@@ -65,9 +65,12 @@ def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, 
             # A goal that serves several folders keeps the reading that one of them could make.
             if file not in seen or not isinstance(seen[file][0].result, Board):
                 seen[file] = found
+    of_pictures = {
+        folder: _own_goals([reading for goal in near for reading in _readings(goal, seen[goal])])
+        for folder, (near, _) in of_folder.items()
+    }
     for source in sources:
-        near = of_folder[source.folder][0] if source not in goals else ()
-        own_goals = _own_goals([reading for goal in near for reading in _readings(goal, seen[goal])])
+        own_goals = of_pictures.get(source.folder)
         yield source, as_named(source, context.naming(source), [*_readings(source, seen[source], own_goals)])
 
 

@@ -40,6 +40,11 @@ IN_PLACE_OF = {
         "the board may be cut off: if it is {size}, confirm it, or use Mark the corners",
         size="",
     ),
+    "image-maybe-keypad": Message(
+        "page-advice-keypad",
+        "1 to 9 stand in order, as on a keypad: if this is a {size} board, confirm it",
+        size="",
+    ),
     "picture-not-the-goal": Message(
         "page-advice-other-picture",
         "this looks like a picture puzzle, but no shuffled pieces of the goal image were found in it: "

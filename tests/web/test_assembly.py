@@ -96,3 +96,17 @@ def test_one_of_several_pictures_is_confirmed_by_itself(client, folder, is_filme
     audit = page.folder.state().audit
     assert [trial.goals.source for trial in audit.trials()] == ["assumed", "detected"] * 2
     assert [question.id for question in audit.questions] == ["goal"]
+
+
+def test_a_board_that_was_typed_earlier_is_not_set_against_the_numbering_of_a_guess(
+    folder, client, monkeypatch
+):
+    for number, deal in enumerate(DEALS):
+        GAME.screenshot(deal).save(folder / f"{number}.png")
+    with monkeypatch.context() as unread:
+        unread.setattr("audit.vision.goalless.DealMatcher.read", lambda *_: ())
+        page = client()
+        assert not page.do("correct", key=page.key("0.png"), board=DEALS[0].swapped(0, 1)).get("problem")
+    result = run_audit(folder)
+    assert [*result.trials["verdict"]] == ["unsolvable", "solvable"]
+    assert result.conclusion == "check-goal"

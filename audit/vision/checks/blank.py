@@ -36,9 +36,8 @@ class Holes:
         colours = faces.mean(axis=(1, 2))
         # A drawing's plain ground breaks off too, wherever a figure comes near. It shows in several cells.
         spots = faces[:, ::3, ::3].reshape(-1, 3)
-        unique = (np.abs(colours[:, None] - spots).max(axis=2) < BLANKS.break_off).sum(axis=1) < 2 * len(
-            spots
-        ) / len(faces)
+        alike = (np.abs(colours[:, None] - spots).max(axis=2) < BLANKS.break_off).sum(axis=1)
+        unique = alike < 2 * len(spots) / len(faces)
         cut_out = plain & unique & (breaks > BLANKS.break_off)
         if not plain.any():
             # A logo or the page's wallpaper: the picture breaks off all along its sides, and nowhere else.
@@ -49,10 +48,8 @@ class Holes:
         through = _runs_on(goal, grid) or (_has_colours_of(ring, faces, grid.size) if is_framed else [])
         if through:
             cut_out = np.isin(np.arange(len(faces)), through)
-        lies_round = (np.abs(colours[:, None] - ring).max(axis=2) < BLANKS.break_off / 3).mean(
-            axis=1
-        ) > BLANKS.round_it
-        foreign = plain & (unique | lies_round) | (cut_out & bool(through))
+        round_it = (np.abs(colours[:, None] - ring).max(axis=2) < BLANKS.break_off / 3).mean(axis=1)
+        foreign = plain & (unique | (round_it > BLANKS.round_it)) | (cut_out & bool(through))
         return cls(*(frozenset(np.flatnonzero(cells).tolist()) for cells in (plain, cut_out, foreign)))
 
 
