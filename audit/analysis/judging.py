@@ -55,6 +55,11 @@ class Judged:
         """Which boards are numbered by a guess at their picture, so that no one verdict can be trusted."""
         return np.array([bool(goals.picture) for goals in self.goal_sets], dtype=np.bool_)[self.ruled_by]
 
+    @property
+    def assume_standard(self) -> Mask:
+        """Which boards have neither a known goal nor a guess at their picture."""
+        return ~(self.known | self.guessed)
+
     def board(self, index: int) -> Board:
         return Board(self.size, tuple(self.boards[index].tolist()))
 

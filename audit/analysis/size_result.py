@@ -115,7 +115,7 @@ class SizeResult:
     @cached_property
     def all_fail(self) -> bool:
         """Whether the goal is assumed for some boards, and every one of them fails it."""
-        assumed = ~(self.judged.known | self.judged.guessed)
+        assumed = self.judged.assume_standard
         return bool(assumed.any() and not self.judged.solvable[assumed].any())
 
     @cached_property

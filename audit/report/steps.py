@@ -97,7 +97,7 @@ def _check_goal(audit: Audit) -> Iterator[Step]:
             "step-assemble", "To learn which deals fail, make the picture whole on the local page."
         )
         yield Step(which, _serve(audit))
-    assumed = [result for result in audit.sizes if not (result.judged.known | result.judged.guessed).all()]
+    assumed = [result for result in audit.sizes if result.judged.assume_standard.any()]
     if not assumed:
         return
     confirm = Message(

@@ -4,6 +4,8 @@ import io
 import re
 from pathlib import Path
 
+from audit.store.png_notes import note_in, png_with_note
+
 DEAL, PASSED_OVER = "deal", "passed-over"  # how the files' names begin
 
 _KEY = "slide-audit label"
@@ -11,22 +13,11 @@ _NAME = re.compile(rf"({DEAL}|{PASSED_OVER})-\d+\.png")
 
 
 def labelled_png(jpeg: bytes, label: str) -> bytes:
-    from PIL import Image, PngImagePlugin
+    from PIL import Image
 
-    text, png = PngImagePlugin.PngInfo(), io.BytesIO()
-    text.add_text(_KEY, label)
-    Image.open(io.BytesIO(jpeg)).save(png, "PNG", pnginfo=text)
-    return png.getvalue()
+    return png_with_note(Image.open(io.BytesIO(jpeg)), _KEY, label)
 
 
 def label_in(path: Path) -> str:
     """The label of a file that was saved so, or else nothing."""
-    if not _NAME.fullmatch(path.name):
-        return ""
-    from PIL import Image
-
-    try:
-        with Image.open(path, formats=["PNG"]) as image:
-            return str(image.info.get(_KEY, ""))[:40]
-    except (OSError, ValueError, Image.DecompressionBombError):  # reading it as an image says what is wrong
-        return ""
+    return note_in(path, _KEY)[0][:40] if _NAME.fullmatch(path.name) else ""

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from itertools import islice
 from weakref import WeakKeyDictionary, WeakSet
 
-import numpy as np
-
 from audit.messages import Message
 from audit.puzzle.board import Size
 from audit.readings.values import Crop, Doubt, Quad, Sighting
@@ -73,15 +71,17 @@ class DealMatcher:
         """
         # A picture that is found late may be in an earlier shot too.
         for job in [*jobs] * (1 + thorough):
-            if _key(job) not in self._matches:
+            if job.shot.version not in self._matches:
                 with job.failing_alone():
                     self._look(job, thorough)
-            if _key(job) in self._matches:
+            if job.shot.version in self._matches:
                 yield job
-        for job in (job for job in jobs if _key(job) in self._uncut and _key(job) not in self._matches):
+        for job in (
+            job for job in jobs if job.shot.version in self._uncut and job.shot.version not in self._matches
+        ):
             if job.seen.read_by == "ocr":
-                job.seen = Sighting(Doubt(SECOND_DEAL), quads=self._uncut[_key(job)], is_uncut=True)
-        matched = {job: self._matches[_key(job)] for job in jobs if _key(job) in self._matches}
+                job.seen = Sighting(Doubt(SECOND_DEAL), quads=self._uncut[job.shot.version], is_uncut=True)
+        matched = {job: self._matches[job.shot.version] for job in jobs if job.shot.version in self._matches}
         for pieces in dict.fromkeys(match.pieces for match in matched.values()):
             self._decide(pieces, {job: match for job, match in matched.items() if match.pieces is pieces})
         for memory in self._matches, self._searched, self._uncut:
@@ -89,8 +89,8 @@ class DealMatcher:
                 del memory[key]
 
     def _look(self, job: Job, thorough: bool) -> None:
-        is_new = thorough and _key(job) not in self._searched
-        pictures = [each for each in self._pictures if each not in self._searched.get(_key(job), ())]
+        is_new = thorough and job.shot.version not in self._searched
+        pictures = [each for each in self._pictures if each not in self._searched.get(job.shot.version, ())]
         if not (pictures or is_new):
             return
         outline = job.shot.outline
@@ -105,19 +105,17 @@ class DealMatcher:
                     grids = [
                         grid for grid, cut in zip(shot.grids, shot.cuts, strict=True) if cut.shows_its_blank
                     ]
-                    self._uncut[_key(job)] = _quads(grids[0], scene) if grids else ()
+                    self._uncut[job.shot.version] = scene.quads_of(grids[0]) if grids else ()
         elif is_new and match:
             self._recut(shot, match)
         if thorough:
-            self._searched[_key(job)] = WeakSet(self._pictures)
+            self._searched[job.shot.version] = WeakSet(self._pictures)
 
     def _recut(self, shot: OpenShot, match: _Match) -> None:
         """A grid from one shot's edges may be rough, or only a part of the board. Two shots show more."""
-        first, doubts = self._unconfirmed.pop(match.pieces, None), _doubts(match.pairing)
+        first, doubts = self._unconfirmed.pop(match.pieces, None), match.pairing.doubts
         cuts = cuts_from_two(first, shot) if first and doubts else ()
-        better = (
-            cut for cut in cuts if any(_doubts(one) < doubts for one in cut.find(shot.scene, shot.grids))
-        )
+        better = (cut for cut in cuts if any(one.doubts < doubts for one in cut.find(shot.scene, shot.grids)))
         if self._add(shot, better):
             self._pictures.remove(match.pieces)
             self._matches = {key: one for key, one in self._matches.items() if one.pieces is not match.pieces}
@@ -148,11 +146,11 @@ class DealMatcher:
         if best is None or not (thorough or best[1][0].whole):
             return None
         pieces, (pairing, *_) = best
-        quads = _quads(pairing.layout.shot, shot.scene)
-        self._matches[_key(shot.job)] = _Match(
+        quads = shot.scene.quads_of(pairing.layout.shot)
+        self._matches[shot.job.shot.version] = _Match(
             pieces, pairing, quads, pieces.is_finished(pairing), shows_two_boards(best[1]), shot.pointed_at
         )
-        return self._matches[_key(shot.job)]
+        return self._matches[shot.job.shot.version]
 
     def _decide(self, pieces: Pieces, matches: Mapping[Job, _Match]) -> None:
         pointed = [
@@ -167,16 +165,4 @@ class DealMatcher:
                 result = Doubt(TWO_BOARDS, (("?",) * pieces.size.cols,) * pieces.size.rows)
             picture = pieces.picture(blank, shown) if blank else None
             job.seen = Sighting(result, READ_BY, match.quads, picture=picture)
-            job.is_final = job.is_from_deals = True
-
-
-def _quads(grid: Grid, scene: Scene) -> tuple[Quad, ...]:
-    return grid.mapped(np.linalg.inv(scene.from_image)).as_quads()
-
-
-def _doubts(pairing: Pairing) -> int:
-    return len({*pairing.strays, *pairing.twins})
-
-
-def _key(job: Job) -> Hashable:
-    return job.shot.key, job.shot.outline
+            job.is_final = True

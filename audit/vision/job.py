@@ -23,7 +23,6 @@ class Job:
     seen: Sighting = Sighting(Doubt(NO_BOARD))  # noqa: RUF009
     is_final: bool = False  # no further search could change `seen`
     has_failed: bool = False
-    is_from_deals: bool = False  # it was matched to other shots, and to no goal image
     firm: Sequence[FirmLabels] = ()  # what OCR read beyond doubt, where that made no board
 
     @property
@@ -37,7 +36,7 @@ class Job:
         """Whether it opened, and neither OCR nor a goal image has accounted for its tiles."""
         seen = self.seen
         if seen.read_by != "ocr":
-            return self.is_from_deals or not seen.quads
+            return seen.goal_image is None or not seen.quads
         return (
             isinstance(seen.result, Doubt) and not self.has_failed and seen.result.reason.code not in STANDING
         )

@@ -36,6 +36,11 @@ class Shot:
     pixels: Callable[[], Pixels]  # gives rows x columns x RGB in uint8, or raises BadImage
     outline: Outline | None = None
 
+    @property
+    def version(self) -> Hashable:
+        """Equal for shots that are read alike."""
+        return self.key, self.outline
+
     @classmethod
     def of(cls, pixels: Pixels, outline: Outline | None = None) -> "Shot":
         pixels = np.ascontiguousarray(pixels)

@@ -132,8 +132,7 @@ def goal_advice(audit: Audit) -> Iterator[Message]:
                 "If the game has only one, choose it again under Goal.",
                 size=result.size,
             )
-        is_assumed = not (result.judged.known | result.judged.guessed).all()
-        if is_assumed and not (audit.unread_goals or audit.questions):
+        if result.judged.assume_standard.any() and not (audit.unread_goals or audit.questions):
             yield Message(
                 "page-advice-assumed",
                 "The {size} goal is only assumed. Choose it under Goal.",

@@ -13,6 +13,7 @@ from audit.puzzle.board import Size
 from audit.puzzle.goals import in_reading_order
 from audit.readings.claims import Authority, GoalClaim
 from audit.store.cut_picture import cut_png
+from audit.vision.pixels import cut_into_cells, put_together
 from audit.web import goals
 from audit.web.folder import Folder
 from audit.web.forms import Answer, Form
@@ -51,13 +52,8 @@ def confirm_picture(folder: Folder, form: Form) -> Answer:
 def save_picture(folder: Folder, png: bytes, size: Size, order: Sequence[int], blank: int) -> Path:
     """The blank is painted in the colour that is least like any in the picture."""
     pixels = np.array(Image.open(io.BytesIO(png)))
-    height = len(pixels) // size.rows
-    faces = (
-        pixels.reshape(size.rows, height, size.cols, -1, 3).swapaxes(1, 2).reshape(size.cells, height, -1, 3)
-    )
+    faces = cut_into_cells(pixels, size)
     apart = np.abs(pixels[::4, ::4].reshape(-1, 1, 3) - _PAINTS).max(axis=2)
     faces[blank] = _PAINTS[np.quantile(apart, 0.01, axis=0).argmax()]
-    whole = (
-        faces[list(order)].reshape(size.rows, size.cols, height, -1, 3).swapaxes(1, 2).reshape(pixels.shape)
-    )
+    whole = put_together(faces[list(order)], size)
     return save_frame(folder, cut_png(Image.fromarray(whole), size, order.index(blank)), "goal")

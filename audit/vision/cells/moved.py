@@ -81,6 +81,14 @@ def colour_steps(pixels: Pixels) -> Array:
     return steps
 
 
+def seam_profile(band: Pixels, surroundings: int) -> Array:
+    """For each column, how far its step in colour stands out among so many pixels across."""
+    steps = colour_steps(np.ascontiguousarray(band))
+    return np.asarray(
+        (steps / (steps + cv2.blur(steps, (surroundings, 1)) + FINDING.faint_step)).mean(axis=0)
+    )
+
+
 def _box(points: Array, weights: Array) -> Array:
     """The top left and bottom right of nearly all of the points."""
     shares = [FINDING.outliers, 1 - FINDING.outliers]
@@ -91,8 +99,7 @@ def _rulings(pixels: Pixels, box: Array, axis: int) -> list[_Ruling]:
     """The evenly spaced lines, through and just around the box, that lie best on seams."""
     (low, high), (start, end) = box[:, axis], box[:, 1 - axis].astype(int)
     band = (pixels if axis == 0 else pixels.swapaxes(0, 1))[start : end + 1]
-    steps = colour_steps(np.ascontiguousarray(band))
-    profile = (steps / (steps + cv2.blur(steps, (FINDING.surroundings, 1)) + FINDING.faint_step)).mean(axis=0)
+    profile = seam_profile(band, FINDING.surroundings)
     # The root favours a seam on every line over one strong edge.
     profile = np.sqrt(np.maximum(profile - ndimage.median_filter(profile, 2 * FINDING.surroundings + 1), 0))
     longest = max(high - low, end - start, 2 * FINDING.smallest_pitch)

@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 import cv2
 import numpy as np
 
-from audit.readings.values import Crop
+from audit.readings.values import Crop, Quad
 from audit.vision.cells.edges import grids_from_edges
 from audit.vision.cells.grid import Grid, affine, project, shrunk
 from audit.vision.picture_limits import FINDING
@@ -62,6 +62,10 @@ class Scene:
         """For each cell, whether the image holds it to `reach` cells from its centre."""
         corners = grid.at(np.array(grid.places)[:, None] + reach * np.array([(-1, -1), (1, 1)]))
         return np.asarray(((corners >= 0) & (corners <= self.extent)).all(axis=(1, 2)))
+
+    def quads_of(self, grid: Grid) -> tuple[Quad, ...]:
+        """A grid's cells, in the pixels of the whole image."""
+        return grid.mapped(np.linalg.inv(self.from_image)).as_quads()
 
     def holds(self, grid: Grid, margin: float) -> bool:
         """Whether the image reaches so many cells beyond at least two sides of the grid."""

@@ -1,11 +1,10 @@
 """Fit a rough grid exactly to the edges of its tiles."""
 
-import cv2
 import numpy as np
 from scipy import ndimage
 
 from audit.vision.cells.grid import Grid, affine
-from audit.vision.cells.moved import colour_steps
+from audit.vision.cells.moved import seam_profile
 from audit.vision.cells.scene import Scene
 from audit.vision.picture_limits import FINDING
 from audit.vision.pixels import Array
@@ -25,9 +24,7 @@ def snapped(scene: Scene, grid: Grid) -> Grid:
 
 def _ends(board: Array) -> tuple[float, float]:
     """By how many pixels the first and the last upright line should move."""
-    steps = colour_steps(np.ascontiguousarray(board[CELL // 2 : -CELL // 2]))
-    profile = (steps / (steps + cv2.blur(steps, (CELL // 6, 1)) + FINDING.faint_step)).mean(axis=0)
-    profile = ndimage.gaussian_filter1d(profile, 1)
+    profile = ndimage.gaussian_filter1d(seam_profile(board[CELL // 2 : -CELL // 2], CELL // 6), 1)
     count = len(profile) // CELL - 1
     first, last, gap = np.meshgrid(MISS, MISS, HALF_GAPS, indexing="ij")
     total = np.zeros_like(first)

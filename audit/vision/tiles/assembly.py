@@ -11,7 +11,7 @@ from scipy.special import logsumexp
 
 from audit.puzzle.board import Size
 from audit.vision.picture_limits import JOINING
-from audit.vision.pixels import Array, Pixels
+from audit.vision.pixels import Array, Pixels, cut_into_cells
 
 STRETCHES = 24  # along an edge, whose colours are compared to see whether a pattern runs across
 
@@ -28,9 +28,8 @@ class Joins:
     @classmethod
     def of(cls, board: Pixels, size: Size, blank: int | None) -> "Joins":
         """`board` is straightened, with square cells."""
-        cell = len(board) // size.rows
         lab = cv2.cvtColor(board.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
-        faces = lab.reshape(size.rows, cell, size.cols, cell, 3).swapaxes(1, 2).reshape(-1, cell, cell, 3)
+        faces = cut_into_cells(lab, size)
         sides = [
             (_outer(each[:, ::-1], blank), _outer(each, blank)) for each in (faces.swapaxes(1, 2), faces)
         ]

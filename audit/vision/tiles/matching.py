@@ -9,8 +9,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
-import numpy as np
-
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import in_reading_order
@@ -106,8 +104,8 @@ class GoalMatcher:
             s for start in range(step) for s in shots[start::step] if self._is_unread(s, thorough)
         ]:
             for shot in unread:
-                self._seen[_key(shot)] = self._look(shot, grids, thorough, len(self._tried) < most_tried)
-        seen = [self._seen[_key(shot)] for shot in shots]
+                self._seen[shot.version] = self._look(shot, grids, thorough, len(self._tried) < most_tried)
+        seen = [self._seen[shot.version] for shot in shots]
         goal = self._goal_board(shots)
         for key in list(islice(self._seen, max(len(self._seen) - MOST_REMEMBERED, 0))):
             del self._seen[key]
@@ -117,7 +115,7 @@ class GoalMatcher:
         return sightings[:-1], sightings[-1]
 
     def _is_unread(self, shot: Shot, thorough: bool) -> bool:
-        seen = self._seen.get(_key(shot))
+        seen = self._seen.get(shot.version)
         return seen is None or (thorough > seen.thorough and not (seen.pairing and seen.pairing.whole))
 
     def _look(self, shot: Shot, grids: Sequence[Grid], thorough: bool, may_cut: bool) -> _Seen:
@@ -127,8 +125,8 @@ class GoalMatcher:
             hints = [_grid(shot.outline)] if shot.outline else []
             hints = [grid.mapped(scene.from_image) for grid in (*hints, *grids)]
             found = self._boards(scene, hints, shot.outline is not None, thorough)
-            if may_cut and not (found and found[0].whole) and (_key(shot), thorough) not in self._tried:
-                self._tried.add((_key(shot), thorough))
+            if may_cut and not (found and found[0].whole) and (shot.version, thorough) not in self._tried:
+                self._tried.add((shot.version, thorough))
                 if self._recut(scene, hints, shot.outline, thorough):
                     found = self._boards(scene, hints, shot.outline is not None, thorough)
                     if self._cut and found and thorough and not shot.outline:
@@ -140,7 +138,7 @@ class GoalMatcher:
                 return _Seen(
                     thorough, is_other_picture=thorough and not self._known and shows_a_cut_up_picture(scene)
                 )
-            quads = found[0].layout.shot.mapped(np.linalg.inv(scene.from_image)).as_quads()
+            quads = scene.quads_of(found[0].layout.shot)
             return _Seen(thorough, found[0], quads, TWO_BOARDS if shows_two_boards(found) else None)
         except BadImage as error:
             return _Seen(True, fault=error.message)
@@ -207,7 +205,7 @@ class GoalMatcher:
         size, marked = cut.layout.goal.size, self._goal_shot.outline
         homes = [marked.blank] if marked and marked.size == size else []
         for shot in shots:
-            pairing = self._seen[_key(shot)].pairing
+            pairing = self._seen[shot.version].pairing
             if shot.outline and shot.outline.blank is not None and shot.outline.size == size and pairing:
                 homes.append(pairing.pieces[shot.outline.blank])
         pairings = [cut, *(each.pairing for each in self._seen.values() if each.pairing)]
@@ -220,13 +218,9 @@ class GoalMatcher:
         if self._cut is None:
             is_picture = any(each.is_other_picture for each in seen)
             return Sighting(Doubt(UNMATCHED_GOAL), READ_BY) if is_picture else None
-        grid = self._cut[0].layout.goal.mapped(np.linalg.inv(self._goal.from_image))
+        grid = self._cut[0].layout.goal
         doubt = Doubt(NO_BLANK if self._cut[0].whole else NOT_CUT, (("?",) * grid.cols,) * grid.rows)
-        return Sighting(goal or doubt, READ_BY, grid.as_quads())
-
-
-def _key(shot: Shot) -> Hashable:
-    return shot.key, shot.outline
+        return Sighting(goal or doubt, READ_BY, self._goal.quads_of(grid))
 
 
 def _grid(outline: Outline) -> Grid:

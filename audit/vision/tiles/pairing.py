@@ -32,6 +32,11 @@ class Pairing:
         """Whether every cell but one shows a piece."""
         return len(self.strays) <= 1
 
+    @property
+    def doubts(self) -> int:
+        """How many cells are strays or twins."""
+        return len({*self.strays, *self.twins})
+
     @cached_property
     def moves(self) -> set[tuple[int, ...]]:
         """The different ways in which tiles are surely out of place."""

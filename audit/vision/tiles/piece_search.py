@@ -60,7 +60,7 @@ def _cut_around(shot: Scene, goal: Scene, part: Layout, size: Size | None) -> Pa
         pairing = pair(shot, goal, layout, fixed_goal=False)
         if pairing is None or not pairing.shuffled or pairing.too_fine:
             return None
-        if len({*pairing.strays, *pairing.twins}) > FINDING.most_unsure * len(pairing.pieces):
+        if pairing.doubts > FINDING.most_unsure * len(pairing.pieces):
             return None
         moved = np.mean(np.array(pairing.pieces) != np.arange(len(pairing.pieces)))
         return pairing if outlined or (pairing.well_shuffled and moved >= FINDING.deeply_shuffled) else None
@@ -122,5 +122,5 @@ def best_of(pairings: Iterable[Pairing], moves: int = 1) -> Pairing | None:
 
 def merit(pairing: Pairing, bonus: float = 1) -> tuple[bool, bool, float]:
     """A shuffled board comes before one in order, which may be a preview. Then the area explained decides."""
-    unsure = len({*pairing.strays, *pairing.twins}) / len(pairing.pieces)
+    unsure = pairing.doubts / len(pairing.pieces)
     return bool(pairing.shuffled), pairing.whole, bonus * (1 - unsure) ** 2 * pairing.layout.shot.area

@@ -15,7 +15,7 @@ from audit.vision.cells.grid import Grid
 from audit.vision.cells.scene import Layout, Scene
 from audit.vision.checks.blank import Blank, Holes, blank_piece
 from audit.vision.picture_limits import FINDING, JOINING
-from audit.vision.pixels import Pixels
+from audit.vision.pixels import Pixels, cut_into_cells, put_together
 from audit.vision.tiles.assembly import Joins
 from audit.vision.tiles.pairing import Pairing, pair
 from audit.vision.tiles.piece_search import PLACES_KEPT, find_pieces, merit, shows_two_boards
@@ -43,10 +43,13 @@ class Pieces:
         return Holes.of(self._scene, self._grid)
 
     @cached_property
+    def _own_blank(self) -> Blank | None:
+        """The blank that this one board shows, if any."""
+        return blank_piece([], self.holes, self.size)
+
+    @property
     def joins(self) -> Joins:
-        """With the blank that this one board shows, if any."""
-        blank = blank_piece([], self.holes, self.size)
-        return self._joins_without(blank.piece if blank else None)
+        return self._joins_without(self._own_blank.piece if self._own_blank else None)
 
     def _joins_without(self, blank: int | None) -> Joins:
         if blank not in self._joins:
@@ -55,8 +58,7 @@ class Pieces:
 
     @property
     def shows_its_blank(self) -> bool:
-        blank = blank_piece([], self.holes, self.size)
-        return blank is not None and not blank.is_guess
+        return self._own_blank is not None and not self._own_blank.is_guess
 
     @property
     def is_outlined(self) -> bool:
@@ -148,8 +150,6 @@ class Pieces:
         return self._pictures[blank, shown]
 
     def _arranged(self, order: Sequence[int]) -> Pixels:
-        rows, cols, cell = self.size.rows, self.size.cols, self._cell
         across, down = np.hypot(*self._grid.steps.T)
-        faces = self._board.reshape(rows, cell, cols, cell, 3).swapaxes(1, 2).reshape(-1, cell, cell, 3)
-        shaped = np.stack([cv2.resize(faces[piece], (round(cell * across / down), cell)) for piece in order])
-        return shaped.reshape(rows, cols, cell, -1, 3).swapaxes(1, 2).reshape(rows * cell, -1, 3)
+        faces, shape = cut_into_cells(self._board, self.size), (round(self._cell * across / down), self._cell)
+        return put_together(np.stack([cv2.resize(faces[piece], shape) for piece in order]), self.size)
