@@ -1,8 +1,8 @@
 """Say why no deal was got: what was tried, what was seen, and what could change that."""
 
+from audit.capture.controls import Purpose, purpose_of
 from audit.capture.ranking import COSTS, DEALING, Attempt
 from audit.capture.rehearsal import Seen
-from audit.capture.roles import Role, role_of
 from audit.capture.search import Search
 from audit.messages import Message, joined
 
@@ -129,12 +129,12 @@ def _untried(search: Search, best: Attempt) -> Message | None:
     left = [
         each
         for each in best.controls
-        if each.step not in tried and role_of(each) in COSTS and each.kind != "text"
+        if each.step not in tried and purpose_of(each) in COSTS and each.kind != "text"
     ]
     flags = [
-        f'  {"--new-game" if role in DEALING and role is not Role.UNKNOWN else "--setup"} "{each.step}"'
-        for each in sorted(left, key=lambda each: COSTS[role_of(each)])[:MOST_LISTED]
-        if (role := role_of(each))
+        f'  {"--new-game" if purpose in DEALING and purpose is not Purpose.UNKNOWN else "--setup"} "{each.step}"'
+        for each in sorted(left, key=lambda each: COSTS[purpose_of(each)])[:MOST_LISTED]
+        if (purpose := purpose_of(each))
     ]
     return (
         joined("\n", Message("capture-buttons", "Its buttons, as flags to try:"), *flags) if flags else None

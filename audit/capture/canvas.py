@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from audit.capture.roles import is_forbidden
+from audit.capture.controls import is_forbidden
 from audit.capture.screen import Control, centre, inside
 from audit.capture.steps import point_step
 from audit.deals.frames import Pixels, cut

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
+from audit.capture.controls import Purpose, purpose_of, size_named
 from audit.capture.rehearsal import Rehearsal, Seen
-from audit.capture.roles import Role, role_of, size_named
 from audit.capture.screen import Control
 from audit.deals.frames import same_pixels
 from audit.messages import Message
@@ -13,24 +13,24 @@ from audit.store.capture_note import Way
 
 # How unlikely a control is to be the next step. The cheapest way is tried first.
 COSTS = {
-    Role.DEAL: 1.0,
-    Role.START: 1.1,
-    Role.CLOSE: 1.3,
-    Role.SIZE: 1.5,
-    Role.LEVEL: 1.6,
-    Role.RESET: 1.8,
-    Role.CANVAS: 2.2,
-    Role.MENU: 3.0,
-    Role.UNKNOWN: 3.2,
+    Purpose.DEAL: 1.0,
+    Purpose.START: 1.1,
+    Purpose.CLOSE: 1.3,
+    Purpose.SIZE: 1.5,
+    Purpose.LEVEL: 1.6,
+    Purpose.RESET: 1.8,
+    Purpose.CANVAS: 2.2,
+    Purpose.MENU: 3.0,
+    Purpose.UNKNOWN: 3.2,
 }
 OBVIOUS = 0.2  # the cost of a step that the page all but asks for
 DOUBTFUL = 0.5  # added for plain text, for a link, and for a control that was there a step earlier
 UNUSUAL_SIZE = 0.2  # added for any but the usual ones
 EXPECTED = 0.5  # times the cost, for a control that lies over the board, or that follows the size sought
 USUAL_SIZES = (Size(3, 3), Size(4, 4))
-DEALING = (Role.DEAL, Role.START, Role.RESET, Role.STOP, Role.CANVAS, Role.UNKNOWN)
-CHOOSING = (Role.SIZE, Role.LEVEL)
-REPEATABLE = (Role.CLOSE, Role.CANVAS)  # as with the pages of an introduction
+DEALING = (Purpose.DEAL, Purpose.START, Purpose.RESET, Purpose.STOP, Purpose.CANVAS, Purpose.UNKNOWN)
+CHOOSING = (Purpose.SIZE, Purpose.LEVEL)
+REPEATABLE = (Purpose.CLOSE, Purpose.CANVAS)  # as with the pages of an introduction
 
 Route = tuple[Control, ...]
 
@@ -55,46 +55,51 @@ def next_steps(
     """Each with its cost. `before` is the attempt that is a step shorter, and `sizes` are those sought."""
     earlier = {(each.step, each.text) for each in before.controls} if before else set()
     taken = {(each.step, each.text) for each in attempt.route}
-    last = role_of(attempt.route[-1]) if attempt.route else None
+    last = purpose_of(attempt.route[-1]) if attempt.route else None
     chose = last in CHOOSING
     changed = chose or not (before and _look_alike(before, attempt))
     for control in attempt.controls:
-        role, is_new = role_of(control), (control.step, control.text) not in earlier
+        purpose, is_new = purpose_of(control), (control.step, control.text) not in earlier
         if (control.step, control.text) in taken:
-            worth_trying = changed and role in REPEATABLE
+            worth_trying = changed and purpose in REPEATABLE
         else:
             # What was on offer a step ago is tried from there, unless this step may have prepared for it.
             is_second_side = chose and bool(sizes) and control.text.isdecimal()
             worth_trying = (
                 is_new
                 or is_second_side
-                or (changed and role in (Role.DEAL, Role.START, Role.RESET, *REPEATABLE))
+                or (changed and purpose in (Purpose.DEAL, Purpose.START, Purpose.RESET, *REPEATABLE))
             )
-        if role is Role.STOP and is_new and attempt.seen is Seen.MOVING and last in (Role.DEAL, Role.START):
+        if (
+            purpose is Purpose.STOP
+            and is_new
+            and attempt.seen is Seen.MOVING
+            and last in (Purpose.DEAL, Purpose.START)
+        ):
             yield OBVIOUS, control
-        elif worth_trying and role in COSTS and _may_lead_to(sizes, control, attempt):
-            cost = _cost(control, role, sizes) + DOUBTFUL * (not is_new and not chose)
-            expected = (chose and sizes) or (control.covers_board and role is not Role.UNKNOWN)
+        elif worth_trying and purpose in COSTS and _may_lead_to(sizes, control, attempt):
+            cost = _cost(control, purpose, sizes) + DOUBTFUL * (not is_new and not chose)
+            expected = (chose and sizes) or (control.covers_board and purpose is not Purpose.UNKNOWN)
             yield cost * (EXPECTED if expected else 1), control
 
 
 def _may_lead_to(sizes: Collection[Size], control: Control, attempt: Attempt) -> bool:
-    if not sizes or role_of(control) in (Role.LEVEL, Role.MENU):
+    if not sizes or purpose_of(control) in (Purpose.LEVEL, Purpose.MENU):
         return True
     if named := size_named(control):
         sides = {side for size in sizes for side in (size.rows, size.cols)}
         return named.rows in sides if control.text.isdecimal() else {named.rows, named.cols} == sides
     # With no size chosen, any other control would deal the same size again.
     return attempt.seen not in (Seen.DEALS, Seen.OTHER_SIZE) or any(
-        role_of(each) in CHOOSING for each in attempt.route
+        purpose_of(each) in CHOOSING for each in attempt.route
     )
 
 
-def _cost(control: Control, role: Role, sizes: Collection[Size]) -> float:
-    if sizes and role in (Role.SIZE, Role.MENU):
-        return OBVIOUS if role is Role.SIZE else COSTS[Role.LEVEL]
-    is_unusual = role is Role.SIZE and size_named(control) not in USUAL_SIZES
-    return COSTS[role] + UNUSUAL_SIZE * is_unusual + DOUBTFUL * (control.kind in ("text", "link"))
+def _cost(control: Control, purpose: Purpose, sizes: Collection[Size]) -> float:
+    if sizes and purpose in (Purpose.SIZE, Purpose.MENU):
+        return OBVIOUS if purpose is Purpose.SIZE else COSTS[Purpose.LEVEL]
+    is_unusual = purpose is Purpose.SIZE and size_named(control) not in USUAL_SIZES
+    return COSTS[purpose] + UNUSUAL_SIZE * is_unusual + DOUBTFUL * (control.kind in ("text", "link"))
 
 
 def _look_alike(first: Attempt, second: Attempt) -> bool:

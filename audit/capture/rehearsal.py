@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from audit.capture.controls import Purpose, purpose_of
 from audit.capture.dealer import Dealer
-from audit.capture.roles import Role, role_of
 from audit.capture.sight import is_shuffled
 from audit.deals.frames import Frame, is_empty
 from audit.deals.limits import LIMITS
@@ -24,7 +24,7 @@ PAUSE_MARGIN = 0.5  # added to the longest pause on the way to a deal, as a shar
 LONGEST_MARGIN = 1.0  # seconds
 MOST_PRELUDES = 4
 LONGEST_SHUFFLE = 5.0  # seconds, before a Stop button is taken to be the way to end it
-WAYS_ON = (Role.START, Role.DEAL, Role.CLOSE, Role.SIZE, Role.LEVEL)
+WAYS_ON = (Purpose.START, Purpose.DEAL, Purpose.CLOSE, Purpose.SIZE, Purpose.LEVEL)
 
 
 class Seen(Enum):
@@ -154,7 +154,7 @@ class Rehearsal:
             each.covers_board
             and each.kind != "text"
             and not each.text.isdecimal()
-            and role_of(each) in WAYS_ON
+            and purpose_of(each) in WAYS_ON
             for each in controls
         )
 
@@ -163,7 +163,7 @@ class Rehearsal:
         if self._is_covered():
             return True
         runs_on = self.on_trial and self.dealer.way.new_game and moving_for > LONGEST_SHUFFLE
-        return bool(runs_on) and Role.STOP in map(role_of, self.dealer.screen.controls(None))
+        return bool(runs_on) and Purpose.STOP in map(purpose_of, self.dealer.screen.controls(None))
 
     def _flaw(self) -> Seen | None:
         """What one page is enough to tell against the way."""

@@ -11,11 +11,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from audit.capture.canvas import drawn_controls
+from audit.capture.controls import Purpose, purpose_of
 from audit.capture.dealer import Dealer
 from audit.capture.plan import Plan
 from audit.capture.ranking import DEALING, Attempt, Route, next_steps
 from audit.capture.rehearsal import Rehearsal, Seen
-from audit.capture.roles import Role, role_of
 from audit.capture.screen import Control, Refused, Screen, centre, inside
 from audit.capture.sight import Sight
 from audit.messages import AuditError, Message
@@ -82,7 +82,7 @@ class Search:
     def way_of(self, route: Route) -> Way:
         """The user's own steps, with these after their setup."""
         given, steps = self.plan.way, [control.step for control in route]
-        deals = route and not given.new_game and role_of(route[-1]) in DEALING
+        deals = route and not given.new_game and purpose_of(route[-1]) in DEALING
         new_game = steps.pop() if deals else given.new_game
         return Way((*given.setup, *steps), new_game, given.same_page, found=bool(route))
 
@@ -98,7 +98,7 @@ class Search:
         rehearsal = Rehearsal(dealer, on_trial, sizes)
         try:
             attempt = Attempt(route, rehearsal, rehearsal.run() if prove else rehearsal.peek(), proven=prove)
-            if attempt.seen is Seen.DEALS and route and role_of(route[-1]) is Role.MENU:
+            if attempt.seen is Seen.DEALS and route and purpose_of(route[-1]) is Purpose.MENU:
                 attempt.seen = Seen.COVERED  # a menu deals nothing, but may bring a demo to rest
             attempt.controls = self._controls(attempt)
         except AuditError as error:

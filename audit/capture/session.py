@@ -7,12 +7,12 @@ from pathlib import Path
 
 from audit.capture.advice import failure
 from audit.capture.browser import open_browser
+from audit.capture.controls import Purpose, purpose_of
 from audit.capture.folder import Folder
 from audit.capture.plan import Plan
 from audit.capture.play.session import play
 from audit.capture.ranking import Attempt
 from audit.capture.rehearsal import Seen
-from audit.capture.roles import Role, role_of
 from audit.capture.screen import Refused, Screen
 from audit.capture.search import Search
 from audit.capture.sight import Sight, named_goals
@@ -170,7 +170,8 @@ class Session:
         """Click a button such as Show goal, and keep what it shows if that is a named goal."""
         dealer = attempt.rehearsal.dealer
         button = next(
-            (each for each in attempt.controls if role_of(each) is Role.GOAL and each.kind == "button"), None
+            (each for each in attempt.controls if purpose_of(each) is Purpose.GOAL and each.kind == "button"),
+            None,
         )
         if button is None:
             return

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from math import dist
 
+from audit.capture.controls import Purpose, purpose_of, size_named
 from audit.capture.ranking import Attempt, Route
 from audit.capture.rehearsal import Seen
-from audit.capture.roles import Role, role_of, size_named
 from audit.capture.screen import Control, centre
 from audit.capture.search import Search
 from audit.puzzle.board import Size
@@ -32,8 +32,10 @@ def _by_level(search: Search, dealt: Attempt, deadline: float) -> list[Way]:
     """Words such as Easy and Hard name no size, so each that the way passed over is tried."""
     ways = []
     for at, taken in enumerate(dealt.route):
-        for control in search.attempts[dealt.route[:at]].controls if role_of(taken) is Role.LEVEL else ():
-            if role_of(control) is Role.LEVEL and control != taken and search.screen.now() < deadline:
+        for control in (
+            search.attempts[dealt.route[:at]].controls if purpose_of(taken) is Purpose.LEVEL else ()
+        ):
+            if purpose_of(control) is Purpose.LEVEL and control != taken and search.screen.now() < deadline:
                 attempt = search.attempt((*dealt.route[:at], control, *dealt.route[at + 1 :]), prove=False)
                 ways += [attempt.way] * (attempt.seen is Seen.DEALS)
     return ways
@@ -50,7 +52,7 @@ def _by_label(search: Search, dealt: Attempt, deadline: float) -> list[Way]:
             (*each.route, control)
             for each in passed
             for control in each.controls
-            if role_of(control) is Role.MENU
+            if purpose_of(control) is Purpose.MENU
         ]
         offered = _labels(
             [control for route in menus[:1] for control in search.attempt(route, prove=False).controls]
@@ -67,7 +69,7 @@ def _likewise(search: Search, found: Attempt, label: Size) -> Way | None:
     """The way that differs from this one only in the size that it clicks."""
     route, size = list(found.route), None
     for at, taken in enumerate(found.route):
-        if role_of(taken) is Role.SIZE:
+        if purpose_of(taken) is Purpose.SIZE:
             offered = search.attempts[found.route[:at]].controls
             # Rows and columns may each have a row of buttons with the same numbers.
             alike = [each for each in offered if each.kind == taken.kind and _labels([each]) == {label}]
@@ -79,7 +81,7 @@ def _likewise(search: Search, found: Attempt, label: Size) -> Way | None:
 
 
 def _labels(controls: list[Control]) -> set[Size]:
-    return {size for each in controls if role_of(each) is Role.SIZE and (size := size_named(each))}
+    return {size for each in controls if purpose_of(each) is Purpose.SIZE and (size := size_named(each))}
 
 
 def _turned(size: Size) -> Size:

@@ -13,7 +13,7 @@ import playwright.sync_api as playwright
 from playwright.sync_api import Error, TimeoutError
 
 from audit.capture.address import Address
-from audit.capture.roles import is_forbidden
+from audit.capture.controls import is_forbidden
 from audit.capture.screen import Activity, Control, Refused, Screen, Text
 from audit.capture.steps import name_controls, take_step
 from audit.deals.frames import Frame, Screenshot

@@ -155,7 +155,7 @@ def main(args: argparse.Namespace) -> int:
 
 def plan_from(args: argparse.Namespace, request: Request) -> Plan:
     from audit.capture.address import parse_address
-    from audit.capture.roles import size_named
+    from audit.capture.controls import size_named
     from audit.capture.screen import Control
 
     way = Way(tuple(args.setup), None if args.new_game == RELOAD else args.new_game, args.same_page)

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from audit.capture.roles import Role, role_of, size_named
+from audit.capture.controls import Purpose, purpose_of, size_named
 from audit.capture.screen import Control
 from audit.inputs.captured import read_capture
 from audit.messages import AuditError
@@ -284,12 +284,12 @@ def test_the_given_goal_is_kept_for_later_runs(tmp_path):
     ],
 )
 def test_what_looks_like_buying_sharing_or_signing_in_is_forbidden(text):
-    assert role_of(Control(text, text)) is Role.FORBIDDEN
+    assert purpose_of(Control(text, text)) is Purpose.FORBIDDEN
 
 
 def test_an_icon_is_known_by_its_classes():
-    assert role_of(Control("#a", hints="btn newGameBtn")) is Role.DEAL
-    assert role_of(Control("#b", "Go", hints="fa fa-twitter")) is Role.FORBIDDEN
+    assert purpose_of(Control("#a", hints="btn newGameBtn")) is Purpose.DEAL
+    assert purpose_of(Control("#b", "Go", hints="fa fa-twitter")) is Purpose.FORBIDDEN
 
 
 @pytest.mark.parametrize(

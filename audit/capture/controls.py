@@ -11,7 +11,7 @@ from audit.puzzle.board import Size
 SIDES = range(2, 11)  # of the sizes that a label is taken to name
 
 
-class Role(Enum):
+class Purpose(Enum):
     FORBIDDEN = auto()  # it may buy, share, sign in, send or delete
     IDLE = auto()  # known, and no way to a deal
     STOP = auto()
@@ -34,7 +34,7 @@ def _words(whole: str, parts: str) -> re.Pattern[str]:
 
 # The first that matches decides.
 VOCABULARY = {  # English: the words on other people's buttons
-    Role.FORBIDDEN: _words(
+    Purpose.FORBIDDEN: _words(
         "buy|pay|payment|order now|shop|store|cart|check ?out|premium|pro|upgrade|unlock|coins?|gems|trial|"
         "remove ads|ads?|sponsor|tip jar|coffee|patreon|paypal|share|tweet|post|like|follow|invite|rate|"
         "facebook|twitter|instagram|whatsapp|google|apple|discord|github|(?:sign|log) ?(?:in|up|on|out)|"
@@ -44,39 +44,39 @@ VOCABULARY = {  # English: the words on other people's buttons
         "インストール|削除|купить|подел|войти|вход|регистр|购买|分享|登录|注册|구매|공유|로그인|compartir|"
         "iniciar sesi|partager|connexion|anmelden",
     ),
-    Role.GOAL: _words("goal|target", "完成形|完成図|見本|ゴール"),
-    Role.IDLE: _words(
+    Purpose.GOAL: _words("goal|target", "完成形|完成図|見本|ゴール"),
+    Purpose.IDLE: _words(
         "solve|solver|solution|hint|help|how to|about|rules|instructions?|scores?|results?|records?|"
         "leaderboard|stats|undo|redo|save|load|sound|music|mute|theme|language|demo|auto|autoplay|watch|"
         "give up|quit|exit|end|back|home|credits|privacy|terms|source|daily|replay|pause",
         "ヒント|遊び方|あそびかた|説明|ルール|ランキング|記録|戻|もどる|保存|ギブアップ|あきらめ|解答|自動|デモ|"
         "一時停止|終了|законч|сохран|результат|правил",
     ),
-    Role.DEAL: _words(
+    Purpose.DEAL: _words(
         "new|mix|deal|generate|neu|neues|nuevo|nueva|novo|nouveau|nouvelle|nuova|nowa",
         "shuffl|scrambl|random|newgame|シャッフル|まぜ|混ぜ|新し|新規|ニューゲーム|ランダム|並べ替え|ばらばら|"
         "バラバラ|перемеш|нова|mezcl|baraj|embaralh|m[ée]lang|misch|mescol|打乱|洗牌|新游戏|섞|새 게임|🔀",
     ),
-    Role.RESET: _words(
+    Purpose.RESET: _words(
         "reset|restart|retry|again|refresh",
         "リセット|リスタート|やり直|もう一|最初から|заново|reinici|重新|重置|↻|⟳|🔄",
     ),
-    Role.STOP: _words("stop", "ストップ|止|とめる|стоп"),
-    Role.START: _words(
+    Purpose.STOP: _words("stop", "ストップ|止|とめる|стоп"),
+    Purpose.START: _words(
         "play|begin|go|enter|ready|classic|numbers?|jugar|jogar|jouer|spielen|gioca|graj",
         "start|スタート|開始|はじめ|始め|プレイ|あそぶ|遊ぶ|挑戦|数字|начать|играть|старт|inici|empez|comen[zç]|"
         "commenc|começ|开始|시작|▶|►",
     ),
-    Role.CLOSE: _words(
+    Purpose.CLOSE: _words(
         "ok|okay|close|dismiss|skip|continue|next|got it|understood|accept|agree|reject|decline|no thanks|"
         "later|not now|done|apply|yes|cerrar|fermer|schlie(?:ss|ß)en",
         "^[x×✕✖╳❌]$|閉じ|とじる|スキップ|次へ|つぎへ|続け|了解|わかった|同意|決定|はい|закрыть|关闭|确定|닫기",
     ),
-    Role.LEVEL: _words(
+    Purpose.LEVEL: _words(
         r"easy|normal|medium|hard|expert|beginner|intermediate|advanced|small|large|level \d+|stage \d+",
         r"かんたん|簡単|やさしい|ふつう|普通|むずかしい|難しい|初級|中級|上級|(?:レベル|ステージ) ?\d",
     ),
-    Role.MENU: _words(
+    Purpose.MENU: _words(
         "menu|settings?|options?|size|difficulty|mode|levels?", "メニュー|設定|サイズ|難易度|☰|⚙"
     ),
 }
@@ -84,26 +84,26 @@ INVITATION = re.compile(r"\b(?:click|tap|press|touch)\b.{0,20}\bto (?:start|play
 
 
 def is_forbidden(text: str) -> bool:
-    return bool(VOCABULARY[Role.FORBIDDEN].search(_plain(text)))
+    return bool(VOCABULARY[Purpose.FORBIDDEN].search(_plain(text)))
 
 
-def role_of(control: Control) -> Role:
+def purpose_of(control: Control) -> Purpose:
     """By its text, or failing that by its id and classes."""
     text, hints = _plain(control.text), _plain(control.hints)
     # Hints are code, where a `$` is no price and a `submit` may be a local handler.
     if control.kind == "barred" or is_forbidden(text) or is_forbidden(re.sub(r"\$|submit", "", hints)):
-        return Role.FORBIDDEN
+        return Purpose.FORBIDDEN
     if control.kind == "canvas":
-        return Role.CANVAS
+        return Purpose.CANVAS
     if size_named(control):
-        return Role.SIZE
+        return Purpose.SIZE
     if INVITATION.search(text):
-        return Role.START
+        return Purpose.START
     for said in (text, hints) if control.kind == "button" else (text,):
-        for role, pattern in VOCABULARY.items():
+        for purpose, pattern in VOCABULARY.items():
             if pattern.search(said):
-                return role
-    return Role.UNKNOWN if control.kind == "button" else Role.IDLE
+                return purpose
+    return Purpose.UNKNOWN if control.kind == "button" else Purpose.IDLE
 
 
 def size_named(control: Control) -> Size | None:
