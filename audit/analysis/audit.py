@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from audit.analysis.judging import Judged, judge
 from audit.analysis.left_out import passed_over_notices, would_fail
+from audit.analysis.other_rule import rules_seen, without_a_blank
 from audit.analysis.parts import Part, find_parts
 from audit.analysis.questions import QUESTIONS
 from audit.analysis.questions.evidence import Evidence, ask_in_turn
@@ -31,6 +32,7 @@ Doubts = dict[int, tuple[Doubt, Goals | None]]  # by position
 
 
 def analyse(readings: Readings, protocol: Protocol | None = None, strict: bool = False) -> Audit:
+    readings = readings.with_observations(without_a_blank(readings))
     protocol, resolver = protocol or Protocol(), Resolver(readings)
     names, parts = find_parts(readings)
     doubts: Doubts = {position: (doubt, None) for position, doubt in readings.doubts.items()}
@@ -48,6 +50,10 @@ def analyse(readings: Readings, protocol: Protocol | None = None, strict: bool =
         readings, judged, parts, needs_known_goal, counted, passes, fails, np.ones_like(fails), left_out_fails
     )
     questions, blamed = ask_in_turn(evidence, QUESTIONS)
+    if other_rules := rules_seen(readings.observations):
+        questions = []  # no answer could make the parity rule hold
+        for each in judged:
+            blamed[each.positions] &= not any(seen.size in (None, each.size) for seen in other_rules)
 
     sizes = tuple(_size_results(evidence, questions, blamed, verdicts, doubts))
     counts, demands = _counts(verdicts), tuple(_demands(protocol, sizes))
@@ -64,7 +70,9 @@ def analyse(readings: Readings, protocol: Protocol | None = None, strict: bool =
         is_complete = (
             counts[Verdict.SOLVABLE] and not too_many_doubts and all(demand.met for demand in demands)
         )
-        is_a_sample = not any(result.no_deal_seen or result.impossible_tiles for result in sizes)
+        is_a_sample = not (
+            other_rules or any(result.no_deal_seen or result.impossible_tiles for result in sizes)
+        )
         conclusion = Conclusion.CONSISTENT if is_complete and is_a_sample else Conclusion.INCONCLUSIVE
     return Audit(
         conclusion=conclusion,

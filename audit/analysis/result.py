@@ -105,6 +105,13 @@ class Audit:
         return list(human_changes(self.readings, self.sizes, self.set_aside, unsolvable, self.left_out_fails))
 
     @property
+    def has_another_rule(self) -> bool:
+        """Whether the audit ends with no verdict because the game is another kind of puzzle."""
+        return self.conclusion is Conclusion.INCONCLUSIVE and any(
+            each.has_another_rule for each in self.sizes
+        )
+
+    @property
     def doubtful(self) -> int:
         return self.counts[Verdict.MISREAD] + self.counts[Verdict.UNREADABLE]
 

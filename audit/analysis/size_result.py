@@ -10,6 +10,7 @@ import numpy as np
 from audit.analysis.bounds import upper_bound
 from audit.analysis.generator.finding import Finding, Kind
 from audit.analysis.judging import Judged, Pool
+from audit.analysis.other_rule import rules_seen
 from audit.analysis.suggestions import Suggestions, suggest
 from audit.analysis.verdicts import Verdict
 from audit.goals.winning import Goals
@@ -86,7 +87,8 @@ class SizeResult:
         return self._bound(self.doubtful)
 
     def _bound(self, more_failures: int) -> float | None:
-        if not self.counted_trials or self.none_could_fail or self.no_deal_seen or self.judged.guessed.any():
+        is_unknown = self.no_deal_seen or self.has_another_rule or self.judged.guessed.any()
+        if not self.counted_trials or self.none_could_fail or is_unknown:
             return None
         return upper_bound(self.counted_failures + more_failures, self.counted_trials + more_failures)
 
@@ -136,6 +138,10 @@ class SizeResult:
         return self.generator is not None and self.generator.fairness == "biased"
 
     @property
+    def has_another_rule(self) -> bool:
+        return bool(rules_seen(self.observations))
+
+    @property
     def takes_illegal_moves(self) -> bool:
         return any(seen.kind is Observed.ILLEGAL_MOVE for seen in self.observations)
 
@@ -166,7 +172,7 @@ class SizeResult:
     def generator(self) -> "GeneratorStudy | None":
         """Of the largest pool of boards, unless another shows a bias. Judging one board has no use for it."""
         pools = sorted(self.judged.pools, key=lambda pool: -len(pool.indices))[:_MOST_POOLS_STUDIED]
-        unfit = self.unsure | self.judged.guessed
+        unfit = self.unsure | self.judged.guessed | self.has_another_rule
         studies = [self._study(pool) for pool in pools if not unfit[pool.indices].any()]
         return max(studies, key=lambda study: study.fairness == "biased", default=None)
 

@@ -12,7 +12,7 @@ MOST_LISTED = 12
 def failure(search: Search) -> tuple[Message, Attempt]:
     """The explanation, and the attempt that came nearest."""
     attempts = list(search.attempts.values())
-    order = (Seen.PICTURE, Seen.BARELY_SHUFFLED, Seen.SAME, Seen.MOVING, Seen.COVERED, Seen.IN_ORDER)
+    order = (Seen.BARELY_SHUFFLED, Seen.ONE_DEAL, Seen.SAME, Seen.MOVING, Seen.COVERED, Seen.IN_ORDER)
     best = min(attempts, key=lambda each: order.index(each.seen) if each.seen in order else len(order))
     address = search.plan.address.shown
     if len(attempts) == 1:
@@ -33,7 +33,7 @@ def failure(search: Search) -> tuple[Message, Attempt]:
         ]
         if len(attempts) > MOST_LISTED:
             lines.append(Message("capture-more-ways", "  and {n} more", n=len(attempts) - MOST_LISTED))
-    if best.seen in (Seen.PICTURE, Seen.DEALS):  # the way is known, and only the goal is lacking
+    if best.seen is Seen.DEALS:  # the way is known, and only the goal is lacking
         return joined("\n", *lines, _advice(best, search.plan.search)), best
     if search.timed_out:
         lines.append(
@@ -55,8 +55,8 @@ def _seen(attempt: Attempt) -> Message:
                 "capture-seen-no-goal", "--goal-on-load found no board that shows before every deal"
             ),
             Seen.UNREAD: Message("capture-seen-unread", "the board could not be read"),
-            Seen.PICTURE: Message(
-                "capture-seen-picture", "this looks like a picture puzzle, which needs its goal"
+            Seen.ONE_DEAL: Message(
+                "capture-seen-one-deal", "the board was always the same, and no tile was seen to move"
             ),
             Seen.NO_BOARD: Message("capture-seen-no-board", "the page showed no board"),
             Seen.COVERED: Message("capture-seen-covered", "a menu or a banner lay over the board"),
@@ -77,20 +77,15 @@ def _seen(attempt: Attempt) -> Message:
 
 def _advice(best: Attempt, searched: bool) -> Message | None:
     flags, plan = best.way.flags, best.rehearsal.dealer.plan
-    if best.seen is Seen.PICTURE and best.rehearsal.dealer.preludes and not plan.goal_on_load:
-        return Message(
-            "capture-advise-on-load",
-            "If the page opens on the finished picture, use: {flags} --goal-on-load. Otherwise give that "
-            "picture with --goal.",
-            flags=flags,
-        )
-    if best.seen is Seen.PICTURE or best.seen is Seen.DEALS:
+    if best.seen is Seen.DEALS:
         return Message(
             "capture-advise-goal",
             "Give the finished board or picture with --goal, and use: {flags}",
             flags=flags,
         )
-    if best.seen is Seen.BARELY_SHUFFLED or (best.seen is Seen.COVERED and best.rehearsal.dealer.readable):
+    if best.seen in (Seen.BARELY_SHUFFLED, Seen.ONE_DEAL) or (
+        best.seen is Seen.COVERED and best.rehearsal.dealer.readable
+    ):
         return Message(
             "capture-advise-as-is",
             "If those are the game's real deals, record them with: {flags}",
@@ -132,7 +127,7 @@ def _untried(search: Search, best: Attempt) -> Message | None:
         if each.step not in tried and purpose_of(each) in COSTS and each.kind != "text"
     ]
     flags = [
-        f'  {"--new-game" if purpose in DEALING and purpose is not Purpose.UNKNOWN else "--setup"} "{each.step}"'
+        f'  {"--new-game" if purpose in set(DEALING) - {Purpose.UNKNOWN} else "--setup"} "{each.step}"'
         for each in sorted(left, key=lambda each: COSTS[purpose_of(each)])[:MOST_LISTED]
         if (purpose := purpose_of(each))
     ]

@@ -1,4 +1,4 @@
-"""Start the system's browser. Only this module and `tab` know Playwright, which loads when one starts."""
+"""Start the system's browser. Playwright loads when one starts."""
 
 from __future__ import annotations
 
@@ -7,7 +7,10 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,17 +19,45 @@ from audit.messages import AuditError, Message
 
 if TYPE_CHECKING:
     from audit.capture.address import Address
-    from audit.capture.screen import Screen
+    from audit.capture.screen import Browser, Screen
+    from audit.capture.tab import Tab
 
 WINDOW = (1280, 900)  # pixels
 LAUNCH_SECONDS = 60
+MOST_BESIDE = 8  # browsers
+
+
+@dataclass
+class PageNeeds:
+    """What the page was found to need, which holds for every browser that opens it."""
+
+    window: tuple[int, int] = WINDOW
+    scroll: int = 0  # pixels down
+    hanging: set[str] = field(default_factory=set)  # the addresses of files that never arrive
+
+
+@dataclass
+class _Browsers:
+    """Playwright serves one thread, so each piece of work beside the first gets a browser of its own."""
+
+    name: str
+    screen: Screen
+    threads: ThreadPoolExecutor
+    open_tab: Callable[[], AbstractContextManager[Tab]]
+
+    def beside(self, work: Callable[[Screen], None]) -> Callable[[], None]:
+        def run() -> None:
+            with self.open_tab() as tab:
+                work(tab)
+
+        return self.threads.submit(run).result
 
 
 @contextmanager
-def open_browser(address: Address, timeout: float) -> Iterator[tuple[str, Screen]]:
-    """The browser's name, and its screen for one address. `timeout` is the seconds that a step may take."""
+def open_browser(address: Address, timeout: float) -> Iterator[Browser]:
+    """For one address. `timeout` is the seconds that a step may take."""
     try:
-        from playwright.sync_api import Error, sync_playwright
+        import playwright.sync_api  # noqa: F401
     except ImportError as error:
         raise AuditError(
             Message(
@@ -35,10 +66,25 @@ def open_browser(address: Address, timeout: float) -> Iterator[tuple[str, Screen
                 python=sys.executable,
             )
         ) from error
+    program = require_browser()
+    with _deferring_interrupts() as stopping, ThreadPoolExecutor(MOST_BESIDE) as threads:
+        open_tab = partial(_open_tab, program, address, PageNeeds(), timeout, stopping)
+        try:
+            with open_tab() as tab:
+                yield _Browsers(f"{Path(program).stem} {tab.version}", tab, threads, open_tab)
+        finally:
+            stopping.set()
+
+
+@contextmanager
+def _open_tab(
+    program: str, address: Address, needs: PageNeeds, timeout: float, stopping: threading.Event
+) -> Iterator[Tab]:
+    from playwright.sync_api import Error, sync_playwright
+
     from audit.capture.tab import Tab, cause_of
 
-    program = require_browser()
-    with _deferring_interrupts() as heed_interrupt, sync_playwright() as driver:
+    with sync_playwright() as driver:
         try:
             chromium = driver.chromium.launch(
                 executable_path=program,
@@ -58,8 +104,7 @@ def open_browser(address: Address, timeout: float) -> Iterator[tuple[str, Screen
                 )
             ) from error
         try:
-            tab = Tab(chromium, address, WINDOW, timeout, heed_interrupt)
-            yield f"{Path(program).stem} {chromium.version}", tab
+            yield Tab(chromium, address, needs, timeout, stopping)
         finally:
             with suppress(Error):
                 chromium.close()
@@ -70,19 +115,14 @@ def _is_root() -> bool:
 
 
 @contextmanager
-def _deferring_interrupts() -> Iterator[Callable[[], None]]:
-    """Hold Ctrl-C back until the caller asks for it: raised inside Playwright, it hangs the clean-up."""
+def _deferring_interrupts() -> Iterator[threading.Event]:
+    """Ctrl-C only sets the event, which each tab heeds: raised inside Playwright, it hangs the clean-up."""
     pressed = threading.Event()
-
-    def heed() -> None:
-        if pressed.is_set():
-            raise KeyboardInterrupt
-
     if threading.current_thread() is not threading.main_thread():
-        yield heed
+        yield pressed
         return
     earlier = signal.signal(signal.SIGINT, lambda *_: pressed.set())
     try:
-        yield heed
+        yield pressed
     finally:
         signal.signal(signal.SIGINT, earlier)

@@ -1,7 +1,7 @@
 """Take the steps of one way in, at the pace that the game was seen to need."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from audit.capture.plan import Plan
@@ -31,11 +31,26 @@ class Dealer:
     preludes: Sequence[Frame] = ()  # what the board shows each time on the way to a deal
     opens_moving: bool = False  # the board never rests before the click that deals
     readable: bool = False
+    lead: float = 0.0  # seconds from the last step until the deal is on show
     loaded: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
-        self.watcher = Watcher(self.screen, self.sight, self.plan.timeout)
-        self.opening_settle = self.settle = self.plan.settle
+        self.watcher = Watcher(self.screen, self.sight, self.plan)
+        self.opening_settle = max(self.opening_settle, self.plan.settle)
+        self.settle = max(self.settle, self.plan.settle)
+
+    def on(self, screen: Screen, screens: int = 1) -> "Dealer":
+        """One that knows as much, for one of so many screens that share the delay between deals."""
+        other = replace(self, screen=screen, plan=replace(self.plan, delay=self.plan.delay * screens))
+        other.watcher = self.watcher.on(screen)
+        return other
+
+    @property
+    def waiting(self) -> float:
+        """The seconds of each deal in which the page is only waited for."""
+        opening = SHUFFLE_SECONDS if self.opens_moving else self.opening_settle
+        blind = LIMITS.patience * sum(map(is_blind, self.way.steps))
+        return blind + opening * bool(self.way.new_game) + self.lead + self.settle
 
     def begin(self, look: Callable[[], Opening]) -> Opening | None:
         """Take the steps, and give what `look` saw before the one that deals.
@@ -74,5 +89,7 @@ class Dealer:
         # On a busy machine, a loading screen or a frame of an animation may rest for longer than was learnt.
         if self.readable and not self.sight.board(frame):
             self.screen.wait(self.screen.activity().due)
-            return self.watcher.settled(self.settle + LIMITS.patience, preludes)
+            frame = self.watcher.settled(self.settle + LIMITS.patience, preludes)
+        if self.readable:
+            self.sight.seek_picture(frame, filter(None, [opening]), self.screen.images)
         return frame

@@ -2,9 +2,11 @@
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +14,11 @@ from PIL import Image
 
 from audit.capture.plan import Plan
 from audit.deals.frames import Frame
+from audit.inputs.goal_picture import goal_png
 from audit.inputs.images import load_image
 from audit.messages import AuditError, Message
 from audit.puzzle.board import Size
+from audit.readings.values import Picture
 from audit.store.capture_note import NOTE_NAME, PLAYED_FOLDER, CaptureNote, Played, Way
 from audit.store.files import make_folder
 from audit.store.folder import Store
@@ -27,8 +31,9 @@ class Folder:
         """Refuses a folder that holds anything but an earlier part of this same capture."""
         self.path, self._plan, self._store = path, plan, Store(path)
         names = [entry.name for entry in path.iterdir() if not entry.name.startswith(".")]
+        self._pictures: dict[bytes, str] = {}  # the names of those that this sitting has saved
         self._stored = NOTE_NAME in names
-        self._sitting = False
+        self._sitting, self._lock = False, threading.RLock()  # deals and play come from several screens
         self.note = (
             self._store.capture_note()
             if self._stored
@@ -112,34 +117,47 @@ class Folder:
             self.update(goal=origin)
             self._store.write(self.goal_image(way).name, _png(frame))
 
+    def add_picture(self, picture: Picture, has_won: bool = False) -> None:
+        """A picture that was seen whole or won at. Where the blank is a guess, the file does not state it."""
+        size, is_sure = picture.goal.size, has_won or not picture.blank_is_guess
+        png = goal_png(picture.png, size, range(size.cells), picture.goal.blank) if is_sure else picture.png
+        with self._lock:
+            names = (f"goal-{number:03}.png" for number in count(1))
+            name = self._pictures.get(picture.png) or next(
+                each for each in names if not (self.path / each).exists()
+            )
+            if has_won or picture.png not in self._pictures:
+                self._pictures[picture.png] = name
+                self._store.write(name, png)
+                self.update(goal="picture")
+
     def add(self, way: int, frame: Frame) -> None:
-        name = f"{int(self._shots[-1][:-4]) + 1 if self._shots else 1:04}.png"
-        ways = list(self.note.ways)
-        if way:
-            ways[way] = replace(ways[way], shots=(*ways[way].shots, name))
-        if way or self.note.updated != _now():
-            self.update(ways=tuple(ways))
-        self._store.write(name, _png(frame))
-        self._shots.append(name)
+        with self._lock:
+            name = f"{int(self._shots[-1][:-4]) + 1 if self._shots else 1:04}.png"
+            if way:
+                self.update_way(way, shots=(*self.note.ways[way].shots, name))
+            elif self.note.updated != _now():
+                self.update()
+            self._store.write(name, _png(frame))
+            self._shots.append(name)
 
     def forget_play(self, size: Size) -> None:
         """All but its wins, which a later game cannot undo."""
-        self.update(
-            played=tuple(each for each in self.note.played if each.size != size or each.kind == "win")
-        )
+        with self._lock:
+            kept = (each for each in self.note.played if each.size != size or each.kind == "win")
+            self.update(played=tuple(kept))
 
-    def add_play(self, record: Played, frames: Sequence[Frame]) -> None:
-        taken = {name for each in self.note.played for name in each.images}
-        free = (
-            name
-            for number in range(1, len(taken) + 3)
-            if (name := f"{record.kind}-{record.size}-{number}.png") not in taken
-        )
-        names = [name for name, _ in zip(free, frames, strict=False)]
-        for name, frame in zip(names, frames, strict=True):
-            make_folder(self.path / PLAYED_FOLDER)
-            self._store.write(f"{PLAYED_FOLDER}/{name}", _png(frame))
-        self.update(played=(*self.note.played, replace(record, images=tuple(names))))
+    def add_play(self, record: Played, *frames: Frame) -> None:
+        with self._lock:
+            if record in self.note.played:
+                return
+            taken = {name for each in self.note.played for name in each.images}
+            free = (name for n in count(1) if (name := f"{record.kind}-{record.size}-{n}.png") not in taken)
+            names = tuple(islice(free, len(frames)))
+            for name, frame in zip(names, frames, strict=True):
+                make_folder(self.path / PLAYED_FOLDER)
+                self._store.write(f"{PLAYED_FOLDER}/{name}", _png(frame))
+            self.update(played=(*self.note.played, replace(record, images=names)))
 
     def add_other_sizes(self, ways: Iterable[Way]) -> None:
         self.update(other_sizes=tuple(ways))
@@ -148,9 +166,15 @@ class Folder:
         self._store.write(SEEN_NAME, _png(frame))
         return self.path / SEEN_NAME
 
+    def update_way(self, way: int, **changes: Any) -> None:
+        with self._lock:
+            ways = self.note.ways
+            self.update(ways=(*ways[:way], replace(ways[way], **changes), *ways[way + 1 :]))
+
     def update(self, **changes: Any) -> None:
-        self.note = replace(self.note, updated=_now(), **changes)
-        self._store.keep_capture_note(self.note)
+        with self._lock:
+            self.note = replace(self.note, updated=_now(), **changes)
+            self._store.keep_capture_note(self.note)
 
 
 def _follows(stored: Way, plan: Plan) -> bool:

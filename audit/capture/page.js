@@ -48,6 +48,7 @@
     }
   }, true);
   window.open = () => null;
+  delete window.SharedWorker; // it would be out of reach when the page is silenced
   if (careful) {
     addEventListener("submit", (event) => event.preventDefault(), true);
     HTMLFormElement.prototype.submit = () => {};
@@ -63,7 +64,9 @@
     const near = pending().filter(({ left }) => left <= FAR_OFF);
     return {
       due: Math.max(0, ...near.filter(({ delay }) => delay > SLOW_TIMER).map(({ left }) => left)) / 1000,
-      running: near.some(({ delay }) => delay <= SLOW_TIMER) || performance.now() - lastFrame < SLOW_TIMER,
+      running: near.some(({ delay }) => delay <= SLOW_TIMER) || performance.now() - lastFrame < SLOW_TIMER
+        || document.getAnimations().some(({ playState }) => playState == "running")
+        || [...document.querySelectorAll("video")].some(({ paused }) => !paused),
     };
   }
 
@@ -184,5 +187,18 @@
     });
   }
 
-  window[Symbol.for("slide-audit")] = { activity, texts, controls, halt: (on) => { halting = on; } };
+  // The page's height, and how far the largest thing that could be a board reaches below the window.
+  function extent() {
+    const fits = ([, top, width, height]) => height <= innerHeight && height > innerHeight / 2
+      && top + height / 2 < innerHeight && width < 1.5 * height;
+    const [, top, , height] = [...everything()].map(boxOf).filter(fits).sort((a, b) => b[3] - a[3])[0] ?? [0, 0, 0, 0];
+    return [document.documentElement.scrollHeight, top + height - innerHeight];
+  }
+
+  const scroll = (top) => scrollTo({ top, left: 0, behavior: "instant" });
+  const answers = { activity, texts, controls, extent, scroll, halt: (on) => { halting = on; } };
+  const { stringify } = JSON;
+  // Taking each value from its holder passes over a toJSON that the page has given to arrays.
+  window[Symbol.for("slide-audit")] = (question, given) =>
+    stringify(answers[question](given) ?? null, function (key) { return this[key]; });
 }

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audit.deals.limits import LIMITS
+from audit.messages import Message
 
 if TYPE_CHECKING:
     from audit.capture.address import Address
     from audit.puzzle.board import Size
     from audit.readings.values import Crop
     from audit.store.capture_note import GivenGoal, Way
+
+Progress = Callable[[Message, int, int | None], None]  # the step, how much of it is done, and of how much
 
 # The defaults, in seconds.
 SETTLE = LIMITS.settle
@@ -34,7 +37,7 @@ class Plan:
     goal_on_load: bool = False
     goal_needed: bool = False  # the protocol accepts no assumed goal
     keep_going: bool = False
-    play: bool = False
+    play: bool = True
     crop: Crop | None = None
     settle: float = SETTLE
     delay: float = 0.0

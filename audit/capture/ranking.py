@@ -1,5 +1,6 @@
 """Which controls are worth trying after an attempt, and how likely each is."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -25,6 +26,7 @@ COSTS = {
 }
 OBVIOUS = 0.2  # the cost of a step that the page all but asks for
 DOUBTFUL = 0.5  # added for plain text, for a link, and for a control that was there a step earlier
+ONE_MORE_ALIKE = 1.5  # added for each earlier unknown button of its size, as in a list of pictures
 UNUSUAL_SIZE = 0.2  # added for any but the usual ones
 EXPECTED = 0.5  # times the cost, for a control that lies over the board, or that follows the size sought
 USUAL_SIZES = (Size(3, 3), Size(4, 4))
@@ -58,6 +60,7 @@ def next_steps(
     last = purpose_of(attempt.route[-1]) if attempt.route else None
     chose = last in CHOOSING
     changed = chose or not (before and _look_alike(before, attempt))
+    alike = Counter[object]()
     for control in attempt.controls:
         purpose, is_new = purpose_of(control), (control.step, control.text) not in earlier
         if (control.step, control.text) in taken:
@@ -79,6 +82,9 @@ def next_steps(
             yield OBVIOUS, control
         elif worth_trying and purpose in COSTS and _may_lead_to(sizes, control, attempt):
             cost = _cost(control, purpose, sizes) + DOUBTFUL * (not is_new and not chose)
+            if purpose is Purpose.UNKNOWN and attempt.seen is Seen.NO_BOARD:
+                alike[control.box[2:]] += 1
+                cost += ONE_MORE_ALIKE * (alike[control.box[2:]] - 1)
             expected = (chose and sizes) or (control.covers_board and purpose is not Purpose.UNKNOWN)
             yield cost * (EXPECTED if expected else 1), control
 

@@ -4,16 +4,22 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from math import inf
 
 from audit.capture.controls import Purpose, purpose_of
 from audit.capture.dealer import Dealer
+from audit.capture.screen import Refused
+from audit.capture.several_boards import changed_board
 from audit.capture.sight import is_shuffled
-from audit.deals.frames import Frame, is_empty
+from audit.capture.steps import is_blind
+from audit.deals.frames import Frame, box_around, is_empty
 from audit.deals.limits import LIMITS
 from audit.deals.preludes import before_each_deal
 from audit.deals.settling import NeverSettled, StillPeriod
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_name
+from audit.readings.values import Doubt, Sighting
+from audit.vision.checks.choice import TWO_BOARDS
 
 FIRST_DEALS = 3
 MOST_DEALS = 5  # before giving up on a way
@@ -23,20 +29,20 @@ OPENING_TIMEOUT = 3.0  # seconds that a board may move before a step that was fo
 PAUSE_MARGIN = 0.5  # added to the longest pause on the way to a deal, as a share of it
 LONGEST_MARGIN = 1.0  # seconds
 MOST_PRELUDES = 4
-LONGEST_SHUFFLE = 5.0  # seconds, before a Stop button is taken to be the way to end it
+LONGEST_SHUFFLE = 5.0  # seconds, before a click is taken to be the way to end it
 WAYS_ON = (Purpose.START, Purpose.DEAL, Purpose.CLOSE, Purpose.SIZE, Purpose.LEVEL)
 
 
 class Seen(Enum):
     DEALS = auto()
     UNREAD = auto()  # different boards, of which too few could be read
-    PICTURE = auto()  # different pictures, with no goal to read them against
     NO_BOARD = auto()
     COVERED = auto()
     MOVING = auto()
     IN_ORDER = auto()  # always the same board, in order
     BARELY_SHUFFLED = auto()
-    SAME = auto()
+    ONE_DEAL = auto()  # always the same shuffled board
+    SAME = auto()  # always the same, and not read as a shuffled board
     OTHER_SIZE = auto()
     REFUSED = auto()  # a step could not be taken
 
@@ -73,18 +79,25 @@ class Rehearsal:
     def run(self) -> Seen:
         try:
             seen = self._judge()
-            way = self.dealer.way
-            if seen is Seen.SAME and way.new_game and not way.same_page:
-                # A game with a fixed first deal still deals anew at the second click.
-                earlier, self.dealer.way = self._deals, replace(way, same_page=True)
-                self._deals = earlier[-1:]
-                if self._judge() is Seen.DEALS:
-                    return Seen.DEALS
-                self._deals, self.dealer.way = earlier, way
+            if seen in (Seen.ONE_DEAL, Seen.SAME) and self._deals_anew_in_one_page():
+                return Seen.DEALS
         except NeverSettled as error:
             self.last = error.frame
             return Seen.COVERED if self._is_covered() else Seen.MOVING
         return seen
+
+    def _deals_anew_in_one_page(self) -> bool:
+        """A game with a fixed first deal may still deal another at the second click."""
+        way, earlier, size = self.dealer.way, self._deals, self.size
+        is_gone = way.found and all(each.step != way.new_game for each in self.dealer.screen.controls(None))
+        if way.same_page or not way.new_game or (is_gone and not is_blind(way.new_game)):
+            return False
+        self._deals, self.dealer.way = earlier[-1:], replace(way, same_page=True)
+        with suppress(Refused):
+            if self._judge() is Seen.DEALS:
+                return True
+        self._deals, self.dealer.way, self.size = earlier, way, size
+        return False
 
     def peek(self) -> Seen:
         """Deal once, in a game that is known to deal, to see the size."""
@@ -98,28 +111,44 @@ class Rehearsal:
     def _judge(self) -> Seen:
         if not self._deals:
             self._deal(briefly=False)
-            if self.dealer.screen.fit_page():
-                # The board may lie below the window's edge, so that look doesn't count.
-                self._deals, self.dealer.loaded = [], False
-                self.dealer.watcher.forget_the_board()
-                self._deal(briefly=False)
+            while self.dealer.screen.fit_page() or self._choose_board():
+                self._begin_again()
             if self.on_trial and (flaw := self._flaw()):
                 return flaw
         while True:
             self._deal(briefly=True)
+            if self._choose_board():
+                self._begin_again()
+                continue
             self._learn_preludes()
             seen = self._seen()
             if len(self._deals) >= self._deals_needed(seen):
                 self.goal = self._goal() if self.size or self.dealer.plan.goal_on_load else None
                 return seen
 
+    def _begin_again(self) -> None:
+        """The board was cut off or was one of several, so the looks so far don't count."""
+        self._deals, self.dealer.loaded, self.size = [], False, None
+        self.dealer.watcher.forget_the_board()
+        self._deal(briefly=False)
+
+    def _choose_board(self) -> bool:
+        """Whether the page has just been found to hold several boards, of which dealing changes one."""
+        watcher, last = self.dealer.watcher, self._deals[-1]
+        result = self._read(last.frame).result
+        before = [rest.last for rest in last.opening] or self.frames[:-1]
+        if watcher.part or not (before and isinstance(result, Doubt) and result.reason == TWO_BOARDS):
+            return False
+        watcher.part = changed_board(before[-1], last.frame, self.dealer.sight)
+        return watcher.part is not None
+
     def _deals_needed(self, seen: Seen) -> int:
         """To be sure of what was seen. A fair game may repeat a board, or deal one that is nearly solved."""
-        if self.on_trial and seen in (Seen.IN_ORDER, Seen.NO_BOARD):
+        if self.on_trial and seen in (Seen.IN_ORDER, Seen.NO_BOARD, Seen.SAME):
             return 2
-        if seen is Seen.DEALS or not self.size:
-            return FIRST_DEALS
-        return MOST_TINY_DEALS if self.size == Size(2, 2) else MOST_DEALS
+        if seen is not Seen.DEALS and self.size == Size(2, 2):
+            return MOST_TINY_DEALS
+        return FIRST_DEALS if seen in (Seen.DEALS, Seen.ONE_DEAL, Seen.SAME) else MOST_DEALS
 
     def _deal(self, briefly: bool) -> None:
         dealer, watcher = self.dealer, self.dealer.watcher
@@ -133,19 +162,25 @@ class Rehearsal:
                 dealing = watcher.rests(max(patience, dealer.settle), OPENING_TIMEOUT)
         is_picture = self._deals and not self.size
         if not (dealing and (is_picture or self._is_deal(dealing[-1].last))):
-            dealing += watcher.first_look(dealer.plan.settle, self._needs_a_click)
-        self._deals.append(_Deal(opening, dealing))
-        self.last = dealing[-1].last
-        self.size = dealer.sight.read(self.last.screenshot).result.size or self.size
-        dealer.readable = 2 * sum(dealer.sight.board(frame) is not None for frame in self.frames) > len(
-            self._deals
-        )
+            dealing += watcher.first_look(self._needs_a_click)
+        self._deals.append(deal := _Deal(opening, dealing))
+        self.last, seen = deal.frame, self._read(deal.frame)
+        self.size = seen.result.size or self.size
+        if seen.read_by != "ocr" and seen.quads:
+            watcher.found(box_around(seen.quads, 0))
+        if is_shuffled(seen.result):
+            watcher.deadline = inf  # a way that deals is worth seeing through
+        dealer.sight.seek_picture(deal.frame, (rest.last for rest in deal.preludes), dealer.screen.images)
+        dealer.readable = 2 * sum(bool(dealer.sight.board(frame)) for frame in self.frames) > len(self._deals)
         dealer.opening_settle = max(dealer.opening_settle, _outlasting(opening))
         dealer.settle = max(dealer.settle, _outlasting(dealing))
+        dealer.lead = dealing[-1].first.time - dealing[0].first.time
+
+    def _read(self, frame: Frame) -> Sighting:
+        return self.dealer.sight.read(frame.screenshot)
 
     def _is_deal(self, frame: Frame) -> bool:
-        board = self.dealer.sight.board(frame)
-        return board is not None and is_shuffled(board)
+        return is_shuffled(self._read(frame).result)
 
     def _is_covered(self) -> bool:
         box = self.dealer.watcher.located
@@ -159,11 +194,16 @@ class Rehearsal:
         )
 
     def _needs_a_click(self, moving_for: float) -> bool:
-        """Whether waiting is of no use: a menu covers the board, or a shuffle runs until it is stopped."""
+        """Whether waiting is useless: a menu covers the board, or a title or a shuffle never ends."""
         if self._is_covered():
             return True
-        runs_on = self.on_trial and self.dealer.way.new_game and moving_for > LONGEST_SHUFFLE
-        return bool(runs_on) and Purpose.STOP in map(purpose_of, self.dealer.screen.controls(None))
+        if not (self.on_trial and moving_for > LONGEST_SHUFFLE):
+            return False
+        if not self.dealer.watcher.located:
+            return True
+        return bool(self.dealer.way.new_game) and Purpose.STOP in map(
+            purpose_of, self.dealer.screen.controls(None)
+        )
 
     def _flaw(self) -> Seen | None:
         """What one page is enough to tell against the way."""
@@ -177,37 +217,36 @@ class Rehearsal:
                 else None
             )
         may_be_picture = (plan.goal_on_load and self._deals[-1].preludes) or sight.sees_picture(
-            self.frames[-1]
+            self.frames[-1].screenshot
         )
         return None if may_be_picture else Seen.NO_BOARD
 
     def _seen(self) -> Seen:
         frames, settler = self.frames, self.dealer.watcher.settler
-        results = [self.dealer.sight.read(frame.screenshot).result for frame in frames]
-        boards = [result for result in results if isinstance(result, Board)]
-        shuffled = [board for board in boards if is_shuffled(board)]
+        results = [self._read(frame).result for frame in frames]
+        boards, shuffled = [one for one in results if isinstance(one, Board)], [*filter(is_shuffled, results)]
         alike = all(settler.look_alike(frames[0], frame) for frame in frames[1:])
         if not self.size:
-            return self._seen_without_numbers(alike)
-        if alike or len({str(result) for result in results}) == 1:
-            return Seen.IN_ORDER if boards and not shuffled else Seen.SAME
-        if not self.on_trial or (len(set(shuffled)) > 1 and 2 * len(shuffled) >= len(frames)):
+            return self._seen_without_tiles(alike)
+        if alike or len(set(boards)) == 1 == len(set(results)):
+            return Seen.ONE_DEAL if shuffled else Seen.IN_ORDER if boards else Seen.SAME
+        if not self.on_trial or (2 * len(shuffled) >= len(frames) and len(set(boards) & set(shuffled)) != 1):
             return Seen.DEALS
         if 2 * len(boards) <= len(frames):
             return Seen.UNREAD
-        return Seen.BARELY_SHUFFLED if len(set(boards)) > 1 else Seen.SAME
+        return Seen.BARELY_SHUFFLED if len(set(boards)) > 1 else Seen.UNREAD
 
-    def _seen_without_numbers(self, alike: bool) -> Seen:
+    def _seen_without_tiles(self, alike: bool) -> Seen:
         plan, sight, last = self.dealer.plan, self.dealer.sight, self.frames[-1]
         goal = self._goal() if plan.goal_on_load else None
-        has_goal = goal or plan.goals or plan.goal_images
+        has_goal, is_picture = goal or plan.goals or plan.goal_images, sight.sees_picture(last.screenshot)
         if alike:
-            return Seen.SAME if has_goal and not self.on_trial and sight.sees_picture(last) else Seen.NO_BOARD
+            return Seen.SAME if is_picture and not self.on_trial else Seen.NO_BOARD
         if has_goal and not self.on_trial:
             return Seen.DEALS
         if goal and (board := sight.against(goal.screenshot).board(last)):
             return Seen.DEALS if is_shuffled(board) else Seen.BARELY_SHUFFLED
-        return Seen.PICTURE if sight.sees_picture(last) else Seen.NO_BOARD
+        return Seen.UNREAD if is_picture else Seen.NO_BOARD
 
     def _learn_preludes(self) -> None:
         longest = sorted(self._deals[-1].preludes, key=lambda rest: -rest.seconds)[:MOST_PRELUDES]
@@ -226,8 +265,8 @@ class Rehearsal:
         }
         if self.dealer.plan.goal_on_load:
             return next((frame for frame in drawn if frame in boards.values() or not self.size), None)
-        if self.dealer.sight.goals:
-            return None  # a second picture of the goal would add nothing
+        if self._read(self.frames[-1]).read_by != "ocr":
+            return None  # a picture's goal is given, or is put together from its pieces
         # With two boards on show before the deal, neither can be trusted to be the goal.
         return next(iter(boards.values())) if len(boards) == 1 and goal_name(next(iter(boards))) else None
 

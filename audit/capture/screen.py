@@ -1,5 +1,6 @@
 """All that capture can do to a game, and see of it. A browser provides this, and so does the tests' fake."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -39,7 +40,11 @@ class Activity:
     """What the page has set going."""
 
     due: float = 0.0  # seconds until its slow timers have all gone off, leaving out the far-off ones
-    running: bool = False  # whether a quick timer, a drawing loop or a request is under way
+    running: bool = False  # whether a quick timer, a drawing loop, an animation or a request is under way
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self.due or self.running)
 
 
 class Screen(Protocol):
@@ -47,7 +52,10 @@ class Screen(Protocol):
         """Start again on a fresh page with empty storage. A careful one sends no form."""
 
     def fit_page(self) -> bool:
-        """Whether the window had to grow to hold the page. That takes effect at the next load."""
+        """Whether the window had to grow or scroll to hold the page. That takes effect at the next load."""
+
+    def close(self) -> None:
+        """Leave the page, so that its script takes no more time."""
 
     def now(self) -> float:
         """Seconds, on the clock that frames are stamped with."""
@@ -64,10 +72,14 @@ class Screen(Protocol):
 
     def activity(self) -> Activity: ...
 
+    def images(self) -> list[bytes]:
+        """The image files that the page has loaded."""
+
     def take(self, step: str) -> None:
         """Take a step of --setup or --new-game."""
 
-    def click(self, point: Point) -> None: ...
+    def click(self, point: Point) -> None:
+        """From the first click, drag or key until the next load, the page can send nothing."""
 
     def drag(self, start: Point, end: Point) -> None: ...
 
@@ -75,6 +87,14 @@ class Screen(Protocol):
 
     def halt_at_dialogs(self, halt: bool) -> None:
         """Stop the game's script at a dialog, so that the screen stays as it was when the dialog opened."""
+
+
+class Browser(Protocol):
+    name: str
+    screen: Screen
+
+    def beside(self, work: Callable[[Screen], None]) -> Callable[[], None]:
+        """Start some work on a screen of its own. Calling the answer waits for it, and raises its error."""
 
 
 def inside(point: Point, box: Crop | None) -> bool:

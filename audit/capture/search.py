@@ -9,11 +9,12 @@ import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import inf
 
 from audit.capture.canvas import drawn_controls
 from audit.capture.controls import Purpose, purpose_of
 from audit.capture.dealer import Dealer
-from audit.capture.plan import Plan
+from audit.capture.plan import Plan, Progress
 from audit.capture.ranking import DEALING, Attempt, Route, next_steps
 from audit.capture.rehearsal import Rehearsal, Seen
 from audit.capture.screen import Control, Refused, Screen, centre, inside
@@ -26,6 +27,7 @@ MOST_STEPS = 5
 INHERITED = 0.4  # the share of a way's cost that the ways beyond it bear
 PER_STEP = 0.15
 LIKELY = 2.5  # the dearest way that is still tried when one already shows boards, if not readable ones
+BEYOND_ONE_DEAL = 4.5  # the same when one shows a fixed deal: any one more button may give the others
 ASKS_FOR_KEY = re.compile(
     r"(?:press|hit)\W+(?:the\W+)?(space|enter|any key)|(スペース|enter|エンター)キー", re.IGNORECASE
 )
@@ -36,9 +38,11 @@ class Search:
     screen: Screen
     sight: Sight
     plan: Plan
-    progress: Callable[[Message, int, int | None], None]
+    progress: Progress
+    is_playable: Callable[[Dealer], bool] = lambda _: False
     attempts: dict[Route, Attempt] = field(default_factory=dict)
     timed_out: bool = False
+    deadline: float = inf
 
     def follow(self, way: Way) -> Attempt:
         """Take these very steps."""
@@ -46,27 +50,30 @@ class Search:
 
     def find(self, seconds: float, sizes: Collection[Size] = (), prove: bool = True) -> Attempt | None:
         """The first way that deals, at one of these sizes if any are named."""
-        deadline, order = self.screen.now() + seconds, itertools.count()
+        self.deadline, self.timed_out, order = self.screen.now() + seconds, False, itertools.count()
         queue: list[tuple[float, int, Route]] = [(0, next(order), ())]
-        unread = None
-        self.timed_out = False
-        while queue:
+        fallback, dearest = None, inf
+        while queue and queue[0][0] <= dearest:
             cost, _, route = heapq.heappop(queue)
-            if unread and cost > LIKELY:
-                break
-            if route and route not in self.attempts and self.screen.now() > deadline:
+            if route and route not in self.attempts and self.screen.now() > self.deadline:
                 self.timed_out = True
                 break
             attempt = self.attempt(route, sizes, prove)
             if attempt.seen is Seen.DEALS and (not sizes or attempt.rehearsal.size in sizes):
                 return attempt
-            if attempt.seen in (Seen.UNREAD, Seen.PICTURE):
-                unread = unread or attempt
+            if attempt.seen is Seen.UNREAD and not (sizes or fallback):
+                fallback, dearest = attempt, LIKELY
+            # A board that takes no move may only decorate a title.
+            elif attempt.seen is Seen.ONE_DEAL and not (sizes or fallback) and self._plays(attempt):
+                fallback, dearest = attempt, BEYOND_ONE_DEAL
             if len(route) < MOST_STEPS and attempt.seen is not Seen.REFUSED:
                 for added, control in next_steps(attempt, self._before(route), sizes):
                     total = INHERITED * cost + added + PER_STEP * len(route)
                     heapq.heappush(queue, (total, next(order), (*route, control)))
-        return unread if unread and unread.seen is Seen.UNREAD and not sizes else None
+        return fallback
+
+    def _plays(self, attempt: Attempt) -> bool:
+        return self.plan.play and self.is_playable(attempt.rehearsal.dealer)
 
     def attempt(self, route: Route, sizes: Collection[Size] = (), prove: bool = True) -> Attempt:
         if known := self.attempts.get(route):
@@ -75,9 +82,10 @@ class Search:
             )
             if not cut_short or (sizes and known.rehearsal.size not in sizes):
                 return known
-        if route:
-            self.progress(Message("capture-searching", "Trying ways into the game"), len(self.attempts), None)
-        return self._try(route, self.way_of(route), on_trial=True, sizes=sizes, prove=prove)
+        way = self.way_of(route)
+        trying = Message("capture-searching", "Trying {flags}; ways tried so far", flags=way.flags)
+        self.progress(trying, len(self.attempts), None)
+        return self._try(route, way, on_trial=True, sizes=sizes, prove=prove)
 
     def way_of(self, route: Route) -> Way:
         """The user's own steps, with these after their setup."""
@@ -95,6 +103,7 @@ class Search:
         before = self._before(route)
         dealer = Dealer(self.screen, self.sight, self.plan, way)
         dealer.opens_moving = bool(before and before.seen is Seen.MOVING)
+        dealer.watcher.deadline = self.deadline if route else inf
         rehearsal = Rehearsal(dealer, on_trial, sizes)
         try:
             attempt = Attempt(route, rehearsal, rehearsal.run() if prove else rehearsal.peek(), proven=prove)
@@ -109,7 +118,11 @@ class Search:
                 with suppress(AuditError):
                     attempt.controls = self._controls(attempt)
                     rehearsal.last = self.screen.look()
-        self.attempts[route] = attempt
+        if attempt.seen is Seen.MOVING and self.screen.now() > dealer.watcher.deadline:
+            self.timed_out = True  # and nothing was learnt of this way
+        else:
+            self.attempts[route] = attempt
+        dealer.watcher.deadline = inf
         return attempt
 
     def _controls(self, attempt: Attempt) -> list[Control]:
@@ -123,7 +136,11 @@ class Search:
             or not (is_clear and len(control.text) <= 2 and inside(centre(control.box), board))  # a tile
         ]
         if attempt.seen in (Seen.DEALS, Seen.OTHER_SIZE) or not rehearsal.last:
-            return [control for control in controls if control.kind != "canvas"]
+            # Numbers that begin at 1 are the tiles of some other board, and no sizes.
+            has_tiles = any(control.text == "1" for control in controls)
+            return [
+                one for one in controls if one.kind != "canvas" and not (has_tiles and one.text.isdecimal())
+            ]
         canvases = [control for control in controls if control.kind == "canvas"]
         drawn = [
             each

@@ -1,31 +1,40 @@
 """Fill a folder with deals. No deal is dropped or retried for what it shows."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from audit.capture.advice import failure
 from audit.capture.browser import open_browser
 from audit.capture.controls import Purpose, purpose_of
 from audit.capture.folder import Folder
-from audit.capture.plan import Plan
-from audit.capture.play.session import play
+from audit.capture.plan import Plan, Progress
+from audit.capture.play.games import is_playable
+from audit.capture.play.session import Play
 from audit.capture.ranking import Attempt
 from audit.capture.rehearsal import Seen
-from audit.capture.screen import Refused, Screen
+from audit.capture.screen import Browser, Refused, Screen
 from audit.capture.search import Search
 from audit.capture.sight import Sight, named_goals
 from audit.capture.sizes import other_sizes
+from audit.deals.frames import Screenshot
 from audit.deals.settling import NeverSettled
 from audit.inputs.images import shot_of
+from audit.inputs.pictures import best_known
 from audit.messages import AuditError, Message, Plural, joined
-from audit.puzzle.board import Size
+from audit.puzzle.board import Board, Size
+from audit.readings.values import Sighting
 from audit.store.capture_note import NOTE_NAME
 from audit.store.files import locked, make_folder
 from audit.vision.reader import ImageReader
 
-Progress = Callable[[Message, int, int | None], None]
+MOST_DEALERS = 4  # screens that deal side by side
+WAIT_A_DEALER = 0.8  # seconds of waiting in each deal, which leave the processor free for one more
+LEAST_SAVING = 4.0  # seconds, that make it worth starting another browser
+
 Tell = Callable[[Message], None]
 
 
@@ -38,8 +47,8 @@ def capture(plan: Plan, out: Path, reader: ImageReader, progress: Progress, tell
             folder.keep_given_goals()
             return
         try:
-            with open_browser(plan.address, plan.timeout) as (browser, screen):
-                Session(plan, folder, screen, browser, reader, progress, tell).run()
+            with open_browser(plan.address, plan.timeout) as browser:
+                Session(plan, folder, browser, reader, progress, tell).run()
         except (AuditError, KeyboardInterrupt) as error:
             if not folder.deals:
                 raise
@@ -62,17 +71,18 @@ def _is_to_play(folder: Folder, plan: Plan, size: Size | None) -> bool:
     """Whether a size, or with None any size, has not been played to the end yet."""
     sizes = [size] if size else [way.size for way in folder.note.ways]
     played = folder.note.played
-    finished = {each.size for each in played if each.kind in ("refused-moves", "illegal-move")}
-    finished -= {each.size for each in played if each.kind == "stopped" or each.untried}
-    return plan.play and not finished.issuperset(sizes)
+    probed = {each.size for each in played if each.kind in ("refused-moves", "illegal-move")}
+    toured = {each.size for each in played if each.kind in ("win", "no-win", "unclear", "dead-end")}
+    cut_short = {each.size for each in played if each.kind == "stopped" or each.untried}
+    is_moot = any(each.shows_another_rule for each in played)
+    return plan.play and not (is_moot or (probed & toured - cut_short).issuperset(sizes))
 
 
 @dataclass
 class Session:
     plan: Plan
     folder: Folder
-    screen: Screen
-    browser: str
+    browser: Browser
     reader: ImageReader
     progress: Progress
     tell: Tell
@@ -80,15 +90,17 @@ class Session:
     def run(self) -> None:
         plan, folder = self.plan, self.folder
         sight = Sight(self.reader, plan.crop, [shot_of(image) for image in plan.goal_images])
-        search = Search(self.screen, sight, plan, self.progress)
-        is_new = not folder.note.ways
-        dealt = [(self._fill(attempt, known, share), attempt) for attempt, known, share in self._ways(search)]
-        first = dealt[0][1]
-        if is_new and first.way.size and not plan.keep_going:
-            folder.add_other_sizes(other_sizes(search, first))
-        for way, attempt in dealt:
-            if _is_to_play(folder, plan, attempt.way.size):
-                play(attempt.rehearsal.dealer, folder, way, self.reader, self.progress)
+        search = Search(self.browser.screen, sight, plan, self.progress, is_playable)
+        is_new, dealt, playing = not folder.note.ways, [], []
+        for attempt, known, share in self._ways(search):
+            way = self._begin(attempt, known, share)
+            playing += self._deal_and_play(attempt, way, share)
+            dealt.append(attempt)
+        if is_new and dealt[0].way.size and not plan.keep_going:
+            folder.add_other_sizes(other_sizes(search, dealt[0]))
+        self.browser.screen.close()
+        for wait in playing:
+            wait()
 
     def _ways(self, search: Search) -> Iterator[tuple[Attempt, int | None, int]]:
         """Each way to deal, its place in the note if it has one, and how many deals it is to have."""
@@ -127,8 +139,9 @@ class Session:
 
     def _checked(self, search: Search, attempt: Attempt) -> Attempt:
         as_it_is = self.plan.keep_going and attempt.seen not in (Seen.MOVING, Seen.REFUSED)
-        lacks_goal = self.plan.goal_on_load and not attempt.rehearsal.goal
-        if lacks_goal or not (as_it_is or attempt.seen in (Seen.DEALS, Seen.UNREAD)):
+        deals = as_it_is or attempt.seen in (Seen.DEALS, Seen.UNREAD, Seen.ONE_DEAL)
+        if not deals or (self.plan.goal_on_load and not attempt.rehearsal.goal):
+            attempt.seen = Seen.DEALS if deals else attempt.seen  # and then only the goal is lacking
             raise self._failure(replace(search, attempts={attempt.route: attempt}))
         return attempt
 
@@ -143,28 +156,69 @@ class Session:
             )
         )
 
-    def _fill(self, attempt: Attempt, known: int | None, deals: int) -> int:
+    def _begin(self, attempt: Attempt, known: int | None, deals: int) -> int:
+        """Note a way, and keep what its first deals showed. Gives its place in the note."""
         plan, folder, rehearsal = self.plan, self.folder, attempt.rehearsal
-        way = folder.begin(self.browser, attempt.way, known)
+        way = folder.begin(self.browser.name, attempt.way, known)
         if known is None and (plan.search or attempt.way.found):
             self.tell(
                 Message("capture-found", "Found a way in. Its flags are: {flags}", flags=attempt.way.flags)
             )
         if rehearsal.goal:
             folder.add_goal(way, rehearsal.goal, "on-load" if plan.goal_on_load else "named")
-        frames = iter(rehearsal.frames)
-        for done in range(len(folder.shots(way)), deals):
-            self.progress(Message("capture-dealing", "Dealing"), done, deals)
-            try:
-                folder.add(way, next(frames, None) or rehearsal.dealer.deal())
-            except NeverSettled as error:
-                rehearsal.last, attempt.seen = error.frame, Seen.MOVING
-                raise self._failure(
-                    Search(self.screen, rehearsal.dealer.sight, plan, self.progress, {(): attempt})
-                ) from error
+        for frame in rehearsal.frames[: max(deals - len(folder.shots(way)), 0)]:
+            folder.add(way, frame)
         if plan.goal_needed and not folder.goal_image(way).exists():
             self._ask_for_goal(attempt, way)
         return way
+
+    def _deal_and_play(self, attempt: Attempt, way: int, deals: int) -> list[Callable[[], None]]:
+        """Gives the play that is still going on when the deals are in."""
+        folder, dealer, goal = self.folder, attempt.rehearsal.dealer, self.folder.goal_image(way)
+        sight = dealer.sight.against(Screenshot(goal.read_bytes())) if goal.exists() else dealer.sight
+        playing, all_deals = [], Future[list[Sighting]]()
+        if _is_to_play(folder, self.plan, attempt.way.size):
+            first_deals = sight.read_saved(folder.shots(way))
+            if play := Play.of(dealer, sight, first_deals, folder, way, self.progress):
+                tours = self.browser.beside(partial(play.find_goal, all_deals=all_deals.result))
+                playing = [self.browser.beside(play.try_rule), tours]
+        try:
+            self._deal(attempt, way, deals, is_alone=not playing)
+            all_deals.set_result(seen := sight.read_saved(folder.shots(way)))
+        finally:
+            all_deals.cancel()
+        for picture in best_known(seen).values():
+            if picture.is_shown:
+                folder.add_picture(picture)
+        boards = {each.result for each in seen if isinstance(each.result, Board)}
+        is_fixed = attempt.seen is Seen.ONE_DEAL and len(boards) == 1
+        folder.update_way(way, one_deal=is_fixed)
+        return playing
+
+    def _deal(self, attempt: Attempt, way: int, deals: int, is_alone: bool) -> None:
+        """A game that keeps its player waiting is dealt on several screens at once."""
+        folder, first = self.folder, attempt.rehearsal.dealer
+        left = range(len(folder.shots(way)), deals)
+        more = min(
+            int(first.waiting / WAIT_A_DEALER) + is_alone, int(len(left) * first.waiting / LEAST_SAVING)
+        )
+        screens, turns = min(1 + more * (not first.way.same_page), MOST_DEALERS), iter(left)
+
+        def deal(screen: Screen) -> None:
+            dealer = first if screens == 1 else first.on(screen, screens)
+            for _ in turns:
+                self.progress(Message("capture-dealing", "Dealing"), len(folder.shots(way)), deals)
+                folder.add(way, dealer.deal())
+
+        try:
+            others = [self.browser.beside(deal) for _ in range(screens - 1)]
+            deal(first.screen)
+            for wait in others:
+                wait()
+        except NeverSettled as error:
+            attempt.rehearsal.last, attempt.seen = error.frame, Seen.MOVING
+            search = Search(first.screen, first.sight, self.plan, self.progress, attempts={(): attempt})
+            raise self._failure(search) from error
 
     def _ask_for_goal(self, attempt: Attempt, way: int) -> None:
         """Click a button such as Show goal, and keep what it shows if that is a named goal."""
@@ -177,7 +231,7 @@ class Session:
             return
         with suppress(NeverSettled, Refused):
             dealt = dealer.sight.board(dealer.deal())
-            self.screen.take(button.step)
+            dealer.screen.take(button.step)
             frame = dealer.watcher.settled(dealer.settle)
             board = dealer.sight.board(frame)
             if board and board != dealt and board.size == attempt.way.size and board in named_goals(board):

@@ -1,14 +1,17 @@
 """Read the board in a live page's screenshots."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 
 from audit.deals.frames import Frame, Screenshot
-from audit.inputs.images import shot_of_bytes
+from audit.inputs.images import shot_of, shot_of_bytes
+from audit.inputs.pictures import in_picture_order
 from audit.puzzle.board import Board
 from audit.puzzle.goals import GOAL_NAMES, named_goal
 from audit.puzzle.moves import nearly_solved
-from audit.readings.values import Crop, Sighting
+from audit.readings.values import Crop, Doubt, Sighting
 from audit.vision.reader import ImageReader
 from audit.vision.shot import Shot
 from audit.vision.tiles.matching import looks_like_picture_puzzle
@@ -17,35 +20,58 @@ REMEMBERED = 16  # screenshots, of a few megabytes each
 
 
 class Sight:
+    """A picture's pieces are numbered in the reading order of what is known, or guessed, of it."""
+
     def __init__(self, reader: ImageReader, crop: Crop | None = None, goals: Sequence[Shot] = ()) -> None:
-        """`goals` are the images that a picture puzzle is read against."""
+        """`goals` are the images that a picture puzzle is read against. With none, its deals serve."""
         self._reader, self.crop, self.goals = reader, crop, goals
-        self.glance = lru_cache(REMEMBERED)(self._glance)
-        self.read = lru_cache(REMEMBERED)(self._read)
-        self.locate = lru_cache(REMEMBERED)(self._locate)
+        self._sought: set[str] = set()  # the pictures that were looked for in a page's images
+        self.locate = lru_cache(REMEMBERED)(lambda screenshot: reader.locate(screenshot.pixels))
+        self.sees_picture = lru_cache(REMEMBERED)(lambda shot: looks_like_picture_puzzle(shot.pixels))
 
     def against(self, goal: Screenshot) -> "Sight":
-        return Sight(self._reader, self.crop, [_shot(goal)])
+        return Sight(self._reader, self.crop, [*self.goals, _shot(goal)])
+
+    def goals_seen(self, deals: Sequence[Path]) -> list[Sighting]:
+        """A picture is cut up as these deals show."""
+        return self._reader.read([*map(shot_of, deals)], self.goals)[1] if self.goals else []
+
+    def read_saved(self, deals: Sequence[Path]) -> list[Sighting]:
+        return [self.read(Screenshot(path.read_bytes())) for path in deals]
 
     def board(self, frame: Frame) -> Board | None:
         result = self.read(frame.screenshot).result
         return result if isinstance(result, Board) else None
 
-    def sees_picture(self, frame: Frame) -> bool:
-        return looks_like_picture_puzzle(frame.screenshot.pixels)
+    def glance(self, screenshot: Screenshot) -> Sighting:
+        shot = _shot(screenshot)
+        known = self._reader.known_picture(shot) if self._sought else None
+        return _renumbered(known or self._reader.read([shot], self.goals, thorough=False)[0][0])
 
-    def _locate(self, screenshot: Screenshot) -> Crop | None:
-        return self._reader.locate(screenshot.pixels)
-
-    def _glance(self, screenshot: Screenshot) -> Sighting:
-        return self._reader.read([_shot(screenshot)], self.goals, thorough=False)[0][0]
-
-    def _read(self, screenshot: Screenshot) -> Sighting:
+    def read(self, screenshot: Screenshot) -> Sighting:
         # Most frames with no board are menus, on which the thorough search would spend seconds.
         sighting = self.glance(screenshot)
-        if not isinstance(sighting.result, Board) and (sighting.result.best or self.locate(screenshot)):
-            return self._reader.read([_shot(screenshot)], self.goals)[0][0]
+        if isinstance(sighting.result, Board) or sighting.result.has_no_blank:
+            return sighting
+        from_deals = not self.goals and self.sees_picture(screenshot)
+        if from_deals or sighting.result.best or self.locate(screenshot):
+            return _renumbered(
+                self._reader.read([_shot(screenshot)], self.goals, from_deals=from_deals)[0][0]
+            )
         return sighting
+
+    def seek_picture(self, deal: Frame, shown: Iterable[Frame], loaded: Callable[[], list[bytes]]) -> None:
+        """Look for a deal's whole picture in what the page showed before it, and in the images it loaded."""
+        picture = self.read(deal.screenshot).picture
+        if picture and picture.pieces not in self._sought:
+            self._sought.add(picture.pieces)
+            if not picture.is_shown:
+                wholes = [*(_shot(frame.screenshot) for frame in shown), *map(shot_of_bytes, loaded())]
+                self._reader.known_picture(_shot(deal.screenshot), wholes)
+
+
+def _renumbered(seen: Sighting) -> Sighting:
+    return replace(seen, result=in_picture_order(seen.result, seen.picture)) if seen.picture else seen
 
 
 def _shot(screenshot: Screenshot) -> Shot:
@@ -64,9 +90,11 @@ def named_goals(like: Board) -> list[Board]:
     return list(dict.fromkeys(Board(like.size, tuple(tiles[rank] for rank in goal.tiles)) for goal in goals))
 
 
-def is_shuffled(board: Board) -> bool:
-    """Whether the tiles are more than a move or two from every named goal."""
-    goals = named_goals(board)
-    if board.size.cells == 4:  # every 2x2 board is that near to one of them
-        return board != goals[0]
-    return not any(board in nearly_solved(goal) for goal in goals)
+def is_shuffled(result: Board | Doubt) -> bool:
+    """Whether the tiles were read, and are more than a move or two from every named goal."""
+    if isinstance(result, Doubt):
+        return result.has_no_blank
+    goals = named_goals(result)
+    if result.size.cells == 4:  # every 2x2 board is that near to one of them
+        return result != goals[0]
+    return not any(result in nearly_solved(goal) for goal in goals)

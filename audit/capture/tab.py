@@ -2,27 +2,31 @@
 
 import json
 import re
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
 import playwright.sync_api as playwright
 from playwright.sync_api import Error, TimeoutError
 
 from audit.capture.address import Address
+from audit.capture.browser import WINDOW, PageNeeds
 from audit.capture.controls import is_forbidden
 from audit.capture.screen import Activity, Control, Refused, Screen, Text
 from audit.capture.steps import name_controls, take_step
+from audit.capture.traffic import Traffic
 from audit.deals.frames import Frame, Screenshot
 from audit.messages import AuditError, Message, quoted, verbatim
 from audit.readings.values import Crop, Point
 
 SCRIPT = Path(__file__).with_name("page.js").read_text(encoding="utf-8")
 TALLEST_WINDOW = 2000  # pixels
-PAGE_MARGINS = 100  # pixels by which a page that fills any window may overflow it
+PAGE_MARGIN = 8  # pixels by which a page may overflow the window with nothing to show for it
+SMALLEST_FRAME = 120  # pixels a side; less is a banner or a counter
+LOAD_SHARE = 0.5  # of the timeout, after which the files that a page still waits for are done without
 TRIES = 3  # at a question that the page cuts short by loading another
 DRAG_STEPS = 4  # games that follow the pointer need to see it on its way
 
@@ -41,41 +45,31 @@ def cause_of(error: Error) -> Message:
 
 class Tab(Screen):
     _page: playwright.Page
-    _requests: set[playwright.Request]  # under way
+    _traffic: Traffic
 
     def __init__(
         self,
         browser: playwright.Browser,
         address: Address,
-        window: tuple[int, int],
+        needs: PageNeeds,
         timeout: float,
-        heed_interrupt: Callable[[], None],
+        stopping: threading.Event,
     ) -> None:
-        self._browser, self._address, self._window = browser, address, window
-        self._timeout, self._heed_interrupt = timeout, heed_interrupt
-        self._careful = self._guarded = self._has_grown = False
-        self._refused: list[str] = []
+        self._browser, self._address, self._needs = browser, address, needs
+        self._timeout, self._stopping = timeout, stopping
+        self._careful, self.version = False, browser.version
 
     def load(self, careful: bool) -> None:
-        self._careful, self._guarded, self._refused = careful, False, []
+        self._careful = careful
         with self._explaining(LOAD):
-            for context in self._browser.contexts:
-                context.close()
-            context = self._browser.new_context(
-                viewport={"width": self._window[0], "height": self._window[1]},
-                accept_downloads=False,
-                # On every fresh page one would fetch the whole game again, and many then reload the page.
-                service_workers="block",
-            )
-            context.set_default_timeout(self._timeout * 1000)
-            self._page = context.new_page()
-            self._page.on("dialog", self._answer_dialog)
-            requests = self._requests = set()
-            self._page.on("request", lambda request: requests.add(request))
-            self._page.on("requestfinished", lambda request: requests.discard(request))
-            self._page.on("requestfailed", lambda request: requests.discard(request))
-            self._page.add_init_script(f"({SCRIPT})({json.dumps(careful)})")
-            response = self._page.goto(self._address.url)
+            try:
+                response = self._open(LOAD_SHARE)
+            except TimeoutError:
+                self._needs.hanging |= self._traffic.awaited
+                response = self._open(1)
+            if self._needs.scroll:
+                self._scroll_back()
+        self._check_site()
         if response and response.status >= 400:
             raise AuditError(
                 Message(
@@ -86,13 +80,36 @@ class Tab(Screen):
                 )
             )
 
+    def _open(self, share_of_timeout: float) -> playwright.Response | None:
+        self.close()
+        width, height = self._needs.window
+        context = self._browser.new_context(
+            viewport={"width": width, "height": height},
+            accept_downloads=False,
+            # On every fresh page one would fetch the whole game again, and many then reload the page.
+            service_workers="block",
+        )
+        context.set_default_timeout(self._timeout * 1000)
+        self._page = context.new_page()
+        self._page.on("dialog", self._answer_dialog)
+        self._traffic = Traffic(self._page, self._address, self._needs.hanging)
+        self._page.add_init_script(f"({SCRIPT})({json.dumps(self._careful)})")
+        return self._page.goto(self._address.url, timeout=share_of_timeout * self._timeout * 1000)
+
+    def close(self) -> None:
+        with self._explaining(ANSWER):
+            for context in self._browser.contexts:
+                context.close()
+
     def fit_page(self) -> bool:
-        page = self._again(ANSWER, lambda: self._page.locator(":root").evaluate("root => root.scrollHeight"))
-        width, height = self._window
-        needed = min(int(page), TALLEST_WINDOW)
-        if needed <= height + PAGE_MARGINS * self._has_grown:
+        needs, (width, height) = self._needs, self._needs.window
+        page, cut_off = self._ask(self._page.main_frame, "extent") or (0, 0)
+        if needs.window == WINDOW and page > height + PAGE_MARGIN:
+            needs.window = width, min(page, TALLEST_WINDOW)
+        elif cut_off > 0 and not needs.scroll:  # as when the board grows with the window
+            needs.scroll = cut_off + PAGE_MARGIN
+        else:
             return False
-        self._window, self._has_grown = (width, needed), True
         return True
 
     def now(self) -> float:
@@ -108,16 +125,7 @@ class Tab(Screen):
         asked = self.now()
         clip = part and playwright.FloatRect(x=part[0], y=part[1], width=part[2], height=part[3])
         png = self._again(DRAW, lambda: self._page.screenshot(caret="initial", clip=clip))
-        if self._refused:
-            raise Refused(
-                Message(
-                    "capture-other-site",
-                    "{address}: a click leads to {other}, which capture does not open. "
-                    "If the game is there, give that address.",
-                    address=self._address.shown,
-                    other=self._refused[0],
-                )
-            )
+        self._check_site()
         return Frame(Screenshot(png), asked)
 
     def texts(self) -> list[Text]:
@@ -136,51 +144,73 @@ class Tab(Screen):
 
     def activity(self) -> Activity:
         answers = [Activity(**self._ask(frame, "activity") or {}) for frame, _ in self._frames()]
-        running = bool(self._requests) or any(each.running for each in answers)
+        running = self._traffic.is_busy or any(each.running for each in answers)
         return Activity(max(each.due for each in answers), running)
+
+    def images(self) -> list[bytes]:
+        return self._traffic.images()
 
     def take(self, step: str) -> None:
         deed = Message("capture-to-take-step", "take the click on {step}", step=quoted(step))
         with self._acting(deed):
             take_step(self._page, step, self._address)
-            # Reaching a button may have scrolled the board away.
-            self._page.wait_for_function("() => (scrollTo({top: 0, left: 0, behavior: 'instant'}), true)")
+            self._scroll_back()  # reaching a button may have scrolled the board away
+        self._check_site()
 
     def click(self, point: Point) -> None:
-        with self._acting(TAKE_INPUT):
+        with self._moving():
             self._page.mouse.click(*point)
 
     def drag(self, start: Point, end: Point) -> None:
-        with self._acting(TAKE_INPUT):
+        with self._moving():
             self._page.mouse.move(*start)
             self._page.mouse.down()
             self._page.mouse.move(*end, steps=DRAG_STEPS)
             self._page.mouse.up()
 
     def press(self, key: str) -> None:
-        with self._acting(TAKE_INPUT):
+        with self._moving():
             self._page.keyboard.press(key)
 
     def halt_at_dialogs(self, halt: bool) -> None:
         for frame, _ in self._frames():
             self._ask(frame, "halt", halt)
 
+    def _check_site(self) -> None:
+        if other := self._traffic.elsewhere:
+            raise Refused(
+                Message(
+                    "capture-other-site",
+                    "{address}: this leads to {other}, which capture does not audit under that address. "
+                    "If the game is there, give its own address.",
+                    address=self._address.shown,
+                    other=other,
+                )
+            )
+
+    def _scroll_back(self) -> None:
+        self._ask(self._page.main_frame, "scroll", self._needs.scroll)
+
     def _frames(self) -> Iterator[tuple[playwright.Frame, tuple[int, int]]]:
-        """The page and its frames from the same site, each with its top left corner."""
+        """The page and the frames that it shows, from any site, each with its top left corner."""
         yield self._page.main_frame, (0, 0)
         for frame in self._page.frames[1:]:
             box = None
-            if self._is_on_site(frame.url):
-                with suppress(Error):  # it may have been removed since
-                    box = frame.frame_element().bounding_box()
-            if box:
+            with suppress(Error):  # it may have been removed since
+                box = frame.frame_element().bounding_box() if frame.url else None
+            if box and min(box["width"], box["height"]) >= SMALLEST_FRAME:
                 yield frame, (round(box["x"]), round(box["y"]))
 
     def _ask(self, frame: playwright.Frame, question: str, argument: object = None) -> Any:
         # Unlike an evaluation, a wait gives up on a page that has hung.
-        script = f"(given) => JSON.stringify([window[Symbol.for('slide-audit')]?.{question}(given)])"
-        answer = self._again(ANSWER, lambda: frame.wait_for_function(script, arg=argument).json_value())
-        return json.loads(answer)[0]
+        script = (
+            f"window[Symbol.for('slide-audit')]?.({json.dumps(question)}, {json.dumps(argument)}) ?? 'null'"
+        )
+
+        def ask() -> str:
+            return "null" if frame.is_detached() else str(frame.wait_for_function(script).json_value())
+
+        return json.loads(self._again(ANSWER, ask))
 
     def _again(self, deed: Message, ask: Callable[[], Answer]) -> Answer:
         with self._explaining(deed):
@@ -196,12 +226,19 @@ class Tab(Screen):
     @contextmanager
     def _acting(self, deed: Message) -> Iterator[None]:
         with self._explaining(deed):
-            if not self._guarded:
-                self._guarded = True
-                self._page.context.route("**/*", self._stay_on_site)
-                self._page.on("popup", lambda popup: popup.close())
+            self._traffic.guard()
             yield
             self._page.mouse.move(0, 0)  # a pointer left on the board lights a tile up
+
+    @contextmanager
+    def _moving(self) -> Iterator[None]:
+        with self._acting(TAKE_INPUT):
+            self._traffic.silence()
+            yield
+
+    def _heed_interrupt(self) -> None:
+        if self._stopping.is_set():
+            raise KeyboardInterrupt
 
     @contextmanager
     def _explaining(self, deed: Message) -> Iterator[None]:
@@ -231,26 +268,6 @@ class Tab(Screen):
                     cause=cause_of(error),
                 )
             ) from error
-
-    def _stay_on_site(self, route: playwright.Route) -> None:
-        request = route.request
-        with suppress(Error):  # the tab may close while a request is on its way
-            if request.is_navigation_request() and not self._is_ours(request):
-                self._refused.append(request.url)
-                route.abort("aborted")
-            else:
-                route.continue_()
-
-    def _is_ours(self, request: playwright.Request) -> bool:
-        """Whether a navigation is in one of the page's own frames, or takes it elsewhere on its site."""
-        try:
-            frame = request.frame
-        except Error:  # a new window's first request has no frame yet
-            return False
-        return frame.page is self._page and (frame.parent_frame is not None or self._is_on_site(request.url))
-
-    def _is_on_site(self, url: str) -> bool:
-        return urlsplit(url)[:2] == urlsplit(self._page.url)[:2]
 
     def _answer_dialog(self, dialog: playwright.Dialog) -> None:
         with suppress(Error):  # the tab may close while a dialog is open

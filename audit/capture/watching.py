@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from math import dist
+from math import dist, inf
 
+from audit.capture.plan import Plan
 from audit.capture.screen import Screen, Text, inside
+from audit.capture.several_boards import only
 from audit.capture.sight import Sight
 from audit.deals.frames import Frame, Screenshot
 from audit.deals.limits import LIMITS
-from audit.deals.settling import NeverSettled, Settler, StillPeriod
+from audit.deals.settling import FrameAt, NeverSettled, Settler, StillPeriod
 from audit.messages import verbatim
 from audit.readings.values import Crop, Doubt, Point, Sighting
 
@@ -22,10 +24,19 @@ _NO_BOARD = Sighting(Doubt(verbatim("")))
 
 
 class Watcher:
-    def __init__(self, screen: Screen, sight: Sight, timeout: float) -> None:
-        self.screen, self.sight, self.timeout = screen, sight, timeout
+    def __init__(self, screen: Screen, sight: Sight, plan: Plan) -> None:
+        self.screen, self.sight, self.plan = screen, sight, plan
         self.forget_the_board()
         self.searching = True  # whether a first look still searches for the board
+        self.part: Crop | None = None  # of a page with several boards, the part that is kept
+        self.deadline = inf  # after which nothing is waited for
+
+    def on(self, screen: Screen) -> "Watcher":
+        """One that knows as much, for another screen."""
+        other = Watcher(screen, self.sight, self.plan)
+        other.part, other.searching = self.part, False
+        other.found(self.located)
+        return other
 
     @property
     def box(self) -> Crop | None:
@@ -35,33 +46,61 @@ class Watcher:
         self.located: Crop | None = None
         self.settler = Settler(self._glance, self.sight.crop, is_lossless=True)
 
+    def found(self, box: Crop | None) -> None:
+        if box:
+            self.located = self.settler.crop = box
+            self.settler.found(box)
+
+    def look(self) -> Frame:
+        frame = self.screen.look()
+        return only(frame, self.part) if self.part else frame
+
     def frame_at(self, time: float) -> Frame:
         self.screen.wait(time - self.screen.now())
-        frame = self.screen.look()
+        frame = self.look()
+        if frame.time > self.deadline:
+            raise NeverSettled(frame)
         return Frame(frame.screenshot, max(frame.time, time))
 
     def settled(self, seconds: float, preludes: Sequence[Frame] | None = None) -> Frame:
-        return self.settler.wait(self.frame_at, seconds, self.timeout, preludes)
+        return self.settler.wait(self.frame_at, seconds, self.plan.timeout, preludes)
 
     def rests(self, patience: float, timeout: float | None = None) -> list[StillPeriod]:
-        return self.settler.watch(self.frame_at, patience, timeout or self.timeout, self._locate)
+        return self._watch(self.frame_at, patience, timeout or self.plan.timeout)
+
+    def _watch(self, frame_at: FrameAt, patience: float, timeout: float) -> list[StillPeriod]:
+        """A page with nothing under way can change no more, and so needs less patience."""
+
+        is_idle = False
+
+        def after_asking(time: float) -> Frame:
+            nonlocal is_idle
+            self.screen.wait(time - self.screen.now())
+            is_idle = (
+                self.screen.activity().is_idle
+            )  # before the frame, which then shows the page's last deed
+            return frame_at(time)
+
+        def is_enough(seconds: float) -> bool:
+            return seconds >= (min(patience, max(LIMITS.idle, self.plan.settle)) if is_idle else patience)
+
+        return self.settler.watch(after_asking, is_enough, timeout, self._locate)
 
     def _locate(self, frame: Frame) -> None:
-        if self.searching and (box := self.sight.locate(frame.screenshot)):
-            self.located = self.settler.crop = box
-            self.settler.found(box)
+        if self.searching:
+            self.found(self.sight.locate(frame.screenshot))
 
     def _glance(self, screenshot: Screenshot) -> Sighting:
         """Reading a page on which no board was located would only be slow."""
         return self.sight.glance(screenshot) if self.located else _NO_BOARD
 
-    def first_look(self, least: float, needs_a_click: Callable[[float], bool]) -> list[StillPeriod]:
+    def first_look(self, needs_a_click: Callable[[float], bool]) -> list[StillPeriod]:
         """All that the board shows until nothing more is to be expected, or `needs_a_click` says so.
 
         That is given the seconds for which the board has been moving.
         """
         began, texts = self.screen.now(), self.screen.texts()
-        patience, rests = max(LIMITS.patience, least), []
+        patience, rests = max(LIMITS.patience, self.plan.settle), []
         next_check = began + 2 * patience
 
         def frame_at(time: float) -> Frame:
@@ -74,7 +113,7 @@ class Watcher:
             return frame
 
         for _ in range(MOST_LATE_CHANGES + 1):
-            rests += self.settler.watch(frame_at, patience, self.timeout, self._locate)
+            rests += self._watch(frame_at, patience, self.plan.timeout)
             if needs_a_click(0):
                 return rests
             now, activity = self.screen.now(), self.screen.activity()

@@ -60,9 +60,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--play",
         Message(
             "capture-help-play",
-            "also play the game, to confirm its goal and its rule; a win may post a score",
+            "play the game to confirm its goal and its rule, while the page can send nothing (default: yes)",
         ),
-        action="store_true",
+        action=argparse.BooleanOptionalAction,
+        default=True,
     )
     add(
         "--new-game",

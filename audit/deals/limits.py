@@ -20,6 +20,7 @@ class Limits:
     settle: float = 0.25  # seconds; the steps of an animated shuffle rest up to 0.17 s, and quick deals 0.4 s
     between_moves: float = 0.12  # seconds that settle a traced game; longer than a frame of a slide in a GIF
     patience: float = 1.5  # seconds that end a first look; games show their goal for about a third of this
+    idle: float = 0.4  # seconds that end it on a page with nothing under way, which may still decode images
     frame_gap: float = 0.08  # seconds between the frames that are taken of a live game
     sample_gap: float = 0.2  # seconds between the frames that are read while the pixels never keep still
     samples_read: int = 3  # that must be read as one board, for it to count as settled

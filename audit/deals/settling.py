@@ -114,13 +114,17 @@ class Settler:
         raise NeverSettled(frame)
 
     def watch(
-        self, frame_at: FrameAt, patience: float, timeout: float, locate: Callable[[Frame], None]
+        self,
+        frame_at: FrameAt,
+        is_enough: Callable[[float], bool],
+        timeout: float,
+        locate: Callable[[Frame], None],
     ) -> list[StillPeriod]:
-        """All that a live board shows until it has kept still for `patience` seconds."""
+        """All that a live board shows until it has kept still for enough seconds."""
         frames, periods = [frame_at(NOW)], list[StillPeriod]()
         while True:
             start, fed, box = frames[-1], len(frames), self.crop
-            while frames[-1].time - start.time < patience:
+            while not is_enough(frames[-1].time - start.time):
                 frames.append(frame_at(frames[-1].time + LIMITS.frame_gap))
             # Finding the board takes time, so it is done between bursts of frames, where it hides the least.
             locate(frames[-1])
@@ -129,7 +133,7 @@ class Settler:
                 if periods and self.crop == box
                 else self._periods(frames)
             )
-            if periods[-1].seconds >= patience:
+            if is_enough(periods[-1].seconds):
                 return periods
             if start.time - frames[0].time > timeout:
                 raise NeverSettled(frames[-1])

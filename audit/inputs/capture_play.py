@@ -1,4 +1,4 @@
-"""What `capture --play` kept in its note, as goals and observations."""
+"""What play in `capture` kept in its note, as goals and observations."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,6 +14,7 @@ MOVES = {
     "wrap": Message("play-wrap", "a tile that wraps round the end of a row"),
     "diagonal": Message("play-diagonal", "a diagonal move"),
     "distant": Message("play-distant", "a tile that is far from the blank"),
+    "exchange": Message("play-exchange", "one tile that is moved onto another"),
 }
 STOPS = {
     "unread": Message("play-stop-unread", "the board could not be read"),
@@ -23,6 +24,7 @@ STOPS = {
     "no-such-deal": Message(
         "play-stop-no-such-deal", "no deal of the kind that was needed came up again in time"
     ),
+    "page": Message("play-stop-page", "the page failed, or stopped answering"),
 }
 LONGEST_QUOTE = 80  # characters
 
@@ -47,6 +49,8 @@ def read_play(played: Sequence[Played], note: Path) -> Iterator[GoalClaim | Obse
             )
         elif record.kind == "dead-end":
             yield Observation(Observed.DEAD_END, size, _dead_end(record, won), images, record.start)
+        elif record.shows_another_rule:
+            yield Observation(Observed.OTHER_RULE, None, _other_rule(record), images, record.start)
         elif record.kind == "illegal-move":
             yield Observation(Observed.ILLEGAL_MOVE, size, _illegal_move(record), images, record.start)
         elif record.kind == "refused-moves":
@@ -57,7 +61,7 @@ def read_play(played: Sequence[Played], note: Path) -> Iterator[GoalClaim | Obse
         elif won:
             yield Provenance(_nothing_learnt(record))
         else:
-            kept = Message("play-goal-kept", "The goal stays as it was.")
+            kept = Message("play-goal-kept", "The goal stays as it was, unconfirmed.")
             yield Observation(Observed.NO_WIN, size, sentences(_nothing_learnt(record), kept), images)
 
 
@@ -128,6 +132,16 @@ def _dead_end(record: Played, won: bool) -> Message:
         end=record.board,
     )
     return sentences(reached, _tried(record) if won else None, _untried(record) if won else None)
+
+
+def _other_rule(record: Played) -> Message:
+    return Message(
+        "play-other-rule",
+        "On the board {before}, the game accepted {move}. So it has another rule than that of sliding "
+        "puzzles, and parity does not tell which of its deals can be won.",
+        before=record.start,
+        move=[MOVES[move] for move in record.moves],
+    )
 
 
 def _illegal_move(record: Played) -> Message:

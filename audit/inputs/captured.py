@@ -26,6 +26,10 @@ GOAL_ORIGINS = {
         "capture-goal-shown",
         "The goal is the board that the game showed when its button for the goal was clicked.",
     ),
+    "picture": Message(
+        "capture-goal-picture",
+        "The goal is the picture that the page loaded, showed whole, or declared a win at.",
+    ),
 }
 
 
@@ -34,6 +38,12 @@ def read_capture(path: Path) -> Iterator[GoalClaim | Observation | Provenance]:
     yield Provenance(_origin(note))
     for way in note.ways:
         yield Provenance(_steps(way, alone=len(note.ways) == 1))
+        if way.one_deal:
+            only = Message(
+                "capture-one-deal",
+                "Every fresh start dealt the same board, so the verdict is on the only deal that was seen.",
+            )
+            yield Observation(Observed.ONE_DEAL, way.size, only)
     if note.goal != "none" or not (note.given_goals or any(each.kind == "win" for each in note.played)):
         yield Provenance(GOAL_ORIGINS[note.goal])
     for given in note.given_goals:

@@ -7,10 +7,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from audit.messages import Message
+from audit.puzzle.board import Board
 from audit.puzzle.goals import in_reading_order
 from audit.readings.claims import Authority, GoalClaim
 from audit.readings.found import Found, Reading
-from audit.readings.values import Detail, Guess, Picture, Sighting, renamed
+from audit.readings.values import Detail, Doubt, Guess, Picture, Sighting, renamed
 
 FINISHED = "finished-picture"  # the label of a board that shows it
 _SHOWN = Message("picture-shown", "the whole picture that the game shows")
@@ -22,11 +23,15 @@ def best_known(sightings: Iterable[Sighting]) -> dict[str, Picture]:
     return {picture.pieces: picture for picture in sorted(pictures, key=lambda picture: picture.is_shown)}
 
 
+def in_picture_order(result: Board | Doubt, picture: Picture) -> Board | Doubt:
+    """A reading whose pieces are numbered anew, in the goal's reading order."""
+    goal = in_reading_order(picture.goal.size, picture.goal.blank)
+    return renamed(result, dict(zip(picture.goal.tiles, goal.tiles, strict=True)))
+
+
 def with_its_goal(reading: Reading, picture: Picture) -> Reading:
-    """Its pieces are numbered anew, in the goal's reading order."""
-    claim, goal = _claim(picture), in_reading_order(picture.goal.size, picture.goal.blank)
-    result = renamed(reading.result, dict(zip(picture.goal.tiles, goal.tiles, strict=True)))
-    is_no_deal = picture.is_shown and result == goal
+    claim, result = _claim(picture), in_picture_order(reading.result, picture)
+    is_no_deal = picture.is_shown and result == claim.goal
     detail = replace(reading.detail, picture=claim.detail.key)
     detail = replace(detail, label=FINISHED, passed_over=True) if is_no_deal else detail
     return Reading(reading.source, result, detail, (claim,))

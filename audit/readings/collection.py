@@ -167,6 +167,11 @@ class Readings(Rows):
         """For each board that was read, an index into `row_goals`, NO_GOAL or GOAL_ABOVE."""
         return np.array(self._goal_of_row, dtype=np.int64)
 
+    def with_observations(self, more: list[Observation]) -> Self:
+        other = copy(self)
+        other.observations = [*self.observations, *more]
+        return other
+
     def span_of(self, order: Counts) -> Counts:
         starts = np.array([span.start for span in self.spans], dtype=np.int64)
         return np.searchsorted(starts, order, side="right").astype(np.int64) - 1

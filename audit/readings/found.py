@@ -72,6 +72,8 @@ class Observed(StrEnum):
     NO_WIN = "no-win"
     DEAD_END = "dead-end"
     ILLEGAL_MOVE = "illegal-move"
+    OTHER_RULE = "other-rule"
+    ONE_DEAL = "one-deal"
     OTHER_SIZES = "other-sizes"
 
 

@@ -25,6 +25,8 @@ class Doubt:
     best: tuple[tuple[str, ...], ...] = ()
     # The cells to look at, counted from 0 in reading order.
     cells: tuple[int, ...] = ()
+    # The tiles are shuffled and every cell holds one, so only the blank is lacking.
+    has_no_blank: bool = False
 
     @property
     def size(self) -> Size | None:

@@ -33,6 +33,16 @@ def certainties(audit: Audit) -> list[Certainty]:
     ]
 
 
+def move_rule(audit: Audit) -> Message | None:
+    """The rule that pictures of boards cannot show, unless the game itself was asked about it."""
+    was_probed = any(each.code == "play-refused" for each in audit.readings.provenance)
+    if was_probed or audit.has_another_rule or not audit.readings.where(lambda detail: detail.quads).any():
+        return None
+    return Message(
+        "rule-assumed", "The move rule is assumed: a tile only ever slides into a blank that is next to it."
+    )
+
+
 def _reading(audit: Audit) -> tuple[bool, Message]:
     doubts = []
     if audit.doubtful:
@@ -143,7 +153,9 @@ def not_counted(result: SizeResult) -> Message | None:
 
 def _bound(result: SizeResult) -> Iterator[Message]:
     trials, failures, bound = result.counted_trials, result.counted_failures, result.upper_bound
-    if result.none_could_fail:
+    if result.has_another_rule:
+        yield Message("proves-nothing-rule", "The game has another rule, so these trials prove nothing.")
+    elif result.none_could_fail:
         yield Message(
             "proves-nothing-goals",
             "Every arrangement reaches one of the goals, so these trials give no bound.",

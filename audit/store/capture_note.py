@@ -13,12 +13,12 @@ from audit.puzzle.goals import GOAL_NAMES
 from audit.store.files import cause_of
 
 NOTE_NAME = "capture.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which only adds keys and values to version 1
 RELOAD = "reload"
 PLAYED_FOLDER = "played"
-GOAL_ORIGINS = ("none", "named", "on-load", "shown")
-MOVES = ("wrap", "diagonal", "distant")
-STOPS = ("unread", "no-move", "lost", "time", "no-such-deal")
+GOAL_ORIGINS = ("none", "named", "on-load", "shown", "picture")
+MOVES = ("wrap", "diagonal", "distant", "exchange")
+STOPS = ("unread", "no-move", "lost", "time", "no-such-deal", "page")
 PLAYED_KINDS = ("win", "no-win", "unclear", "dead-end", "illegal-move", "refused-moves", "stopped")
 
 Value = TypeVar("Value")
@@ -34,6 +34,7 @@ class Way:
     found: bool = False  # by capture, and not given by the user
     size: Size | None = None
     shots: tuple[str, ...] = ()  # its screenshots. A note's first way has all that no other lists.
+    one_deal: bool = False  # every one of them shows the same board
 
     @property
     def steps(self) -> tuple[str, ...]:
@@ -67,6 +68,12 @@ class Played:
     moves: tuple[str, ...] = ()  # of MOVES
     changes_parity: bool = False  # of an illegal move
     cause: str = ""  # why play stopped: one of STOPS
+
+    @property
+    def shows_another_rule(self) -> bool:
+        """Whether the game took more than a wrap, which on two columns looks like a diagonal move."""
+        wraps = {"wrap", "diagonal"} if self.size.cols == 2 else {"wrap"}
+        return self.kind == "illegal-move" and not wraps.issuperset(self.moves)
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +126,7 @@ def read_note(path: Path) -> CaptureNote:
         raise _damaged(path, Message("capture-note-not-json", "it is not JSON")) from error
     if not isinstance(note, dict) or "format_version" not in note:
         raise _damaged(path, Message("capture-note-no-version", "it has no format_version"))
-    if note["format_version"] != FORMAT_VERSION:
+    if note["format_version"] not in (1, FORMAT_VERSION):
         raise AuditError(
             Message(
                 "capture-note-newer",
@@ -208,6 +215,7 @@ def _way(keys: _Keys) -> Way:
         keys.get("found", bool, False),
         keys.parsed("size", Size.parse),
         keys.each("shots", str),
+        keys.get("one_deal", bool, False),
     )
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from audit.puzzle.board import Size
@@ -16,7 +15,7 @@ from audit.vision.checks.choice import NO_TILE_SET
 from audit.vision.checks.other_pictures import shows_a_cut_up_picture
 from audit.vision.job import Job
 from audit.vision.picture_limits import FINDING
-from audit.vision.pixels import Array
+from audit.vision.pixels import Array, colours_of
 from audit.vision.tiles.pairing import Pairing
 from audit.vision.tiles.piece_search import find_cut
 from audit.vision.tiles.pieces import Pieces
@@ -59,9 +58,7 @@ class OpenShot:
 
     @cached_property
     def colours(self) -> Array:
-        counts = cv2.calcHist([self.scene.pixels], [0, 1, 2], None, [8] * 3, [0, 256] * 3).ravel()
-        counts[counts.argmax()] = 0
-        return np.asarray(counts / max(counts.sum(), 1))
+        return colours_of(self.scene.pixels)
 
 
 def cuts_from_one(shot: OpenShot) -> Iterator[Pieces]:

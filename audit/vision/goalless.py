@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import islice
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -15,6 +16,8 @@ from audit.vision.checks.blank import Blank, blank_piece
 from audit.vision.checks.pictures import board_of
 from audit.vision.first_cut import OpenShot, cuts_from_one, cuts_from_two
 from audit.vision.job import Job
+from audit.vision.picture_limits import BLANKS, FINDING
+from audit.vision.shot import BadImage, Shot
 from audit.vision.tiles.matching import MOST_REMEMBERED, READ_BY, TWO_BOARDS
 from audit.vision.tiles.pairing import Pairing
 from audit.vision.tiles.piece_search import shows_two_boards
@@ -88,6 +91,17 @@ class DealMatcher:
             for key in list(islice(memory, max(len(memory) - MOST_REMEMBERED, 0))):
                 del memory[key]
 
+    def learn_picture(self, deal: Shot, images: Iterable[Shot]) -> None:
+        """Look for the whole picture of a deal that was read, in the images that have most of its colours."""
+        pieces, scenes = self._matches[deal.version].pieces, []
+        for image in images:
+            with suppress(BadImage):
+                scenes.append(Scene(image.pixels()))
+        scenes = [scene for scene in scenes if scene.extent.min() >= FINDING.smallest_picture]
+        for scene in sorted(scenes, key=pieces.colours_in, reverse=True)[:MOST_SEARCHED]:
+            if pieces.learn_order(scene):
+                return
+
     def _look(self, job: Job, thorough: bool) -> None:
         is_new = thorough and job.shot.version not in self._searched
         pictures = [each for each in self._pictures if each not in self._searched.get(job.shot.version, ())]
@@ -159,8 +173,11 @@ class DealMatcher:
         pairings = [each.pairing for each in self._matches.values() if each.pieces is pieces]
         blank = Blank(pointed[0]) if pointed else blank_piece(pairings, pieces.holes, pieces.size)
         shown = next((each.pairing.pieces for each in matches.values() if each.is_finished), None)
+        is_filled = not pieces.holes.plain and len({one.pieces for one in pairings}) >= BLANKS.deals_in_a_row
         for job, match in matches.items():
             result = board_of(match.pairing, pieces.numbering(blank) if blank else None, NO_BLANK)
+            if isinstance(result, Doubt) and result.reason == NO_BLANK:
+                result = replace(result, has_no_blank=is_filled)
             if match.has_two_boards:
                 result = Doubt(TWO_BOARDS, (("?",) * pieces.size.cols,) * pieces.size.rows)
             picture = pieces.picture(blank, shown) if blank else None

@@ -13,6 +13,7 @@ class FindingLimits:
     most_enlargement: float = 1.5  # of a small image, so that its tiles hold whole keypoints
     faintest_keypoint: float = 0.01  # SIFT's contrast, a quarter of its default, as skies are faint
     most_keypoints: int = 5000  # matching is quadratic in these
+    smallest_picture: int = 100  # pixels a side; a smaller image on a page is an icon
     blur: float = 0.8  # samples; evens out the sharpness of two scales, and JPEG
 
     # Keypoints that moved together

@@ -106,6 +106,20 @@ class ImageReader:
         of_goals, of_shots = seen[: len(goals)], seen[len(goals) :]
         return of_shots, [with_blank(goal, of_shots) for goal in of_goals]
 
+    def known_picture(self, shot: Shot, wholes: Sequence[Shot] = ()) -> Sighting | None:
+        """A deal of a picture that was read from its deals before, without the search for labels.
+
+        If one of the `wholes` shows that picture whole, it is known from then on.
+        """
+        with self._one_call_at_a_time, libraries_on_one_thread():
+            job = Job(shot, is_goal=False)
+            if not (self._deals and [*self._deals.read([job], thorough=False)]):
+                return None
+            if wholes:
+                self._deals.learn_picture(shot, wholes)
+                [*self._deals.read([job], thorough=False)]
+            return job.seen
+
     def locate(self, pixels: Pixels) -> Crop | None:
         """The box (left, top, width, height) of a labelled board, whether or not it can be read."""
         try:

@@ -77,6 +77,12 @@ class Game(Screen):
     def fit_page(self):
         return False
 
+    def close(self):
+        pass
+
+    def images(self):
+        return []
+
     def now(self):
         return self.time
 
@@ -143,7 +149,7 @@ class Reader:
         rows, cols = (int((line[:, 0] == 255).sum()) for line in (pixels[:, 0], pixels[0]))
         return (0, 0, cols, rows) if rows else None
 
-    def read(self, shots, goals=(), thorough=True):
+    def read(self, shots, goals=(), thorough=True, from_deals=False):
         return [[self._sighting(shot.pixels()) for shot in each] for each in (shots, goals)]
 
     def _sighting(self, pixels):
@@ -155,12 +161,24 @@ class Reader:
         return Sighting(Board(Size(box[3] // CELL, box[2] // CELL), tiles), quads=quads)
 
 
-def capture(game, path, deals=6, way=None, **asked):
+class Browser:
+    """Has one screen, so work beside it is done when it is waited for."""
+
+    name = "fake"
+
+    def __init__(self, game):
+        self.screen = game
+
+    def beside(self, work):
+        return lambda: work(self.screen)
+
+
+def capture(game, path, deals=6, way=None, play=False, **asked):
     """Capture the game into a folder, and give that folder."""
     path.mkdir(exist_ok=True)
-    plan = Plan(Address("about:blank", "the game"), deals, way or Way(), **asked)
+    plan = Plan(Address("about:blank", "the game"), deals, way or Way(), play=play, **asked)
     folder, game.told = Folder(path, plan), []
-    Session(plan, folder, game, "fake", Reader(), lambda *_: None, game.told.append).run()
+    Session(plan, folder, Browser(game), Reader(), lambda *_: None, game.told.append).run()
     return folder
 
 

@@ -15,7 +15,7 @@ from audit.puzzle.board import Board
 from audit.puzzle.moves import neighbours
 from audit.puzzle.parity import reaches
 from audit.puzzle.solver import solve
-from audit.readings.values import Crop, Point, Quad
+from audit.readings.values import Crop, Picture, Point, Quad
 
 CROP_SIDE = 32  # pixels that a cell is shrunk to
 INNER = 0.7  # of a cell's side: clear of its neighbours' shadows
@@ -24,6 +24,7 @@ ARRIVED = 0.3  # of the difference between a tile and the blank, which a moved t
 REPEAT_SECONDS = 0.35  # before a click that did nothing is made again
 KEY_REPEAT_SECONDS = 1.0  # longer, since a key that was only late would move a second tile
 MOVE_SECONDS = 2.5  # some games lock their input for most of a second
+FIRST_MOVE_SECONDS = 1.2  # for a kind of input that may not be the game's
 MOVES_BETWEEN_READINGS = 40
 READINGS = 3  # tries at a board that may still be gliding
 MOST_SURPRISES = 5
@@ -35,6 +36,7 @@ class Input(Enum):
     TILE_KEYS = auto()  # an arrow gives the way that the tile goes
     BLANK_KEYS = auto()
     DRAG = auto()
+    TWO_CLICKS = auto()  # on the tile, and then on its new place
 
 
 class Stopped(Exception):
@@ -57,9 +59,11 @@ class Player:
     after_move: Callable[[], None] = lambda: None
     board: Board = field(init=False)
     quads: Sequence[Quad] = field(init=False)
+    picture: Picture | None = field(init=False)
     _box: Crop = field(init=False)
     _cells: list[Pixels] = field(init=False)  # as they were after the last move
     moves: int = 0
+    slowest: float = 0.0  # seconds that the game has taken over a move
     most_disturbed: int = 0  # other cells that have changed along with one move
 
     def __post_init__(self) -> None:
@@ -89,7 +93,7 @@ class Player:
         for kind in Input:
             self.input, cell = kind, self.spare_move(avoiding)
             wanted = self.board.swapped(cell, self.board.blank)
-            self.slide(cell)
+            self.slide(cell, FIRST_MOVE_SECONDS)
             self.reread()
             if self.board == wanted:
                 return
@@ -132,7 +136,7 @@ class Player:
         if self.board.blank != goal:
             raise Stopped("lost")
 
-    def slide(self, cell: int) -> bool:
+    def slide(self, cell: int, seconds: float = MOVE_SECONDS) -> bool:
         """Slide the tile in a cell next to the blank. False if it was not seen to arrive."""
         if self.screen.now() > self.deadline:
             raise Stopped("time")
@@ -140,7 +144,7 @@ class Player:
         began = pushed = self.screen.now()
         self.push(cell)
         earlier = before
-        while self.screen.now() < began + MOVE_SECONDS or earlier is before:
+        while self.screen.now() < began + seconds or earlier is before:
             frame = self.screen.look(self._box)
             now = self.crops(frame, corner=self._box[:2])
             changed = changed_cells(before, now)
@@ -154,6 +158,7 @@ class Player:
             ):
                 self._cells, self.board, self.moves = now, self.board.swapped(cell, blank), self.moves + 1
                 self.most_disturbed = max(self.most_disturbed, len(changed) - 2)
+                self.slowest = max(self.slowest, frame.time - began)
                 self.after_move()
                 return True
             if blank not in changed and frame.time > pushed + self.repeat_seconds:
@@ -173,10 +178,16 @@ class Player:
             down, across = heading or (blank // cols - cell // cols, blank % cols - cell % cols)
             sign = 1 if self.input is Input.TILE_KEYS else -1
             self.screen.press(ARROWS[sign * down, sign * across])
-        elif self.input is Input.DRAG:
-            self.screen.drag(self._centre(cell), self._centre(blank))
         else:
-            self.screen.click(self._centre(cell))
+            self.bring(cell, blank, self.input)
+
+    def bring(self, cell: int, place: int, how: Input | None) -> None:
+        """Ask the game with the pointer to move a cell's tile to another place."""
+        if how is Input.DRAG:
+            self.screen.drag(self._centre(cell), self._centre(place))
+        else:
+            for each in (cell, place) if how is Input.TWO_CLICKS else (cell,):
+                self.screen.click(self._centre(each))
 
     def crops(self, frame: Frame, share: float = INNER, corner: tuple[int, int] = (0, 0)) -> list[Pixels]:
         """Each cell's middle, in a frame whose top left is at `corner` of the window."""
@@ -188,10 +199,10 @@ class Player:
             crops.append(np.asarray(cv2.resize(part, (CROP_SIDE, CROP_SIDE), interpolation=cv2.INTER_AREA)))
         return crops
 
-    def was_vacated(self, cell: int, frame: Frame) -> bool:
-        """Whether a cell that held a tile now looks like the blank."""
+    def has_moved(self, cell: int, place: int, frame: Frame) -> bool:
+        """Whether a place now looks as that cell did when the board was last read."""
         before = self.crops(self.frame)
-        return _looks_like(self.crops(frame)[cell], before[self.board.blank], before[cell])
+        return _looks_like(self.crops(frame)[place], before[cell], before[place])
 
     def _follow(self, tiles: Sequence[int]) -> bool:
         for number, tile in enumerate(tiles, start=1):
@@ -212,6 +223,7 @@ class Player:
         sighting = self.sight.read(frame.screenshot)
         if not (isinstance(sighting.result, Board) and sighting.quads):
             return False
+        self.picture = sighting.picture
         self.frame, self.board, self.quads = frame, sighting.result, sighting.quads
         points = np.array(self.quads).reshape(-1, 2).clip(0)
         (left, top), (width, height) = points.min(axis=0), np.ptp(points, axis=0)

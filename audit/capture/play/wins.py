@@ -92,7 +92,7 @@ class WinWatch:
         player.push(cell)
         until, redrawn = pushed + WIN_SECONDS, None
         while True:
-            frame, texts = screen.look(), screen.texts()
+            frame, texts = player.dealer.watcher.look(), screen.texts()
             if words := _words(texts) - self._known:
                 return self._announcement(texts, words)
             moved = changed_cells(before, player.crops(frame))
@@ -128,7 +128,7 @@ class WinWatch:
 
 def _is_filled(player: Player, cell: int, frame: Frame) -> bool:
     """Whether the cell that should be blank shows something, as when the last piece of a picture appears."""
-    return not player.was_vacated(cell, frame) and player.sight.board(frame) is None
+    return not player.has_moved(player.board.blank, cell, frame) and player.sight.board(frame) is None
 
 
 def _words(texts: list[Text]) -> set[str]:

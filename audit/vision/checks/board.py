@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,13 +35,15 @@ def decide(candidate: Candidate, tile_sets: TileSets, size_given: bool, is_goal:
     fault = _set_fault(candidate, tiles, wanted) or _zero_fault(candidate, tiles, size_known)
     if not (fault or is_goal or size_known):
         fault = _keypad_fault(candidate, tiles)
-    if is_goal and _is_finished(candidate, tiles):
-        fault = FINISHED, ()
+    if is_filled := _is_filled(candidate, tiles):
+        fault = (FINISHED, ()) if is_goal else fault
     is_full_set = fault is None or fault[0] == FINISHED
     sound = [tile or BLANK for tile in tiles]
-    fault = placement_fault(candidate, tiles, is_full_set, size_known) or fault
-    fault = fault or _reading_fault(candidate, supports, sound)
-    return doubt(candidate, tiles, fault) if fault else Board(size, tuple(sound))
+    misplaced = placement_fault(candidate, tiles, is_full_set, size_known)
+    if not (fault := misplaced or fault or _reading_fault(candidate, supports, sound)):
+        return Board(size, tuple(sound))
+    has_no_blank = is_filled and not misplaced and sound != sorted(sound)
+    return replace(doubt(candidate, tiles, fault), has_no_blank=has_no_blank)
 
 
 def doubt(candidate: Candidate, tiles: Tiles, fault: Fault) -> Doubt:
@@ -60,7 +63,7 @@ def either(size: Size, cell: int, first: str, second: str) -> Message:
     )
 
 
-def _is_finished(candidate: Candidate, tiles: Tiles) -> bool:
+def _is_filled(candidate: Candidate, tiles: Tiles) -> bool:
     """Whether every cell firmly shows a tile, as when a game celebrates by filling the blank."""
     cells = candidate.evidence
     agreed = sum(cell.both_read(tile) for cell, tile in zip(cells, tiles, strict=True) if tile)

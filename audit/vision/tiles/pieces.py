@@ -1,7 +1,7 @@
 """The pieces of a picture that is known only from one shuffled board."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import cv2
@@ -15,7 +15,7 @@ from audit.vision.cells.grid import Grid
 from audit.vision.cells.scene import Layout, Scene
 from audit.vision.checks.blank import Blank, Holes, blank_piece
 from audit.vision.picture_limits import FINDING, JOINING
-from audit.vision.pixels import Pixels, cut_into_cells, put_together
+from audit.vision.pixels import Pixels, colours_of, cut_into_cells, put_together
 from audit.vision.tiles.assembly import Joins
 from audit.vision.tiles.pairing import Pairing, pair
 from audit.vision.tiles.piece_search import PLACES_KEPT, find_pieces, merit, shows_two_boards
@@ -35,6 +35,7 @@ class Pieces:
         self._places = {shot.shape: [Layout(grid, self._grid)]}
         self._cell = int(np.clip(np.hypot(*grid.steps.T).min(), *CELL))
         self._board = self._scene.straightened(self._grid, self._cell)
+        self._learnt: tuple[int, ...] | None = None  # the order of the pieces in an image of the picture
         self._joins: dict[int | None, Joins] = {}
         self._pictures: dict[object, Picture] = {}
 
@@ -98,6 +99,24 @@ class Pieces:
             (one.pieces for one in self._beside if not one.twins and self.joins.fits(one.pieces)), None
         )
 
+    def colours_in(self, image: Scene) -> float:
+        """The share of the pieces' colours that an image has too."""
+        own, other = colours_of(self._board), colours_of(image.pixels)
+        return float(own[other > own / len(self._place.places)].sum())
+
+    def learn_order(self, image: Scene) -> bool:
+        """Whether an image shows the picture whole: where the board lies, all over, or somewhere in it."""
+        all_over = Grid.from_box(0, 0, image.extent[0], image.extent[1], self.size)
+
+        def found() -> Iterator[Pairing | None]:
+            for layout in (*self._places.get(image.shape, ()), Layout(all_over, self._grid)):
+                yield pair(image, self._scene, layout)
+            yield from find_pieces(image, self._scene, self._grid)
+
+        orders = (one.pieces for one in found() if one and one.whole and one.shuffled and not one.twins)
+        self._learnt = next((order for order in orders if self.joins.is_whole(order)), None)
+        return self._learnt is not None
+
     def find(self, shot: Scene, hints: Sequence[Grid]) -> list[Pairing]:
         """The boards of these pieces where one was before, or at a hint. The likeliest is first."""
         found = []
@@ -137,7 +156,7 @@ class Pieces:
 
     def picture(self, blank: Blank, shown: tuple[int, ...] | None) -> Picture:
         """`shown` is the order of the pieces in a shot of the finished picture."""
-        shown = self._preview or shown
+        shown = self._preview or self._learnt or shown
         if (blank, shown) not in self._pictures:
             order, numbers = shown or self._guess(blank), self.numbering(blank).tiles
             self._pictures[blank, shown] = Picture(

@@ -1,0 +1,34 @@
+"""The parity rule holds only where a tile slides into a neighbouring blank. Other puzzles get no verdict."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from audit.messages import Message
+from audit.readings.collection import Readings
+from audit.readings.found import Observation, Observed
+
+
+def without_a_blank(readings: Readings) -> list[Observation]:
+    """One for each size at which no deal was seen to have a blank, and most were seen to have none."""
+    doubts = readings.doubts.values()
+    trials = Counter(doubt.size for doubt in doubts)
+    filled = Counter(doubt.size for doubt in doubts if doubt.has_no_blank)
+    return [
+        Observation(
+            Observed.OTHER_RULE,
+            size,
+            Message(
+                "rule-no-blank",
+                "No {size} deal has a blank, so this is another kind of puzzle, such as one whose tiles are "
+                "exchanged or whose rows shift round. If one of its tiles stands for the blank, type the "
+                "boards with 0 in its place.",
+                size=size,
+            ),
+        )
+        for size, boards in filled.items()
+        if size not in readings.sizes and 2 * boards > trials[size]
+    ]
+
+
+def rules_seen(observations: Iterable[Observation]) -> list[Observation]:
+    return [seen for seen in observations if seen.kind is Observed.OTHER_RULE]

@@ -1,0 +1,71 @@
+"""Fresh games to play on one screen. Played games are never trials."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from audit.capture.dealer import Dealer
+from audit.capture.play.player import Input, Player, Stopped
+from audit.capture.screen import Refused
+from audit.capture.sight import Sight, named_goals
+from audit.deals.settling import NeverSettled
+from audit.messages import AuditError
+from audit.puzzle.board import Board
+from audit.puzzle.parity import reaches, same_tiles
+
+MOST_FAILURES = 3  # games that go wrong, before that part of the play is given up
+MOST_UNREAD = 5  # deals in a row
+
+
+@dataclass
+class Games:
+    dealer: Dealer
+    sight: Sight
+    goals: list[Board]  # the likeliest first
+    deadline: float
+    input: Input | None = None
+
+    def deal(self, target: Board | None = None) -> Player:
+        """A fresh deal that can reach the target."""
+        unread, self.dealer.loaded, cause = 0, False, "time"
+        while unread < MOST_UNREAD:
+            if self.dealer.screen.now() > self.deadline:
+                raise Stopped(cause)
+            frame = self.dealer.deal()
+            board = self.sight.board(frame)
+            if board is None or not same_tiles(board, self.goals[0]):
+                unread += 1
+                continue
+            unread, cause = 0, "no-such-deal"
+            # A game that was dealt solved may take no moves.
+            if board != self.goals[0] and (target is None or reaches(board, target)):
+                return Player(self.dealer, self.sight, self.deadline, frame, self.input or Input.CLICK)
+        raise Stopped("unread")
+
+    def learn_input(self, player: Player) -> None:
+        if self.input is None:
+            player.find_input(self.goals)
+            self.input = player.input
+
+
+def is_playable(dealer: Dealer) -> bool:
+    """Whether a tile of the deal can be moved."""
+    try:
+        with as_stopped():
+            deadline = dealer.screen.now() + dealer.plan.play_time
+            player = Player(dealer, dealer.sight, deadline, dealer.deal())
+            player.find_input(named_goals(player.board))
+    except Stopped:
+        return False
+    return True
+
+
+@contextmanager
+def as_stopped() -> Iterator[None]:
+    """Whatever goes wrong in play ends that game, and never the audit."""
+    try:
+        yield
+    except (NeverSettled, Refused) as error:
+        raise Stopped("lost") from error
+    except AuditError as error:
+        raise Stopped("page") from error

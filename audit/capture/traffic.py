@@ -1,0 +1,107 @@
+"""What a page loads and sends: it is kept on its site, and is silenced once a tile has been moved."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import playwright.sync_api as playwright
+from playwright.sync_api import Error
+
+from audit.capture.address import Address
+
+MOST_IMAGES = 100  # of one page, the latest
+# Being offline does not stop what a script sends down a connection that is already open.
+MUTE_SCRIPT = """() => {
+  for (const name of ["WebSocket", "RTCDataChannel"]) if (self[name]) self[name].prototype.send = () => {};
+  if (self.navigator.sendBeacon) self.navigator.sendBeacon = () => false;
+  self.fetch = () => new Promise(() => {});
+  return true;
+}"""
+
+
+class Traffic:
+    def __init__(self, page: playwright.Page, address: Address, hanging: Collection[str]) -> None:
+        """`hanging` are the addresses of files that are known never to arrive."""
+        self._page, self._site, self._hanging = page, site_of(address.url), hanging
+        self._is_guarded = self._is_silent = self._has_socket = False
+        self._refused: list[str] = []
+        self._images: list[playwright.Request] = []
+        self._under_way: set[playwright.Request] = set()
+        page.on("request", lambda request: self._under_way.add(request))
+        page.on("requestfailed", lambda request: self._under_way.discard(request))
+        page.on("requestfinished", self._finished)
+        page.on("websocket", lambda _: setattr(self, "_has_socket", True))
+        page.on("popup", lambda popup: popup.close())
+        if hanging:
+            self.guard()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._under_way or self._has_socket or self._page.workers)
+
+    @property
+    def awaited(self) -> set[str]:
+        """The files that the page has asked for and not got, apart from the page itself."""
+        return {request.url for request in self._under_way} - {self._page.url}
+
+    @property
+    def elsewhere(self) -> str | None:
+        """The other site that the page set out for, or has reached by a redirect, which no route sees."""
+        here = [self._page.url] * (site_of(self._page.url) != self._site)
+        return next(iter([*self._refused, *here]), None)
+
+    def images(self) -> list[bytes]:
+        bodies = []
+        for request in self._images[-MOST_IMAGES:]:
+            with suppress(Error):  # the browser may have let go of it
+                bodies += [response.body()] if (response := request.response()) else []
+        return bodies
+
+    def guard(self) -> None:
+        """Routing slows every request, so it begins with the first click."""
+        if not self._is_guarded:
+            self._is_guarded = True
+            self._page.context.route("**/*", self._route)
+
+    def silence(self) -> None:
+        if not self._is_silent:
+            self._is_silent = True
+            self._page.context.set_offline(True)
+            for frame in self._page.frames:
+                with suppress(Error):  # it may have been removed since
+                    frame.url and frame.wait_for_function(MUTE_SCRIPT)
+            for worker in self._page.workers:
+                with suppress(Error):
+                    worker.evaluate(MUTE_SCRIPT)
+
+    def _finished(self, request: playwright.Request) -> None:
+        self._under_way.discard(request)
+        if request.resource_type == "image":
+            self._images.append(request)
+
+    def _route(self, route: playwright.Route) -> None:
+        request = route.request
+        with suppress(Error):  # the tab may close while a request is on its way
+            if request.is_navigation_request() and not self._is_ours(request):
+                self._refused.append(request.url)
+                route.abort("aborted")
+            elif request.url in self._hanging or (self._is_silent and not request.url.startswith("file:")):
+                route.abort("aborted")
+            else:
+                route.continue_()
+
+    def _is_ours(self, request: playwright.Request) -> bool:
+        """Whether a navigation is in one of the page's own frames, or takes it elsewhere on its site."""
+        try:
+            frame = request.frame
+        except Error:  # a new window's first request has no frame yet
+            return False
+        is_on_site = site_of(request.url) == self._site
+        return frame.page is self._page and (frame.parent_frame is not None or is_on_site)
+
+
+def site_of(url: str) -> tuple[str, int | None]:
+    """A site is the same with and without `www.`, and by `http` and `https`."""
+    parts = urlsplit(url)
+    host = (parts.hostname or parts.scheme).removeprefix("www.").encode("idna").decode()
+    return host, None if parts.port in (80, 443) else parts.port
