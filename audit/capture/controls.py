@@ -73,7 +73,7 @@ VOCABULARY = {  # English: the words on other people's buttons
         "^[x×✕✖╳❌]$|閉じ|とじる|スキップ|次へ|つぎへ|続け|了解|わかった|同意|決定|はい|закрыть|关闭|确定|닫기",
     ),
     Purpose.LEVEL: _words(
-        r"easy|normal|medium|hard|expert|beginner|intermediate|advanced|small|large|level \d+|stage \d+",
+        r"easy|normal|medium|hard|expert|beginner|intermediate|advanced|small|large|(?:level|stage) ?\d+",
         r"かんたん|簡単|やさしい|ふつう|普通|むずかしい|難しい|初級|中級|上級|(?:レベル|ステージ) ?\d",
     ),
     Purpose.MENU: _words(

@@ -12,7 +12,7 @@ from audit.capture.screen import Refused
 from audit.capture.several_boards import changed_board
 from audit.capture.sight import is_shuffled
 from audit.capture.steps import is_blind
-from audit.deals.frames import Frame, box_around, is_empty
+from audit.deals.frames import Frame, box_around, changed_share, is_empty
 from audit.deals.limits import LIMITS
 from audit.deals.preludes import before_each_deal
 from audit.deals.settling import NeverSettled, StillPeriod
@@ -28,6 +28,7 @@ SHORT_PATIENCE = LIMITS.patience / 2  # seconds of stillness, once a first look 
 OPENING_TIMEOUT = 3.0  # seconds that a board may move before a step that was found is taken regardless
 PAUSE_MARGIN = 0.5  # added to the longest pause on the way to a deal, as a share of it
 LONGEST_MARGIN = 1.0  # seconds
+LEAST_DEALT = 0.012  # share of the page that another deal changes; less is a moving decoration
 MOST_PRELUDES = 4
 LONGEST_SHUFFLE = 5.0  # seconds, before a click is taken to be the way to end it
 WAYS_ON = (Purpose.START, Purpose.DEAL, Purpose.CLOSE, Purpose.SIZE, Purpose.LEVEL)
@@ -225,9 +226,9 @@ class Rehearsal:
         frames, settler = self.frames, self.dealer.watcher.settler
         results = [self._read(frame).result for frame in frames]
         boards, shuffled = [one for one in results if isinstance(one, Board)], [*filter(is_shuffled, results)]
-        alike = all(settler.look_alike(frames[0], frame) for frame in frames[1:])
         if not self.size:
-            return self._seen_without_tiles(alike)
+            return self._seen_without_tiles()
+        alike = all(settler.look_alike(frames[0], frame) for frame in frames[1:])
         if alike or len(set(boards)) == 1 == len(set(results)):
             return Seen.ONE_DEAL if shuffled else Seen.IN_ORDER if boards else Seen.SAME
         if not self.on_trial or (2 * len(shuffled) >= len(frames) and len(set(boards) & set(shuffled)) != 1):
@@ -236,11 +237,12 @@ class Rehearsal:
             return Seen.UNREAD
         return Seen.BARELY_SHUFFLED if len(set(boards)) > 1 else Seen.UNREAD
 
-    def _seen_without_tiles(self, alike: bool) -> Seen:
+    def _seen_without_tiles(self) -> Seen:
         plan, sight, last = self.dealer.plan, self.dealer.sight, self.frames[-1]
         goal = self._goal() if plan.goal_on_load else None
         has_goal, is_picture = goal or plan.goals or plan.goal_images, sight.sees_picture(last.screenshot)
-        if alike:
+        first, *others = (frame.screenshot.shrunk(plan.crop) for frame in self.frames)
+        if all(changed_share(first, other) < LEAST_DEALT for other in others):
             return Seen.SAME if is_picture and not self.on_trial else Seen.NO_BOARD
         if has_goal and not self.on_trial:
             return Seen.DEALS

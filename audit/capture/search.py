@@ -107,7 +107,8 @@ class Search:
         rehearsal = Rehearsal(dealer, on_trial, sizes)
         try:
             attempt = Attempt(route, rehearsal, rehearsal.run() if prove else rehearsal.peek(), proven=prove)
-            if attempt.seen is Seen.DEALS and route and purpose_of(route[-1]) is Purpose.MENU:
+            had_a_board = before is not None and before.seen is not Seen.NO_BOARD
+            if attempt.seen is Seen.DEALS and had_a_board and purpose_of(route[-1]) is Purpose.MENU:
                 attempt.seen = Seen.COVERED  # a menu deals nothing, but may bring a demo to rest
             attempt.controls = self._controls(attempt)
         except AuditError as error:
@@ -143,9 +144,7 @@ class Search:
             ]
         canvases = [control for control in controls if control.kind == "canvas"]
         drawn = [
-            each
-            for canvas in canvases
-            for each in drawn_controls(canvas, rehearsal.last.screenshot.pixels, board if is_clear else None)
+            each for canvas in canvases for each in drawn_controls(canvas, rehearsal.last.screenshot.pixels)
         ]
         texts = " ".join(
             [*(text.words for text in self.screen.texts()), *(control.text for control in drawn)]

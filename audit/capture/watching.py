@@ -76,9 +76,7 @@ class Watcher:
         def after_asking(time: float) -> Frame:
             nonlocal is_idle
             self.screen.wait(time - self.screen.now())
-            is_idle = (
-                self.screen.activity().is_idle
-            )  # before the frame, which then shows the page's last deed
+            is_idle = self.screen.activity().is_idle  # asked first, so that the frame is the later
             return frame_at(time)
 
         def is_enough(seconds: float) -> bool:

@@ -64,8 +64,10 @@ class BoardSearch:
 
     def is_final(self, outcome: Decision | Doubt) -> bool:
         """Whether this is a board that no further search could displace."""
-        if isinstance(outcome, Doubt) or isinstance(outcome.result, Doubt):
+        if isinstance(outcome, Doubt):
             return False
+        if isinstance(outcome.result, Doubt):
+            return outcome.result.has_no_blank
         return self.is_goal or not (outcome.is_goal_shaped and self._may_be_preview(outcome.candidate))
 
     def _may_be_preview(self, candidate: Candidate) -> bool:

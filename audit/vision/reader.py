@@ -140,8 +140,12 @@ class ImageReader:
         from_deals: bool,
     ) -> Iterator[Job]:
         """Give every job its sighting, and yield it when that is done, perhaps more than once."""
+        put_together = [goal for goal in goals if goal.shot.outline and goal.shot.outline.is_exact]
+        self._sort_among(put_together, shots, thorough)
         for hard in (False, True):
-            yield from self._by_ocr(goals, dict(tile_sets), hard)
+            yield from self._by_ocr(
+                [goal for goal in goals if goal not in put_together], dict(tile_sets), hard
+            )
         for goal in goals:
             if board := board_in(goal.seen):
                 tile_sets.setdefault(board.size, frozenset(board.tiles))
@@ -171,6 +175,17 @@ class ImageReader:
             yield from self._by_ocr(shots, tile_sets, True)
             yield from self._by_deals(shots, True) if from_deals else ()
         yield from shots
+
+    def _sort_among(self, goals: list[Job], shots: list[Job], thorough: bool) -> None:
+        """A game keeps its board in one place, so only the first shot is searched for its pictures."""
+        places = self._deals.grids if self._deals else []
+        for some, hard in ((shots[:1], thorough and not places), (shots, False)) if goals[1:] else ():
+            for goal in goals:
+                left = _not_matched(some)
+                for job, match in zip(left, self._match(goal, left, hard, places)[0], strict=True):
+                    if match and (board := board_in(match)):
+                        job.seen, job.is_final = match, True
+                        places = [Grid.from_quads(match.quads, board.size)]
 
     def _by_deals(self, shots: list[Job], thorough: bool) -> Iterator[Job]:
         """Match the unread shots to one another. Beside a board that OCR read, numbers stay with OCR."""
@@ -209,7 +224,7 @@ class ImageReader:
             job.seen = seen if job.is_boardless else job.seen
 
     def _match(
-        self, goal: Job, shots: list[Job], thorough: bool
+        self, goal: Job, shots: list[Job], thorough: bool, places: Sequence[Grid] = ()
     ) -> tuple[list[Sighting | None], Sighting | None]:
         # Imported late: SciPy takes longer to load than twenty numbered boards take to read.
         from audit.vision.tiles.matching import GoalMatcher
@@ -219,7 +234,7 @@ class ImageReader:
         if key not in self._matchers:
             known = (Grid.from_quads(goal.seen.quads, board.size), board) if board else None
             _keep(self._matchers, key, GoalMatcher(goal.shot, self._size, self._crop, known), MOST_MATCHERS)
-        grids = [*self._ocr.grids, *(self._deals.grids if self._deals else ())]
+        grids = places or [*self._ocr.grids, *(self._deals.grids if self._deals else ())]
         matches, of_goal = self._matchers[key].read([job.shot for job in shots], grids, thorough)
         return [match and replace(match, goal_image=goal.index) for match in matches], of_goal
 

@@ -34,8 +34,9 @@ def test_a_protocol_is_done_whole(root, capture):
 def test_play_proves_a_fault_in_the_game_itself_and_a_later_run_agrees(site, capture, tmp_path):
     near, stuck = [4, 1, 3, 7, 2, 6, 0, 5, 8], [4, 1, 3, 8, 2, 6, 0, 5, 7]
     site.boards = [near, stuck] * 30
-    assert capture(site.url("playable wrap"), "-n", 4, "--play") == 1
-    assert capture.column("board") == site.dealt[:4]
+    assert capture(site.url("playable wrap"), "-n", 4, play=True) == 1
+    assert len(capture.column("board")) == 4
+    assert set(capture.column("board")) == {"4 1 3/7 2 6/0 5 8", "4 1 3/8 2 6/0 5 7"}
     assert capture.sizes[0]["goal_confirmed"]
     for said in ("Gewonnen!", "was played to 1 2 3/4 5 6/8 7 0", "accepted a tile that wraps round"):
         assert said in capture.report

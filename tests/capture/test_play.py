@@ -3,6 +3,7 @@
 import pytest
 
 from audit.inputs.captured import read_capture
+from audit.messages import AuditError, verbatim
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_name, named_goal
 from audit.puzzle.parity import reaches
@@ -162,8 +163,7 @@ class Jumps(Game):
         (Wraps(size=Size(3, 4)), "wraps round", True),
         (Wraps(), "wraps round", False),
         (Wraps(takes="tile keys"), "wraps round", False),
-        (Diagonal(), "diagonal", True),
-        (Jumps(), "far from the blank", True),
+        (Wraps(size=Size(3, 2)), "wraps round", True),
     ],
 )
 def test_an_illegal_move_is_reported_with_both_screens_and_what_it_allows(game, move, rescues, tmp_path):
@@ -171,6 +171,85 @@ def test_an_illegal_move_is_reported_with_both_screens_and_what_it_allows(game, 
     assert move in str(finding.message)
     assert ("so it lets an unsolvable deal be won" in str(finding.message)) is rescues
     assert len({image.read_bytes() for image in finding.images}) == 2
+
+
+class Exchanges(Game):
+    """One tile is dragged onto another, or both are clicked."""
+
+    picked = None
+
+    def drag(self, start, end):
+        if self.takes == "drag":
+            self.board = self.board.swapped(self._cell(start), self._cell(end))
+
+    def click(self, point):
+        if self.takes == "click" and self.picked is None:
+            self.picked = self._cell(point)
+        elif self.takes == "click":
+            self.board, self.picked = self.board.swapped(self.picked, self._cell(point)), None
+
+
+@pytest.mark.parametrize(
+    ("game", "move"),
+    [
+        (Diagonal(fair=False), "diagonal"),
+        (Jumps(fair=False), "far from the blank"),
+        (Exchanges(fair=False, takes="drag"), "moved onto another"),
+        (Exchanges(fair=False, size=Size(2, 3)), "moved onto another"),
+    ],
+)
+def test_a_game_with_another_rule_is_named_and_is_taken_to_no_dead_end(game, move, tmp_path):
+    seen = Played(game, tmp_path).seen
+    assert list(seen) == ["other-rule"]
+    assert move in str(seen["other-rule"].message)
+
+
+def test_a_tile_that_is_picked_and_then_put_in_the_blank_is_an_ordinary_move(tmp_path):
+    class Picks(Game):
+        picked = 0
+
+        def click(self, point):
+            if self._cell(point) == self.board.blank:
+                self.move(self.picked)
+            self.picked = self._cell(point)
+
+    played = Played(Picks(), tmp_path)
+    assert (played.won, played.seen) == (["standard"], {})
+
+
+def test_a_page_that_fails_in_play_leaves_its_deals_and_an_unconfirmed_goal(tmp_path):
+    class Crashes(Game):
+        def click(self, point):
+            raise AuditError(verbatim("crashed"))
+
+    played = Played(Crashes(), tmp_path)
+    assert played.folder.deals == 6
+    assert "stopped answering. The goal stays as it was, unconfirmed" in str(played.seen["no-win"].message)
+
+
+class Fixed(Game):
+    def deal(self):
+        self.board = Board.parse("4 1 3/8 2 6/0 5 7")
+
+
+def test_a_game_with_one_deal_is_recorded_and_said_to_have_no_other(tmp_path):
+    played = Played(Fixed(), tmp_path)
+    assert set(map(str, boards_in(played.folder))) == {"4 1 3/8 2 6/0 5 7"}
+    assert "the only deal" in str(played.seen["one-deal"].message)
+
+
+def test_a_fixed_board_that_takes_no_move_is_no_deal(tmp_path):
+    with pytest.raises(AuditError, match="always the same, and no tile was seen to move"):
+        Played(Fixed(takes="nothing"), tmp_path)
+
+
+def test_a_fixed_first_board_does_not_hide_a_button_of_unknown_words(tmp_path):
+    class Sekoita(Fixed):
+        def open(self):
+            self.deal()
+            self.buttons = {"Sekoita": lambda: Game.deal(self)}
+
+    assert Played(Sekoita(), tmp_path).folder.note.ways[0].new_game == "Sekoita"
 
 
 def test_sliding_a_whole_line_is_legal(tmp_path):

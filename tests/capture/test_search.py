@@ -190,6 +190,17 @@ def test_the_search_keeps_to_its_time(tmp_path):
     assert game.time < 20
 
 
+def test_a_title_that_never_keeps_still_is_not_waited_for_beyond_the_search_time(tmp_path):
+    class Restless(Demo):
+        def play(self):
+            self.buttons = {}
+
+    game = Restless(pace=0.1)
+    with pytest.raises(AuditError, match="raise --search-time"):
+        capture(game, tmp_path, search_time=30)
+    assert game.time < 32
+
+
 def test_other_sizes_are_named_with_flags_that_deal_them(tmp_path):
     others = capture(Sizes(), tmp_path / "first").note.other_sizes
     assert [str(way.size) for way in others] == ["3x3", "3x4"]

@@ -135,7 +135,7 @@ def test_the_note_reads_as_sentences(tmp_path):
     ("change", "cause"),
     [
         (None, "it is not JSON"),
-        ({"format_version": 2}, "Upgrade slide-audit"),
+        ({"format_version": 3}, "Upgrade slide-audit"),
         ({"setup": "Easy"}, "'setup' is missing or of the wrong kind"),
         ({"goal": "guessed"}, "'goal' is not one of"),
         ({"given_goals": [{"goal": "1 1/2 0"}]}, "'goal' is missing or of the wrong kind"),

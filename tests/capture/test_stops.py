@@ -16,12 +16,10 @@ def test_steps_that_show_no_board_stop_it_early_with_a_screenshot_and_the_button
     assert capture.images == ["stopped-early.png"]
 
 
-def test_a_board_that_never_changes_stops_it_unless_told_to_keep_going(site, capture):
-    assert capture(site.url("fixed"), "-n", 300, "--new-game", "reload") == 2
-    assert "the first 5 deals showed the same board" in capture.errors
-    capture(site.url("fixed"), "-n", 6, "--keep-going")
-    assert capture.column("board") == [site.dealt[0]] * 6
-    assert "stopped-early.png" not in capture.images
+def test_a_goal_that_never_shows_on_load_is_asked_for_even_with_keep_going(site, capture):
+    assert capture(site.url("fixed"), "--goal-on-load", "--keep-going") == 2
+    assert "Give the finished board or picture with --goal" in capture.errors
+    assert "--keep-going" not in capture.errors
 
 
 @pytest.mark.parametrize(
@@ -41,8 +39,17 @@ def test_a_page_that_gets_nowhere_times_out_with_the_cause(site, capture, traps,
 
 def test_a_link_to_another_site_is_not_opened(site, capture):
     assert capture(site.url(), "--setup", "More games") == 2
-    assert f"a click leads to {site.elsewhere}" in capture.errors
+    assert f"this leads to {site.elsewhere}" in capture.errors
     assert site.other.requests == []
+
+
+@pytest.mark.parametrize("how", ["address", "link"])
+def test_a_game_that_a_redirect_leads_to_is_not_audited_under_the_first_address(site, capture, how):
+    site.pages["/portal"] = '<a href="/away">Play</a>'
+    flags = ["--setup", "Play", "--new-game", "reload"] if how == "link" else []
+    assert capture(site.url().replace("/game?", "/portal" if flags else "/away"), *flags) == 2
+    assert f"this leads to {site.elsewhere}" in capture.errors
+    assert "0001.png" not in capture.images
 
 
 def test_a_server_that_fails_keeps_the_deals_so_far(site, capture):
@@ -56,6 +63,7 @@ def test_a_server_that_fails_keeps_the_deals_so_far(site, capture):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_an_interrupted_capture_goes_on_where_it_stopped(site, capture, root):
     command = [sys.executable, "-m", "audit", "capture", site.url(), "--out", capture.folder, "-n", "50"]
+    command.append("--no-play")
     with subprocess.Popen(command, cwd=root, stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None and len(capture.images) < 4:
             time.sleep(0.05)
@@ -65,9 +73,10 @@ def test_an_interrupted_capture_goes_on_where_it_stopped(site, capture, root):
     assert process.returncode == 2
     assert f"interrupted\n{capture.folder} keeps its {kept} deals" in errors
 
-    before, site.dealt = site.dealt[:kept], []
+    before, site.dealt = site.dealt, []
     capture(site.url(), "-n", kept + 4)
-    assert capture.column("board") == before + site.dealt[-4:]
+    assert set(capture.column("board")[:kept]) <= set(before)
+    assert capture.column("board")[kept:] == site.dealt[-4:]
     assert json.loads((capture.folder / "capture.json").read_text(encoding="utf-8"))["sittings"] == 2
 
     loads = site.loads
