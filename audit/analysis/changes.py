@@ -123,7 +123,7 @@ def _to_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Chang
                 goal,
                 Message(
                     "change-goal-corrected",
-                    "The goal in {source} first read as {first}, and a person changed it to {now}.",
+                    "A person corrected the goal in {source} to {now} (first reading: {first}).",
                     source=goal.source,
                     first=goal.detail.first_reading,
                     now=str(goal.goal),

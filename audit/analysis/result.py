@@ -61,6 +61,9 @@ class Demand:
 
     @property
     def message(self) -> Message:
+        if self.have > self.need:
+            values = {"label": self.label, "have": self.have, "need": self.need}
+            return Message("demand-exceeded", "{label}: {have:,} ({need:,} needed)", **values)
         return Message(
             "demand", "{label}: {have:,} of {need:,}", label=self.label, have=self.have, need=self.need
         )

@@ -153,7 +153,16 @@ class SizeResult:
         found = [self.impossible_tiles] if self.impossible_tiles else []
         moves = [seen.message for seen in self.observations if seen.kind is Observed.ILLEGAL_MOVE]
         illegal = (
-            [Finding("illegal-move", Kind.BIAS, _ILLEGAL_MOVE, sentences(*moves), _CHECK_MOVES)]
+            [
+                Finding(
+                    "illegal-move",
+                    Kind.BIAS,
+                    _ILLEGAL_MOVE,
+                    sentences(*moves),
+                    _CHECK_MOVES,
+                    needs_shuffle=False,
+                )
+            ]
             if moves
             else []
         )

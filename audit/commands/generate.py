@@ -7,7 +7,7 @@ from functools import partial
 from audit.commands.options import parse_size
 from audit.messages import AuditError, Message, joined, quoted, words
 from audit.puzzle.board import Board, Size, grid_text
-from audit.puzzle.goals import GOAL_NAMES, named_goal
+from audit.puzzle.goals import GOAL_NAMES, goal_title, named_goal
 
 SUMMARY = Message(
     "generate-summary", "Print start boards, one a line, from a sound generator or a faulty one."
@@ -63,7 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             Message(
                 "generate-help-goal",
                 "a name ({names}) or a typed board (default: standard)",
-                names=", ".join(GOAL_NAMES),
+                names=joined(Message("list-comma", ", "), *map(goal_title, GOAL_NAMES)),
             )
         ),
     )

@@ -101,7 +101,8 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_protocol(parser: argparse.ArgumentParser) -> None:
-    shipped = Message("help-protocol", "{names}, or a TOML file", names=", ".join(protocol_names()))
+    names = joined(Message("list-comma", ", "), *protocol_names())
+    shipped = Message("help-protocol", "{names}, or a TOML file", names=names)
     parser.add_argument("--protocol", metavar="NAME|FILE", help=words(shipped))
     parser.add_argument("--trials", action="append", default=[], metavar="[RxC=]N", help=words(_TRIALS))
 

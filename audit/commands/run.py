@@ -56,7 +56,7 @@ def audit_and_report(
             warn(
                 Message(
                     "report-shows-goal",
-                    "The report shows the goal as it was seen: {path}",
+                    "The report shows what was read of the goal: {path}",
                     path=out / "report.html",
                 )
             )

@@ -15,7 +15,7 @@ from audit.inputs.claims import given_claims, typed_claims
 from audit.inputs.context import Context, Progress, Settings
 from audit.inputs.decided import Decisions
 from audit.inputs.kinds import KINDS
-from audit.inputs.names import Naming
+from audit.inputs.names import Naming, is_litter
 from audit.inputs.source import Source, Sources, real_folder
 from audit.inputs.sources import exists, file_source
 from audit.inputs.texts import typed_in
@@ -81,8 +81,17 @@ def _invocation(sources: Sources, settings: Settings) -> Invocation:
     named = (
         [path.as_posix() for path in sources.named] if all(source.folder for source in sources.found) else []
     )
-    folders = ((path if path.is_dir() else path.parent).as_posix() for path in sources.named)
-    return Invocation(tuple(named), settings.arguments, next(folders, ""), bool(sources.capture_notes))
+    files = {path for path in sources.named if not path.is_dir()}
+    folders = [path for path in sources.named if path not in files]
+    folders += sorted(folder for folder in {path.parent for path in files} if _holds_only(folder, files))
+    return Invocation(tuple(named), settings.arguments, tuple(folders), bool(sources.capture_notes))
+
+
+def _holds_only(folder: Path, files: set[Path]) -> bool:
+    try:
+        return all(path in files or is_litter(path.name) for path in folder.iterdir())
+    except OSError:
+        return False
 
 
 def _from_the_command(

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from audit.messages.formats import short
+from audit.messages.languages import ENGLISH
 from audit.messages.message import Message, list_words
 
 _ENDINGS = (".", "?", "!", "。", "？", "！")
@@ -15,6 +16,9 @@ class _Listed(Message):
     def in_language(self, language: str) -> str:
         return list_words(self.values["items"], language, self.values["joint"], self.values["most"])
 
+    def opening(self, language: str) -> object:
+        return self.values["items"]
+
 
 class _Joined(Message):
     __slots__ = ()
@@ -23,16 +27,21 @@ class _Joined(Message):
         between = _text(self.values["between"], language)
         return between.join(_text(part, language) for part in self.values["parts"])
 
+    def opening(self, language: str) -> object:
+        return self.values["parts"]
+
 
 class _Sentences(Message):
     __slots__ = ()
 
     def in_language(self, language: str) -> str:
         stop = Message("full-stop", ".").in_language(language)
-        texts = filter(None, (_text(part, language) for part in self.values["parts"]))
+        texts = filter(None, (_capitalised(part, language) for part in self.values["parts"]))
         ended = (text if text.endswith(_ENDINGS) else text + stop for text in texts)
-        # Japanese has no capitals, and its full stop has a space built in.
-        return " ".join(text[0].upper() + text[1:] for text in ended) if stop == "." else "".join(ended)
+        return (" " if stop == "." else "").join(ended)  # the Japanese full stop has a space built in
+
+    def opening(self, language: str) -> object:
+        return self.values["parts"]
 
 
 class _Translated(Message):
@@ -83,6 +92,14 @@ def sentence(clause: Message | str) -> Message:
 
 def _present(parts: Iterable[object]) -> tuple[object, ...]:
     return tuple(part for part in parts if part is not None and part != "")
+
+
+def _capitalised(part: object, language: str) -> str:
+    """Only our own words get a capital, and never a file's name or other text of the user's."""
+    text, opening = _text(part, language), part
+    while isinstance(opening, Message | tuple) and opening:
+        opening = opening.opening(language) if isinstance(opening, Message) else opening[0]
+    return text[:1].upper() + text[1:] if opening is None and language == ENGLISH else text
 
 
 def _text(part: object, language: str) -> str:

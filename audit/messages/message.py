@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from copy import copy
 from types import MappingProxyType
@@ -50,6 +51,11 @@ class Message:
 
     def in_language(self, language: str) -> str:
         return self.template(language).format_map(self.fillings(language))
+
+    def opening(self, language: str) -> object:
+        """The value that its words begin with, or None if they begin with its own."""
+        gap = re.match(r"\{(\w+)", self.template(language))
+        return self._values[gap[1]] if gap else None
 
     def _english_form(self) -> str:
         return self._english

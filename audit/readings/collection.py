@@ -46,7 +46,7 @@ class Invocation:
 
     inputs: tuple[str, ...] = ()  # none, if some came from standard input or as arguments
     flags: tuple[str, ...] = ()
-    folder: str = ""  # the first among the inputs
+    folders: tuple[Path, ...] = ()  # that hold nothing but inputs, as the user spelt them
     captured: bool = False  # `capture` dealt some of them
 
 

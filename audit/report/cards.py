@@ -1,8 +1,12 @@
 """A trial or a goal as the HTML shows it: its screenshot, its board, and the words beside them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from audit.analysis.changes import Change, SetAside
 from audit.analysis.result import Trial
@@ -13,11 +17,23 @@ from audit.puzzle.board import Board
 from audit.puzzle.goals import goal_name, goal_title
 from audit.puzzle.working import rule_for
 from audit.readings.claims import GoalClaim
+from audit.readings.collection import Readings
 from audit.readings.found import Reading
 from audit.readings.values import TYPED, Detail, Doubt, Labels
 from audit.report.drawing import labels
 
+if TYPE_CHECKING:
+    from audit.report.board_images import BoardImages
+
 _MOST_CELLS_DRAWN = 144
+_NOT_SHOWN = Message(
+    "card-not-shown",
+    "The image is left out: no board of this game was made out in it, and it may be private.",
+)
+_CELLS_HIDDEN = Message(
+    "card-cells-hidden",
+    "A striped cell is hidden: it looks like none of the game's tiles, and may be private.",
+)
 
 
 @dataclass(frozen=True)
@@ -29,98 +45,132 @@ class Cell:
 
 
 @dataclass(frozen=True)
+class Figure:
+    uri: str
+    caption: Message | None = None
+
+
+@dataclass(frozen=True)
 class Card:
     title: Message | str
     grid: Sequence[Sequence[Cell]]
     lines: Sequence[Message]
-    images: Sequence[str] = ()
+    images: Sequence[Figure] = ()
 
 
-def gallery_card(trial: Trial) -> Card:
-    working = trial.working.message if trial.working else None
-    lines = [working, trial.why_not_counted, _first_reading(trial.result, trial.detail), _note(trial.detail)]
-    return _card(trial.source, trial.result, trial.detail, lines, small=True)
+class Cards:
+    """Makes the cards of one audit."""
+
+    def __init__(self, readings: Readings) -> None:
+        self._readings = readings
+
+    def judged(self, trial: Trial) -> Card:
+        working = trial.working.message if trial.working else None
+        return self._of_trial(trial, [working, trial.why_not_counted])
+
+    def doubtful(self, trial: Trial) -> Card:
+        best = Message("card-best-reading", "Best reading: {board}", board=str(trial.result))
+        unseen = not grid_of(trial.result) and str(trial.result)
+        return self._of_trial(trial, [sentence(trial.reason), best if unseen else None])
+
+    def proof(self, trial: Trial, shares: Sequence[int]) -> Card:
+        card = self._of_trial(trial, [_evidence(trial)])
+        return replace(card, grid=grid_of(trial.result, trial.detail.as_shown, shares))
+
+    def goal(self, goal: Board, goals: Goals, as_shown: Labels = ()) -> Card:
+        places, detail = [place for board, place in goals.stated if board == goal], _goal_detail(goal, goals)
+        source = Message("card-goal-assumed", "Assumed: no goal was given or found.")
+        if places:
+            origins = list(dict.fromkeys(place.source for place in places))
+            source = Message(
+                "card-goal-source",
+                "Source: {source}, in {places}.",
+                source=goals.source.message,
+                places=origins,
+            )
+        if goals.picture:
+            source = Message(
+                "card-goal-assembled", "A guess, which nobody has confirmed. The blank has no number."
+            )
+        wins = [place.won for place in places if place.won]
+        lines = [
+            source,
+            Message("card-goal-won", "The game declared a win at this goal.") if wins else None,
+            first_reading(goal, detail) if any(map(was_altered, places)) else None,
+            Message("card-goal-pieces", "The pieces are numbered as drawn on the picture.")
+            if _is_picture(detail)
+            else None,
+            sentence(rule_for(goal)),
+        ]
+        name = goal_name(goal)
+        title = goal_title(name) if name else None
+        if goals.picture:
+            title = Message("picture-named", "picture {name}", name=goals.picture)
+        detail = replace(detail, as_shown=detail.as_shown or as_shown)
+        card = self._card(joined(" ", goal.size, title), goal, detail, lines)
+        return replace(card, images=[*card.images, *screens(wins[:1])])
+
+    def unread_goal(self, goal: GoalClaim) -> Card:
+        fault = goal_fault(goal)
+        shown = None if isinstance(goal.goal, str) else goal.goal
+        return self._card(goal.source, shown, goal.detail, [sentence(fault) if fault else None], is_goal=True)
+
+    def change(self, change: Change) -> Card:
+        return self._card(change.source, change.shown, change.detail, [change.message, _note(change.detail)])
+
+    def set_aside(self, item: SetAside) -> Card:
+        """It has no image, since a person may have set it aside as private, and no verdict rests on it."""
+        reading = item.reading
+        note = _note(reading.detail) or Message("card-no-reason", "No reason was given.")
+        return Card(reading.source, grid_of(reading.result, reading.detail.as_shown), [note])
+
+    def passed_over(self, reading: Reading) -> Card:
+        label = Message("card-label", "Label: {label}", label=verbatim(reading.detail.label))
+        return self._card(reading.source, reading.result, reading.detail, [label])
+
+    def _of_trial(self, trial: Trial, lines: Iterable[Message | None]) -> Card:
+        """A picture's reading can be checked only against its numbered goal, so that stands beside it."""
+        more = first_reading(trial.result, trial.detail), _note(trial.detail)
+        card = self._card(trial.source, trial.result, trial.detail, [*lines, *more])
+        if not (card.images and trial.goal and trial.goals):
+            return card
+        detail = _goal_detail(trial.goal, trial.goals)
+        if not (_is_picture(detail) and (goal := self._images.draw(trial.goal, detail, numbered=True))):
+            return card
+        caption = Message("card-its-picture", "The finished picture")
+        if trial.goals.picture:
+            caption = Message("card-guessed-picture", "A guess at the finished picture")
+        return replace(card, images=[*card.images, Figure(goal.uri, caption)])
+
+    def _card(
+        self,
+        title: Message | str,
+        result: Board | Doubt | None,
+        detail: Detail,
+        lines: Iterable[Message | None],
+        is_goal: bool = False,
+    ) -> Card:
+        figures, remark = [], None
+        if detail.frame or detail.image:
+            image = self._images.draw(result, detail, numbered=_is_picture(detail), is_goal=is_goal)
+            figures = [Figure(image.uri)] if image else []
+            remark = _NOT_SHOWN if image is None else _CELLS_HIDDEN if image.hides_cells else None
+        return Card(title, grid_of(result, detail.as_shown), [*filter(None, [*lines, remark])], figures)
+
+    @cached_property
+    def _images(self) -> BoardImages:
+        from audit.report.board_images import BoardImages
+
+        return BoardImages(self._readings)
 
 
-def doubt_card(trial: Trial) -> Card:
-    best = Message("card-best-reading", "Best reading: {board}", board=str(trial.result))
-    unseen = not grid_of(trial.result) and str(trial.result)
-    lines = [sentence(trial.reason), best if unseen else None, _first_reading(trial.result, trial.detail)]
-    return _card(trial.source, trial.result, trial.detail, [*lines, _note(trial.detail)])
+def screens(paths: Iterable[Path]) -> list[Figure]:
+    """Whole screens of play. They are of a web page that `capture` opened, and hold nothing of the user's."""
+    if not (paths := list(paths)):
+        return []
+    from audit.report.thumbnails import thumbnail, thumbnail_uri
 
-
-def proof_card(trial: Trial, shares: Sequence[int]) -> Card:
-    lines = [_evidence(trial), _first_reading(trial.result, trial.detail), _note(trial.detail)]
-    card = _card(trial.source, trial.result, trial.detail, lines)
-    return Card(card.title, grid_of(trial.result, trial.detail.as_shown, shares), card.lines, card.images)
-
-
-def numbered_card(trial: Trial) -> Card:
-    """A picture's deal with its pieces' numbers drawn on it, and no verdict."""
-    numbers = trial.result.tiles if isinstance(trial.result, Board) else ()
-    lines = [trial.working.message] if trial.working else []
-    return Card(trial.source, grid_of(trial.result), lines, _image(trial.detail, numbers=numbers))
-
-
-def goal_card(goal: Board, goals: Goals, as_shown: Labels = ()) -> Card:
-    places = [place for board, place in goals.stated if board == goal]
-    drawn = [*places, *(place for _, place in goals.overruled if place.detail.picture)]
-    detail = next((place.detail for place in drawn if place.detail.image or place.detail.frame), TYPED)
-    name = goal_name(goal)
-    source = Message("card-goal-assumed", "Assumed: no goal was given or found.")
-    if places:
-        origins = list(dict.fromkeys(place.source for place in places))
-        source = Message(
-            "card-goal-source", "Source: {source}, in {places}.", source=goals.source.message, places=origins
-        )
-    if goals.picture:
-        source = Message(
-            "card-goal-assembled", "A guess, which nobody has confirmed. The blank has no number."
-        )
-    wins = [place.won for place in places if place.won]
-    lines = [
-        source,
-        Message("card-goal-won", "The game declared a win at this goal.") if wins else None,
-        _first_reading(goal, detail) if any(map(was_altered, places)) else None,
-        Message("card-goal-pieces", "The pieces are numbered as drawn on the picture.")
-        if _is_picture(detail)
-        else None,
-        sentence(rule_for(goal)),
-    ]
-    title = joined(" ", goal.size, goal_title(name) if name else None)
-    if goals.picture:
-        title = joined(" ", goal.size, Message("picture-named", "picture {name}", name=goals.picture))
-    image = _image(detail, numbers=goal.tiles if _is_picture(detail) else ())
-    grid = grid_of(goal, detail.as_shown or as_shown)
-    return Card(title, grid, [line for line in lines if line], [*image, *screens(wins[:1])])
-
-
-def unread_goal_card(goal: GoalClaim) -> Card:
-    fault = goal_fault(goal)
-    shown = None if isinstance(goal.goal, str) else goal.goal
-    return _card(goal.source, shown, goal.detail, [sentence(fault) if fault else None])
-
-
-def change_card(change: Change) -> Card:
-    return _card(
-        change.source, change.shown, change.detail, [change.message, _note(change.detail)], small=True
-    )
-
-
-def set_aside_card(item: SetAside) -> Card:
-    reading = item.reading
-    note = _note(reading.detail) or Message("card-no-reason", "No reason was given.")
-    return _card(reading.source, reading.result, reading.detail, [note], small=True)
-
-
-def passed_over_card(reading: Reading) -> Card:
-    label = Message("card-label", "Label: {label}", label=verbatim(reading.detail.label))
-    return _card(reading.source, reading.result, reading.detail, [label], small=True)
-
-
-def screens(paths: Iterable[Path]) -> list[str]:
-    """Whole screenshots of the game at play."""
-    return [image for path in paths for image in _image(Detail(image=path))]
+    return [Figure(thumbnail_uri(data)) for data in map(thumbnail, paths) if data]
 
 
 def grid_of(
@@ -137,38 +187,25 @@ def grid_of(
     return [cells[start : start + size.cols] for start in range(0, size.cells, size.cols)]
 
 
-def _card(
-    title: Message | str,
-    result: Board | Doubt | None,
-    detail: Detail,
-    lines: Iterable[Message | None],
-    small: bool = False,
-) -> Card:
-    image = _image(detail, result.cells if isinstance(result, Doubt) else (), small=small)
-    return Card(title, grid_of(result, detail.as_shown), [line for line in lines if line], image)
-
-
-def _image(
-    detail: Detail, marked: Sequence[int] = (), numbers: Sequence[int] = (), small: bool = False
-) -> list[str]:
-    if not (source := detail.frame or detail.image):
-        return []
-    from audit.report.thumbnails import LARGE, SMALL, thumbnail, thumbnail_uri
-
-    data = thumbnail(
-        source, detail.quads, marked, page=detail.page, numbers=numbers, side=SMALL if small else LARGE
-    )
-    return [thumbnail_uri(data)] if data else []
+def _goal_detail(goal: Board, goals: Goals) -> Detail:
+    """Of the image that shows a goal, if one does."""
+    places = [place for board, place in goals.stated if board == goal]
+    places += [place for _, place in goals.overruled if place.detail.picture]
+    return next((place.detail for place in places if place.detail.image or place.detail.frame), TYPED)
 
 
 def _is_picture(detail: Detail) -> bool:
     return detail.read_by == "picture" and bool(detail.quads)
 
 
-def _first_reading(result: Board | Doubt, detail: Detail) -> Message | None:
+def first_reading(result: Board | Doubt, detail: Detail) -> Message | None:
     if detail.first_reading in ("", str(result)):
         return None
-    return Message("card-first-reading", "A person changed it from {first}.", first=detail.first_reading)
+    if detail.first_reading == "?":
+        return Message("card-typed-in", "No board was read, and a person typed it in.")
+    return Message(
+        "card-first-reading", "A person corrected the first reading ({first}).", first=detail.first_reading
+    )
 
 
 def _note(detail: Detail) -> Message | None:

@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 
-from audit.analysis.generator.finding import Kind
+from audit.analysis.generator.finding import CORRECT_OR_ADD_CHECK, Finding, Kind
 from audit.analysis.result import Audit
 from audit.analysis.size_result import SizeResult
 from audit.messages import Message, sentences
 from audit.puzzle.board import Size
 
-PARITY_FIX = Message(
-    "fix-parity",
-    "After shuffling, test the parity, and exchange any two tiles (not the blank) if the test fails.",
-)
 _UNKNOWN = Message(
-    "cause-unknown", "That fits a shuffle with no parity check, or a wrong one. More deals would show which."
+    "cause-unknown",
+    "The unsolvable deals fit a shuffle with no parity check, or a wrong one. More deals would show which.",
 )
 _MOST_SHOWN = 3
 
@@ -22,32 +19,43 @@ _MOST_SHOWN = 3
 class Cause:
     sizes: list[Size]
     message: Message
-    fix: Message | None  # none where that of a cause above serves
 
 
-def likely_causes(audit: Audit) -> list[Cause]:
-    sizes: dict[tuple[Message, Message], list[Size]] = {}
+@dataclass(frozen=True)
+class Causes:
+    seen: list[Cause]
+    advice: Message
+    need_shuffle: bool
+
+
+def likely_causes(audit: Audit) -> Causes:
+    """The first fault of each size. Sizes that share one are named together."""
+    alike: dict[Message, list[tuple[Size, Finding]]] = {}
     for result in sorted(
         audit.sizes if not audit.unread_goals else (),
         key=lambda result: (not result.shows_a_fault, not result.findings),
     ):
-        if cause := _of_size(result):
-            sizes.setdefault(cause, []).append(result.size)
-    causes: list[Cause] = []
-    for (message, fix), alike in list(sizes.items())[:_MOST_SHOWN]:
-        said = fix in [cause.fix for cause in causes] or (fix == PARITY_FIX and bool(causes))
-        causes.append(Cause(alike, message, None if said else fix))
-    return causes
+        for finding in faults_of(result)[:1]:
+            alike.setdefault(finding.message, []).append((result.size, finding))
+    shown = list(alike.items())[:_MOST_SHOWN]
+    findings = [found[0][1] for _, found in shown]
+    advice = [*(each.rule_out for each in findings), *(each.remedy for each in findings)]
+    return Causes(
+        [Cause([size for size, _ in found], message) for message, found in shown],
+        sentences(*dict.fromkeys(advice)),
+        any(each.needs_shuffle for each in findings),
+    )
 
 
-def _of_size(result: SizeResult) -> tuple[Message, Message] | None:
+def faults_of(result: SizeResult) -> list[Finding]:
+    """What the game does wrong at this size. Causes of failures come before biases."""
     findings = [finding for finding in result.findings if finding.kind is not Kind.NOTE]
-    if result.shows_a_fault:
-        findings = [finding for finding in findings if finding.kind is Kind.CAUSE]
-        return (findings[0].message, findings[0].fix) if findings else (_UNKNOWN, PARITY_FIX)
-    # Failures that may be the goal's doing are not given a cause in the game.
-    findings = findings if not result.failures_in_doubt else []
-    return (findings[0].message, findings[0].fix) if findings else None
+    if not result.shows_a_fault:
+        # Failures that may be the goal's doing are not given a cause in the game.
+        return [] if result.failures_in_doubt else findings
+    if any(finding.kind is Kind.CAUSE and finding is not result.impossible_tiles for finding in findings):
+        return findings
+    return [Finding("unknown", Kind.CAUSE, _UNKNOWN, sentences(), CORRECT_OR_ADD_CHECK), *findings]
 
 
 def generator_summary(result: SizeResult) -> Message:

@@ -46,9 +46,7 @@ def _reading(audit: Audit) -> tuple[bool, Message]:
         )
     if any(question.id in ("typed-once", "shape", "numbering") for question in audit.questions):
         doubts.append(_GUESSED)
-    sound = Plural(
-        "sure-all-read", "The one board was read soundly", "All {n:,} boards were read soundly", n=len(audit)
-    )
+    sound = Message("sure-all-read", "Every board was read soundly")
     # Boards that were left out cannot undo a fault that the others show.
     return not doubts or audit.conclusion is Conclusion.FAULTY, sentences(*(doubts or [sound]))
 

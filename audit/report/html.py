@@ -8,18 +8,20 @@ from typing import Any, BinaryIO, TypeVar
 import numpy as np
 
 from audit._version import __version__
+from audit.analysis.generator.finding import THE_RULE, THE_SHUFFLE
 from audit.analysis.result import VERDICTS, Audit, Trial
 from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Verdict
 from audit.messages import language
 from audit.puzzle.board import Board
 from audit.readings.found import Observed
-from audit.report import cards
 from audit.report.bug_report import bug_report
-from audit.report.cards import Card
+from audit.report.cards import Card, Cards, first_reading, grid_of, screens
 from audit.report.causes import generator_summary, likely_causes
-from audit.report.certainty import certainties, what_it_proves
+from audit.report.certainty import certainties, not_counted, what_it_proves
 from audit.report.opposites import NO_MOVES_BETWEEN, opposites
+from audit.report.settling import how_to_settle
+from audit.report.shuffle_code import shuffle_code
 from audit.report.steps import next_steps
 from audit.report.story import goal_warnings, headline
 from audit.report.templating import Shown, templates
@@ -44,9 +46,9 @@ def report_html(audit: Audit) -> str:
     examples = [] if audit.unread_goals else worked_examples(audit)
     template, budget = templates().get_template("report.html"), _CARD_BYTES
     with ThreadPoolExecutor(4) as pool:  # opening the screenshots is most of the work
-        words = _words(audit, examples)
+        words, cards = _words(audit, examples), Cards(audit.readings)
         while True:
-            html = template.render(**words, **_pictures(audit, examples, _Room(pool, budget)))
+            html = template.render(**words, **_pictures(audit, examples, cards, _Room(pool, budget)))
             if (excess := len(html.encode("utf-8", errors="replace")) - MOST_BYTES) < 0 or not budget:
                 return html
             budget = max(budget * 9 // 10 - excess, 0)
@@ -55,8 +57,9 @@ def report_html(audit: Audit) -> str:
 def _words(audit: Audit, examples: Sequence[Worked]) -> dict[str, Any]:
     sizes = audit.sizes[:_MOST_SIZES]
     bug = bug_report(audit, examples)
-    corrected = audit.readings.positions_where(
-        lambda detail: detail.first_reading or detail.read_by == "corrected"
+    corrected = _rows(
+        audit,
+        audit.readings.positions_where(lambda detail: detail.first_reading or detail.read_by == "corrected"),
     )
     return {
         "version": __version__,
@@ -64,6 +67,8 @@ def _words(audit: Audit, examples: Sequence[Worked]) -> dict[str, Any]:
         "headline": headline(audit),
         "certainties": certainties(audit),
         "causes": likely_causes(audit),
+        "the_shuffle": THE_SHUFFLE,
+        "the_rule": THE_RULE,
         "steps": next_steps(audit),
         "disclosed": Shown(audit.changes[:_MOST_SIZES], len(audit.changes)),
         "warnings": list(islice(goal_warnings(audit), 2 * _MOST_SIZES)),
@@ -72,22 +77,27 @@ def _words(audit: Audit, examples: Sequence[Worked]) -> dict[str, Any]:
         "bug": bug,
         "bug_in_english": str(bug) if bug and language() != "en" else "",
         "slips": _rows(audit, list(audit.slips)),
-        "corrected": _rows(audit, corrected),
+        "corrected": Shown(
+            [(each, first_reading(each.result, each.detail)) for each in corrected.items], corrected.total
+        ),
+        "how_to_settle": {
+            verdict: how_to_settle(audit, verdict) for verdict in (Verdict.MISREAD, Verdict.UNREADABLE)
+        },
+        "shuffles": shuffle_code(audit),
+        "not_counted": [(result.size, line) for result in sizes if (line := not_counted(result))],
         "sizes": Shown([_size_section(result) for result in sizes], len(audit.sizes)),
-        "trials": _rows(audit, range(len(audit))),
+        "trials": _trial_rows(audit),
         "notices": Shown(audit.notices[:_FIRST_ROWS], len(audit.notices)),
     }
 
 
-def _pictures(audit: Audit, examples: Sequence[Worked], room: "_Room") -> dict[str, Any]:
+def _pictures(audit: Audit, examples: Sequence[Worked], cards: Cards, room: "_Room") -> dict[str, Any]:
     """The cards, from those that matter most. The gallery gets the room that is left."""
 
     def of_verdict(verdict: Verdict, share: float) -> Shown:
-        return room.fill(cards.doubt_card, audit.trials(verdict), audit.counts[verdict], share)
+        return room.fill(cards.doubtful, audit.trials(verdict), audit.counts[verdict], share)
 
-    proofs = room.fill(
-        lambda worked: cards.proof_card(worked.trial, worked.shares), examples, len(examples), 1
-    )
+    proofs = room.fill(lambda worked: cards.proof(worked.trial, worked.shares), examples, len(examples), 1)
     goals = [
         (board, goals, _labels(result, audit))
         for result in audit.sizes
@@ -95,45 +105,40 @@ def _pictures(audit: Audit, examples: Sequence[Worked], room: "_Room") -> dict[s
         for board in goals.boards
     ]
     others = [item for item in audit.set_aside if not item.read_as_unsolvable]
-    solvable = audit.verdicts == VERDICTS.index(Verdict.SOLVABLE)
-    frames = np.flatnonzero(audit.readings.where(lambda detail: detail.frame) & solvable).tolist()
+    readings = _to_check_by_eye(audit)
     in_doubt = audit.passed_over_in_doubt
     asked = {question.picture for question in audit.questions}
     seen = audit.readings.observations[:_MOST_SIZES]
     return {
         "proofs": [_proof(worked, card) for worked, card in zip(examples, proofs.items, strict=False)],
-        "opposites": [[*map(cards.numbered_card, pair.trials)] for pair in opposites(audit)],
+        "opposites": [[*map(cards.judged, pair.trials)] for pair in opposites(audit)],
         "why_opposite": NO_MOVES_BETWEEN,
         "pictures": [
-            cards.goal_card(*goal)
-            for goal in goals[:_MOST_SIZES]
-            if goal[1].picture and goal[1].picture in asked
+            cards.goal(*goal) for goal in goals[:_MOST_SIZES] if goal[1].picture and goal[1].picture in asked
         ],
-        "unread_goals": room.fill(cards.unread_goal_card, audit.unread_goals, len(audit.unread_goals), 0.3),
+        "unread_goals": room.fill(cards.unread_goal, audit.unread_goals, len(audit.unread_goals), 0.3),
         "goals": room.fill(
-            lambda goal: cards.goal_card(*goal),
+            lambda goal: cards.goal(*goal),
             goals[:_MOST_SIZES] * (not audit.unread_goals),
             len(goals),
             0.3,
         ),
-        "dead_ends": cards.screens(
-            path for each in seen if each.kind is Observed.DEAD_END for path in each.images
-        ),
+        "dead_ends": screens(path for each in seen if each.kind is Observed.DEAD_END for path in each.images),
         "observations": [
-            Card("", [], [each.message], cards.screens(each.images))
+            Card("", [], [each.message], screens(each.images))
             for each in seen
             if each.kind is not Observed.DEAD_END
         ],
         "passed_over": room.fill(
-            cards.passed_over_card, map(audit.readings.left_out.reading, in_doubt), len(in_doubt), 0.3
+            cards.passed_over, map(audit.readings.left_out.reading, in_doubt), len(in_doubt), 0.3
         ),
-        "changes": room.fill(cards.change_card, audit.changes, len(audit.changes), 0.3),
+        "changes": room.fill(cards.change, audit.changes, len(audit.changes), 0.3),
         "malformed": of_verdict(Verdict.MALFORMED, 0.2),
         "misread": of_verdict(Verdict.MISREAD, 0.3 if examples else 0.7),
         "unreadable": of_verdict(Verdict.UNREADABLE, 0.15 if examples else 0.7),
-        "set_aside": room.fill(cards.set_aside_card, others, len(others), 0.1),
-        "galleries": _galleries(audit, examples, room),
-        "frames": room.fill(cards.gallery_card, map(audit.trial, frames), len(frames), 1),
+        "set_aside": room.fill(cards.set_aside, others, len(others), 0.1),
+        "galleries": _galleries(audit, examples, cards, room),
+        "readings": room.fill(cards.judged, map(audit.trial, readings), len(readings), 1),
     }
 
 
@@ -151,11 +156,27 @@ class _Room:
             for card in self._pool.map(make, some):
                 if self._left > floor:
                     made.append(card)
-                    self._left -= 500 + sum(map(len, card.images)) + 12 * sum(map(len, card.grid))
+                    self._left -= _length(card)
         return Shown(made, total)
 
 
-def _galleries(audit: Audit, examples: Sequence[Worked], room: _Room) -> list[dict[str, Any]]:
+def _length(card: Card) -> int:
+    return 500 + sum(len(image.uri) for image in card.images) + 12 * sum(map(len, card.grid))
+
+
+def _to_check_by_eye(audit: Audit) -> list[int]:
+    """The deals that no other section shows, and that the user cannot check against a file of their own."""
+    unshown = audit.verdicts == VERDICTS.index(Verdict.SOLVABLE)
+    for result in audit.sizes:
+        unshown[result.judged.positions[result.judged.guessed]] = True
+    is_hard = audit.readings.where(
+        lambda detail: detail.frame or (detail.image and detail.read_by == "picture")
+    )
+    positions: list[int] = np.flatnonzero(unshown & is_hard).tolist()
+    return positions
+
+
+def _galleries(audit: Audit, examples: Sequence[Worked], cards: Cards, room: _Room) -> list[dict[str, Any]]:
     """The unsolvables but for the worked examples. The sizes take turns, so that each has its share."""
     worked = {each.trial.number - 1 for each in examples}
     failing = [result for result in audit.sizes if examples and result.counts[Verdict.UNSOLVABLE]]
@@ -172,7 +193,7 @@ def _galleries(audit: Audit, examples: Sequence[Worked], room: _Room) -> list[di
     in_turn = [
         (index, at) for turn in zip_longest(*waiting) for index, at in enumerate(turn) if at is not None
     ]
-    made = room.fill(lambda turn: cards.gallery_card(audit.trial(turn[1])), in_turn, len(in_turn), 1).items
+    made = room.fill(lambda turn: cards.judged(audit.trial(turn[1])), in_turn, len(in_turn), 1).items
     galleries = []
     for index, result in enumerate(failing):
         own = [card for (size, _), card in zip(in_turn, made, strict=False) if size == index]
@@ -184,7 +205,7 @@ def _galleries(audit: Audit, examples: Sequence[Worked], room: _Room) -> list[di
 
 def _proof(worked: Worked, card: Card) -> dict[str, Any]:
     def grid(board: Board) -> object:
-        return cards.grid_of(board, worked.trial.detail.as_shown)
+        return grid_of(board, worked.trial.detail.as_shown)
 
     proof = worked.proof
     return {
@@ -205,6 +226,13 @@ def _rows(audit: Audit, positions: Sequence[int]) -> Shown:
     return Shown([audit.trial(position) for position in shown], len(positions))
 
 
+def _trial_rows(audit: Audit) -> Shown:
+    """The failing and the flagged come first. Where not all fit, the first of each verdict are listed."""
+    verdicts = sorted(Verdict, key=lambda verdict: verdict is Verdict.SOLVABLE)
+    most = None if len(audit) <= _MOST_ROWS else _FIRST_ROWS
+    return Shown([trial for verdict in verdicts for trial in islice(audit.trials(verdict), most)], len(audit))
+
+
 def _size_section(result: SizeResult) -> dict[str, Any]:
     from audit.report.generator_charts import generator_charts
 
@@ -212,7 +240,7 @@ def _size_section(result: SizeResult) -> dict[str, Any]:
     return {
         "size": result.size,
         "proves": what_it_proves(result),
-        # Evenly shuffled is not the same as solvable, so a size that fails earns no green mark.
+        # Deals with no bias can still be unsolvable, and a size that fails earns no green mark.
         "fairness": "even"
         if study and study.fairness == "fair" and result.counted_failures
         else study.fairness

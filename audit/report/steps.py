@@ -1,10 +1,7 @@
 """What to do next. On a failure: doubt the reading, then the goal, and only then the game."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
 from audit.analysis.bounds import trials_for
 from audit.analysis.result import Audit
@@ -13,40 +10,20 @@ from audit.goals.unread import what_to_do
 from audit.messages import Message, Plural, joined, listed
 from audit.puzzle.goals import goal_label
 from audit.readings.found import Observed
-from audit.report.vocabulary import shell_words
+from audit.report.settling import goal_on_the_page, on_the_page, seen_positions
+from audit.report.step import Step, without_options
 
-_LONGEST_COMMAND = 300  # characters; a longer one is of no use on a screen
 _MOST_QUESTIONS = 4  # the rest are in summary.json, and come up as these are answered
 _MOST_LOOKED_AT = 3  # failures that are typed once; nobody slips much more often
+_TRACE_TAKES = ("--goal", "--size", "--blank", "--crop", "--corners", "--goal-on-load")
 _SURE = 0.01  # the bound under which more trials are not asked for
-
-
-@dataclass(frozen=True)
-class Step:
-    message: Message
-    arguments: tuple[object, ...] = ()  # of the command that takes it
-    flags: tuple[object, ...] = ()  # those of them that are new, for when the whole command cannot be shown
-
-    def command(self, private: bool = False) -> str:
-        """A report is sent to others, so its commands keep it `private` where the user's files lie."""
-        commands = [["slide-audit", *self.arguments]] * bool(self.arguments) + [[*self.flags]]
-        lines = (shell_words(map(_without_its_way, words) if private else words) for words in commands)
-        return next((line for line in lines if len(line) <= _LONGEST_COMMAND), "")
-
-
-def _without_its_way(argument: object) -> object:
-    size, equals, name = str(argument).rpartition("=")  # as in --goal 3x3=goal.png
-    if not re.fullmatch(r"[0-9x]+", size):
-        size, equals, name = "", "", str(argument)
-    path = Path(name)
-    return f"{size}{equals}.../{path.name}" if path.anchor or ".." in path.parts else argument
 
 
 def next_steps(audit: Audit) -> list[Step]:
     if audit.unread_goals:
         goal = audit.unread_goals[0]
         by_eye = Message("step-mark-goal", "Or mark the goal's corners, or type it, on the local page.")
-        return [Step(what_to_do(goal)), *[Step(by_eye, _serve(audit))] * bool(goal.detail.image)]
+        return [Step(what_to_do(goal)), *(goal_on_the_page(audit, by_eye, goal) if goal.detail.image else ())]
     if audit.questions:
         return [*_answers(audit), *_fill_sample(audit)]
     steps = [*_check_reading(audit), *_check_goal(audit), *_tell_author(audit), *_fill_sample(audit)]
@@ -61,8 +38,10 @@ def _answers(audit: Audit) -> Iterator[Step]:
             yield Step(question.message)
         for answer in question.answers:
             yield _again(audit, joined("", answer.message, Message("step-colon", ":")), *answer.arguments)
-        if question.advice:
-            yield Step(question.advice, _serve(audit) if question.picture else ())
+        if question.advice and question.picture:
+            yield from on_the_page(audit, question.advice, question.covers)
+        elif question.advice:
+            yield Step(question.advice)
 
 
 def _check_reading(audit: Audit) -> Iterator[Step]:
@@ -92,11 +71,12 @@ def _check_goal(audit: Audit) -> Iterator[Step]:
         )
     if any(result.none_could_fail and not result.goal_confirmed for result in audit.sizes):
         yield Step(Message("step-both-goals", "Make sure that the game declares a win at each of its goals."))
-    if any(result.judged.guessed.any() for result in audit.sizes):
+    guessed = [at for result in audit.sizes for at in result.judged.positions[result.judged.guessed].tolist()]
+    if guessed:
         which = Message(
             "step-assemble", "To learn which deals fail, make the picture whole on the local page."
         )
-        yield Step(which, _serve(audit))
+        yield from on_the_page(audit, which, guessed)
     assumed = [result for result in audit.sizes if result.judged.assume_standard.any()]
     if not assumed:
         return
@@ -134,7 +114,7 @@ def _tell_author(audit: Audit) -> Iterator[Step]:
             "step-send-proof", "Send the bug report to the game's author. To see one proof for yourself:"
         )
         step = Step(send, ("check", trial.result, "--goal", goal, "--solve"))
-        if step.command():
+        if step.command:
             yield step
             return
     if blamed or audit.counts[Verdict.MALFORMED]:
@@ -145,16 +125,13 @@ def _tell_author(audit: Audit) -> Iterator[Step]:
     ):
         send = Message(
             "step-send-findings",
-            "Send the findings on the game, with their fixes, to its author. With --strict, they fail the "
-            "audit.",
+            "Send the bug report to the game's author. With --strict, its findings fail the audit.",
         )
         yield Step(send) if audit.strict else _again(audit, send, "--strict")
 
 
 def _fill_sample(audit: Audit) -> Iterator[Step]:
     if audit.doubtful:
-        doubtful = audit.trials(Verdict.MISREAD, Verdict.UNREADABLE)
-        seen = any(trial.detail.image or trial.detail.frame for trial in islice(doubtful, 50))
         settle = Plural(
             "step-settle",
             "Settle the {n:,} trial that could not be read soundly; until then, it counts neither for nor "
@@ -163,7 +140,7 @@ def _fill_sample(audit: Audit) -> Iterator[Step]:
             "nor against the game.",
             n=audit.doubtful,
         )
-        yield Step(settle, _serve(audit) if seen else ())
+        yield from on_the_page(audit, settle, seen_positions(audit, Verdict.MISREAD, Verdict.UNREADABLE))
     if any(result.no_deal_seen for result in audit.sizes):
         yield Step(Message("step-deal", "Start a new game, let its shuffle end, and record that board."))
     if any(result.judged.played.any() for result in audit.sizes):
@@ -171,10 +148,9 @@ def _fill_sample(audit: Audit) -> Iterator[Step]:
             "step-trace",
             "The positions of one game count as one trial. To check its moves, use `slide-audit trace`.",
         )
-        yield Step(
-            follow,
-            ("trace", *audit.readings.invocation.inputs) if audit.readings.invocation.inputs else (),
-        )
+        invocation = audit.readings.invocation
+        flags = without_options(invocation.flags, lambda name, _: name not in _TRACE_TAKES)
+        yield Step(follow, ("trace", *invocation.inputs, *flags) if invocation.inputs else ())
     short = [
         Message(
             "more-trials", "{number:,} more ({demand})", number=demand.need - demand.have, demand=demand.label
@@ -207,7 +183,3 @@ def _again(audit: Audit, message: Message, *flags: object) -> Step:
     return Step(
         message, ("run", *invocation.inputs, *invocation.flags, *flags) if invocation.inputs else (), flags
     )
-
-
-def _serve(audit: Audit) -> tuple[object, ...]:
-    return "serve", audit.readings.invocation.folder or "FOLDER", *audit.readings.invocation.flags

@@ -142,13 +142,8 @@ def _clean(audit: Audit) -> Iterator[Message]:
         )
     else:
         yield Message("head-clean", "No fault found: {solvable}", solvable=solvable)
-    counted = sum(result.counted_trials for result in audit.sizes)
-    if not counted:
+    if not any(result.counted_trials for result in audit.sizes):
         yield Message("head-none-counts", "No board counts as a deal, so that shows nothing of the game")
-    elif 2 * counted <= audit.counts[Verdict.SOLVABLE]:
-        yield Plural(
-            "head-few-count", "They count as only {n:,} deal", "They count as only {n:,} deals", n=counted
-        )
     if biased := [result.size for result in audit.sizes if result.is_biased]:
         yield Message("head-biased", "The {sizes} deals are not shuffled fairly, though", sizes=biased)
 
@@ -179,6 +174,11 @@ def _gaps(audit: Audit) -> Iterator[Message]:
 
 
 def _all_solvable(audit: Audit) -> Message:
+    """Where some boards are no deals, such as copies, it gives the count that the bound rests on."""
+    if 0 < (deals := sum(result.counted_trials for result in audit.sizes)) < audit.counts[Verdict.SOLVABLE]:
+        return Plural(
+            "all-deals-solvable", "the one deal is solvable", "all {n:,} deals are solvable", n=deals
+        )
     return Plural(
         "all-solvable",
         "the one board judged is solvable",

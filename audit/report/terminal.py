@@ -45,8 +45,10 @@ def _conclusion(audit: Audit) -> Iterator[Line]:
     yield from (f"! {words(change.message)}" for change in audit.changes[:_MOST_SIZES])
     for step in next_steps(audit):
         yield f"- {words(step.message)}"
-        if command := step.command():
+        if command := step.command:
             yield f"    {command}"
+        elif step.in_words:
+            yield f"    {words(step.in_words)}"
 
 
 def _trials(audit: Audit) -> Iterator[Line]:

@@ -39,6 +39,11 @@ class Worked:
         return rule_for(self.goal)
 
     @property
+    def is_picture(self) -> bool:
+        claims = self.trial.goals.stated if self.trial.goals else ()
+        return "picture" in (self.trial.detail.read_by, *(claim.detail.read_by for _, claim in claims))
+
+    @property
     def swap(self) -> Message | None:
         """For a known goal, the exchange that would make it solvable."""
         if not (self.trial.goals and self.trial.goals.known):

@@ -5,7 +5,7 @@ import re
 
 from audit.messages import AuditError, Message, clauses, listed, quoted
 from audit.puzzle.board import Size
-from audit.puzzle.goals import GOAL_NAMES, name_from_word
+from audit.puzzle.goals import GOAL_NAMES, goal_title, name_from_word
 from audit.readings.claims import GoalClaim
 from audit.readings.values import Doubt
 from audit.typed.boards import assemble
@@ -61,7 +61,9 @@ def _goal(text: str, source: str | Message, hints: Hints) -> GoalClaim:
         if close := difflib.get_close_matches(text[:40].lower(), GOAL_NAMES, n=1):
             hint = Message("typed-did-you-mean", "did you mean {name}?", name=close[0])
         else:
-            hint = Message("typed-goal-names", "the names are {names}", names=listed(GOAL_NAMES, most=9))
+            hint = Message(
+                "typed-goal-names", "the names are {names}", names=listed(map(goal_title, GOAL_NAMES), most=9)
+            )
         return GoalClaim(source, Doubt(clauses(unknown, hint)), limit)
     goal, detail = assemble(grids[0], hints, limit)
     return GoalClaim(source, goal, limit or goal.size, detail=detail)

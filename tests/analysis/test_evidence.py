@@ -62,7 +62,7 @@ def test_solved_boards_are_no_deals(audit_of):
 def test_the_positions_of_one_game_are_one_trial(audit_of):
     audit = audit_of(played(420), protocol="release-gate", **GOAL)
     assert (audit.conclusion, audit.sizes[0].counted_trials) == ("inconclusive", 1)
-    assert any(step.command().startswith("slide-audit trace") for step in next_steps(audit))
+    assert any(step.command.startswith("slide-audit trace") for step in next_steps(audit))
 
 
 def test_a_copied_file_is_no_second_failure(tmp_path):

@@ -8,6 +8,7 @@ from audit.messages import (
     Message,
     Plural,
     clauses,
+    joined,
     listed,
     percent,
     quoted,
@@ -58,7 +59,18 @@ def test_a_share_is_never_rounded_to_an_end_that_it_is_not(share, text):
         ),
         (quoted("{x} %s"), "'{x} %s'", "「{x} %s」"),
         (verbatim("{x}"), "{x}", "{x}"),
-        (sentences(goal_title("snail"), None, "why?"), "Snail. Why?", "うずまき。why?"),
+        (sentences(goal_title("snail"), None, "why?"), "Snail. why?", "うずまき。why?"),
+        (
+            sentences(joined(": ", "shots/a.png", goal_title("snail"))),
+            "shots/a.png: snail.",
+            "shots/a.png: うずまき。",
+        ),
+        (sentences(Message("x", "{names} fail", names=["a", "b"])), "a and b fail.", "a、b fail。"),
+        (
+            sentences(Message("x", "{name} fails", name=goal_title("snail"))),
+            "Snail fails.",
+            "うずまき fails。",
+        ),
         (clauses(goal_title("snail"), None, goal_title("snake")), "snail; snake", "うずまき。蛇行"),
         (
             explain_tiles([1, 1, 3, 0], [1, 2, 3], Size(2, 2))[0],

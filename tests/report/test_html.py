@@ -11,6 +11,9 @@ from audit import Board, run_audit
 from audit.messages import using_language
 from audit.pipeline import Request
 from audit.puzzle.moves import replay
+from audit.readings.collection import Readings
+from audit.readings.found import Reading
+from audit.readings.values import Detail
 from audit.report.html import report_html
 from audit.report.terminal import audit_summary
 from audit.report.write import write_reports
@@ -21,11 +24,12 @@ from tests.messages.english import english_in
 @pytest.fixture(scope="module")
 def example(root, tmp_path_factory):
     folder = tmp_path_factory.mktemp("example")
-    for name in ("01.png", "02.png", "14.png", "goal-3x3.png", "goal-4x4.png"):
+    for name in ("02.png", "14.png", "goal-3x3.png", "goal-4x4.png"):
         shutil.copy(root / "data/shots" / name, folder)
     exif = Image.Exif()
     exif[0x010F] = "SecretCamera"
-    Image.new("RGB", (300, 200), "teal").save(folder / "wall.jpg", exif=exif)
+    Image.open(root / "data/shots/01.png").save(folder / "01.png", exif=exif)
+    Image.new("RGB", (300, 200), "teal").save(folder / "wall.jpg")
     (folder / "<img src=x onerror=alert(1)>.csv").write_text(
         f"board,inversions,notes\n{deals(1)[0]},1,<script>alert(1)</script>\n"
     )
@@ -41,12 +45,12 @@ def test_the_report_stands_alone_and_keeps_misreads_apart(page, example):
     assert page.locator("script, [onerror]").count() == 0
     assert "<script>alert(1)</script>" in page.inner_text("#trials")
     order = page.eval_on_selector_all("main > section", "all => all.map(one => one.id)")
-    assert order[:6] == ["unsolvable", "misread", "unreadable", "bug-report", "goal", "proves"]
+    assert order[:6] == ["bug-report", "shuffle", "unsolvable", "misread", "unreadable", "goal"]
     assert "01.png" in page.inner_text("#unsolvable") and "14.png" not in page.inner_text("#unsolvable")
     assert "15 inversions" in page.inner_text("#unsolvable")
     assert page.locator("#misread td.doubtful").count() >= 2
     assert "3x3: 2 of 10" in page.inner_text("#protocol")
-    assert page.eval_on_selector_all("img", "all => all.map(one => one.naturalWidth > 0)") == [True] * 5
+    assert page.eval_on_selector_all("img", "all => all.map(one => one.naturalWidth > 0)") == [True] * 4
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -64,7 +68,7 @@ def test_the_doubtful_tiles_are_marked_and_no_thumbnail_has_exif(example):
         r'base64,([^"]+)" alt="Screenshot [^"]*?([\w.]+)"', example.read_text(encoding="utf-8")
     )
     files = {name: base64.b64decode(data) for data, name in found}
-    assert b"SecretCamera" not in files["wall.jpg"]
+    assert b"SecretCamera" not in files["01.png"]
 
     def red_pixels(name):
         return sum(
@@ -95,7 +99,10 @@ def test_a_large_audit_says_how_many_more_there_are(audit_of):
         audit_of([*deals(2000, side=3), *deals(1000, side=3, solvable=False), *["1 1/2 0"] * 500])
     )
     assert "399 more are in trials.csv" in html
-    assert "3,400 more are in trials.csv" in html
+    table = html[html.index('id="trials"') :]
+    assert "300 of the 3,500 trials" in table and "3,200 more are in trials.csv" in table
+    verdicts = re.findall(r'class="badge (\w+)"', table)
+    assert verdicts == ["unsolvable"] * 100 + ["misread"] * 100 + ["solvable"] * 100
     assert len(html) < 1_000_000
 
 
@@ -110,6 +117,19 @@ def test_the_largest_board_is_audited(audit_of):
 @pytest.fixture(scope="module")
 def practice(root):
     return Request().audit([root / "data/shots"])
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_the_readmes_example_fits_a_phone_and_prints_its_bug_report_early(page, root, lang):
+    with using_language(lang):
+        page.set_content(report_html(Request().audit([root / "data/shots", root / "data/typed-log.csv"])))
+    page.eval_on_selector_all("details", "all => all.forEach(one => one.open = true)")
+    for width in (390, 320):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+    page.set_viewport_size({"width": 718, "height": 1047})  # A4, less its margins
+    page.emulate_media(media="print")
+    assert page.locator("#bug-report").bounding_box()["y"] < 1047
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])
@@ -181,7 +201,7 @@ def test_a_command_names_its_input_in_the_terminal_and_hides_the_way_to_it_in_th
     audit = audit_of(deals(3))
     assert (tmp_path / "boards.txt").as_posix() in audit_summary(audit, Path("out"))
     html = report_html(audit)
-    assert "slide-audit run .../boards.txt --goal standard" in html
+    assert ">--goal standard</code> to the same command." in html
     assert tmp_path.name not in html
 
 
@@ -192,3 +212,37 @@ def test_a_file_name_does_not_break_in_mid_word_in_print(page, tmp_path):
     page.set_content(report_html(Request().audit([path])))
     word = page.locator("#trials").get_by_text("screenshots_", exact=True)
     assert word.evaluate("one => one.getClientRects().length") == 1
+
+
+@pytest.mark.parametrize("failing", [0, 5])
+def test_with_copies_the_first_screen_has_one_count(page, audit_of, failing):
+    boards = deals(20 - failing) + deals(failing, solvable=False)
+    page.set_content(report_html(audit_of(boards + boards[:7], goals=["standard"], exact=True)))
+    top = page.inner_text("header")
+    assert "20" in page.inner_text("h1") and "20 boards count as deals" in top
+    assert "27" not in top
+    assert "Not counted: 7 copies" in page.inner_text("#verdicts")
+
+
+def test_a_few_deals_are_never_called_evenly_shuffled(page, audit_of):
+    page.set_content(report_html(audit_of(deals(6) + deals(5, solvable=False), goals=["standard"])))
+    text = page.inner_text("#generator")
+    assert "No bias found in 11 deals. That shows little" in text
+    assert "evenly" not in text.lower()
+
+
+def test_a_cause_and_a_demand_read_as_whole_sentences(page, audit_of):
+    page.set_content(report_html(audit_of(deals(3, solvable=False), goals=["standard"], trials=["2"])))
+    assert "4x4: The unsolvable deals fit a shuffle" in page.inner_text("#cause")
+    assert "3 (2 needed), done" in page.inner_text("#protocol")
+
+
+def test_a_reading_that_a_person_confirmed_or_typed_in_is_not_said_to_have_changed():
+    readings, boards = Readings(), [*map(Board.parse, deals(3))]
+    for board, first in zip(boards, [str(boards[0]), "?", "1 2/3 ?"], strict=True):
+        readings.add(Reading("a.png", board, Detail("corrected", first_reading=first, confirmed=True)))
+    html = report_html(Request().judge(readings))
+    same, typed_in, changed = re.findall(r"</code>(.*?)</li>", html[html.index('id="corrected"') :])
+    assert same.strip() == ""
+    assert typed_in.strip() == "No board was read, and a person typed it in."
+    assert changed.strip() == "A person corrected the first reading (1 2/3 ?)."

@@ -3,12 +3,26 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from audit.messages import Message
+from audit.messages import Message, sentences
 from audit.puzzle.board import Size
 
-USE_FISHER_YATES = Message(
-    "fix-fisher-yates",
-    "Shuffle with Fisher-Yates, then exchange two tiles (not the blank) if the board fails the parity rule.",
+THE_SHUFFLE = Message(
+    "fix-the-shuffle",
+    "A correct shuffle mixes every cell with Fisher-Yates, exchanges two tiles (not the blank) if the board "
+    "then fails the parity rule, and deals again if it is already solved.",
+)
+THE_RULE = Message(
+    "fix-the-rule",
+    "The parity rule: a board is solvable exactly when the number of exchanges that turn it into the goal, "
+    "the blank included, and the blank's distance from its goal cell are both even or both odd.",
+)
+REPLACE_SHUFFLE = Message("fix-replace-shuffle", "Replace the shuffle.")
+CORRECT_CHECK = Message("fix-correct-check", "Correct the game's parity check, and run it on every deal.")
+CORRECT_OR_ADD_CHECK = Message(
+    "fix-correct-or-add-check", "Correct the game's parity check, or add one if it has none."
+)
+NEW_GAMES = Message(
+    "rule-out-old-games", "Check first that each board is the start of a new game, and go on only if it is."
 )
 
 _RAREST_STATED = 1_000_000  # further out, the approximate tails are not to be quoted
@@ -26,9 +40,20 @@ class Finding:
     kind: Kind
     message: Message
     evidence: Message
-    fix: Message
+    remedy: Message
     # One fault trips several checks. These findings are left out when this one is shown.
     explains: tuple[str, ...] = ()
+    rule_out: Message | None = None  # a mistake of the tester's that would look the same
+    # Half a shuffle does harm, so whatever asks for a change to the shuffle describes all of a correct one.
+    needs_shuffle: bool = True
+
+    @property
+    def advice(self) -> Message:
+        return sentences(self.rule_out, self.remedy)
+
+    @property
+    def fix(self) -> Message:
+        return sentences(self.advice, *[THE_SHUFFLE, THE_RULE] * self.needs_shuffle)
 
 
 def rarity(chance: float) -> Message:

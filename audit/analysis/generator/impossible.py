@@ -45,13 +45,15 @@ def impossible_tiles(
         boards=len(impossible) + sound,
         size=size,
     )
-    fix = Message(
-        "fix-impossible-tiles",
-        "Check that the boards are printed as the game shows them. If they are, build the list of tiles "
-        "once, and shuffle it only by exchanging two entries.",
+    rule_out = Message(
+        "rule-out-printing",
+        "Check first that the boards are printed as the game shows them, and go on only if they are.",
     )
+    fix = Message("fix-impossible-tiles", "Build the list of tiles once, and only ever exchange its entries.")
     pattern = _shared_faults(faults, wanted) if len(faults) > 1 else ()
-    return Finding("impossible-tiles", Kind.CAUSE, sentences(message, *pattern), evidence, fix)
+    return Finding(
+        "impossible-tiles", Kind.CAUSE, sentences(message, *pattern), evidence, fix, rule_out=rule_out
+    )
 
 
 def _fault(held: Counter[int], wanted: Counter[int]) -> _Fault:

@@ -76,12 +76,12 @@ def _fairness(case: Case, findings: Sequence[Finding]) -> tuple[Fairness, Messag
     if case.failed.any():
         failures = Message(
             "fairness-not-solvability",
-            "Evenly shuffled is not the same as solvable: {failed:,} of {deals} cannot be solved.",
+            "Solvability is another matter: {failed:,} of {deals} cannot be solved.",
             failed=int(case.failed.sum()),
             deals=case.counted.in_words,
         )
     no_bias = Message("fairness-fair", "No bias found in {deals}.", deals=case.shuffled.in_words)
-    return "fair", sentences(failures, no_bias, _could_be_missed(len(case.shuffled)))
+    return "fair", sentences(no_bias, _could_be_missed(len(case.shuffled)), failures)
 
 
 def _too_few(deals: Deals) -> Message:
@@ -97,7 +97,7 @@ def _could_be_missed(deals: int) -> Message:
     if deals < _COMPARATOR_SHOWS:
         return Message(
             "fairness-misses-much",
-            "So few could miss a fairly long walk, a random comparator or a naive swap.",
+            "That shows little: so few could miss a fairly long walk, a random comparator or a naive swap.",
         )
     if deals < _NAIVE_SWAP_SHOWS:
         return Message("fairness-misses-slight", "So few could miss a slight bias, such as a naive swap's.")

@@ -65,7 +65,7 @@ def test_fair_audits_seldom_raise_an_alarm(size, deals):
 def test_a_fair_summary_says_what_so_few_could_miss():
     study = study_of(deal(generators.shuffle, 20), GOAL)
     assert outcome(study) == ("fair", [])
-    assert str(study.summary).startswith("No bias found in 20 deals. So few could miss")
+    assert str(study.summary).startswith("No bias found in 20 deals. That shows little: so few could miss")
 
 
 def test_nine_boards_are_too_few_even_beside_the_goal():
@@ -331,7 +331,7 @@ def test_a_rate_is_of_the_counted_trials_and_a_fair_summary_owns_up_to_it():
     study = study_of(np.vstack([boards, boards[:2], [GOAL.tiles]]).astype(np.uint16), GOAL)
     assert study.fairness == "fair"
     assert str(study.findings[0].evidence) == "7 of 10 separate deals are unsolvable."
-    assert "not the same as solvable: 7 of 10 separate deals" in str(study.summary)
+    assert "Solvability is another matter: 7 of 10 separate deals" in str(study.summary)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import numpy as np
 from audit.analysis import chance
 from audit.analysis.generator.case import Case
 from audit.analysis.generator.deals import Deals, colours
-from audit.analysis.generator.finding import USE_FISHER_YATES, Finding, Kind, expected, rarity, where
+from audit.analysis.generator.finding import REPLACE_SHUFFLE, Finding, Kind, expected, rarity, where
 from audit.messages import Message, sentences
 from audit.puzzle.arrays import Counts
 from audit.puzzle.moves import neighbours
@@ -33,7 +33,7 @@ def fixed_blank(case: Case) -> Finding | None:
         "fix-fixed-blank",
         "None is needed. That is a choice, not a bias, and the other tests take it as given.",
     )
-    return Finding("fixed-blank", Kind.NOTE, message, evidence, fix)
+    return Finding("fixed-blank", Kind.NOTE, message, evidence, fix, needs_shuffle=False)
 
 
 def one_colour(case: Case) -> Finding | None:
@@ -64,7 +64,7 @@ def one_colour(case: Case) -> Finding | None:
         Kind.BIAS,
         sentences(message, walk if deals.one_class else None),
         sentences(evidence, rarity(p)),
-        USE_FISHER_YATES,
+        REPLACE_SHUFFLE,
         explains=("blank-uneven",),
     )
 
@@ -93,7 +93,7 @@ def uneven_blank(case: Case) -> Finding | None:
         Kind.BIAS,
         sentences(message, walk if _fits_walk(deals) else None),
         sentences(evidence, rarity(p)),
-        USE_FISHER_YATES,
+        REPLACE_SHUFFLE,
     )
 
 

@@ -4,7 +4,7 @@ from audit.analysis import chance
 from audit.analysis.generator.case import FEWEST_DEALS, Case
 from audit.analysis.generator.deals import colours
 from audit.analysis.generator.failure_patterns import ENOUGH_FOR_PATTERNS
-from audit.analysis.generator.finding import Finding, Kind
+from audit.analysis.generator.finding import CORRECT_CHECK, CORRECT_OR_ADD_CHECK, Finding, Kind
 from audit.analysis.sample.order import were_sorted
 from audit.messages import Message, Plural, percent, sentences
 
@@ -13,14 +13,6 @@ _NEAREST_HALF = 0.2  # either way; further off, a missing check is no longer the
 _PLAUSIBLE = 0.05  # the tail beyond which a count no longer fits "half"
 _FEWEST_FOR_RUNS = 5  # boards of each verdict, before their order is tested
 _RUNS_BY_CHANCE = 0.0005  # each way
-
-THE_RULE = Message(
-    "fix-the-rule",
-    "A board is solvable exactly when the number of exchanges that turn it into the goal, the blank "
-    "included, and the blank's distance from its goal cell are both even or both odd. If they differ, "
-    "exchange two tiles (not the blank).",
-)
-_CHECK_EACH = sentences(Message("fix-check-each", "Check each deal."), THE_RULE)
 
 
 def failure_rate(case: Case) -> Finding | None:
@@ -98,7 +90,7 @@ def _no_check(case: Case, rate: float, fits_half: bool, evidence: Message) -> Fi
         doubts.append(Message("or-two-goals", "A game with two winning patterns would look the same."))
     if deals.fixed_blank is None and len(deals) < ENOUGH_FOR_PATTERNS * deals.size.cells:
         doubts.append(Message("or-wrong-check", "In so few deals, a wrong check could look the same."))
-    return Finding("no-parity-check", Kind.CAUSE, sentences(seen, *doubts), evidence, _CHECK_EACH)
+    return Finding("no-parity-check", Kind.CAUSE, sentences(seen, *doubts), evidence, CORRECT_OR_ADD_CHECK)
 
 
 def _all_fail(case: Case, evidence: Message) -> Finding:
@@ -120,10 +112,9 @@ def _all_fail(case: Case, evidence: Message) -> Finding:
     # An unsolvable board is an odd permutation of the goal only if its blank is on the goal's colour.
     if (colour[case.counted.blanks[case.failed]] == colour[case.goals[0].blank]).all():
         odd = Message("or-odd-exchanges", "So does a shuffle that always makes an odd number of exchanges.")
-    fix = Message("fix-goal-then-check", "Confirm the goal first. If it is right, correct the game's check.")
-    return Finding(
-        "all-unsolvable", Kind.CAUSE, sentences(seen, fits, odd), evidence, sentences(fix, THE_RULE)
-    )
+    rule_out = Message("rule-out-goal", "Confirm the goal first, and go on only if it is right.")
+    message = sentences(seen, fits, odd)
+    return Finding("all-unsolvable", Kind.CAUSE, message, evidence, CORRECT_OR_ADD_CHECK, rule_out=rule_out)
 
 
 def _rare(evidence: Message) -> Finding:
@@ -151,4 +142,6 @@ def _between(case: Case, failed: int, number: int, evidence: Message) -> Finding
             "Some deals are unsolvable, fewer than a missing parity check is likely to give. That fits a "
             "parity check that is wrong or skipped for some boards, or boards from two versions of the game.",
         )
-    return Finding("some-unsolvable", Kind.CAUSE, sentences(message, _by_order(case)), evidence, _CHECK_EACH)
+    return Finding(
+        "some-unsolvable", Kind.CAUSE, sentences(message, _by_order(case)), evidence, CORRECT_CHECK
+    )

@@ -2,9 +2,8 @@
 
 from audit.analysis.chance import SLIPS
 from audit.analysis.generator.case import FEWEST_DEALS, Case
-from audit.analysis.generator.checks.failure_rate import THE_RULE
 from audit.analysis.generator.failure_patterns import By, FailurePattern, failure_pattern
-from audit.analysis.generator.finding import Finding, Kind
+from audit.analysis.generator.finding import CORRECT_CHECK, CORRECT_OR_ADD_CHECK, Finding, Kind
 from audit.messages import Message, listed, percent, sentences
 from audit.puzzle.board import Size
 
@@ -43,7 +42,7 @@ def follows_blank(case: Case) -> Finding | None:
         Kind.CAUSE,
         message,
         evidence,
-        sentences(Message("fix-whole-rule", "Use the whole rule."), THE_RULE),
+        CORRECT_OR_ADD_CHECK if pattern.by is By.COLOUR else CORRECT_CHECK,
         explains=("all-unsolvable", "no-parity-check", "some-unsolvable", "rare-unsolvable"),
     )
 

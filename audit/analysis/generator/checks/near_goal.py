@@ -6,7 +6,7 @@ from audit.analysis import chance
 from audit.analysis.generator.case import Case
 from audit.analysis.generator.causes import Cause
 from audit.analysis.generator.distance import Distances
-from audit.analysis.generator.finding import USE_FISHER_YATES, Finding, Kind, rarity
+from audit.analysis.generator.finding import REPLACE_SHUFFLE, Finding, Kind, rarity
 from audit.analysis.positions import steps_home
 from audit.messages import Message, Plural, sentences
 from audit.puzzle.board import Board
@@ -35,7 +35,7 @@ def near_goal(case: Case) -> Finding | None:
         Kind.BIAS,
         sentences(Message("near-goal", "The deals are too near the goal."), walk),
         sentences(evidence, rarity(distances.p_value)),
-        USE_FISHER_YATES,
+        REPLACE_SHUFFLE,
         explains=("tile-bias", "blank-uneven", "solved-board") if walk else ("solved-board",),
     )
 

@@ -1,13 +1,11 @@
 """What to say of boards that come again. The sample has already decided whose doing that is."""
 
 from audit.analysis.generator.case import Case
-from audit.analysis.generator.finding import Finding, Kind, expected
+from audit.analysis.generator.finding import NEW_GAMES, Finding, Kind, expected
 from audit.messages import Message, Plural
 
-_NEW_GAMES = Message(
-    "fix-repeats",
-    "Start a new game for each trial. If each was new, seed the random numbers once, from the system, and "
-    "shuffle every tile with Fisher-Yates.",
+_SEED_ONCE = Message(
+    "fix-repeats", "Seed the random numbers once, from the system, and shuffle for each game."
 )
 
 
@@ -24,7 +22,7 @@ def repeats(case: Case) -> Finding | None:
         expected=expected(counts.expected_seconds),
     )
     message = Message("repeats", "The same boards come again and again.")
-    return Finding("repeats", Kind.BIAS, message, evidence, _NEW_GAMES, explains=("copies", "solved-board"))
+    return Finding("repeats", Kind.BIAS, message, evidence, _SEED_ONCE, ("copies", "solved-board"), NEW_GAMES)
 
 
 def copies(case: Case) -> Finding | None:
@@ -41,4 +39,4 @@ def copies(case: Case) -> Finding | None:
         n=int(case.sample.copy.sum()),
         boards=len(case.boards),
     )
-    return Finding("copies", Kind.NOTE, message, evidence, _NEW_GAMES)
+    return Finding("copies", Kind.NOTE, message, evidence, _SEED_ONCE, rule_out=NEW_GAMES)

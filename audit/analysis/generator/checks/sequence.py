@@ -4,7 +4,7 @@ import numpy as np
 
 from audit.analysis import chance
 from audit.analysis.generator.case import Case
-from audit.analysis.generator.finding import Finding, Kind, rarity
+from audit.analysis.generator.finding import NEW_GAMES, REPLACE_SHUFFLE, Finding, Kind, rarity
 from audit.analysis.sample.order import were_sorted
 from audit.messages import Message, Plural, sentences
 from audit.puzzle.arrays import Counts, home_cells
@@ -61,17 +61,14 @@ def like_the_last(case: Case) -> Finding | None:
         "Each deal depends on the one before. That fits a game that shuffles its last board again, and too "
         "weakly. Boards recorded during one game would look the same.",
     )
-    fix = Message(
-        "fix-like-the-last",
-        "Shuffle with Fisher-Yates, whose result does not depend on what it starts from, then fix parity.",
-    )
     return Finding(
         "like-the-last",
         Kind.BIAS,
         message,
         sentences(evidence, rarity(min(p_distance, p_unmoved))),
-        fix,
+        REPLACE_SHUFFLE,
         explains=("near-goal", "tile-bias", "blank-uneven"),  # those tests hold only for independent deals
+        rule_out=NEW_GAMES,
     )
 
 
@@ -90,12 +87,12 @@ def played_positions(case: Case) -> Finding | None:
         n=int(case.sample.played.sum()),
         boards=len(case.boards),
     )
-    fix = Message(
-        "fix-played-positions",
-        "Record only the first board of each game; slide-audit trace checks the moves of one. If each was a "
-        "new game, its shuffle makes only a few moves from the last board: use Fisher-Yates.",
+    rule_out = Message(
+        "rule-out-played",
+        "Record only the first board of each game; `slide-audit trace` checks the moves of one. Go on only "
+        "if each board was a new game's.",
     )
-    return Finding("played-positions", Kind.NOTE, message, evidence, fix)
+    return Finding("played-positions", Kind.NOTE, message, evidence, REPLACE_SHUFFLE, rule_out=rule_out)
 
 
 def _score(by_gap: Counts) -> float:

@@ -2,8 +2,12 @@
 
 from audit.analysis import chance
 from audit.analysis.generator.case import Case
-from audit.analysis.generator.finding import Finding, Kind, expected
+from audit.analysis.generator.finding import REPLACE_SHUFFLE, Finding, Kind, expected
 from audit.messages import Message, Plural, sentences
+
+_AFTER_SHUFFLE = Message(
+    "rule-out-early", "Check first that each board was recorded after the shuffle, and go on only if it was."
+)
 
 
 def starts_solved(case: Case) -> Finding | None:
@@ -22,20 +26,17 @@ def starts_solved(case: Case) -> Finding | None:
         expected=expected(mean),
     )
     if chance.poisson_at_least(seen - chance.USER_MISTAKES, mean) <= chance.STARTS_SOLVED:
-        fix = Message(
-            "fix-starts-solved",
-            "Check that each board was recorded after the shuffle. If it was, make the game shuffle "
-            "thoroughly, and deal again whenever the result is the goal.",
-        )
         message = Message("starts-solved", "Some games start solved.")
-        return Finding("starts-solved", Kind.BIAS, message, evidence, fix)
+        return Finding(
+            "starts-solved", Kind.BIAS, message, evidence, REPLACE_SHUFFLE, rule_out=_AFTER_SHUFFLE
+        )
     message = Message(
         "solved-board",
         "A board is already solved, which fits a picture of the goal, or one taken before the shuffle. It is "
         "not held against the generator.",
     )
     fix = Message("fix-solved-board", "Record each board after the shuffle has ended.")
-    return Finding("solved-board", Kind.NOTE, message, evidence, fix)
+    return Finding("solved-board", Kind.NOTE, message, evidence, fix, needs_shuffle=False)
 
 
 def _no_deal(boards: int, solved: int) -> Finding:
@@ -54,9 +55,5 @@ def _no_deal(boards: int, solved: int) -> Finding:
         n=solved,
         boards=boards,
     )
-    fix = Message(
-        "fix-no-deal",
-        "Start a game, let its shuffle end, and record that board. If it is still solved or nearly so, make "
-        "the game shuffle.",
-    )
-    return Finding("starts-solved", Kind.NOTE, sentences(seen, fits), evidence, fix)
+    message = sentences(seen, fits)
+    return Finding("starts-solved", Kind.NOTE, message, evidence, REPLACE_SHUFFLE, rule_out=_AFTER_SHUFFLE)

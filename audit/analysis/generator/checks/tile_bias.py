@@ -2,7 +2,7 @@
 
 from audit.analysis.generator.case import Case
 from audit.analysis.generator.causes import Cause
-from audit.analysis.generator.finding import USE_FISHER_YATES, Finding, Kind
+from audit.analysis.generator.finding import REPLACE_SHUFFLE, Finding, Kind
 from audit.messages import Message, sentences
 
 _VARIED = 0.5  # the share of deals that differ; no shuffle of every tile gives fewer, whatever it resembles
@@ -50,6 +50,6 @@ def tile_bias(case: Case) -> Finding | None:
         Kind.BIAS,
         sentences(Message("tile-bias", "Tiles favour some cells and avoid others."), cause),
         measured.tile_evidence,
-        USE_FISHER_YATES,
+        REPLACE_SHUFFLE,
         explains=("near-goal", "blank-one-colour", "blank-uneven") if cause else (),
     )
