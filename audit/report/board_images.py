@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -33,9 +33,9 @@ class BoardImages:
     """Draws the boards of one audit. Its sound boards tell what the game's tiles look like."""
 
     def __init__(self, readings: Readings) -> None:
-        # A picture that was put together from the deals is no evidence about them, so a goal must be a file.
-        goals = [(goal.goal, goal.detail) for goal in readings.goals if goal.detail.image]
+        goals = [(goal.goal, goal.detail) for goal in readings.goals]
         seen = map(readings.reading, readings.positions_where(lambda detail: detail.quads))
+        self._composed = {goal.detail.frame for goals in readings.row_goals for goal in goals} - {b""}
         self._sound: defaultdict[tuple[Size, object], list[BoardPhoto]] = defaultdict(list)
         for board, detail in (*goals, *((reading.result, reading.detail) for reading in seen)):
             if isinstance(board, Board) and (photo := BoardPhoto.of(board, detail)):
@@ -49,6 +49,7 @@ class BoardImages:
         photo = BoardPhoto.of(result, detail, is_goal)
         if photo is None or photo.size.cells > _MOST_CELLS:
             return None
+        photo = replace(photo, is_composed=detail.frame in self._composed)
         groups = (self._sound.get((photo.size, group), ()) for group in (_group(detail), None))
         others = dict.fromkeys(other for group in groups for other in islice(group, _MOST_COMPARED))
         return _drawn(photo, tuple(others), result.cells if isinstance(result, Doubt) else (), numbered)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,7 @@ class BoardPhoto:
     size: Size
     tiles: tuple[int | None, ...]  # None where a cell is in doubt
     has_numbers: bool  # it is known to be a board of numbered tiles, so they can vouch for one another
+    is_composed: bool = False  # of the pieces of one deal, which is therefore no evidence for it
 
     @classmethod
     def of(cls, result: Board | Doubt | None, detail: Detail, is_goal: bool = False) -> "BoardPhoto | None":
@@ -87,11 +89,16 @@ def _seen_before(photo: BoardPhoto, own: CellColours, others: Sequence[BoardPhot
         else:
             sights = [(other, other.tiles.index(tile)) for other in others if tile in other.tiles]
         apart = set(_in_other_rows(photo.size, cell))
-        for other, twin in [sight for sight in sights if sight[1] in apart] or sights:
-            any_ground = photo.has_numbers and bool(tile)
-            if (colours := _colours(other)) and own.matches(cell, colours, twin, any_ground):
-                known.add(cell)
-                break
+        if not photo.is_composed:
+            sights = [sight for sight in sights if sight[1] in apart] or sights
+        any_ground, needed = photo.has_numbers and bool(tile), 1 + photo.is_composed
+        twins = (
+            at
+            for other, at in sights
+            if (colours := _colours(other)) and own.matches(cell, colours, at, any_ground)
+        )
+        if len([*islice(twins, needed)]) == needed:
+            known.add(cell)
     return known
 
 

@@ -31,9 +31,10 @@ class Step:
     @property
     def in_words(self) -> Message | None:
         """What to say where the command cannot be shown."""
-        if not self.flags or any(map(_tells_where, self.flags)):
+        flags = shell_words(self.flags)
+        if not 0 < len(flags) <= _LONGEST_COMMAND or any(map(_tells_where, self.flags)):
             return self.instead
-        return Message("step-add-flags", "Add {flags} to the same command.", flags=shell_words(self.flags))
+        return Message("step-add-flags", "Add {flags} to the same command.", flags=flags)
 
 
 def _tells_where(argument: object) -> bool:

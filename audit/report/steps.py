@@ -1,6 +1,7 @@
 """What to do next. On a failure: doubt the reading, then the goal, and only then the game."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from audit.analysis.bounds import trials_for
@@ -37,7 +38,8 @@ def _answers(audit: Audit) -> Iterator[Step]:
         if number:  # the first is the headline
             yield Step(question.message)
         for answer in question.answers:
-            yield _again(audit, joined("", answer.message, Message("step-colon", ":")), *answer.arguments)
+            step = _again(audit, joined("", answer.message, Message("step-colon", ":")), *answer.arguments)
+            yield replace(step, instead=Message("step-flags-in-summary", "Its flags are in summary.json."))
         if question.advice and question.picture:
             yield from on_the_page(audit, question.advice, question.covers)
         elif question.advice:

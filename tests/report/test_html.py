@@ -45,7 +45,7 @@ def test_the_report_stands_alone_and_keeps_misreads_apart(page, example):
     assert page.locator("script, [onerror]").count() == 0
     assert "<script>alert(1)</script>" in page.inner_text("#trials")
     order = page.eval_on_selector_all("main > section", "all => all.map(one => one.id)")
-    assert order[:6] == ["bug-report", "shuffle", "unsolvable", "misread", "unreadable", "goal"]
+    assert order[:6] == ["bug-report", "unsolvable", "misread", "unreadable", "goal", "proves"]
     assert "01.png" in page.inner_text("#unsolvable") and "14.png" not in page.inner_text("#unsolvable")
     assert "15 inversions" in page.inner_text("#unsolvable")
     assert page.locator("#misread td.doubtful").count() >= 2

@@ -8,14 +8,16 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from audit.inputs.pictures import with_its_goal
 from audit.pipeline import Request
 from audit.puzzle.board import Board, Size
 from audit.readings.collection import Readings
 from audit.readings.found import Reading
-from audit.readings.values import Detail
+from audit.readings.values import Detail, Picture
 from audit.report.board_images import BoardImages
 from audit.report.html import report_html
 from audit.vision.cells.grid import Grid
+from audit.vision.pixels import cut_into_cells, put_together
 from tests.deals import deals
 from tests.questions import picture
 from tests.recordings.filming import LOOK, Film, drawn
@@ -99,6 +101,26 @@ def test_a_notification_that_stays_from_deal_to_deal_is_hidden(tmp_path, colour,
     cells = image.reshape(4, 96, 4, 96, 3)[:, 12:-12, :, 12:-12].swapaxes(1, 2).reshape(16, -1, 3)
     is_grey = (abs(cells - 165) < 45).all(axis=(1, 2))
     assert is_grey[:4].all() and is_grey.sum() < 7
+
+
+def test_a_picture_put_together_from_a_covered_deal_hides_the_covered_pieces(tmp_path):
+    covered, quads = screenshot(BAD[0], 0.25)
+    cells = cut_into_cells(
+        Grid.from_quads(quads, Size(4, 4)).straightened(np.asarray(covered), 80), Size(4, 4)
+    )
+    png = io.BytesIO()
+    Image.fromarray(put_together(cells[[*map(BAD[0].tiles.index, STANDARD.tiles)]], Size(4, 4))).save(
+        png, "PNG"
+    )
+    readings, guess = Readings(), Picture("pieces", STANDARD, png.getvalue(), False, False)
+    for number, board in enumerate(BAD):
+        (screenshot(board)[0] if number else covered).save(path := tmp_path / f"{number}.png")
+        readings.add(
+            with_its_goal(Reading(path.name, board, Detail("picture", image=path, quads=quads)), guess)
+        )
+    html = report_html(Request().judge(readings))
+    assert "<img" in html[: html.index("</header>")]
+    assert private_pixels(html) == 0
 
 
 def test_a_photo_is_straightened(tmp_path):
