@@ -15,7 +15,10 @@ from audit.messages.templates import add_messages
 from audit.puzzle.goals import GOAL_NAMES
 from audit.report.row import as_shown
 
-_FLAGS = rf"--goal (?:[0-9x]+=)?(?:{'|'.join(GOAL_NAMES)})|--blank [0-9]+|--protocol [a-z-]{{1,20}}|(?<![\w-])--[a-z][a-z-]{{2,20}}"
+_FLAGS = (
+    rf"--goal (?:[0-9x]+=)?(?:{'|'.join(GOAL_NAMES)})|--blank [0-9]+|--protocol [a-z-]{{1,20}}"
+    r"|(?<![\w-])--[a-z][a-z-]{2,20}"
+)
 _CODE = re.compile(rf"(`[^`]{{1,40}}`|{_FLAGS})", re.ASCII)
 _LONGEST_UNBROKEN = 28  # columns that still fit a phone's line
 
