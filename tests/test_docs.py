@@ -8,12 +8,12 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from urllib.request import urlopen
 
 import pytest
 
 from audit.cli import COMMANDS, main
 from tests.deals import deals
+from tests.visiting import state_at
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("README*.md")), ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -63,9 +63,7 @@ def test_each_command_runs(checkout, lines):
         if line.startswith("slide-audit serve"):
             with subprocess.Popen(["sh", "-c", f"exec {line}"], stdout=subprocess.PIPE, **checkout) as server:
                 try:
-                    assert (
-                        urlopen(re.search(r"http://\S+", server.stdout.readline())[0] + "state").status == 200
-                    )
+                    assert "standing" in state_at(server.stdout.readline())
                 finally:
                     server.kill()
             continue

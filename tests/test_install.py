@@ -8,12 +8,12 @@ import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
-from urllib.request import urlopen
 
 import pytest
 
 from audit import AuditError, bootstrap
 from audit.vision.libraries import needing_image_libraries
+from tests.visiting import state_at
 
 PARTS = ("audit", "protocols", "pyproject.toml", "README.md", "LICENSE")
 
@@ -120,8 +120,7 @@ def test_typed_boards_the_log_and_the_page_need_no_image_library(root, tmp_path)
     serve = command("serve", tmp_path / "page", "--no-browser")
     with subprocess.Popen(serve, cwd=root, stdout=subprocess.PIPE, text=True) as server:
         try:
-            address = re.search(r"http://\S+", server.stdout.readline())[0]
-            assert b"solvable" in urlopen(f"{address}state").read()
+            assert "solvable" in state_at(server.stdout.readline())
         finally:
             server.kill()
 

@@ -35,19 +35,18 @@ def main(args: argparse.Namespace) -> int:
     from audit.web.folder import Folder
     from audit.web.server import listen
 
-    server = listen(Folder(args.folder, request_from(args)), args.port, args.lang)
-    address = f"http://{server.host}:{server.port}/"
+    server, access = listen(Folder(args.folder, request_from(args)), args.port, args.lang)
     say(
         Message(
             "serve-started",
             "Serving {folder} at {address} (Ctrl+C stops it; everything is saved as you go)",
             folder=args.folder,
-            address=address,
+            address=access.address,
         )
     )
     sys.stdout.flush()
     if not args.no_browser:
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[access.address_for_one_visit()], daemon=True).start()
     with suppress(KeyboardInterrupt):
         server.serve_forever()
     return 0

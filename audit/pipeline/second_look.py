@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
+from operator import eq
 
 from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
@@ -9,6 +11,11 @@ from audit.messages import Message, listed, quoted, sentences
 from audit.pipeline.judge import FAILING
 from audit.report.drawing import labels
 from audit.typed import normalise, tile_of
+
+ANOTHER_DEAL = Message(
+    "look-another-deal",
+    "That board differs in most cells, so it is kept as a new deal, and the first stays unconfirmed.",
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,17 @@ def why_look_again(trial: Trial) -> Message:
     if trial.working:
         return Message("look-unsolvable", "That board looks unsolvable.")
     return sentences(Message("look-impossible", "those tiles are impossible: {cause}", cause=trial.reason))
+
+
+def is_another_deal(earlier: Sequence[Trial], again: Trial) -> bool:
+    """Whether it differs in most cells from each earlier typing, even if one was read by columns."""
+    rows = _shown(again)
+    readings = [*chain(*rows)], [*chain(*zip(*rows, strict=False))]
+    return not any(
+        len(cells) == len(typed) and 2 * sum(map(eq, cells, typed)) >= len(cells)
+        for typed in ([*chain(*_shown(trial))] for trial in earlier)
+        for cells in readings
+    )
 
 
 def settle(earlier: Sequence[Trial], again: Trial, top_right: str) -> Outcome:

@@ -6,7 +6,7 @@ from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
 from audit.messages import AuditError, Message, sentences
 from audit.pipeline.judge import FAILING, TYPOS, as_written
-from audit.pipeline.second_look import settle, why_look_again
+from audit.pipeline.second_look import ANOTHER_DEAL, is_another_deal, settle, why_look_again
 from audit.puzzle.board import Board, Size
 from audit.readings.claims import GoalClaim
 from audit.readings.values import Detail, Doubt
@@ -20,7 +20,6 @@ from audit.web.outcomes import (
     IS_IT_THE_GOAL,
     may_be_the_goal,
     outcome,
-    second_look,
     title,
 )
 
@@ -28,26 +27,20 @@ _ID = re.compile(r"k[0-9a-z]{1,40}")
 
 
 def add_board(folder: Folder, form: Form) -> Answer:
-    trial = _typed(folder, form["board"])
-    key = form.get("id", "")
-    entry = folder.store.log().add(_text(trial), key=key if _ID.fullmatch(key) else "")
-    recorded = Message("page-recorded", "Recorded {board}.", board=entry.board)
-    return _after_typing(folder, entry.key, recorded)
+    return _recorded(folder, _typed(folder, form["board"]), form.get("id", ""))
 
 
 def confirm_board(folder: Folder, form: Form) -> Answer:
-    item = item_named(folder, form["key"])
-    earlier, shape = form["typings"].split("\n"), item.size
-    again = _typed(folder, form["again"], shape)
-    result = settle([folder.judge().typed(text) for text in earlier], again, form["top_right"])
+    item, texts = item_named(folder, form["key"]), form["typings"].split("\n")
+    earlier, again = [*map(folder.judge().typed, texts)], _typed(folder, form["board"], item.size)
+    if is_another_deal(earlier, again):
+        answer = _recorded(folder, again, form.get("id", ""))
+        return answer | {"message": sentences(ANOTHER_DEAL, answer["message"])}
+    result = settle(earlier, again, form["top_right"])
     if not result.kept:
-        typings = "\n".join([*earlier, _text(again)])
-        return {
-            "key": item.key,
-            "look": second_look(item, typings),
-            "message": result.message,
-            "problem": True,
-        }
+        once_more = Message("page-look-once-more", "Take the second look once more.")
+        look = {"key": item.key, "typings": "\n".join([*texts, _text(again)])}
+        return {"look": look, "message": sentences(result.message, once_more), "problem": True}
     changes.set_board(folder, item, result.kept.result, result.kept.detail.as_shown, result.confirmed)
     item = item_named(folder, item.key)
     return {"key": item.key, "message": sentences(result.message, outcome(item))}
@@ -118,6 +111,12 @@ def _question_before_saving(item: Item, trial: Trial, form: Form) -> Answer | No
     return None
 
 
+def _recorded(folder: Folder, trial: Trial, key: str) -> Answer:
+    entry = folder.store.log().add(_text(trial), key=key if _ID.fullmatch(key) else "")
+    recorded = Message("page-recorded", "Recorded {board}.", board=entry.board)
+    return _after_typing(folder, entry.key, recorded) | {"added": True}
+
+
 def _after_typing(folder: Folder, key: str, done: Message) -> Answer:
     item = item_named(folder, key)
     if may_be_the_goal(item, folder.state().items):
@@ -125,11 +124,8 @@ def _after_typing(folder: Folder, key: str, done: Message) -> Answer:
     if item.trial and not item.detail.confirmed:
         trial = folder.judge().typed(_text(item.trial).replace("?", ""))
         if trial.verdict in FAILING:
-            return {
-                "key": item.key,
-                "look": second_look(item, _text(trial)),
-                "message": why_look_again(trial),
-            }
+            offer = Message("page-look-when-ready", "Take its second look while the game still shows it.")
+            return {"key": item.key, "message": sentences(why_look_again(trial), offer), "warning": True}
     return {"key": item.key, "message": sentences(done, outcome(item))}
 
 

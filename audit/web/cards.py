@@ -4,9 +4,10 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from audit.analysis.result import Trial
 from audit.analysis.verdicts import Verdict
 from audit.goals.unread import goal_fault
-from audit.messages import Message, sentences, short
+from audit.messages import Message, sentences, short, words
 from audit.pipeline.judge import as_written
 from audit.puzzle.board import BLANK, Board
 from audit.puzzle.goals import goal_title
@@ -17,7 +18,7 @@ from audit.report import cards
 from audit.report.cards import Cell
 from audit.web.advice import for_the_page
 from audit.web.items import Inventory, Item
-from audit.web.outcomes import is_undecided, may_be_the_goal, second_look, title
+from audit.web.outcomes import is_undecided, may_be_the_goal, title
 
 _GOAL = Message("page-badge-goal", "goal")
 
@@ -38,6 +39,14 @@ class Card:
     pieces: Sequence[Cell]  # to pick from, in a picture puzzle
     look: dict[str, str] | None  # what opens its second look
     is_changed: bool
+
+    @property
+    def highest(self) -> int:
+        """The highest number that a cell may take, or 0 where the tiles show other labels."""
+        goal = self.item.trial and self.item.trial.goal
+        return (
+            0 if self.item.detail.as_shown else max([sum(map(len, self.grid)), *(goal.tiles if goal else ())])
+        )
 
     @property
     def corners(self) -> dict[str, object]:
@@ -75,9 +84,7 @@ def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Ca
         Message("page-note", "Note: {note}", note=short(detail.note)) if detail.note else None,
     ]
     pieces = _pieces(item, items)
-    typed = (
-        trial and not item.has_image and not detail.confirmed and trial.result.size and "?" not in str(result)
-    )
+    typed = not item.has_image and not detail.confirmed and item.size and "?" not in str(result)
     return Card(
         item,
         title(item),
@@ -87,9 +94,9 @@ def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Ca
         [] if isinstance(shown, str) else grid_of(shown, detail.as_shown, pieces),
         for_the_page(sentences(*remarks)) if any(remarks) else None,
         question,
-        f"/image/{item.key}?{_version(item)}" if item.has_image else "",
+        f"image/{item.key}?{_version(item)}" if item.has_image else "",
         pieces,
-        second_look(item, _text(item)) if typed else None,
+        _second_look(item, trial) if trial and typed else None,
         is_changed,
     )
 
@@ -115,7 +122,7 @@ def pieces_of(goal: Item, matched: bool = False) -> list[Cell]:
     ):
         return []
     return [
-        Cell(str(tile), piece=f"/cell/{goal.key}/{cell}?{_version(goal)}")
+        Cell(str(tile), piece=f"cell/{goal.key}/{cell}?{_version(goal)}")
         for tile, cell in sorted((tile, cell) for cell, tile in enumerate(board.tiles) if tile != BLANK)
     ]
 
@@ -132,6 +139,10 @@ def _pieces(item: Item, items: Inventory) -> list[Cell]:
     )
     fitting = (pieces_of(goal, item.detail.read_by == "picture") for goal in near if goal.size == item.size)
     return next(filter(None, fitting), [])
+
+
+def _second_look(item: Item, trial: Trial) -> dict[str, str]:
+    return {"key": item.key, "board": _text(item), "title": words(title(item)), "verdict": trial.verdict}
 
 
 def _text(item: Item) -> str:

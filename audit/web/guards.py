@@ -1,29 +1,31 @@
-"""Keep every other page and host away from the routes, and turn each refusal into a sentence."""
+"""Keep every other account, page and host away from the routes, and turn each refusal into a sentence."""
 
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from audit.messages import AuditError, Message, sentences, words
+from audit.web.access import LOOPBACK, Access
 from audit.web.advice import for_the_page
 from audit.web.uploads import MOST_BYTES, TooLarge
 
-LOOPBACK = "127.0.0.1"
+_COOKIE_SECONDS = 365 * 86400
 _POLICY = (  # English: a header
     "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data: blob:; "
     "media-src blob: mediastream:; worker-src 'self'; style-src 'self' 'unsafe-inline'; "
     "form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
 )
+_FORBIDDEN = Message("page-forbidden", "open this page at the whole address that `slide-audit serve` printed")
 _REFUSALS = {
-    403: Message("page-forbidden", "this page answers only at its own address, and only to itself"),
     404: Message("page-not-found", "there is no such page"),
-    409: Message("page-other-folder", "another folder is served at this address now"),
     413: TooLarge(MOST_BYTES).message,
     500: Message("page-internal-error", "slide-audit failed, which is a bug; its terminal shows where"),
 }
 
 
-def guard(app: Flask, port: int, folder_id: str) -> None:
-    hosts = {f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost")}
+def guard(app: Flask, access: Access) -> None:
+    hosts = {f"{name}:{access.port}".removesuffix(":80") for name in (LOOPBACK, "localhost")}
+    app.wsgi_app = DispatcherMiddleware(app.wsgi_app, {access.path: app.wsgi_app})  # type: ignore[method-assign]
 
     @app.before_request
     def only_our_own_page() -> None:
@@ -33,19 +35,35 @@ def guard(app: Flask, port: int, folder_id: str) -> None:
         # Another host name that resolves to loopback is how a hostile site would reach us.
         if request.headers.get("Host") not in hosts or origin != own or (embedded and request.path != "/"):
             abort(403)
-        if request.headers.get("X-Folder", folder_id) != folder_id:
-            abort(409)
+
+    @app.before_request
+    def only_with_the_token() -> Response | None:
+        if request.path == "/" and access.admits(request.args.get("token", "")):
+            to_the_page = Response(status=303, headers={"Location": f"{access.path}/"})
+            set_cookie(to_the_page, access, "token", access.token)
+            return to_the_page
+        if request.script_root != access.path or not any(
+            map(access.admits, request.cookies.getlist("token"))
+        ):
+            abort(403)
+        return None
 
     @app.after_request
     def harden(response: Response) -> Response:
         response.headers["Content-Security-Policy"] = _POLICY
         response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Referrer-Policy"] = "same-origin"
         response.headers["Cache-Control"] = "no-store"
         return response
 
     @app.errorhandler(AuditError)
     def explain(error: AuditError) -> tuple[Response, int]:
         return _problem(for_the_page(error.message)), 422
+
+    @app.errorhandler(403)
+    def turn_away(error: HTTPException) -> Response:
+        """A person may meet this one in the address bar, so it is plain text."""
+        return Response(words(sentences(_FORBIDDEN)), 403, mimetype="text/plain")
 
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> tuple[Response, int]:
@@ -54,6 +72,11 @@ def guard(app: Flask, port: int, folder_id: str) -> None:
         return _problem(
             error.message if isinstance(error, TooLarge) else _REFUSALS.get(status, other)
         ), status
+
+
+def set_cookie(response: Response, access: Access, name: str, value: str) -> None:
+    # A strict cookie would be held back after a link from another site, such as a terminal in a browser.
+    response.set_cookie(name, value, _COOKIE_SECONDS, path=access.path, httponly=True, samesite="Lax")
 
 
 def _problem(message: Message) -> Response:

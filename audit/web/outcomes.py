@@ -2,7 +2,7 @@
 
 from audit.analysis.verdicts import Verdict
 from audit.goals.unread import goal_fault
-from audit.messages import Message, Plural, joined, listed, sentences, short, words
+from audit.messages import Message, Plural, joined, listed, sentences, short
 from audit.pipeline.judge import FAILING, TYPOS
 from audit.puzzle.board import Board
 from audit.puzzle.goals import is_in_order
@@ -43,10 +43,6 @@ def is_undecided(item: Item, items: Inventory) -> bool:
         return False
     decision = items.decision(item)
     return decision.role == UNDECIDED and not decision.set_aside
-
-
-def second_look(item: Item, typings: str) -> dict[str, str]:
-    return {"key": item.key, "typings": typings, "title": words(title(item))}
 
 
 def outcome(item: Item) -> Message:

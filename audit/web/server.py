@@ -22,10 +22,11 @@ from audit.report.templating import templates
 from audit.store.files import cause_of
 from audit.store.own_reports import HEAD_BYTES, is_report
 from audit.web import pictures, watch
+from audit.web.access import LOOPBACK, Access
 from audit.web.actions import ACTIONS
 from audit.web.cards import grid_of
 from audit.web.folder import REPORT_FOLDER, Folder
-from audit.web.guards import LOOPBACK, guard
+from audit.web.guards import guard, set_cookie
 from audit.web.outcomes import file_outcome
 from audit.web.uploads import MOST_BYTES, check_upload, receive
 from audit.web.view import page_values
@@ -33,14 +34,14 @@ from audit.web.view import page_values
 _PORT_NOTE = ".port"  # hidden in the folder
 
 
-def listen(folder: Folder, port: int, chosen_language: str | None = None) -> BaseWSGIServer:
+def listen(folder: Folder, port: int, chosen_language: str | None = None) -> tuple[BaseWSGIServer, Access]:
     """With no port, take the folder's last one if it is free, so that a tab left open finds us again."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     if not port:
         with suppress(OSError, ValueError, OverflowError, AuditError):
             return _server(folder, int(folder.store.inside(_PORT_NOTE).read_bytes()), chosen_language)
     try:
-        server = _server(folder, port, chosen_language)
+        server, access = _server(folder, port, chosen_language)
     except OSError as error:
         raise AuditError(
             Message(
@@ -52,53 +53,51 @@ def listen(folder: Folder, port: int, chosen_language: str | None = None) -> Bas
         ) from error
     with suppress(OSError, AuditError):
         folder.store.inside(_PORT_NOTE).write_bytes(b"%d" % server.port)
-    return server
+    return server, access
 
 
-def _server(folder: Folder, port: int, chosen_language: str | None) -> BaseWSGIServer:
+def _server(folder: Folder, port: int, chosen_language: str | None) -> tuple[BaseWSGIServer, Access]:
     # Left to open the socket itself, Werkzeug would exit with 1, which means a faulty game.
     with socket.create_server((LOOPBACK, port)) as listener:
-        port = listener.getsockname()[1]
-        app = make_app(folder, port, chosen_language)
-        return make_server(LOOPBACK, port, app, threaded=True, fd=listener.fileno())
+        access = Access(folder.path, listener.getsockname()[1])
+        app = make_app(folder, access, chosen_language)
+        return make_server(LOOPBACK, access.port, app, threaded=True, fd=listener.fileno()), access
 
 
-def make_app(folder: Folder, port: int, chosen_language: str | None = None) -> Flask:
+def make_app(folder: Folder, access: Access, chosen_language: str | None = None) -> Flask:
     # Windows' registry may call these plain text, which a browser refuses to run.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
     app = Flask(__name__)
     app.config |= {"MAX_CONTENT_LENGTH": MOST_BYTES, "MAX_FORM_MEMORY_SIZE": MOST_BYTES}
-    folder_id = hashlib.sha256(bytes(folder.path.resolve())).hexdigest()[:16]
-    _follow_language(app, port, chosen_language)
-    guard(app, port, folder_id)
-    _add_pages(app, folder, folder_id)
+    _follow_language(app, access, chosen_language)
+    guard(app, access)
+    _add_pages(app, folder)
     _add_actions(app, folder)
     app.register_blueprint(watch.blueprint(folder))
     _add_files(app, folder)
     return app
 
 
-def _follow_language(app: Flask, port: int, chosen: str | None) -> None:
+def _follow_language(app: Flask, access: Access, chosen: str | None) -> None:
     """The page's switch comes first, then `--lang`, then the browser."""
-    cookie = f"language-{port}"  # a cookie is sent to every port of its host
 
     @app.before_request
     def choose() -> None:
         of_browser = (
             tag.replace("_", "-").partition("-")[0].lower() for tag in request.accept_languages.values()
         )
-        wishes = request.args.get("lang"), request.cookies.get(cookie), chosen, *of_browser
+        wishes = request.args.get("lang"), request.cookies.get("language"), chosen, *of_browser
         set_language(next((wish for wish in wishes if wish in LANGUAGES), LANGUAGES[0]))
 
     @app.after_request
     def remember(response: Response) -> Response:
-        if request.path == "/" and request.args.get("lang") in LANGUAGES:
-            response.set_cookie(cookie, language(), max_age=365 * 86400, httponly=True, samesite="Strict")
+        if request.path == "/" and request.args.get("lang") in LANGUAGES and response.status_code < 400:
+            set_cookie(response, access, "language", language())
         return response
 
 
-def _add_pages(app: Flask, folder: Folder, folder_id: str) -> None:
+def _add_pages(app: Flask, folder: Folder) -> None:
     pages = templates().overlay(loader=jinja2.PackageLoader("audit.web"))
 
     @app.get("/")
@@ -107,7 +106,7 @@ def _add_pages(app: Flask, folder: Folder, folder_id: str) -> None:
         sizes = {Size(3, 3), Size(4, 4), Size(5, 5), size, *protocol.trials}
         return pages.get_template("page.html").render(
             folder=folder.path.resolve().name,
-            folder_id=folder_id,
+            folder_id=hashlib.sha256(bytes(folder.path.resolve())).hexdigest()[:16],
             named=[(name, goal_title(name), grid_of(named_goal(name, Size(3, 3)))) for name in GOAL_NAMES],
             sizes=sorted(each for each in sizes if isinstance(each, Size) and each.cells <= 144),
             protocol=protocol,
@@ -121,9 +120,9 @@ def _add_pages(app: Flask, folder: Folder, folder_id: str) -> None:
             values = page_values(folder, request.args)
         parts = {
             name: pages.get_template(f"{name}.html").render(values)
-            for name in ("standing", "goals", "trials")
+            for name in ("standing", "goals", "looks", "trials")
         }
-        return jsonify(version=values["version"], **parts)
+        return jsonify(version=values["version"], look=values["look"], parts=parts)
 
     @app.get("/progress")
     def progress() -> Response:

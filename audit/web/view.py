@@ -33,6 +33,7 @@ _ROWS_A_PAGE = 25
 _MOST_CARDS = 10  # of a kind; the rest take their places as they are settled, and are in the list too
 _MOST_QUESTIONS = 3
 _MOST_ASKED_ABOUT = 5000  # of a size's latest boards are looked at for one that is in order
+_MOST_LOOKED_FOR = 100  # of the latest failing boards are looked at for a second look that is due
 _MOST_GOALS_DRAWN = 12
 _MOST_REMOVED = 20_000
 _MOST_CHANGES = 3  # the report has them all
@@ -134,6 +135,8 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         "drawn": list(islice(_drawn(in_force, items), _MOST_GOALS_DRAWN)),
         "questions": [card_of(item, items) for item in (*undecided[:_MOST_CARDS], *in_order)],
         "unread": [card for card in live if card.tone == "misread"][:_MOST_CARDS],
+        "looks": [*islice(_looks_due(audit, items), _MOST_QUESTIONS)],
+        "look": _open_look(items, asked.get("look", "")),
         "doubtful": cards(*TYPOS),
         "failing": cards(*FAILING),
         "open": asked.get("open", "").split(","),
@@ -144,6 +147,25 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         "verdicts": VERDICTS,
         "has_outlines": bool(stored.outlines),
     }
+
+
+def _looks_due(audit: Audit | None, items: Inventory) -> Iterator[Card]:
+    """The logged boards that fail and were typed only once, the latest first."""
+    for position in _positions(audit, (Verdict.UNSOLVABLE, Verdict.MISREAD))[: -_MOST_LOOKED_FOR - 1 : -1]:
+        if (
+            (item := items.trial(position)).entry
+            and (card := card_of(item, items)).look
+            and not card.question
+        ):
+            yield card
+
+
+def _open_look(items: Inventory, key: str) -> dict[str, str]:
+    """How the trial of an open second look now stands. It has no verdict here once no look can be taken."""
+    with suppress(AuditError):
+        if key and (look := card_of(items.find_item(key), items).look):
+            return look
+    return {"key": key}
 
 
 def _assembly(item: Item) -> Assembly:

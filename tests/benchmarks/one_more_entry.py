@@ -11,8 +11,8 @@ from pathlib import Path
 
 from audit.pipeline import Request
 from audit.web.folder import Folder
-from audit.web.server import make_app
 from tests.deals import deals
+from tests.visiting import client_of
 
 SHOTS = Path(__file__).parents[2] / "data/shots"
 TIMES = 7
@@ -39,11 +39,11 @@ def main():
         rows = (f"{at},{board},,,2026-01-01 10:00:00,,k{at}\n" for at, board in enumerate(typed, start=1))
         header = "trial,board,goal,confirmed,time,note,entry_key\n,,standard,,,,\n"
         (folder / "log.csv").write_text(header + "".join(rows), encoding="utf-8")
-        client = make_app(Folder(folder, Request()), 80).test_client()
+        client = client_of(Folder(folder, Request()))
 
         def seconds(address, data):
             start = time.process_time()
-            answer = client.post(address, data=data, headers={"Origin": "http://localhost"})
+            answer = client.post(address, data=data)
             assert (answer.status_code, client.get("/state").status_code) == (200, 200), answer.text
             return time.process_time() - start
 

@@ -116,6 +116,16 @@ def test_typings_that_differ_are_not_settled_by_parity(log, tmp_path):
     assert logged(tmp_path, "board", "confirmed") == [[BAD, True]]
 
 
+def test_the_next_deals_typed_at_a_second_look_are_kept_and_replace_nothing(log, tmp_path):
+    child, other_bad = log("--goal", "standard"), "8 0 7/6 5 4/3 1 2"
+    talk(child, "Board 1> ", BAD, "Again> ", other_bad, "Again> ", SMALL[0])
+    assert "look 2" in talk(child, "Board 4> ", SMALL[1])
+    finish(child)
+    assert logged(tmp_path, "board", "confirmed") == [
+        [board, False] for board in (BAD, other_bad, *SMALL[:2])
+    ]
+
+
 def test_a_habit_of_reading_by_columns_is_caught(log, tmp_path):
     by_rows, by_columns = "3 1 2/4 5 6/7 8 0", "3 4 7/1 5 8/2 6 0"
     child = log("--goal", "standard")
@@ -128,7 +138,7 @@ def test_a_habit_of_reading_by_columns_is_caught(log, tmp_path):
 
 def test_an_impossible_set_is_a_typo_or_once_confirmed_malformed(log, tmp_path):
     child = log("--goal", "standard")
-    talk(child, "Board 1> ", IMPOSSIBLE, "Again> ", SMALL[0], "top right", SMALL[0][4])
+    talk(child, "Board 1> ", IMPOSSIBLE, "Again> ", BAD_MISTYPED, "top right", "3")
     talk(child, "Board 2> ", IMPOSSIBLE, "Again> ", IMPOSSIBLE, "top right", "3")
     talk(child, "Board 3> ", IMPOSSIBLE, "Again> ", "")
     finish(child)

@@ -37,10 +37,10 @@ def sharing_browser():
 @pytest.fixture
 def served(sharing_browser, tmp_path):
     folder = Folder(tmp_path, Request(protocol=load_protocol("twenty-trials")))
-    server = listen(folder, 0)
+    server, access = listen(folder, 0)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with sharing_browser.new_context(viewport={"width": 900, "height": 700}) as context:
-        yield folder, context, f"http://127.0.0.1:{server.port}/"
+        yield folder, context, access.address
     server.shutdown()
 
 

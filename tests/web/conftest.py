@@ -7,7 +7,8 @@ import pytest
 from audit.pipeline import Request
 from audit.store.protocols import load_protocol
 from audit.web.folder import Folder
-from audit.web.server import listen, make_app
+from audit.web.server import listen
+from tests.visiting import client_of
 
 
 @pytest.fixture
@@ -41,9 +42,10 @@ class Server:
 
     def __call__(self, protocol=None, **options):
         self.stop()
-        self._server = listen(Folder(self._folder, Request(protocol=load_protocol(protocol), **options)), 0)
+        request = Request(protocol=load_protocol(protocol), **options)
+        self._server, self.access = listen(Folder(self._folder, request), 0)
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
-        return f"http://127.0.0.1:{self._server.port}/"
+        return self.access.address
 
     def stop(self):
         if self._server:
@@ -64,8 +66,7 @@ class Client:
 
     def __init__(self, path, **options):
         self.folder = Folder(path, Request(**options))
-        self.http = make_app(self.folder, 80).test_client()
-        self.http.environ_base["HTTP_ORIGIN"] = "http://localhost"
+        self.http = client_of(self.folder)
 
     def do(self, action, **fields):
         return self.http.post(f"/do/{action}", data=fields).json
@@ -77,7 +78,7 @@ class Client:
 
     def shown(self, **query):
         state = self.http.get("/state", query_string=query).json
-        return state["standing"] + state["goals"] + state["trials"]
+        return "".join(state["parts"].values())
 
     def key(self, name):
         """Of a board by its place, or else of a file."""

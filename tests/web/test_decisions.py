@@ -37,9 +37,9 @@ def test_each_action_is_safe_to_repeat(client, folder):
 
 def test_a_second_look_confirms_a_board(client, folder):
     page = client(goals=["standard"])
-    answer = page.do("add-board", board=BAD[0])
+    key = page.do("add-board", board=BAD[0])["key"]
     corner = BAD[0].split("/")[0][-1]
-    page.do("confirm-board", **answer["look"], again=BAD[0], top_right=corner)
+    page.do("confirm-board", key=key, typings=BAD[0], board=BAD[0], top_right=corner)
     assert run_audit(folder).trials["confirmed"].tolist() == [True]
 
 

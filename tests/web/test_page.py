@@ -2,69 +2,18 @@
 
 import base64
 import re
+import threading
 
 from PIL import Image
 from playwright.sync_api import expect
+from werkzeug.serving import make_server
 
 from audit import run_audit
 from tests.deals import deals
+from tests.web.using import boards, drop, enter, paste, said, shows, tab_to, visit
 
 BAD, BAD_AS_DEALT = "2 1 3/4 5 6/7 0 8", "2 3 1/4 5 6/7 0 8"
 SMALL, LARGE = deals(10, side=3), deals(10)
-PASTE = """([files, kind]) => {
-    const transfer = new DataTransfer();
-    for (const [name, data] of files) {
-        transfer.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], name));
-    }
-    const options = {bubbles: true, cancelable: true, clipboardData: transfer, dataTransfer: transfer};
-    const event = kind == "paste" ? new ClipboardEvent(kind, options) : new DragEvent(kind, options);
-    document.activeElement.dispatchEvent(event);
-}"""
-
-expect.set_options(timeout=120_000)
-
-
-def paste(page, path):
-    page.evaluate(PASTE, [[["image.png", base64.b64encode(path.read_bytes()).decode()]], "paste"])
-
-
-def drop(page, *paths):
-    page.evaluate(
-        PASTE, [[[path.name, base64.b64encode(path.read_bytes()).decode()] for path in paths], "drop"]
-    )
-
-
-def visit(page, address):
-    page.goto(address)
-    expect(page.locator("#goals figure").first).to_be_attached()
-
-
-def enter(page, field, text):
-    page.fill(field, text)
-    page.press(field, "Enter")
-
-
-def said(page, words):
-    expect(page.locator("#message")).to_contain_text(words)
-
-
-def shows(page, part, words):
-    expect(page.locator(part)).to_contain_text(words)
-
-
-def tab_to(page, selector, key="Tab"):
-    """Reach a control by keyboard alone."""
-    target = page.locator(selector).first
-    expect(target).to_be_visible()
-    for _ in range(150):
-        if target.evaluate("element => element === document.activeElement"):
-            return
-        page.keyboard.press(key)
-    raise AssertionError(f"the keyboard does not reach {selector}")
-
-
-def boards(folder):
-    return run_audit(folder).trials["board"].tolist()
 
 
 def test_twenty_screenshots_with_a_correction_and_a_restart(page, serve, folder, shots, truth, cli, tmp_path):
@@ -123,9 +72,11 @@ def test_twenty_trials_by_keyboard_at_phone_width_with_a_slip_of_each_kind(page,
 
     keys.type("1 2 3 4 5 6 7 8\n")  # a tile left out
     said(page, "Not recorded")
-    expect(page.locator("#board")).to_have_value("1 2 3 4 5 6 7 8")
-    keys.press("ControlOrMeta+a")
+    tab_to(page, "#refused [name=discard]")
+    keys.press("Enter")
     keys.type(f"{BAD}\n")  # two tiles exchanged, and the second look put off
+    tab_to(page, "#looks button")
+    keys.press("Enter")
     expect(page.locator("#again-board")).to_be_focused()
     expect(page.locator("#trials")).to_be_hidden()
     tab_to(page, "#later")
@@ -139,14 +90,15 @@ def test_twenty_trials_by_keyboard_at_phone_width_with_a_slip_of_each_kind(page,
 
     visit(page, serve("twenty-trials"))
     shows(page, "#standing", "Was the board that fails typed rightly?")
-    tab_to(page, "#failing [data-look]")
-    keys.press("Enter")
     for answer in ("The typings differ", "confirmed"):
+        tab_to(page, "#failing [data-look]")
+        keys.press("Enter")
         expect(page.locator("#again-board")).to_have_value("")
         expect(page.locator("#again-board")).to_be_focused()
         keys.type(f"{BAD_AS_DEALT}\n1\n")
         said(page, answer)
     expect(page.locator("#board")).to_be_focused()
+    expect(page.locator("#failing")).to_have_count(0)
     tab_to(page, f"button.row:has-text('{LARGE[9]}')")
     keys.press("Enter")
     tab_to(page, "#all-trials textarea")
@@ -169,6 +121,7 @@ def test_twenty_trials_by_keyboard_at_phone_width_with_a_slip_of_each_kind(page,
 def test_a_reload_during_the_second_look_takes_it_up_again(page, serve, folder):
     visit(page, serve(goals=["standard"]))
     enter(page, "#board", BAD)
+    page.click("#looks button")
     expect(page.locator("#again-board")).to_be_focused()
     page.keyboard.type(BAD[:5])
     visit(page, serve(goals=["standard"]))
@@ -185,7 +138,7 @@ def test_boards_typed_while_the_server_is_down_are_saved_when_it_is_back(page, s
     for board in SMALL[:2]:
         enter(page, "#board", board)
     said(page, "does not answer")
-    expect(page.locator("#outbox input").last).to_have_value(SMALL[1])
+    expect(page.locator("#outbox code")).to_have_text(SMALL[:2])
     serve()
     shows(page, "#all-trials h2", "(2)")
     expect(page.locator("#status")).not_to_contain_text("does not answer")
@@ -193,20 +146,40 @@ def test_boards_typed_while_the_server_is_down_are_saved_when_it_is_back(page, s
     assert boards(folder) == SMALL[:2]
 
 
+def test_the_cookie_reaches_no_other_server_on_this_host(page, serve):
+    visit(page, serve())
+    cookies = []
+
+    def game(environment, respond):
+        cookies.append(environment.get("HTTP_COOKIE"))
+        respond("200 OK", [("Content-Type", "text/plain")])
+        return [b"a game"]
+
+    with make_server("127.0.0.1", 0, game, threaded=True) as other:
+        threading.Thread(target=other.serve_forever, args=[0.02], daemon=True).start()
+        page.context.new_page().goto(f"http://127.0.0.1:{other.port}/")
+        other.shutdown()
+    assert set(cookies) == {None}
+    assert serve.access.token not in page.url + page.evaluate("document.cookie")
+    with page.context.browser.new_context() as stranger:
+        assert stranger.new_page().goto(page.url).status == 403
+
+
 def test_an_answer_that_comes_during_the_next_board_loses_neither(page, serve, folder):
     visit(page, serve(goals=["standard"]))
     held = []
     page.route("**/do/add-board", lambda route: held.append(route), times=1)
     page.keyboard.type(f"1 2 3/4 5 6/7\n{BAD}\n{SMALL[0][:7]}")
+    expect(page.locator("#outbox li")).to_have_count(2)
     held[0].continue_()
     shows(page, "#failing", "Take the second look")
     expect(page.locator("#board")).to_be_focused()
     expect(page.locator("#board")).to_have_value(SMALL[0][:7])
 
     visit(page, serve(goals=["standard"]))
-    expect(page.locator("#outbox input")).to_have_value("1 2 3/4 5 6/7")
+    expect(page.locator("#refused textarea")).to_have_value("1 2 3/4 5 6/7")
     expect(page.locator("#board")).to_have_value(SMALL[0][:7])
-    enter(page, "#outbox input", SMALL[1])
+    enter(page, "#refused textarea", SMALL[1])
     shows(page, "#all-trials h2", "(2)")
     assert boards(folder) == [BAD, SMALL[1]]
 

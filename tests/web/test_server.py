@@ -2,6 +2,7 @@
 
 import http.client
 import io
+import itertools
 import mimetypes
 import re
 import socket
@@ -13,7 +14,12 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 from audit import run_audit
+from audit.pipeline import Request
+from audit.store.account_key import account_key
+from audit.web.access import Access
 from audit.web.advice import IN_PLACE_OF
+from audit.web.folder import Folder
+from audit.web.server import make_app
 from tests.deals import deals
 from tests.messages.catalogue import PACKAGE, uses
 from tests.messages.english import english_in
@@ -21,11 +27,19 @@ from tests.messages.english import english_in
 BOARD = deals(1)[0]
 
 
-def ask(address, method, path, body=None, **headers):
-    connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=120)
-    own = {"Origin": address.rstrip("/"), "Content-Type": "application/x-www-form-urlencoded"}
+def send(address, method, path, body=None, **headers):
+    host = urlsplit(address).netloc
+    connection = http.client.HTTPConnection(host, timeout=120)
+    own = {"Origin": f"http://{host}", "Content-Type": "application/x-www-form-urlencoded"}
     connection.request(method, path, body, {name: value for name, value in (own | headers).items() if value})
-    response = connection.getresponse()
+    return connection.getresponse()
+
+
+def ask(address, method, route, body=None, **headers):
+    """Exchange the address's token for its cookie, and ask for a route with that."""
+    entry = send(address, "GET", f"/?{urlsplit(address).query}").headers
+    cookie = {"Cookie": entry["Set-Cookie"].partition(";")[0]}
+    response = send(address, method, entry["Location"] + route[1:], body, **cookie | headers)
     return response.status, response.read().decode()
 
 
@@ -33,7 +47,7 @@ def test_the_command_serves_the_folder_and_a_kill_loses_nothing(root, folder):
     command = [sys.executable, "-m", "audit", "serve", folder, "--no-browser", "--lang", "ja"]
     with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) as server:
         try:
-            address = re.search(rb"http://[\d.:]+/", server.stdout.readline())[0].decode()
+            address = re.search(rb"http://\S+", server.stdout.readline())[0].decode()
             assert 'lang="ja"' in ask(address, "GET", "/")[1][:50]
             assert ask(address, "POST", "/do/add-board", urlencode({"board": BOARD}))[0] == 200
         finally:
@@ -41,16 +55,50 @@ def test_the_command_serves_the_folder_and_a_kill_loses_nothing(root, folder):
     assert run_audit(folder).trials["board"].tolist() == [BOARD]
 
 
-def test_other_origins_host_names_and_folders_are_refused(serve, folder):
+def test_other_origins_and_host_names_are_refused(serve, folder):
     address, body = serve(), urlencode({"board": BOARD})
     assert urlsplit(address).hostname == "127.0.0.1"
     assert ask(address, "GET", "/state", Host="game.example")[0] == 403
     assert ask(address, "GET", "/state", **{"Sec-Fetch-Site": "cross-site"})[0] == 403
     for origin in ("http://game.example", "null", ""):
         assert ask(address, "POST", "/do/add-board", body, Origin=origin)[0] == 403
-    assert ask(address, "POST", "/do/add-board", body, **{"X-Folder": "another"})[0] == 409
     assert not (folder / "log.csv").exists()
     assert ask(address, "POST", "/do/add-board", body)[0] == 200
+
+
+def test_every_route_is_refused_without_the_token(serve, folder):
+    address = serve()
+    access, body = serve.access, urlencode({"board": BOARD})
+    rules = list(make_app(Folder(folder, Request()), access).url_map.iter_rules())
+    assert len(rules) > 10
+    for rule in rules:
+        route = re.sub("<.*?>", "1", rule.rule.replace("<name>", "add-board"))
+        method = "POST" if "POST" in rule.methods else "GET"
+        for path, cookie in itertools.product(("", access.path), ("", "token=", f"token={'0' * 40}")):
+            answer = send(address, method, f"{path}{route}?token=%C3%A9", body, Cookie=cookie)
+            assert (answer.status, answer.headers["Set-Cookie"]) == (403, None), route
+            assert answer.read().startswith(b"Open this page at the whole address")
+    assert not (folder / "log.csv").exists()
+
+
+def test_the_address_that_a_browser_is_started_with_works_once(serve):
+    serve()
+    once = serve.access.address_for_one_visit()
+    assert [send(once, "GET", f"/?{urlsplit(once).query}").status for _ in range(2)] == [303, 403]
+
+
+def test_a_token_opens_one_folder_at_one_port_and_is_not_kept_in_it(serve, folder, tmp_path, monkeypatch):
+    address = serve()
+    ask(address, "POST", "/do/add-board", urlencode({"board": BOARD}))
+    assert serve() == address
+    token, port = serve.access.token, serve.access.port
+    files = [path.read_bytes() for path in folder.rglob("*") if path.is_file()]
+    assert not any(secret in data for data in files for secret in (token.encode(), account_key()))
+    assert token not in (Access(tmp_path, port).token, Access(folder, port + 1).token)
+    monkeypatch.setattr(
+        "audit.store.account_key.user_state_path", lambda *_, **__: tmp_path / "other account"
+    )
+    assert Access(folder, port).token != token
 
 
 def test_uploads_are_limited_and_stay_in_the_folder(serve, folder, shots, tmp_path):

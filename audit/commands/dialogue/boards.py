@@ -14,7 +14,7 @@ from audit.commands.dialogue.session import Session
 from audit.messages import AuditError, Message, Plural, sentences, words
 from audit.messages.columns import padded
 from audit.pipeline.judge import FAILING, TYPOS, as_written
-from audit.pipeline.second_look import settle, why_look_again
+from audit.pipeline.second_look import ANOTHER_DEAL, is_another_deal, settle, why_look_again
 from audit.readings.values import OwnWorking
 from audit.report.one_board import board_lines, inversions_line, verdict_line
 from audit.store.log import Entry, next_number
@@ -99,8 +99,8 @@ class Dialogue:
                 self._obey(command)
             except AuditError as error:
                 say(sentences(error.message))
-        else:
-            self._record(text)
+        elif trial := self._sound(text):
+            self._review(self._record(trial))
         return True
 
     def _obey(self, command: re.Match[str]) -> None:
@@ -124,7 +124,7 @@ class Dialogue:
         elif command["edit"]:
             self._edit(self._entry(command["number"]))
         else:
-            self._show(self._second_look(self._entry(command["number"])))
+            self._review(self._entry(command["number"]), look=True)
 
     def _entries(self) -> list[Entry]:
         """Every board. One that a person added with no number goes by its line."""
@@ -144,13 +144,19 @@ class Dialogue:
         if entries := self._entries():
             say("\n".join(entry_lines(entries, self._session.trials(entries))))
 
-    def _record(self, text: str) -> None:
-        if trial := self._sound(text):
-            claim = _ask_claim() if self._by_hand else None
-            entry = _saved(lambda: self._log.add(_text(trial), claim))
-            self._mine.append(entry)
-            self._goals.after(trial)
-            self._show(self._second_look(entry) if self._fails(entry) else entry)
+    def _record(self, trial: Trial) -> Entry:
+        claim = _ask_claim() if self._by_hand else None
+        self._mine.append(_saved(lambda: self._log.add(_text(trial), claim)))
+        self._goals.after(trial)
+        return self._mine[-1]
+
+    def _review(self, entry: Entry, look: bool = False) -> None:
+        """Show an entry, after its second look if it fails or one is asked for."""
+        while (look or self._fails(entry)) and (another := self._second_look(entry)):
+            later = Message("log-look-later", "Take its second look later with: look {n}", n=entry.trial)
+            say("\n".join(map(words, [ANOTHER_DEAL, later])))
+            entry, look = self._record(another), False
+        self._show(entry)
 
     def _edit(self, entry: Entry) -> None:
         remember(entry.board)
@@ -167,8 +173,7 @@ class Dialogue:
             if trial := self._sound(text, entry):
                 if _text(trial) != entry.board:
                     self._amend(entry, trial, confirmed=False)
-                    entry = entry._replace(board=_text(trial))
-                    self._show(self._second_look(entry) if self._fails(entry) else entry)
+                    self._review(entry._replace(board=_text(trial)))
                 return
 
     def _sound(self, text: str, replacing: Entry | None = None) -> Trial | None:
@@ -185,7 +190,8 @@ class Dialogue:
     def _amend(self, entry: Entry, trial: Trial, confirmed: bool) -> None:
         _saved(lambda: self._log.amend(entry.key, _text(trial), confirmed, self._fails(entry)))
 
-    def _second_look(self, entry: Entry) -> Entry:
+    def _second_look(self, entry: Entry) -> Trial | None:
+        """Give the board that was typed instead, if that is another deal."""
         typings = [self._session.judge.typed(entry.board)]
         message = why_look_again(typings[0]) if typings[0].verdict in FAILING else None
         request = Message(
@@ -200,14 +206,16 @@ class Dialogue:
                 say("\n".join(map(words, filter(None, [message, request]))))
                 while not again:
                     if not (text := ask_board(Message("log-again-prompt", "Again"), self._session.sizes)):
-                        return entry
+                        return None
                     again = self._sound(text, entry)
+            if is_another_deal(typings, again):
+                return again
             with blind():
                 outcome = settle(typings, again, ask(corner))
             if outcome.kept:
                 self._amend(entry, outcome.kept, outcome.confirmed)
                 say(outcome.message)
-                return entry
+                return None
             typings.append(again)
             message = outcome.message
 

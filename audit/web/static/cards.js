@@ -1,17 +1,23 @@
 // The controls on goals, cards and lists.
 import { markCorners } from "./corners.js";
 import { $, all, say } from "./dom.js";
-import { boardInGrid, focusOn, setText } from "./fields.js";
+import { focusOn, setText } from "./fields.js";
+import { boardInGrid } from "./grid.js";
 import { lookAgain } from "./second-look.js";
 import { act, refresh, tell, view } from "./server.js";
 
-// Go to a card that needs a person: this one, or else the first.
+// Someone who types boards has their eyes on the game, and would type the next one into a card.
+let typesBoards = Boolean($("#board").value);
+$("#add").addEventListener("input", () => (typesBoards = true));
+
+// Go to a card that needs a person: this one, or else the first. The focus is never taken from one who types.
 export function focusCard(key) {
   const card = all("[data-needs-you]").find((each) => !key || each.dataset.key === key);
   const field = card && ["[data-first]", ".doubtful input", ".editor input:not([type=hidden])", "textarea"]
     .map((selector) => $(selector, card))
     .find(Boolean);
-  if (!field || document.body.classList.contains("blind")) return false;
+  const isTyping = typesBoards || document.activeElement.matches("#again *, #trials :is(input, textarea), textarea:not(:placeholder-shown)");
+  if (!field || isTyping || !$("#again").hidden) return false;
   field.focus({ preventScroll: true });
   card.scrollIntoView({ block: "nearest" });
   return true;
@@ -30,7 +36,7 @@ function fieldsOf(form, submitter) {
 }
 
 async function submit(form, submitter) {
-  const fields = fieldsOf(form, submitter);
+  const [fields, focused] = [fieldsOf(form, submitter), document.activeElement];
   const row = form.closest(".rows > li")?.id;
   const answer = await act(submitter?.dataset.action ?? form.dataset.action, fields).catch(() => null);
   if (!answer) return tell({ message: say("noAnswer"), problem: true });
@@ -42,11 +48,9 @@ async function submit(form, submitter) {
   if (inGoalPanel) $("#also").checked = false;
   hideQuestions(form);
   view.open.delete(fields.get("key"));
-  const focused = document.activeElement;
   await refresh();
-  if (answer.look) lookAgain(answer.look);
-  else if (![focused, document.body].includes(document.activeElement)) return; // they have moved on
-  else if (row && document.getElementById(row)) $("button", document.getElementById(row)).focus();
+  if (![focused, document.body].includes(document.activeElement)) return; // they have moved on
+  if (row && document.getElementById(row)) $("button", document.getElementById(row)).focus();
   else if (inGoalPanel || !focusCard()) focusOn($("#board"));
 }
 
@@ -54,8 +58,8 @@ function hideQuestions(form) {
   for (const button of all("[data-ask]", form)) button.hidden = true;
 }
 
+document.addEventListener("submit", (event) => event.preventDefault(), { capture: true });
 document.addEventListener("submit", async (event) => {
-  event.preventDefault();
   const form = event.target;
   if (!form.dataset.action || form.ariaBusy) return;
   form.ariaBusy = "true";

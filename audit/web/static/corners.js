@@ -11,13 +11,13 @@ const inside = (place) => place.map((share) => Math.min(Math.max(share, 0), 1));
 let corners = START;
 
 export async function markCorners({ key, found, rows, cols }) {
-  const answer = await ask(`/image/${key}/size`).catch(() => null);
+  const answer = await ask(`image/${key}/size`).catch(() => null);
   if (!answer?.size) return answer && tell(answer);
   form.reset();
   corners = found?.map((point) => point.map((pixels, axis) => pixels / answer.size[axis])) ?? [...START];
   corners = corners.map(inside);
   for (const [name, value] of Object.entries({ key, rows, cols })) form.elements[name].value = value;
-  $("img", dialog).src = `/image/${key}?whole`;
+  $("img", dialog).src = `image/${key}?whole`;
   draw();
   dialog.showModal();
 }

@@ -1,5 +1,6 @@
 // Typing a board: on one line, row by row, or in a grid.
-import { $, all, isComposing, kept, say } from "./dom.js";
+import { $, all, isComposing, kept } from "./dom.js";
+import { boardInGrid, cellsOf, fillGrid, newGrid } from "./grid.js";
 
 const WIDEST_SURE_ROW = 5; // a line of more tiles may be a whole board
 const drafts = kept(sessionStorage, "draft");
@@ -27,21 +28,20 @@ function wantsAnotherRow(text) {
   return rows.length < width || tooHigh > 1;
 }
 
-export const boardInGrid = (table) =>
-  all("tr", table)
-    .map((row) => all("input", row).map((cell) => cell.value.trim() || "_").join(" "))
-    .join("/");
-
 const gridOf = (field) => $("table", field.closest(".field") ?? field);
 
 export function setText(field, text) {
   field.value = text;
-  field.rows = Math.min(text.split("\n").length, 8);
-  drafts.set(field.id, text);
-  const tiles = text.split(/[/\n]/).flatMap(tilesOf);
-  const cells = gridOf(field) ? all("input", gridOf(field)) : [];
-  cells.forEach((cell, at) => (cell.value = tiles.length === cells.length && tiles[at] !== "_" ? tiles[at] : ""));
-  field.hidden = cells.length > 0 && (!text || tiles.length === cells.length);
+  noteText(field);
+  const [grid, tiles] = [gridOf(field), text.split(/[/\n]/).flatMap(tilesOf)];
+  const fits = grid && tiles.length === cellsOf(grid).length;
+  if (grid) fillGrid(grid, fits ? tiles.map((tile) => tile.replace("_", "")) : []);
+  field.hidden = Boolean(grid && (fits || !text));
+}
+
+function noteText(field) {
+  field.rows = Math.min(field.value.split("\n").length, 8);
+  if (field.id) drafts.set(field.id, field.value);
 }
 
 export function focusOn(field) {
@@ -53,28 +53,9 @@ function layOutGrids() {
   choices.set("layout", $("#layout").value);
   for (const field of all(".field textarea")) {
     gridOf(field)?.remove();
-    if (rows) {
-      const table = Object.assign(document.createElement("table"), { className: "board editable" });
-      for (let row = 1; row <= rows; row++) {
-        const line = table.insertRow();
-        for (let col = 1; col <= cols; col++) {
-          const cell = document.createElement("input");
-          Object.assign(cell, { inputMode: "numeric", autocomplete: "off", ariaLabel: say("cell", { row, col }) });
-          line.insertCell().append(cell);
-        }
-      }
-      field.before(table);
-    }
+    if (rows) field.before(newGrid(rows, cols));
     setText(field, field.value);
   }
-}
-
-function step(cell, by) {
-  const cells = all("input", cell.closest("table"));
-  const next = cells[cells.indexOf(cell) + by];
-  next?.focus();
-  next?.select();
-  return Boolean(next);
 }
 
 function finish(field) {
@@ -83,49 +64,22 @@ function finish(field) {
   else field.form.requestSubmit();
 }
 
-function keyInGrid(event, table) {
-  const width = table.rows[0].cells.length;
-  const by = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -width, ArrowDown: width }[event.key];
-  const cell = event.target;
-  const isNewBoard = table.closest(".field");
-  if (by) step(cell, by);
-  else if (event.key === " ") cell.value && step(cell, 1);
-  else if (event.key === "Backspace" && !cell.value) step(cell, -1);
-  else if (event.key !== "Enter" || !isNewBoard) return;
-  else if (all("input", table).filter((each) => !each.value.trim()).length <= 1) finish(cell);
-  else if (cell.value) step(cell, 1);
-  event.preventDefault();
-}
-
+document.addEventListener("finished", ({ target }) => finish(target));
 document.addEventListener("keydown", (event) => {
   const field = event.target;
-  if (isComposing(event)) return;
-  if (field.matches("table.editable input")) return keyInGrid(event, field.closest("table"));
-  if (event.key === "Enter" && field.matches("textarea") && !event.shiftKey) {
-    if (field.selectionEnd === field.value.length && wantsAnotherRow(field.value)) return;
-    event.preventDefault();
-    finish(field);
-  }
+  if (event.key !== "Enter" || event.shiftKey || isComposing(event) || !field.matches("textarea")) return;
+  if (field.selectionEnd === field.value.length && wantsAnotherRow(field.value)) return;
+  event.preventDefault();
+  finish(field);
 });
 
-function typedIn(field, settled) {
-  const table = field.closest(".field table");
-  if (table) {
-    const cells = all("input", table);
-    const text = $("textarea", table.parentElement);
-    text.value = cells.some((cell) => cell.value.trim()) ? boardInGrid(table) : "";
-    drafts.set(text.id, text.value);
-    // Move on once no further digit could follow.
-    const number = field.value.normalize("NFKC");
-    if (settled && /^\d+$/.test(number) && (number === "0" || number * 10 > cells.length)) step(field, 1);
-  } else if (field.matches("textarea")) {
-    field.rows = Math.min(field.value.split("\n").length, 8);
-    if (field.id) drafts.set(field.id, field.value);
-  }
-}
-document.addEventListener("input", (event) => typedIn(event.target, !event.isComposing));
-document.addEventListener("compositionend", (event) => typedIn(event.target, true));
-document.addEventListener("focusin", ({ target }) => target.matches("table.editable input") && target.select());
+// The text field beside a grid holds the grid's board, even while it is hidden.
+document.addEventListener("input", ({ target }) => {
+  const grid = target.closest(".field table");
+  const field = grid ? $("textarea", grid.parentElement) : target;
+  if (grid) field.value = cellsOf(grid).some((cell) => cell.value.trim()) ? boardInGrid(grid) : "";
+  if (field.matches("textarea")) noteText(field);
+});
 
 // A spreadsheet offers its cells as text and as a picture, and the text is the surer.
 export function pastedAsText(event) {

@@ -1,67 +1,51 @@
 // A typed board stays in the browser until the server has said that it is on disk.
 import { $, copyOf, kept, say } from "./dom.js";
 import { focusOn, setText } from "./fields.js";
-import { forgetLook, lookAgainWhenFree } from "./second-look.js";
 import { NoAnswer, act, refresh, tell } from "./server.js";
 
-const stored = kept(localStorage, "board");
-const boards = [];
+const unsent = kept(localStorage, "board"); // for any tab, so that closing this one loses nothing
+const refused = kept(sessionStorage, "refused");
+const held = [];
 let sending = false;
 let lastAdded = "";
 
-function hold(board) {
-  board.row = copyOf("#unsent");
-  const field = $("input", board.row);
-  field.value = board.text;
-  field.addEventListener("input", () => save(board, { text: field.value }));
-  $("form", board.row).addEventListener("submit", (event) => {
-    event.preventDefault();
-    event.stopPropagation();
-    drop(board);
-    if (event.submitter?.name !== "discard") add(field.value);
-    focusOn($("#board"));
-  });
-  boards.push(board);
-  $("#outbox").append(board.row);
-  save(board, {});
-}
-
-function save(board, change) {
-  const { id, text, refusal } = Object.assign(board, change);
-  stored.set(id, { id, text, refusal });
-  $("p", board.row).textContent = refusal ?? say("notSavedYet");
-  $("input", board.row).readOnly = !refusal;
-  board.row.classList.toggle("refused", Boolean(refusal));
-}
-
-function drop(board) {
-  boards.splice(boards.indexOf(board), 1);
-  stored.set(board.id, null);
-  board.row.remove();
-}
-
-function add(text) {
+// `look` holds the fields of a second look, if the board was typed for one.
+export function addBoard(text, look) {
   // The id makes a retry harmless, and keeps the boards in order.
-  hold({ id: `k${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`, text });
-  sendBoards();
+  const id = `k${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
+  unsent.set(id, { id, text, look });
+  hold(id);
+}
+
+// One tab at a time holds a board. Another takes it over if that tab is closed first.
+function hold(id) {
+  navigator.locks.request(id, async () => {
+    const board = unsent.get(id);
+    if (!board) return;
+    const row = copyOf("#unsent");
+    $("code", row).textContent = board.text;
+    $("#outbox").append(row);
+    await new Promise((release) => {
+      held.push({ board, release });
+      held.sort((first, second) => (first.board.id < second.board.id ? -1 : 1));
+      sendBoards();
+    });
+    row.remove();
+  });
 }
 
 export async function sendBoards() {
   if (sending) return;
   sending = true;
   try {
-    for (let board; (board = boards.find((each) => !each.refusal)); ) {
-      const answer = await act("add-board", { board: board.text, id: board.id });
-      if (!answer.problem) {
-        drop(board);
-        offerUndo(answer.key);
-        lookAgainWhenFree(answer);
-      } else if ($("#board").value || board !== boards.at(-1)) {
-        save(board, { refusal: answer.message });
-      } else {
-        setText($("#board"), board.text);
-        drop(board);
-      }
+    for (let next; (next = held[0]); ) {
+      const { id, text, look } = next.board;
+      const answer = await act(look ? "confirm-board" : "add-board", { ...look, board: text, id });
+      if (answer.look) document.dispatchEvent(new CustomEvent("looks-differ", { detail: answer.look }));
+      else if (answer.problem) listRefused({ ...next.board, refusal: answer.message });
+      if (answer.added) offerUndo(answer.key);
+      unsent.set(id, null);
+      held.splice(held.indexOf(next), 1)[0].release();
       refresh();
     }
   } catch (error) {
@@ -72,27 +56,40 @@ export async function sendBoards() {
   }
 }
 
+function listRefused(board) {
+  const row = copyOf("#refusal");
+  const field = $("textarea", row);
+  refused.set(board.id, board);
+  $("p", row).textContent = board.refusal;
+  setText(field, board.text);
+  field.addEventListener("input", () => refused.set(board.id, { ...board, text: field.value }));
+  $("form", row).addEventListener("submit", ({ submitter }) => {
+    if (submitter?.name !== "discard") addBoard(field.value, board.look);
+    refused.set(board.id, null);
+    row.remove();
+    focusOn($("#board"));
+  });
+  $("#refused").append(row);
+}
+
 function offerUndo(key) {
   lastAdded = key;
   $("#undo").hidden = !key;
 }
 
-$("#add").addEventListener("submit", (event) => {
-  event.preventDefault();
-  event.stopPropagation();
+$("#add").addEventListener("submit", () => {
   const text = $("#board").value.trim();
   setText($("#board"), ""); // at once, so that the next board can be typed while this one is read
   focusOn($("#board"));
-  if (text) add(text);
+  if (text) addBoard(text);
 });
 
-$("#undo").addEventListener("click", async () => {
-  const answer = lastAdded && (await act("set-aside", { key: lastAdded }).catch(() => null));
-  if (!answer || answer.problem) return;
-  forgetLook(lastAdded);
-  offerUndo("");
+$("#undo").addEventListener("click", () => {
   focusOn($("#board"));
-  refresh();
+  act("set-aside", { key: lastAdded })
+    .then((answer) => answer.problem || offerUndo(""))
+    .then(refresh, () => tell({ message: say("noAnswer"), problem: true }));
 });
 
-stored.values().forEach(hold);
+refused.values().forEach(listRefused);
+for (const { id } of unsent.values()) hold(id);

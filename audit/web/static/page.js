@@ -20,4 +20,4 @@ async function poll() {
 if ($("#again").hidden) focusOn($("#board"));
 const first = document.activeElement;
 await poll();
-if ($("#again").hidden && document.activeElement === first && !$("#board").value) focusCard();
+if (document.activeElement === first) focusCard();

@@ -1,48 +1,53 @@
-// A failing board is typed again, with the first typing out of sight.
+// A failing board is typed again, with the first typing out of sight. Only the person opens a look.
 import { $, kept } from "./dom.js";
 import { focusOn, setText } from "./fields.js";
-import { act, refresh } from "./server.js";
+import { addBoard } from "./outbox.js";
+import { view } from "./server.js";
 
 const stored = kept(sessionStorage, "look");
+const typings = kept(sessionStorage, "typings"); // of the boards whose typings differ so far, by key
 const form = $("#again");
-const due = [];
 
-export function lookAgain(look) {
+function show(look) {
   stored.set("open", look);
+  view.look = look?.key ?? "";
   form.hidden = !look;
   $("#add").hidden = Boolean(look);
+  $("#again-title").textContent = look?.title ?? "";
   document.body.classList.toggle("blind", Boolean(look));
-  if (look) $("#again-title").textContent = look.title;
-  focusOn(look ? $("#again-board") : $("#board"));
 }
 
-// Someone who is typing is not interrupted: the look then opens after their next board.
-export function lookAgainWhenFree(answer) {
-  if (answer?.look) due.push(answer.look);
-  const busy = $("#board").value || !$("#add").contains(document.activeElement);
-  if (due.length && form.hidden && !busy) lookAgain(due.shift());
-}
-
-export const forgetLook = (key) => due.splice(0, Infinity, ...due.filter((look) => look.key !== key));
-
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  event.stopPropagation();
-  if (form.ariaBusy) return; // the same typing, sent twice, is no agreement
-  form.ariaBusy = "true";
-  const answer = await act("confirm-board", { ...stored.get("open"), ...Object.fromEntries(new FormData(form)) })
-    .catch(() => null)
-    .finally(() => (form.ariaBusy = null));
-  if (!answer?.key) return;
+function close() {
   form.reset();
   setText($("#again-board"), "");
-  await refresh();
-  lookAgain(answer.look ?? due.shift() ?? null);
+  show(null);
+}
+
+export function lookAgain(look) {
+  show(look);
+  focusOn($("#again-board"));
+}
+
+// The look closes at once, since the next keys may be the next board.
+form.addEventListener("submit", () => {
+  const { key, board } = stored.get("open");
+  const earlier = typings.get(key)?.startsWith(`${board}\n`) ? typings.get(key) : board;
+  addBoard($("#again-board").value, { key, typings: earlier, top_right: form.elements.top_right.value });
+  close();
+  focusOn($("#board"));
 });
 
 $("#later").addEventListener("click", () => {
-  due.length = 0;
-  lookAgain(null);
+  close();
+  focusOn($("#board"));
+});
+
+document.addEventListener("looks-differ", ({ detail }) => typings.set(detail.key, detail.typings));
+
+// A new goal, or a change in another tab, can make a look needless.
+document.addEventListener("redrawn", ({ detail: { look: now } }) => {
+  const look = stored.get("open");
+  if (look?.key === now.key && look.verdict !== now.verdict) close();
 });
 
 if (stored.get("open")) lookAgain(stored.get("open"));

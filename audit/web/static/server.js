@@ -2,20 +2,19 @@
 import { $, redraw, say } from "./dom.js";
 
 const PROGRESS_MILLISECONDS = 700;
-const headers = { "X-Folder": document.body.dataset.folder }; // another folder may be served here by now
 
 export class NoAnswer extends Error {}
 
-// Which rows the lists show, and which of them are open.
-export const view = { open: new Set(), show: "", find: "", trials: 0, removed: 0, files: 0 };
+// Which rows the lists show, which of them are open, and which trial has its second look open.
+export const view = { open: new Set(), look: "", show: "", find: "", trials: 0, removed: 0, files: 0 };
 
 let drawn = { version: "", query: "" };
 let drawing = Promise.resolve();
 let waiting = 0;
 
-export function tell({ message, problem, progress }) {
+export function tell({ message, problem, warning, progress }) {
   $("#message").textContent = progress ? say("withProgress", { message, progress }) : message;
-  $("#message").classList.toggle("problem", Boolean(problem));
+  $("#message").classList.toggle("problem", Boolean(problem || warning));
 }
 
 export function setConnected(connected) {
@@ -26,8 +25,8 @@ export function setConnected(connected) {
 export async function ask(address, options = {}) {
   waiting += 1;
   try {
-    const response = await fetch(address, { ...options, headers });
-    if (response.status === 409) throw new NoAnswer();
+    const response = await fetch(address, options);
+    if (response.status === 403) throw new NoAnswer(); // another folder may be served here by now
     const answer = response.status === 204 ? null : await response.json();
     setConnected(true);
     return answer;
@@ -40,7 +39,7 @@ export async function ask(address, options = {}) {
 }
 
 export async function act(action, fields) {
-  const answer = await ask(`/do/${action}`, { method: "POST", body: new URLSearchParams(fields) });
+  const answer = await ask(`do/${action}`, { method: "POST", body: new URLSearchParams(fields) });
   tell(answer);
   return answer;
 }
@@ -52,16 +51,16 @@ export function refresh() {
 
 async function draw() {
   const query = String(new URLSearchParams({ ...view, open: [...view.open] }));
-  const state = await ask(`/state?${query}&since=${query === drawn.query ? drawn.version : ""}`);
+  const state = await ask(`state?${query}&since=${query === drawn.query ? drawn.version : ""}`);
   if (!state) return;
   if (state.problem) return tell(state);
   drawn = { version: state.version, query };
-  for (const part of ["standing", "goals", "trials"]) redraw($(`#${part}`), state[part]);
-  document.dispatchEvent(new Event("redrawn"));
+  for (const [part, html] of Object.entries(state.parts)) redraw($(`#${part}`), html);
+  document.dispatchEvent(new CustomEvent("redrawn", { detail: state }));
 }
 
 // Reading a recording can take minutes, during which every other request waits.
 setInterval(async () => {
-  const response = waiting && $("#offline").hidden && (await fetch("/progress").catch(() => null));
+  const response = waiting && $("#offline").hidden && (await fetch("progress").catch(() => null));
   $("#busy").textContent = response?.ok ? (await response.json()).message : "";
 }, PROGRESS_MILLISECONDS);

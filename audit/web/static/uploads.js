@@ -31,7 +31,7 @@ async function updateReceipts() {
   const saved = receipts.filter((receipt) => receipt.file);
   if (!saved.length) return;
   const body = new URLSearchParams(saved.map((receipt) => ["file", receipt.file]));
-  const outcomes = await ask("/outcomes", { method: "POST", body }).catch(() => ({}));
+  const outcomes = await ask("outcomes", { method: "POST", body }).catch(() => ({}));
   for (const receipt of saved) Object.assign(receipt, outcomes[receipt.file]);
   showReceipts();
 }
@@ -55,8 +55,8 @@ async function send({ file, asGoal, also }) {
   if (!readable) return { message: say("notAFile"), problem: true };
   tell({ message: say("reading", { name: file.name }) });
   // A browser shows no answer that comes before the whole body is sent, so ask about the limit first.
-  const verdict = await ask(`/upload/allowed?${query}`, { method: "POST", body: file.slice(0, 512) });
-  return verdict.problem ? verdict : ask(`/upload?${query}`, { method: "POST", body: file });
+  const verdict = await ask(`upload/allowed?${query}`, { method: "POST", body: file.slice(0, 512) });
+  return verdict.problem ? verdict : ask(`upload?${query}`, { method: "POST", body: file });
 }
 
 export async function sendFiles() {
@@ -78,7 +78,7 @@ export async function sendFiles() {
     sending = false;
   }
   await refresh();
-  if (answer?.key && !document.activeElement.matches("textarea:not(:placeholder-shown)")) focusCard(answer.key);
+  if (answer?.key) focusCard(answer.key);
 }
 
 document.addEventListener("paste", (event) => {

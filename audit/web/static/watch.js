@@ -82,16 +82,16 @@ function count() {
   countIsDue = true;
   counting = counting.then(async () => {
     countIsDue = false;
-    $("#watch-progress").textContent = (await ask("/watch/standing", { method: "POST" })).progress ?? "";
+    $("#watch-progress").textContent = (await ask("watch/standing", { method: "POST" })).progress ?? "";
     await refresh();
   }).catch((error) => error instanceof NoAnswer || reportError(error));
 }
 
 async function watch(track, audio) {
   const frames = new Frames(track);
-  let answer = await ask(`/watch/start${$("#watch-goal").checked ? "?goal" : ""}`, { method: "POST" });
+  let answer = await ask(`watch/start${$("#watch-goal").checked ? "?goal" : ""}`, { method: "POST" });
   $("#watch-goal").checked = false; // it spoke of that moment alone
-  const address = `/watch/${answer.watch}/frames`;
+  const address = `watch/${answer.watch}/frames`;
   let deals = 0;
   let endedAt = null;
   let isLast = false;
