@@ -128,6 +128,7 @@ def system_commands(for_tests: bool) -> list[list[str]]:
     packages = ["tesseract-ocr"] * (not find_tesseract())
     if for_tests:
         packages += ["chromium"] * (not find_browser()) + ["git"] * (not shutil.which("git"))
+        packages += ["firefox-esr"] * (not (shutil.which("firefox-esr") or shutil.which("firefox")))
         packages += [package for package in _TEST_PACKAGES if not Path("/usr/share/doc", package).exists()]
     return _apt_install(packages) if packages else []
 

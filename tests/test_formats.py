@@ -3,6 +3,8 @@
 import json
 
 from audit import run_audit
+from audit.pipeline import Request
+from audit.store.folder import Store
 
 VERDICTS = ["unsolvable", "solvable", "unsolvable", "malformed", "misread", "unreadable"]
 
@@ -49,6 +51,18 @@ def test_answers_of_format_3(root):
         ("answered/app.log", 4, 4): 8,
         ("answered/sub/wide.txt", 2, 8): 14,
     }
+
+
+def test_choices_before_any_trial_of_format_4(root):
+    folder = root / "tests/formats/4/early"
+    audit = Request().audit([folder])
+    assert [str(goal.goal) for goal in audit.readings.set_aside_goals] == [
+        "1 2 3/6 5 4/7 8 0",
+        "1 2 3/6 5 4/7 8 0",
+        "snail",
+    ]
+    assert (audit.conclusion, audit.changes) == ("consistent", [])
+    assert [each.file for each in Store(folder).corrections().decisions if each.goal_on_load] == ["game.mp4"]
 
 
 def test_a_trials_csv_that_records_its_guesses(root):

@@ -193,6 +193,11 @@ def test_the_bootstrap_asks_debian_for_just_what_is_missing(monkeypatch):
     ]
 
 
+def test_the_tests_get_firefox(monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: None if "firefox" in name else f"/usr/bin/{name}")
+    assert "firefox-esr" in bootstrap.system_commands(for_tests=True)[-1]
+
+
 def test_the_tests_get_the_library_that_playwright_needs(monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda name: f"/usr/bin/{name}")
     monkeypatch.setattr(bootstrap.Path, "exists", lambda path: "libatomic1" not in str(path))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from audit.analysis.changes import overruled_goals
 from audit.analysis.judging import Judged, judge
 from audit.analysis.left_out import passed_over_notices, would_fail
 from audit.analysis.parts import Part, find_parts
@@ -95,6 +96,7 @@ def analyse(readings: Readings, protocol: Protocol | None = None, strict: bool =
             *passed_over_notices(readings),
             *needless,
             *_unused_goals(readings, sizes),
+            *(change.message for change in overruled_goals(sizes, before_trials=True)),
         ),
         unread_goals=tuple(unread),
     )

@@ -1,4 +1,7 @@
-"""What people changed in the evidence, where it helps the game or alters a goal."""
+"""What people changed in the evidence, where it helps the game or alters a goal.
+
+A choice that was made before there was any trial changed no evidence.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -6,7 +9,7 @@ from dataclasses import dataclass
 
 from audit.analysis.left_out import by_label, sources_of
 from audit.analysis.size_result import SizeResult
-from audit.goals.winning import goals_for, was_altered
+from audit.goals.winning import Goals, goals_for, was_altered
 from audit.messages import AuditError, Message, Plural, listed, quoted
 from audit.puzzle.arrays import Mask
 from audit.puzzle.board import Board
@@ -16,6 +19,31 @@ from audit.readings.claims import Authority, GoalClaim
 from audit.readings.collection import Readings
 from audit.readings.found import Reading
 from audit.readings.values import Detail, Doubt
+
+_REPLACED = Message(
+    "change-goal-replaced",
+    "A person replaced the {size} goal {old}, from {source}. The goal in use is {new}.",
+    size="",
+    old="",
+    source="",
+    new="",
+)
+_SET_ASIDE = Message(
+    "change-goal-set-aside",
+    "The {size} goal {old}, from {source}, is set aside. The goal in use is {new}.",
+    size="",
+    old="",
+    source="",
+    new="",
+)
+_OVERRULED = Message(
+    "change-goal-overruled",
+    "The {size} goal {old}, from {source}, gives way to the goal that a person chose, {new}.",
+    size="",
+    old="",
+    source="",
+    new="",
+)
 
 
 @dataclass(frozen=True)
@@ -84,7 +112,7 @@ def _to_trials(readings: Readings, sizes: Sequence[SizeResult], unsolvable: Mask
     for position in readings.positions_where(lambda detail: detail.first_reading or detail.recast):
         reading, fails = readings.reading(position), unsolvable[position]
         source, now, detail = reading.source, reading.result, reading.detail
-        if detail.recast:
+        if detail.recast and not detail.before_trials:
             said = Message(
                 "change-made-trial",
                 "{source} was taken for the goal, and a person made it a trial.",
@@ -117,8 +145,18 @@ def _was_typed_impossible(detail: Detail) -> bool:
 
 
 def _to_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Change]:
-    for goal in readings.goals:
-        if was_altered(goal):
+    for goal in (goal for goal in readings.goals if not goal.detail.before_trials):
+        if was_altered(goal) and not goal.detail.first_reading.strip("?/ "):
+            yield _of_goal(
+                goal,
+                Message(
+                    "change-goal-typed-in",
+                    "The goal in {source} could not be read, and a person typed it as {now}.",
+                    source=goal.source,
+                    now=str(goal.goal),
+                ),
+            )
+        elif was_altered(goal):
             yield _of_goal(
                 goal,
                 Message(
@@ -138,21 +176,32 @@ def _to_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Chang
                     source=goal.source,
                 ),
             )
+    yield from overruled_goals(sizes, before_trials=False)
+    aside = [goal for goal in readings.set_aside_goals if not goal.detail.before_trials]
     for result in sizes:
         for goals, _ in result.goal_sets:
-            chosen = any(place.authority is Authority.PAGE for _, place in goals.stated)
-            earlier = [place for _, place in goals.overruled if chosen]
-            for place in (*earlier, *readings.set_aside_goals):
-                if (board := place.board(result.size)) and board not in goals.boards:
-                    said = Message(
-                        "change-goal-replaced",
-                        "A person replaced the {size} goal {old}, from {source}. The goal in use is {new}.",
-                        size=result.size,
-                        old=goal_words(board),
-                        source=place.source,
-                        new=listed(map(goal_words, goals.boards), "or"),
-                    )
-                    yield Change(place.source, said, board, place.detail)
+            for goal in aside:
+                # A log's row is set aside by the choice of another goal. Any other may only be left out.
+                is_a_row = goal.logged and not goal.detail.key
+                yield from _in_place_of(goal, goals, _REPLACED if is_a_row else _SET_ASIDE)
+
+
+def overruled_goals(sizes: Sequence[SizeResult], before_trials: bool) -> Iterator[Change]:
+    """The goals in the inputs that give way to one that was chosen before there was any trial, or after."""
+    for goals in (goals for result in sizes for goals, _ in result.goal_sets):
+        chosen = [
+            claim.detail.before_trials for _, claim in goals.stated if claim.authority is Authority.PAGE
+        ]
+        for _, goal in goals.overruled if chosen and all(chosen) == before_trials else ():
+            yield from _in_place_of(goal, goals, _OVERRULED)
+
+
+def _in_place_of(goal: GoalClaim, in_use: Goals, message: Message) -> Iterator[Change]:
+    size = in_use.boards[0].size
+    if (board := goal.board(size)) and board not in in_use.boards:
+        new = listed(map(goal_words, in_use.boards), "or")
+        said = message.with_values(size=size, old=goal_words(board), source=goal.source, new=new)
+        yield Change(goal.source, said, board, goal.detail)
 
 
 def _of_goal(goal: GoalClaim, said: Message) -> Change:

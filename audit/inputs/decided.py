@@ -87,8 +87,8 @@ class Decisions:
 
     def about_file(self, source: Source) -> Decision:
         """A file in a ZIP that is set aside is set aside with it."""
-        own = self._about_whole(source.path)
-        return replace(own, set_aside=True) if self._about_whole(source.archive).set_aside else own
+        own, archive = self._about_whole(source.path), self._about_whole(source.archive)
+        return replace(own, set_aside=True, before_trials=archive.before_trials) if archive.set_aside else own
 
     def _about_whole(self, path: Path | None) -> Decision:
         decisions = self._about.get(path, []) if path else []
@@ -149,7 +149,8 @@ class Decisions:
                 part = part_of(source, found)
                 decision = parts.get(part, _NOTHING) if part.place else whole
                 if whole.set_aside:
-                    decision = replace(decision, set_aside=True, note=decision.note or whole.note)
+                    note = decision.note or whole.note
+                    decision = replace(decision, set_aside=True, note=note, before_trials=whole.before_trials)
                 found = _decided(found, decision) if decision.says_something else found
             decided.append(found)
         return decided
@@ -206,6 +207,7 @@ def _decided(found: Reading | GoalClaim, decision: Decision) -> Reading | GoalCl
         note=decision.note or found.detail.note,
         set_aside=found.detail.set_aside or decision.set_aside or decision.role == UNDECIDED,
         recast=is_goal != was_goal and decision.role != UNDECIDED,
+        before_trials=decision.before_trials,
         guesses=found.detail.guesses - {Guess.PICTURE} if decision.role else found.detail.guesses,
     )
     if decision.board:

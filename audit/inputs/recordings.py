@@ -64,11 +64,15 @@ def _read(source: Source, context: Context) -> Iterator[tuple[Source, list[Found
     from audit.inputs.recorded_deals import read_recording
 
     goals, settings = context.goals_near(source), context.settings
+    if context.decisions.about_file(source).goal_on_load:
+        settings = replace(settings, goal_on_load=True)
     pictures = pictures_among(context.goal_images(source), goals)
     shots = [shot_of(picture.path, outline=context.decisions.outline(picture)) for picture in pictures]
     reader = FrameReader(context.reader, shots, goals, settings.goal_on_load)
     key = source.name, stamp(source.path), tuple((shot.key, shot.outline) for shot in shots), reader.tile_sets
-    recording = context.recall(key, partial(read_recording, source, reader, settings, context.progress))
+    recording = context.recall(
+        (*key, settings.goal_on_load), partial(read_recording, source, reader, settings, context.progress)
+    )
     yield source, list(recording.found(goals, settings))
 
     # A picture can only be numbered beside a shuffle of it, which the images alone may have lacked.

@@ -119,6 +119,7 @@ class Detail:
     set_aside: bool = False  # it is no trial, or no goal
     ignored: bool = False  # it is set aside by an answer to a question
     recast: bool = False  # they made this goal a trial, or this trial a goal
+    before_trials: bool = False  # they decided it while there was no trial
 
     @property
     def is_trial(self) -> bool:

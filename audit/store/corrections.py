@@ -14,7 +14,7 @@ from audit.store.files import not_read
 from audit.store.migrations import corrections_from_format_1
 
 CORRECTIONS_NAME = "corrections.json"
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 GOAL, TRIAL = "goal", "trial"
 UNDECIDED = "undecided"  # given as the goal, but shuffled: it is left out until the person says which it is
@@ -35,12 +35,14 @@ class Decision:
     confirmed: bool = False  # a typed board was typed twice
     role: str = ""  # GOAL, TRIAL or UNDECIDED; empty leaves it to the file
     set_aside: bool = False
+    goal_on_load: bool = False  # this recording opens on its goal
+    before_trials: bool = False  # it was made while the folder had no trial
     note: str = ""
     time: str = ""
 
     @property
     def says_something(self) -> bool:
-        return bool(self.board or self.role or self.set_aside)
+        return bool(self.board or self.role or self.set_aside or self.goal_on_load)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Store:
     folder: Path
     chosen_log: Path | None = None  # that the user named, in place of the folder's own
     before_writing: Callable[[Path], object] | None = None
+    before_trials: bool = False  # there is no trial yet, which is noted with each choice that is made
 
     def inside(self, name: str | Path) -> Path:
         """A path to write to. A link that leads out of the folder is refused."""
@@ -55,7 +56,8 @@ class Store:
         )
 
     def log(self, path: Path | None = None) -> Logbook:
-        return Logbook(self.chosen_log or self.inside((path or self.own_log).relative_to(self.folder)))
+        path = self.chosen_log or self.inside((path or self.own_log).relative_to(self.folder))
+        return Logbook(path, self.before_trials)
 
     def capture_note(self) -> CaptureNote:
         return read_note(self.folder / NOTE_NAME)
@@ -77,7 +79,9 @@ class Store:
                     replace(each, board="") if (each.sha256, each.part) == same_image else each
                     for each in others
                 ]
-            new = replace(new, time=datetime.now().isoformat(" ", "seconds"))
+            new = replace(
+                new, before_trials=self.before_trials, time=datetime.now().isoformat(" ", "seconds")
+            )
             corrections.decisions = [decision for decision in (*others, new) if decision.says_something]
 
     def mark(self, outline: MarkedOutline, for_the_others: bool) -> None:

@@ -39,8 +39,9 @@ class Entry(NamedTuple):
 
 
 class Logbook:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, before_trials: bool = False) -> None:
+        """`before_trials` says that there is no trial yet, which is noted with each choice of a goal."""
+        self.path, self._when = path, {"before_trials": "yes" * before_trials}
 
     def create(self) -> None:
         """Make sure that the file is there and is a log, before anyone types a board."""
@@ -94,7 +95,9 @@ class Logbook:
         with self._editing() as sheet:
             entry, row = self._find(sheet, key)
             noted = {"note": note} if note and not entry.note else {}
-            return _changed(sheet, entry, row, {"set_aside": "yes", **noted})
+            return _changed(
+                sheet, entry, row, {"set_aside": "yes", **noted, **({} if entry.board else self._when)}
+            )
 
     def bring_back(self, key: str) -> Entry:
         with self._editing() as sheet:
@@ -119,14 +122,14 @@ class Logbook:
                 same.sort(key=lambda pair: (pair[0].set_aside, pair[0].note != note))
                 if same and (same[0][0].note == note or not (note or same[0][0].set_aside)):
                     entry, row = same[0]
-                    _changed(sheet, entry, row, {"set_aside": ""})
+                    _changed(sheet, entry, row, {"set_aside": "", "before_trials": ""})
                 else:
                     row = sheet.append({"goal": goal, "note": note})
-                sheet.put(row, {"goal_source": "given"} if given else {})
+                sheet.put(row, {"goal_source": "given", **self._when} if given else {})
                 kept.append(row)
             for entry, row in rows:
                 if entry.key in replaced and row not in kept:
-                    _changed(sheet, entry, row, {"set_aside": "yes"})
+                    _changed(sheet, entry, row, {"set_aside": "yes", **self._when})
 
     def _find(self, sheet: Sheet, key: str) -> tuple[Entry, Record]:
         for entry, row in _entries(sheet):

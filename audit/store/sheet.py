@@ -23,7 +23,7 @@ HEADINGS = {
     "note": "note",
 }
 # These are added when they are first needed.
-_LATER_ROLES = ("goal_source", "first_reading", "set_aside", "entry_key")
+_LATER_ROLES = ("goal_source", "first_reading", "set_aside", "before_trials", "entry_key")
 _LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n")
 
 

@@ -9,7 +9,7 @@ from audit.web.assembly import confirm_picture
 from audit.web.board_actions import add_board, confirm_board, correct, restore_first_reading
 from audit.web.folder import Folder
 from audit.web.forms import Answer, Form
-from audit.web.goal_actions import make_goal, make_trial, set_goal
+from audit.web.goal_actions import make_goal, make_trial, set_goal, set_opening
 from audit.web.items import File, Item
 from audit.web.outcomes import title
 from audit.web.outlines import clear_outlines, set_outline
@@ -49,7 +49,7 @@ ACTIONS: dict[str, Callable[[Folder, Form], Answer]] = {
     for action in (
         *(add_board, confirm_board, correct, restore_first_reading),
         *(set_aside, bring_back, answer_question, withdraw_answer),
-        *(set_goal, make_goal, make_trial, confirm_picture),
+        *(set_goal, make_goal, make_trial, set_opening, confirm_picture),
         *(set_outline, clear_outlines),
     )
 }

@@ -118,10 +118,16 @@ def _inner(value: object) -> object:
 
 def goal_advice(audit: Audit) -> Iterator[Message]:
     """What a person must know of the goals before trusting any verdict."""
-    if audit.unread_goals:
+    if any(goal.detail.image and len(audit) for goal in audit.unread_goals):
         yield Message(
             "page-advice-unread-goal",
             "The goal could not be read. On its card below, type what it shows or mark its corners, "
+            "or choose another under Goal.",
+        )
+    elif any(not goal.detail.image for goal in audit.unread_goals):
+        yield Message(
+            "page-advice-mistyped-goal",
+            "The goal could not be read. On its card below, correct it or remove it, "
             "or choose another under Goal.",
         )
     for result in audit.sizes:

@@ -18,9 +18,12 @@ from audit.report import cards
 from audit.report.cards import Cell
 from audit.web.advice import for_the_page
 from audit.web.items import Inventory, Item
-from audit.web.outcomes import is_undecided, may_be_the_goal, title
+from audit.web.outcomes import AWAITS_DEALS, awaits_deals, is_undecided, may_be_the_goal, title
 
 _GOAL = Message("page-badge-goal", "goal")
+_ELSEWHERE = Message(
+    "page-lies-elsewhere", "No board was read at the corners that were marked on another image. Mark its own."
+)
 
 Grid = Sequence[Sequence[Cell]]
 
@@ -39,6 +42,10 @@ class Card:
     pieces: Sequence[Cell]  # to pick from, in a picture puzzle
     look: dict[str, str] | None  # what opens its second look
     is_changed: bool
+
+    @property
+    def is_unread_goal(self) -> bool:
+        return isinstance(self.item.found, GoalClaim) and bool(goal_fault(self.item.found))
 
     @property
     def highest(self) -> int:
@@ -70,16 +77,19 @@ def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Ca
         tone, badge = "removed", Message("page-badge-removed", "removed")
     elif trial:
         tone, badge = trial.verdict.value, trial.verdict.message
+    elif awaits_deals(item, items):
+        tone, badge, fault = "goal", Message("page-badge-awaits-deals", "waits for a deal"), AWAITS_DEALS
     else:
         tone, badge = ("misread", Verdict.MISREAD.message) if fault else ("goal", standing or _GOAL)
     shown = trial.result if trial else result
     is_changed = detail.first_reading not in ("", str(result), _text(item))
+    was_read = bool(detail.first_reading.strip("?/ "))
     remarks = [
-        trial.reason if trial else fault,
+        _ELSEWHERE if items.lies_elsewhere(item) else trial.reason if trial else fault,
         trial.slip if trial else None,
         Message("page-confirmed", "Confirmed.") if detail.confirmed else None,
         Message("page-first-read", "It was first {board}.", board=short(detail.first_reading))
-        if is_changed
+        if is_changed and was_read
         else None,
         Message("page-note", "Note: {note}", note=short(detail.note)) if detail.note else None,
     ]
@@ -94,7 +104,9 @@ def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Ca
         [] if isinstance(shown, str) else grid_of(shown, detail.as_shown, pieces),
         for_the_page(sentences(*remarks)) if any(remarks) else None,
         question,
-        f"image/{item.key}?{_version(item)}" if item.has_image else "",
+        f"image/{item.key}?{'whole' if items.lies_elsewhere(item) else _version(item)}"
+        if item.has_image
+        else "",
         pieces,
         _second_look(item, trial) if trial and typed else None,
         is_changed,

@@ -4,18 +4,22 @@ Each change states how a thing is to be, and never a step from how it was, so it
 """
 
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from audit.inputs.decided import part_key
 from audit.messages import AuditError, Message
 from audit.pipeline.judge import FAILING, as_written
 from audit.puzzle.board import Board
+from audit.puzzle.goals import is_in_order
 from audit.readings.values import Doubt, Labels
 from audit.store.corrections import CORRECTIONS_NAME, Decision
+from audit.store.folder import Store
 from audit.store.log import Logbook
 from audit.store.stamps import content_key
 from audit.web.folder import Folder
 from audit.web.items import File, Item
+from audit.web.outcomes import is_undecided
 
 _LONGEST_NOTE = 500
 
@@ -67,13 +71,27 @@ def decide(folder: Folder, target: Item | File, **change: Any) -> None:
             new = replace(
                 new, part=target.part, part_key=key, part_copies=tuple(sorted({*alike} - {target.part}))
             )
-    folder.store.decide(old, replace(new, **change))
+    store_for_choices(folder).decide(old, replace(new, **change))
     # A folder below may have been served by itself.
     below = file.source.folder
     if below and below != folder.path and old.says_something and (below / CORRECTIONS_NAME).exists():
         replace(folder.store, folder=below).decide(old, Decision())
 
 
+def store_for_choices(folder: Folder) -> Store:
+    """The folder's store, told whether any deal is there yet. A board that may be the goal is none."""
+    state = folder.state()
+    if state.audit is None:
+        return folder.store
+    items, left_out = state.items, state.readings.left_out
+    trials, others = map(items.trial, range(len(state.audit))), map(left_out.reading, range(len(left_out)))
+    has_deals = any(
+        not (is_undecided(item, items) or (isinstance(item.result, Board) and is_in_order(item.result)))
+        for item in chain(trials, map(items.item, others))
+    )
+    return replace(folder.store, before_trials=not has_deals)
+
+
 def _log_of(folder: Folder, item: Item) -> Logbook:
     assert item.file
-    return folder.store.log(item.file.source.path)
+    return store_for_choices(folder).log(item.file.source.path)

@@ -15,7 +15,7 @@ from audit.inputs.cache import ReadCache
 from audit.inputs.names import is_litter
 from audit.inputs.source import Sources, real_folder
 from audit.inputs.sources import find_sources
-from audit.messages import AuditError, Message
+from audit.messages import AuditError, Message, joined
 from audit.pipeline import Request, UnreadGoal
 from audit.pipeline.judge import Judge
 from audit.readings.collection import Readings
@@ -36,7 +36,7 @@ REPORT_FOLDER = "report"
 @dataclass
 class State:
     version: str
-    root: Path
+    store: Store
     log: Path
     sources: Sources = field(default_factory=Sources)
     readings: Readings = field(default_factory=Readings)
@@ -46,7 +46,13 @@ class State:
 
     @cached_property
     def items(self) -> Inventory:
-        return Inventory(self.root, self.sources, self.readings, self.audit)
+        return Inventory(self.store, self.sources, self.readings, self.audit)
+
+    @property
+    def demands(self) -> Message:
+        """How far the trials are from those that are asked for."""
+        demands = self.audit.demands if self.audit is not None else ()
+        return joined(Message("list-comma", ", "), *(demand.message for demand in demands))
 
 
 class Folder:
@@ -58,7 +64,7 @@ class Folder:
         self._cache, self._start = ReadCache(), secrets.token_hex(8)
         self._written: dict[Path, Stamp] | None = None  # while held: where the request may write
         self.store = Store(self.path, before_writing=self._watch)
-        self._state = State("", self.path, self.store.own_log)
+        self._state = State("", self.store, self.store.own_log)
         with suppress(AuditError):  # the page says what is wrong with the folder
             self.store.migrate()
         # A mistyped --goal stops the command, since the page cannot mend it.
@@ -102,7 +108,7 @@ class Folder:
             return self._state
 
     def _audited(self, version: str) -> State:
-        state = State(version, self.path, self.store.own_log)
+        state = State(version, self.store, self.store.own_log)
         try:
             with needing_image_libraries():
                 state.sources = find_sources([self.path])

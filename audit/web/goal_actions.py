@@ -8,7 +8,8 @@ from audit.store.corrections import GOAL, TRIAL
 from audit.web import changes, goals
 from audit.web.folder import Folder
 from audit.web.forms import Answer, Form, goals_in, item_named
-from audit.web.outcomes import GOAL_SET, IS_IT_REALLY_THE_GOAL, outcome
+from audit.web.items import File
+from audit.web.outcomes import GOAL_SET, IS_IT_REALLY_THE_GOAL, file_outcome, outcome
 
 
 def set_goal(folder: Folder, form: Form) -> Answer:
@@ -34,6 +35,14 @@ def make_goal(folder: Folder, form: Form) -> Answer:
     changes.decide(folder, item, role=GOAL, set_aside=False, note="")
     goals.follow(folder, item, also)
     return {"message": sentences(outcome(item_named(folder, item.key)))}
+
+
+def set_opening(folder: Folder, form: Form) -> Answer:
+    """Say whether a recording opens on its goal."""
+    changes.decide(folder, folder.state().items.find(form["key"]), goal_on_load=bool(form.get("on_goal")))
+    items = folder.state().items
+    file = items.find(form["key"])
+    return {"message": file_outcome(file, items)[0] if isinstance(file, File) else outcome(file)}
 
 
 def make_trial(folder: Folder, form: Form) -> Answer:

@@ -66,7 +66,9 @@ def choose(folder: Folder, chosen: Sequence[GoalClaim], also: bool = False, file
             and item.file.source.path != state.log
         ):
             changes.set_aside(folder, item)
-    choice.choose(folder.store, chosen, sizes, given=not file or bool(others), replacing=not also)
+    choice.choose(
+        changes.store_for_choices(folder), chosen, sizes, given=not file or bool(others), replacing=not also
+    )
 
 
 def follow(folder: Folder, target: Item | File, also: bool = False) -> None:
@@ -87,6 +89,16 @@ def follow(folder: Folder, target: Item | File, also: bool = False) -> None:
     ]
     if chosen and file.source.folder == folder.path:
         choose(folder, chosen, also, file)
+
+
+def keep_chosen(folder: Folder, file: File) -> None:
+    """Set aside the goals of a log from elsewhere, where they would rival those of the folder's own log."""
+    state = folder.state()
+    live = _live(state)
+    chosen = [claim for item, claim in live if item.file and item.file.source.path == state.log]
+    for item, claim in live:
+        if item.file and item.file.name == file.name and choice.overlaps(claim, chosen):
+            changes.decide(folder, item, set_aside=True)
 
 
 def change_row(folder: Folder, row: Item, chosen: Sequence[GoalClaim]) -> None:

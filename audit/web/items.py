@@ -16,12 +16,14 @@ from audit.analysis.verdicts import Verdict
 from audit.inputs.decided import ARCHIVE, Decisions, Part, names_in, part_key, part_of
 from audit.inputs.source import Source, Sources
 from audit.messages import AuditError, Message
+from audit.puzzle.arrays import Counts, Mask
 from audit.puzzle.board import Board, Size
 from audit.readings.claims import Authority, GoalClaim
 from audit.readings.collection import Readings
 from audit.readings.found import Reading
 from audit.readings.values import Detail, Doubt
 from audit.store.corrections import Decision
+from audit.store.folder import Store
 from audit.store.log import Entry, Logbook, is_log
 from audit.store.stamps import content_key
 
@@ -37,6 +39,10 @@ class File:
     @property
     def key(self) -> str:
         return "f" + hashed(self.name)
+
+    @property
+    def is_a_recording(self) -> bool:
+        return self.source.kind == "recording"
 
 
 @dataclass(frozen=True)
@@ -80,9 +86,9 @@ class Item:
 class Inventory:
     """A trial becomes an `Item` only when it is asked for, since there may be a million."""
 
-    def __init__(self, root: Path, sources: Sources, readings: Readings, audit: Audit | None) -> None:
-        self._sources, self._readings, self._audit = sources, readings, audit
-        self.files = [File(source, name) for name, source in names_in(root, sources.found).items()]
+    def __init__(self, store: Store, sources: Sources, readings: Readings, audit: Audit | None) -> None:
+        self._store, self._sources, self._readings, self._audit = store, sources, readings, audit
+        self.files = [File(source, name) for name, source in names_in(store.folder, sources.found).items()]
         self._by_name = {file.source.name: file for file in self.files if file.source.name}
         starts = np.searchsorted(readings.order, [span.start for span in readings.spans]).tolist()
         for span, start, end in zip(readings.spans, starts, [*starts[1:], len(readings)], strict=True):
@@ -125,11 +131,33 @@ class Inventory:
         yield from map(self.item, file.others)
         yield from map(self.trial, file.positions if self._audit is not None else ())
 
-    def verdicts_in(self, file: File) -> dict[Verdict, int]:
+    @property
+    def has_trials(self) -> bool:
+        return len(self._readings) > 0
+
+    def verdicts_at(self, positions: Counts) -> dict[Verdict, int]:
+        """The verdicts of these trials, without those of files that are copies."""
         if self._audit is None:
             return {}
-        counts = np.bincount(self._audit.verdicts[file.positions.start : file.positions.stop]).tolist()
+        counts = np.bincount(self._audit.verdicts[positions[~self.in_a_copy[positions]]]).tolist()
         return {verdict: count for verdict, count in zip(VERDICTS, counts, strict=False) if count}
+
+    @cached_property
+    def in_a_copy(self) -> Mask:
+        """For each trial, whether an earlier file has the same bytes as its own."""
+        copies = np.array([span.is_copy for span in self._readings.spans])
+        return copies[self._readings.span_of(self._readings.order)]
+
+    def lies_elsewhere(self, item: Item) -> bool:
+        """Whether it was looked for at the corners of another image, and most of its cells were not read."""
+        doubt, image = item.result, item.detail.image
+        if not (isinstance(doubt, Doubt) and image and self._marked) or content_key(image) in self._marked:
+            return False
+        return 2 * str(doubt.marked()).count("?") > len(item.detail.quads) > 0
+
+    @cached_property
+    def _marked(self) -> set[str]:
+        return {outline.sha256 for outline in self._store.corrections().outlines}
 
     def file_named(self, name: str) -> File | None:
         return next((file for file in self.files if file.name == name), None)
@@ -194,7 +222,8 @@ class Inventory:
     def _entries(self) -> dict[str, Entry]:
         """The rows of the logs, by their places in the audit."""
         entries, keys = {}, set[str]()
-        for file in self.files:
+        own_log = self._store.own_log
+        for file in sorted(self.files, key=lambda file: file.source.path != own_log):
             is_ours = file.source.kind == "typed" and not file.archive and is_log(file.source.path)
             for entry in Logbook(file.source.path).entries() if is_ours else ():
                 if entry.key not in keys:  # the rows of a copied log are mended like those of any file

@@ -50,7 +50,7 @@ def _corners(text: str) -> list[tuple[float, float]]:
         raise AuditError(
             Message(
                 "page-corners-crossed",
-                "the four corners must go round the board, with no side crossing another",
+                "one ring lies inside the other three: put each on a corner of the board",
             )
         )
     return points

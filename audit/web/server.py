@@ -120,7 +120,7 @@ def _add_pages(app: Flask, folder: Folder) -> None:
             values = page_values(folder, request.args)
         parts = {
             name: pages.get_template(f"{name}.html").render(values)
-            for name in ("standing", "goals", "looks", "trials")
+            for name in ("standing", "goals", "offers", "trials")
         }
         return jsonify(version=values["version"], look=values["look"], parts=parts)
 
@@ -145,13 +145,12 @@ def _add_pages(app: Flask, folder: Folder) -> None:
 def _add_actions(app: Flask, folder: Folder) -> None:
     def answered(answer: Mapping[str, Any]) -> Response:
         """Update the reports, and say how far the trials are: the top of the page may be out of sight."""
-        audit = None if answer.get("deferred") else folder.reported().audit
-        demands = [demand.message for demand in audit.demands] if audit is not None else []
+        progress = "" if answer.get("deferred") else words(folder.reported().demands)
         return jsonify(
             {
                 **answer,
                 "message": words(sentences(answer["message"])),
-                "progress": words(joined(", ", *demands)),
+                "progress": progress,
             }
         )
 
@@ -187,7 +186,7 @@ def _add_files(app: Flask, folder: Folder) -> None:
         jpeg = (
             pictures.whole_jpeg(item.detail)
             if "whole" in request.args
-            else pictures.board_jpeg(item.detail, marked)
+            else pictures.board_jpeg(item.detail, item.size.cols if item.size else 0, marked)
         )
         return Response(jpeg, mimetype="image/jpeg")
 

@@ -23,6 +23,7 @@ from audit.messages import AuditError, Message, quoted, sentences
 from audit.readings.claims import GoalClaim
 from audit.store.corrections import GOAL, UNDECIDED
 from audit.store.files import locked, not_written, replacing
+from audit.store.log import Logbook, is_log
 from audit.store.own_reports import HEAD_BYTES, is_report
 from audit.store.stamps import content_key
 from audit.web import changes, goals
@@ -108,6 +109,7 @@ def receive(folder: Folder, stream: IO[bytes], length: int, options: Mapping[str
         if waits:
             return {"message": saved, "file": name, "deferred": True}
         try:
+            _refuse_an_old_log(folder, name, given)
             if was_sound and is_new and folder.state().audit is None and (error := folder.state().error):
                 raise AuditError(error)
             _settle_goals(folder, name, make=as_goal and not is_new, also="also" in options)
@@ -150,7 +152,22 @@ def _settle_goals(folder: Folder, name: str, make: bool, also: bool) -> None:
             return
         if make:
             changes.decide(folder, item, role=GOAL, set_aside=False, note="")
+    if is_log(file.source.path):
+        goals.keep_chosen(folder, file)
     goals.follow(folder, file, also)
+
+
+def _refuse_an_old_log(folder: Folder, name: str, given: Path) -> None:
+    if is_log(path := folder.path / name):
+        own = {entry.key: (entry.board, entry.first_reading) for entry in folder.store.log().entries()}
+        if all(entry.board in own.get(entry.key, ()) for entry in Logbook(path).entries()):
+            raise AuditError(
+                Message(
+                    "page-upload-old-log",
+                    "{name} is a copy of this folder's log with nothing new in it, so it was not added",
+                    name=quoted(given.name, 80),
+                )
+            )
 
 
 def _file(folder: Folder, name: str) -> File:

@@ -10,24 +10,27 @@ from typing import Any, TypeVar
 import numpy as np
 
 from audit.analysis.result import VERDICTS, Audit
+from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Verdict
 from audit.goals.choice import USUAL_SIZES
 from audit.goals.unread import goal_fault
 from audit.goals.winning import Goals
 from audit.messages import AuditError, Message
 from audit.pipeline.judge import FAILING, TYPOS
+from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_name, goal_title, is_in_order
 from audit.readings.claims import GoalClaim
 from audit.report.story import headline
 from audit.store.corrections import Corrections
+from audit.store.stamps import stamp
 from audit.web.advice import for_the_page, goal_advice
 from audit.web.answers import buttons, by_key
 from audit.web.cards import Card, Grid, card_of, grid_of, pieces_of
 from audit.web.folder import Folder, State
 from audit.web.goals import sizes_in_use, stands_for_another
 from audit.web.items import File, Inventory, Item
-from audit.web.outcomes import file_outcome, is_undecided, may_be_the_goal
+from audit.web.outcomes import file_outcome, is_undecided, may_be_the_goal, tally
 
 _ROWS_A_PAGE = 25
 _MOST_CARDS = 10  # of a kind; the rest take their places as they are settled, and are in the list too
@@ -85,6 +88,7 @@ class FileRow:
     outcome: Message
     is_removed: bool
     is_the_log: bool
+    opens_on_goal: bool
 
 
 def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
@@ -108,9 +112,9 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
     def row(target: Item | File) -> Card | FileRow:
         if isinstance(target, Item):
             return card_of(target, items)
-        is_the_log = target.source.path == state.log
+        decision, said = items.decision(target), file_outcome(target, items, brief=True)[0]
         return FileRow(
-            target, file_outcome(target, items, brief=True)[0], items.decision(target).set_aside, is_the_log
+            target, said, decision.set_aside, target.source.path == state.log, decision.goal_on_load
         )
 
     stored = folder.store.corrections() if audit is not None else Corrections()
@@ -121,6 +125,13 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         "error": state.error and for_the_page(state.error),
         "audit": audit,
         "headline": for_the_page(headline(audit)) if audit is not None and judged else None,
+        "tallies": [
+            (result.size, tally(counts))
+            for result in audit.sizes[:_MOST_GOALS_DRAWN]
+            if (counts := items.verdicts_at(_of_size(audit, result)))
+        ]
+        if audit is not None
+        else [],
         "asked": [
             (question.message, [*buttons(state, question)], question.advice and for_the_page(question.advice))
             for question in (audit.questions[:_MOST_QUESTIONS] if audit is not None else ())
@@ -134,8 +145,9 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         "sizes": sizes_in_use(folder),
         "drawn": list(islice(_drawn(in_force, items), _MOST_GOALS_DRAWN)),
         "questions": [card_of(item, items) for item in (*undecided[:_MOST_CARDS], *in_order)],
-        "unread": [card for card in live if card.tone == "misread"][:_MOST_CARDS],
+        "unread": [card for card in live if card.is_unread_goal][:_MOST_CARDS],
         "looks": [*islice(_looks_due(audit, items), _MOST_QUESTIONS)],
+        "recordings": [*map(row, _recordings(items)[-_MOST_QUESTIONS:])],
         "look": _open_look(items, asked.get("look", "")),
         "doubtful": cards(*TYPOS),
         "failing": cards(*FAILING),
@@ -147,6 +159,23 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         "verdicts": VERDICTS,
         "has_outlines": bool(stored.outlines),
     }
+
+
+def _of_size(audit: Audit, result: SizeResult) -> Counts:
+    doubted = [position for position, (doubt, _) in audit.doubts.items() if doubt.size == result.size]
+    return np.concatenate([result.judged.positions, np.array(doubted, dtype=np.int64)])
+
+
+def _recordings(items: Inventory) -> list[File]:
+    """Those in which no goal was found unaided, the latest last."""
+    decided = ((file, items.decision(file)) for file in items.files if file.is_a_recording)
+    files = [
+        file
+        for file, decision in decided
+        if not decision.set_aside
+        and (decision.goal_on_load or not any(isinstance(found, GoalClaim) for found in file.others))
+    ]
+    return sorted(files, key=lambda file: stamp(file.source.path)[2])
 
 
 def _looks_due(audit: Audit | None, items: Inventory) -> Iterator[Card]:
@@ -193,8 +222,7 @@ def _listed(audit: Audit | None, asked: Mapping[str, str]) -> list[int]:
     positions = _positions(audit, [verdict for verdict in VERDICTS if asked.get("show", "") in ("", verdict)])
     if audit is not None and (wanted := asked.get("find", "").strip().casefold()):
         names = [source.partition("/")[2].casefold() for source in audit.readings.sources]
-        by_number = [at for at in positions if str(at + 1) == wanted]
-        return by_number + [at for at in reversed(positions) if wanted in names[at] and at not in by_number]
+        positions = [at for at in positions if wanted in names[at]]
     return positions[::-1]
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from flask import Blueprint, Response, abort, jsonify, request
 from PIL import Image
 
-from audit.messages import AuditError, Message, Plural, joined, sentences, words
+from audit.messages import AuditError, Message, Plural, sentences, words
 from audit.vision.libraries import needing_image_libraries
 from audit.web.folder import Folder
 
@@ -60,9 +60,7 @@ def blueprint(folder: Folder) -> Blueprint:
 
     @routes.post("/standing")
     def standing() -> Response:
-        audit = folder.reported().audit
-        demands = [demand.message for demand in audit.demands] if audit is not None else []
-        return jsonify(progress=words(joined(", ", *demands)))
+        return jsonify(progress=words(folder.reported().demands))
 
     return routes
 

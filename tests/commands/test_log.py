@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -153,6 +154,14 @@ def test_a_typed_goal_serves_its_size_and_another_size_is_asked_about(log, tmp_p
     assert logged(tmp_path, "verdict", "goal_source") == [["solvable", "detected"]] * 2
 
 
+def test_a_goal_that_is_replaced_before_the_first_board_changes_no_evidence(log, tmp_path):
+    child = log()
+    talk(child, "Goal> ", "snail", "Board 1> ", "goal snake", "Board 1> ", BAD, "Board 2> ", "goal standard")
+    finish(child)
+    summary = (tmp_path / "out/summary.json").read_text(encoding="utf-8")
+    assert re.findall(r"replaced the 3x3 goal (\w+)", summary) == ["snake"]
+
+
 def test_a_persons_own_working_is_checked(log, tmp_path):
     child = log("--goal", "standard", "--by-hand")
     talk(
@@ -204,12 +213,13 @@ def test_any_entry_is_listed_mended_removed_and_confirmed_after_a_restart(log, t
 
 
 def test_the_dialogue_in_japanese_lines_up(log, tmp_path):
-    child = log("--lang", "ja")
+    child = log("--lang", "ja", "--protocol", "twenty-trials")
     shown = talk(child, "完成形> ", SMALL[0], "y/n> ", "いいえ", "完成形> ", "標準")
     shown += talk(child, "盤面 1> ", "３　１　２", "\n 2行目> ", "４・５・６", "3行目> ", "７　８　空")
     shown += talk(child, "盤面 2> ", BAD, "再入力> ", "", "盤面 3> ", "?", "盤面 3> ", "一覧")
     shown += talk(child, "盤面 3> ", "削除 2")
     assert f"1  3 1 2/4 5 6/7 8 0  解ける配置\r\n  2  {BAD}  解けない配置  未確認" in shown
+    assert "、4x4: " in shown
     assert english_in(shown + finish(child)) == []
     assert logged(tmp_path, "board") == [["3 1 2/4 5 6/7 8 0"]]
 

@@ -12,7 +12,7 @@ from audit.store.folder import Store
     [
         ('{\n"format_version": 1,\n"images": {', "corrections.json:3: the JSON is broken"),
         ("[]", "no format_version"),
-        ('{"format_version": 4}', "newer"),
+        ('{"format_version": 5}', "newer"),
         ('{"format_version": 3, "answers": [{"name": "crop", "value": "1", "file": ""}]}', "'answers'"),
         ('{"format_version": 1, "goals": "snail"}', "'goals'"),
         ('{"format_version": 1, "images": {"ab": {"set_aside": "yes"}}}', "set_aside'"),

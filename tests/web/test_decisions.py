@@ -2,7 +2,9 @@
 
 import hashlib
 import io
+import re
 import zipfile
+from functools import partial
 
 import pytest
 from PIL import Image
@@ -163,3 +165,25 @@ def test_the_screenshots_in_a_zip_are_decided_one_by_one_or_together(client, fol
     assert boards(folder) == [GOOD[1]]
     page.do("bring-back", key=page.key("shots.zip"))
     assert boards(folder) == [GOOD[1], GOOD[0], truth["03.png"]]
+
+
+def test_copies_in_a_zip_do_not_swell_the_tally(client, shots):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, as_name in [("02.png", "a.png"), ("02.png", "a copy.png"), ("03.png", "b.png")]:
+            archive.write(shots / name, as_name)
+    page = client(goals=["standard"])
+    assert (
+        "2 boards: 2 solvable. 1 copy is not counted." in page.upload("shots.zip", data.getvalue())["message"]
+    )
+    assert "3x3: 2 solvable" in page.shown()
+
+
+def test_a_trial_keeps_its_name_as_files_arrive(client):
+    page = client(goals=["standard"])
+    page.do("add-board", board=BAD[0])
+    page.upload("mine.txt", BAD[1].encode())
+    titles = partial(re.findall, r"<h3>.*</span> (.*)</h3>")
+    assert titles(page.shown()) == ["typed board 1 (log.csv:2)", "mine.txt:1"]
+    page.upload("earlier.txt", GOOD[0].encode())
+    assert titles(page.shown()) == ["typed board 1 (log.csv:2)", "mine.txt:1"]

@@ -2,8 +2,13 @@
 
 import json
 import shutil
+from functools import partial
+
+import pytest
+from PIL import Image
 
 from audit import run_audit
+from audit.pipeline import Request
 from tests.deals import deals
 
 STANDARD, SNAKE = "1 2 3/4 5 6/7 8 0", "1 2 3/6 5 4/7 8 0"
@@ -136,3 +141,83 @@ def test_the_page_goes_on_with_a_log_of_another_name(client, folder, cli, tmp_pa
     page.do("add-board", board=GOOD[1])
     assert not (folder / "log.csv").exists()
     assert goals(folder / "mine.csv") == [[STANDARD, "given"]] * 2
+
+
+def told(folder):
+    """The changes of the evidence, and the notices."""
+    audit = Request().audit([folder])
+    return [str(change.message) for change in audit.changes], [*map(str, audit.notices)]
+
+
+@pytest.mark.parametrize("typed", [0, 2])
+def test_an_old_copy_of_the_log_is_refused_and_leaves_the_goal(client, folder, typed):
+    page = client()
+    page.do("set-goal", goal="snake")
+    for board in GOOD[:typed]:
+        page.do("add-board", board=board)
+    old = (folder / "log.csv").read_bytes()
+    page.do("set-goal", goal="standard")
+    page.do("add-board", board=GOOD[2])
+    assert "a copy of this folder's log" in page.upload("log.csv", old)["message"]
+    assert goals(folder) == [[STANDARD, "given"]] * (typed + 1)
+
+
+@pytest.mark.parametrize("boards", [[], GOOD[:1]])
+def test_a_log_from_elsewhere_leaves_the_chosen_goal(client, folder, boards):
+    page = client()
+    page.do("set-goal", goal="standard")
+    page.do("add-board", board=GOOD[2])
+    rows = ["trial,board,goal,confirmed,time,goal_source", ",,snake,,,given"]
+    page.upload("hers.csv", "\n".join([*rows, *(f"1,{board},,,," for board in boards)]).encode())
+    assert goals(folder) == [[STANDARD, "given"]] * (len(boards) + 1)
+    assert told(folder)[0] == [
+        "The 3x3 goal snake, from game/hers.csv:2, is set aside. The goal in use is standard."
+    ]
+
+
+@pytest.mark.parametrize("is_chosen_first", [True, False])
+def test_a_tables_own_goal_is_said_to_give_way_and_not_to_be_replaced(client, folder, is_chosen_first):
+    page = client()
+    steps = [partial(page.do, "set-goal", goal="standard"), partial(page.do, "add-board", board=GOOD[0])]
+    for step in steps if is_chosen_first else reversed(steps):
+        step()
+    page.upload("hers.csv", f"trial,board,goal\n,,snake\n1,{GOOD[1]},\n".encode())
+    said = ["The 3x3 goal snake, from game/hers.csv:2, gives way to the goal that a person chose, standard."]
+    assert told(folder) == (([], said) if is_chosen_first else (said, []))
+
+
+def test_choices_before_any_trial_are_no_change_of_the_evidence_and_later_ones_are(client, folder, shots):
+    page = client()
+    page.do("set-goal", goal="snake")
+    page.do("set-goal", goal="snail")
+    key = page.upload("image.png", shots / "goal-3x3.png")["key"]
+    page.do("make-goal", key=key)
+    page.do("correct", key=key, board=SNAKE)
+    page.do("set-aside", key=key)
+    key = page.upload("image.png", shots / "goal-4x4.png", "goal")["key"]
+    page.do("correct", key=key, board="1 2 3 4/5 6 7 8/9 10 11 12/13 14 0 15")
+    page.do("set-goal", goal="3x3=standard")
+    page.do("make-trial", key=page.upload("image.png", shots / "02.png", "goal")["key"])
+    assert told(folder) == ([], [])
+    page.do("set-goal", goal="3x3=snake")
+    [change] = told(folder)[0]
+    assert change.startswith("A person replaced the 3x3 goal standard")
+
+
+def test_a_mistyped_goal_is_not_told_to_mark_its_corners(client, folder):
+    (folder / "boards.txt").write_text(f"goal: 1 2 3/4 5 5/7 8 0\n{GOOD[0]}", encoding="utf-8")
+    shown = client().shown()
+    assert "correct it or remove it" in shown
+    assert "corners" not in shown
+
+
+def test_a_goal_that_was_never_read_has_no_first_reading_to_tell_of(client, folder):
+    Image.new("RGB", (200, 200), "grey").save(folder / "goal.png")
+    page = client()
+    page.do("add-board", board=GOOD[0])
+    page.do("correct", key=(key := page.key("goal.png")), board=STANDARD)
+    assert "Undo my correction" in (shown := page.shown(open=key))
+    assert "It was first" not in shown
+    assert told(folder)[0] == [
+        f"The goal in game/goal.png could not be read, and a person typed it as {STANDARD}."
+    ]

@@ -32,6 +32,7 @@ def test_twenty_screenshots_with_a_correction_and_a_restart(page, serve, folder,
     shows(page, "#standing", "3x3: 10 of 10")
     paste(page, shots / "03.png")
     said(page, "the same as shot-002.png")
+    expect(page.locator("#receipts b")).to_contain_text(["the pasted image", "shot-009.png", "goal-001.png"])
 
     visit(page, serve("twenty-trials"))
     drop(page, *(shots / f"{number}.png" for number in (11, 12, 13, 15, 16, 17, 18, 19, 20, 14)))
@@ -75,7 +76,7 @@ def test_twenty_trials_by_keyboard_at_phone_width_with_a_slip_of_each_kind(page,
     tab_to(page, "#refused [name=discard]")
     keys.press("Enter")
     keys.type(f"{BAD}\n")  # two tiles exchanged, and the second look put off
-    tab_to(page, "#looks button")
+    tab_to(page, "#offers button")
     keys.press("Enter")
     expect(page.locator("#again-board")).to_be_focused()
     expect(page.locator("#trials")).to_be_hidden()
@@ -121,7 +122,7 @@ def test_twenty_trials_by_keyboard_at_phone_width_with_a_slip_of_each_kind(page,
 def test_a_reload_during_the_second_look_takes_it_up_again(page, serve, folder):
     visit(page, serve(goals=["standard"]))
     enter(page, "#board", BAD)
-    page.click("#looks button")
+    page.click("#offers button")
     expect(page.locator("#again-board")).to_be_focused()
     page.keyboard.type(BAD[:5])
     visit(page, serve(goals=["standard"]))

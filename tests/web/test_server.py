@@ -16,6 +16,7 @@ import pytest
 from audit import run_audit
 from audit.pipeline import Request
 from audit.store.account_key import account_key
+from audit.store.protocols import load_protocol
 from audit.web.access import Access
 from audit.web.advice import IN_PLACE_OF
 from audit.web.folder import Folder
@@ -172,6 +173,14 @@ def test_the_page_follows_the_browser_until_it_is_switched(client, folder, put):
     )
     page.http.get("/?lang=en")
     assert "To settle" in page.shown()
+
+
+def test_japanese_lists_have_the_japanese_comma(client, folder):
+    (folder / "boards.txt").write_text("\n".join([*deals(2), *deals(1, solvable=False)]), encoding="utf-8")
+    page = client(protocol=load_protocol("twenty-trials"))
+    page.http.environ_base["HTTP_ACCEPT_LANGUAGE"] = "ja"
+    assert "4x4: 解ける配置2件、解けない配置1件" in page.shown()
+    assert "、4x4: " in page.do("set-goal", goal="standard")["progress"]
 
 
 def test_a_port_in_use_is_explained(cli, folder):

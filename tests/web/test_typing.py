@@ -91,7 +91,7 @@ def test_an_ime_fills_the_grid(page, serve):
 def test_neither_a_failing_board_nor_a_misread_takes_the_keyboard(page, serve, folder, shots):
     visit(page, serve(goals=["standard"]))
     page.keyboard.type(f"{BAD}\n")
-    shows(page, "#looks", "Take the second look")
+    shows(page, "#offers", "Take the second look")
     page.keyboard.type(f"{SMALL[0]}\n")
     paste(page, shots / "14.png")
     shows(page, "#receipts", "MISREAD")
@@ -105,11 +105,11 @@ def test_another_board_at_a_second_look_is_a_new_deal_and_replaces_nothing(page,
     visit(page, serve(goals=["standard"]))
     page.keyboard.type(f"{BAD}\n")
     for count in (2, 3):
-        page.click("#looks button")
+        page.click("#offers button")
         page.keyboard.type(f"{DEAL}\n3\n")
         shows(page, "#all-trials h2", f"({count})")
         said(page, "kept as a new deal")
-    page.click("#looks button")
+    page.click("#offers button")
     page.keyboard.type(f"{BAD}\n3\n{SMALL[0]}\n")  # the next board comes before the answer
     shows(page, "#all-trials h2", "(4)")
     assert confirmed(folder) == [[BAD, True], [DEAL, False], [DEAL, False], [SMALL[0], False]]
@@ -121,16 +121,16 @@ def test_a_look_opens_empty_after_later_and_closes_once_it_is_needless(page, ser
     said(page, "The goal is set")
     for board in (BAD, OTHER_BAD):
         enter(page, "#board", board)
-    expect(page.locator("#looks button")).to_have_count(2)
-    page.locator("#looks button").first.click()
+    expect(page.locator("#offers button")).to_have_count(2)
+    page.locator("#offers button").first.click()
     page.keyboard.type(f"{OTHER_BAD}\n7")
     page.click("#later")
-    page.locator("#looks button").last.click()
+    page.locator("#offers button").last.click()
     for field in ("#again-board", "[name=top_right]"):
         expect(page.locator(field)).to_have_value("")
     page.click(".named [value=snake]")
     expect(page.locator("#again")).to_be_hidden()
-    expect(page.locator("#looks button")).to_have_count(0)
+    expect(page.locator("#offers button")).to_have_count(0)
 
 
 def test_a_refused_board_keeps_its_lines_in_a_list_of_its_own_tab(page, serve, folder):

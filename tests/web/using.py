@@ -23,10 +23,12 @@ def paste(page, path):
     page.evaluate(PASTE, [[["image.png", base64.b64encode(path.read_bytes()).decode()]], "paste"])
 
 
+def as_files(paths):
+    return [[path.name, base64.b64encode(path.read_bytes()).decode()] for path in paths]
+
+
 def drop(page, *paths):
-    page.evaluate(
-        PASTE, [[[path.name, base64.b64encode(path.read_bytes()).decode()] for path in paths], "drop"]
-    )
+    page.evaluate(PASTE, [as_files(paths), "drop"])
 
 
 def visit(page, address):

@@ -14,7 +14,7 @@ _WIDEST_BOARD = 70  # characters: a 5x5 board fits
 def progress_line(audit: Audit) -> Message:
     """`3x3: 10 of 10, 4x4: 7 of 10`, or the trials so far where none are demanded."""
     so_far = [f"{result.size}: {result.counted_trials:,}" for result in audit.sizes]
-    line = joined(", ", *([demand.message for demand in audit.demands] or so_far))
+    line = joined(Message("list-comma", ", "), *([demand.message for demand in audit.demands] or so_far))
     if uncounted := len(audit) - sum(result.counted_trials for result in audit.sizes):
         line = Message(
             "log-not-counted",

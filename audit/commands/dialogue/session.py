@@ -25,6 +25,7 @@ class Session:
         self.log = self._store.log()
         self.log.create()
         self._store.migrate()
+        self._began_empty = not self.log.entries()
         self.request = replace(request, goals=(), protocol=replace(request.protocol, goals=()))
         self.reload()
         self._adopt(request.read(Sources()).goals)
@@ -59,7 +60,10 @@ class Session:
         if also:
             chosen = [*(claim for claim in self.judge.stated if not claim.implied), *chosen]
             check_choice(chosen)
-        choose(self._store, chosen, self.audit.readings.sizes, given=False, replacing=not also)
+        # An older log may have judged other files of its folder.
+        is_early = self._began_empty and not any(entry.board for entry in self.log.entries())
+        store = replace(self._store, before_trials=is_early)
+        choose(store, chosen, self.audit.readings.sizes, given=False, replacing=not also)
         self.reload()
 
     def _adopt(self, chosen: Sequence[GoalClaim]) -> None:

@@ -32,6 +32,7 @@ _NAMES = {
     "verdict": "(my|own)?verdict|(is)?solvable|result|判定|結果|可解性?",
     "confirmed": "confirmed|確認(済み?)?",
     "set_aside": "setaside",
+    "before_trials": "beforetrials",
     "reason": "reason",
     "read_by": "readby",
     "first_reading": "firstreading",

@@ -187,6 +187,7 @@ def detail_of(fields: Mapping[str, str], marked_doubtful: bool = False) -> Detai
         first_reading=_without_guard(fields.get("first_reading", "")),
         note=_without_guard(fields.get("note", "")),
         set_aside=bool(yes_or_no(fields.get("set_aside", ""))),
+        before_trials=bool(yes_or_no(fields.get("before_trials", ""))),
     )
     if "read_by" not in fields:
         own = OwnWorking(inversions, blank_row, yes_or_no(verdict))

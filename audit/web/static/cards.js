@@ -1,23 +1,27 @@
 // The controls on goals, cards and lists.
 import { markCorners } from "./corners.js";
-import { $, all, say } from "./dom.js";
+import { $, all } from "./dom.js";
 import { focusOn, setText } from "./fields.js";
 import { boardInGrid } from "./grid.js";
 import { lookAgain } from "./second-look.js";
-import { act, refresh, tell, view } from "./server.js";
+import { act, refresh, tellNoAnswer, view } from "./server.js";
 
 // Someone who types boards has their eyes on the game, and would type the next one into a card.
 let typesBoards = Boolean($("#board").value);
 $("#add").addEventListener("input", () => (typesBoards = true));
 
-// Go to a card that needs a person: this one, or else the first. The focus is never taken from one who types.
-export function focusCard(key) {
+export function focusCardUnlessTyping(key) {
+  const isTyping = document.activeElement.matches("#trials :is(input, textarea), textarea:not(:placeholder-shown)");
+  if (!typesBoards && !isTyping) focusCard(key);
+}
+
+// Go to a card that needs a person: this one, or else the first.
+function focusCard(key) {
   const card = all("[data-needs-you]").find((each) => !key || each.dataset.key === key);
   const field = card && ["[data-first]", ".doubtful input", ".editor input:not([type=hidden])", "textarea"]
     .map((selector) => $(selector, card))
     .find(Boolean);
-  const isTyping = typesBoards || document.activeElement.matches("#again *, #trials :is(input, textarea), textarea:not(:placeholder-shown)");
-  if (!field || isTyping || !$("#again").hidden) return false;
+  if (!field || !$("#again").hidden) return false;
   field.focus({ preventScroll: true });
   card.scrollIntoView({ block: "nearest" });
   return true;
@@ -38,10 +42,9 @@ function fieldsOf(form, submitter) {
 async function submit(form, submitter) {
   const [fields, focused] = [fieldsOf(form, submitter), document.activeElement];
   const row = form.closest(".rows > li")?.id;
-  const answer = await act(submitter?.dataset.action ?? form.dataset.action, fields).catch(() => null);
-  if (!answer) return tell({ message: say("noAnswer"), problem: true });
+  const answer = await act(submitter?.dataset.action ?? form.dataset.action, fields).catch(tellNoAnswer);
   if (answer.ask) $(`[data-ask=${answer.ask}]`, form).hidden = false;
-  if (answer.problem) return;
+  if (answer.problem) return form.dispatchEvent(new CustomEvent("refused", { detail: answer.message }));
   const inGoalPanel = form.closest("#goal-panel");
   if (form.id === "set-goal" && $("#goal").value === fields.get("goal")) setText($("#goal"), "");
   else if (!inGoalPanel) form.reset();

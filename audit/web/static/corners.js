@@ -14,6 +14,7 @@ export async function markCorners({ key, found, rows, cols }) {
   const answer = await ask(`image/${key}/size`).catch(() => null);
   if (!answer?.size) return answer && tell(answer);
   form.reset();
+  $(".problem", dialog).textContent = "";
   corners = found?.map((point) => point.map((pixels, axis) => pixels / answer.size[axis])) ?? [...START];
   corners = corners.map(inside);
   for (const [name, value] of Object.entries({ key, rows, cols })) form.elements[name].value = value;
@@ -34,10 +35,19 @@ function projection([[x0, y0], [x1, y1], [x2, y2], [x3, y3]]) {
     );
 }
 
+// Rings that go round clockwise keep their order, which may tell which way is up. Others start at the top left.
+function clockwise(points) {
+  const [middleX, middleY] = [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis] / 4, 0));
+  const angle = ([x, y]) => Math.atan2(y - middleY, x - middleX);
+  const round = [...points].sort((first, second) => angle(first) - angle(second));
+  const isRound = points.every((point, at) => round[(round.indexOf(point) + 1) % 4] === points[(at + 1) % 4]);
+  return isRound ? points : round;
+}
+
 function draw() {
   const count = (name) => Math.min(Math.max(Number(form.elements[name].value) || 2, 2), 20);
-  const [rows, cols, at] = [count("rows"), count("cols"), projection(corners)];
-  form.elements.corners.value = corners.flat().join(",");
+  const [rows, cols, at] = [count("rows"), count("cols"), projection(clockwise(corners))];
+  form.elements.corners.value = clockwise(corners).flat().join(",");
   form.elements.blank.max = rows * cols;
   handles.forEach(({ style }, index) => ([style.left, style.top] = corners[index].map((share) => `${share * 100}%`)));
   const cells = Array.from({ length: rows * cols }, (_, index) => {
@@ -76,4 +86,8 @@ handles.forEach((handle, index) => {
 
 form.addEventListener("input", draw);
 form.addEventListener("submit", () => dialog.close());
+form.addEventListener("refused", ({ detail }) => {
+  $(".problem", dialog).textContent = detail;
+  dialog.showModal();
+});
 $("[data-close]", dialog).addEventListener("click", () => dialog.close());

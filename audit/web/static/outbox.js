@@ -1,7 +1,7 @@
 // A typed board stays in the browser until the server has said that it is on disk.
-import { $, copyOf, kept, say } from "./dom.js";
+import { $, copyOf, kept } from "./dom.js";
 import { focusOn, setText } from "./fields.js";
-import { NoAnswer, act, refresh, tell } from "./server.js";
+import { act, refresh, tellNoAnswer } from "./server.js";
 
 const unsent = kept(localStorage, "board"); // for any tab, so that closing this one loses nothing
 const refused = kept(sessionStorage, "refused");
@@ -49,8 +49,7 @@ export async function sendBoards() {
       refresh();
     }
   } catch (error) {
-    if (!(error instanceof NoAnswer)) throw error;
-    tell({ message: say("noAnswer"), problem: true });
+    tellNoAnswer(error);
   } finally {
     sending = false;
   }
@@ -84,11 +83,11 @@ $("#add").addEventListener("submit", () => {
   if (text) addBoard(text);
 });
 
-$("#undo").addEventListener("click", () => {
+$("#undo").addEventListener("click", async () => {
   focusOn($("#board"));
-  act("set-aside", { key: lastAdded })
-    .then((answer) => answer.problem || offerUndo(""))
-    .then(refresh, () => tell({ message: say("noAnswer"), problem: true }));
+  const answer = await act("set-aside", { key: lastAdded }).catch(tellNoAnswer);
+  if (!answer.problem) offerUndo("");
+  refresh();
 });
 
 refused.values().forEach(listRefused);

@@ -1,5 +1,5 @@
 import "./assembly.js";
-import { focusCard } from "./cards.js";
+import { focusCardUnlessTyping } from "./cards.js";
 import { $ } from "./dom.js";
 import { focusOn } from "./fields.js";
 import { sendBoards } from "./outbox.js";
@@ -20,4 +20,4 @@ async function poll() {
 if ($("#again").hidden) focusOn($("#board"));
 const first = document.activeElement;
 await poll();
-if (document.activeElement === first) focusCard();
+if (document.activeElement === first) focusCardUnlessTyping();

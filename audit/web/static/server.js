@@ -17,6 +17,13 @@ export function tell({ message, problem, warning, progress }) {
   $("#message").classList.toggle("problem", Boolean(problem || warning));
 }
 
+export function tellNoAnswer(error) {
+  if (!(error instanceof NoAnswer)) throw error;
+  const answer = { message: say("noAnswer"), problem: true };
+  tell(answer);
+  return answer;
+}
+
 export function setConnected(connected) {
   if (connected && !$("#offline").hidden && $("#message").textContent === say("noAnswer")) tell({ message: "" });
   $("#offline").hidden = connected;

@@ -1,8 +1,8 @@
 // Pasted, dropped and chosen files, and the list that says what became of each.
-import { focusCard } from "./cards.js";
+import { focusCardUnlessTyping } from "./cards.js";
 import { $, copyOf, kept, say } from "./dom.js";
 import { pastedAsText } from "./fields.js";
-import { NoAnswer, ask, refresh, tell } from "./server.js";
+import { ask, refresh, tell, tellNoAnswer } from "./server.js";
 
 const MOST_RECEIPTS = 2000;
 const stored = kept(localStorage, "receipts");
@@ -18,7 +18,7 @@ function showReceipts() {
   $("#receipts ul").replaceChildren(
     ...receipts.map((receipt) => {
       const row = copyOf("#receipt");
-      $("b", row).textContent = receipt.name;
+      $("b", row).textContent = [...new Set([receipt.name, receipt.file])].filter(Boolean).join(" → ") || say("pasted");
       $("span", row).textContent = receipt.message;
       row.classList.toggle("problem", Boolean(receipt.problem));
       return row;
@@ -36,8 +36,10 @@ async function updateReceipts() {
   showReceipts();
 }
 
-function upload(files, asGoal) {
-  const added = [...files].map((file) => ({ name: file.name, message: say("notSavedYet"), waiting: true }));
+// A browser calls every pasted image "image.png", so its receipt goes by the name that it is saved under.
+function upload(files, asGoal, arePasted = false) {
+  const nameOf = (file) => (arePasted && /^image\.\w+$/.test(file.name) ? "" : file.name);
+  const added = [...files].map((file) => ({ name: nameOf(file), message: say("notSavedYet"), waiting: true }));
   const also = asGoal && $("#also").checked;
   receipts.unshift(...added);
   unsent.push(...[...files].map((file, at) => ({ file, asGoal, also, receipt: added[at] })));
@@ -46,14 +48,14 @@ function upload(files, asGoal) {
   sendFiles();
 }
 
-async function send({ file, asGoal, also }) {
+async function send({ file, asGoal, also, receipt }) {
   const query = new URLSearchParams({ name: file.name, length: file.size });
   if (asGoal) query.set("goal", "");
   if (also) query.set("also", "");
   if (unsent.length > 1) query.set("more", ""); // a batch is read in one go, after its last file
   const readable = await file.slice(0, 1).arrayBuffer().catch(() => null);
   if (!readable) return { message: say("notAFile"), problem: true };
-  tell({ message: say("reading", { name: file.name }) });
+  tell({ message: say("reading", { name: receipt.name || say("pasted") }) });
   // A browser shows no answer that comes before the whole body is sent, so ask about the limit first.
   const verdict = await ask(`upload/allowed?${query}`, { method: "POST", body: file.slice(0, 512) });
   return verdict.problem ? verdict : ask(`upload?${query}`, { method: "POST", body: file });
@@ -72,20 +74,19 @@ export async function sendFiles() {
       showReceipts();
     }
   } catch (error) {
-    if (!(error instanceof NoAnswer)) throw error;
-    tell({ message: say("noAnswer"), problem: true });
+    tellNoAnswer(error);
   } finally {
     sending = false;
   }
   await refresh();
-  if (answer?.key) focusCard(answer.key);
+  if (answer?.key) focusCardUnlessTyping(answer.key);
 }
 
 document.addEventListener("paste", (event) => {
   if (pastedAsText(event)) return event.preventDefault();
   if (!event.clipboardData.files.length) return;
   event.preventDefault();
-  upload(event.clipboardData.files, $("#goal-panel").contains(document.activeElement));
+  upload(event.clipboardData.files, $("#goal-panel").contains(document.activeElement), true);
 });
 
 function showDropZone(event) {
