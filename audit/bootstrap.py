@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tomllib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from audit.analysis.verdicts import ExitCode
@@ -128,9 +129,16 @@ def system_commands(for_tests: bool) -> list[list[str]]:
     packages = ["tesseract-ocr"] * (not find_tesseract())
     if for_tests:
         packages += ["chromium"] * (not find_browser()) + ["git"] * (not shutil.which("git"))
-        packages += ["firefox-esr"] * (not (shutil.which("firefox-esr") or shutil.which("firefox")))
+        packages += ["firefox-esr"] * (_is_debian() and not shutil.which("firefox-esr"))
         packages += [package for package in _TEST_PACKAGES if not Path("/usr/share/doc", package).exists()]
     return _apt_install(packages) if packages else []
+
+
+def _is_debian() -> bool:
+    """Ubuntu has apt too, but no package of Firefox ESR."""
+    with suppress(OSError):
+        return platform.freedesktop_os_release()["ID"] == "debian"
+    return False
 
 
 def _apt_install(packages: Sequence[str]) -> list[list[str]]:

@@ -193,9 +193,11 @@ def test_the_bootstrap_asks_debian_for_just_what_is_missing(monkeypatch):
     ]
 
 
-def test_the_tests_get_firefox(monkeypatch):
+@pytest.mark.parametrize("system", ["debian", "ubuntu"])
+def test_the_tests_get_firefox_where_apt_has_it(monkeypatch, system):
     monkeypatch.setattr(shutil, "which", lambda name: None if "firefox" in name else f"/usr/bin/{name}")
-    assert "firefox-esr" in bootstrap.system_commands(for_tests=True)[-1]
+    monkeypatch.setattr(bootstrap.platform, "freedesktop_os_release", lambda: {"ID": system})
+    assert ("firefox-esr" in str(bootstrap.system_commands(for_tests=True))) == (system == "debian")
 
 
 def test_the_tests_get_the_library_that_playwright_needs(monkeypatch):

@@ -1,1 +1,1 @@
-"""The page of `slide-audit serve`. It keeps nothing but the plain files that `run` reads."""
+"""The page of `slide-audit serve`. It keeps trials only in the plain files that `run` reads."""

@@ -104,9 +104,7 @@ def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Ca
         [] if isinstance(shown, str) else grid_of(shown, detail.as_shown, pieces),
         for_the_page(sentences(*remarks)) if any(remarks) else None,
         question,
-        f"image/{item.key}?{'whole' if items.lies_elsewhere(item) else _version(item)}"
-        if item.has_image
-        else "",
+        _image(item, items) if item.has_image else "",
         pieces,
         _second_look(item, trial) if trial and typed else None,
         is_changed,
@@ -151,6 +149,12 @@ def _pieces(item: Item, items: Inventory) -> list[Cell]:
     )
     fitting = (pieces_of(goal, item.detail.read_by == "picture") for goal in near if goal.size == item.size)
     return next(filter(None, fitting), [])
+
+
+def _image(item: Item, items: Inventory) -> str:
+    """The board's cells, or the whole image where the doubt is about the board's place or extent."""
+    doubts_the_whole = isinstance(item.result, Doubt) and not (item.result.cells or items.is_marked(item))
+    return f"image/{item.key}?{'whole' if doubts_the_whole or items.lies_elsewhere(item) else _version(item)}"
 
 
 def _second_look(item: Item, trial: Trial) -> dict[str, str]:

@@ -148,10 +148,14 @@ class Inventory:
         copies = np.array([span.is_copy for span in self._readings.spans])
         return copies[self._readings.span_of(self._readings.order)]
 
+    def is_marked(self, item: Item) -> bool:
+        """Whether a person marked the corners on this very image."""
+        return bool(item.detail.image and self._marked and content_key(item.detail.image) in self._marked)
+
     def lies_elsewhere(self, item: Item) -> bool:
         """Whether it was looked for at the corners of another image, and most of its cells were not read."""
-        doubt, image = item.result, item.detail.image
-        if not (isinstance(doubt, Doubt) and image and self._marked) or content_key(image) in self._marked:
+        doubt = item.result
+        if not (isinstance(doubt, Doubt) and item.detail.image and self._marked) or self.is_marked(item):
             return False
         return 2 * str(doubt.marked()).count("?") > len(item.detail.quads) > 0
 

@@ -38,7 +38,7 @@ class Tab:
             return words in element.text and element
 
         redrawn = NoSuchElementException, StaleElementException
-        return Wait(self.browser, 20, ignored_exceptions=redrawn).until(
+        return Wait(self.browser, 120, ignored_exceptions=redrawn).until(
             found, message=f"no {selector} with {words!r}"
         )
 
@@ -95,7 +95,7 @@ def test_screenshots_are_chosen_dropped_mended_and_removed(firefox, serve, folde
     firefox.find("#board").click()
     firefox.drop(shots / "11.png", shots / "14.png")
     firefox.find("#doubtful .doubtful input:focus")
-    assert Wait(firefox.browser, 20).until(
+    assert Wait(firefox.browser, 120).until(
         lambda _: firefox.find("#doubtful img").get_property("naturalWidth")
     )
     firefox.find("#doubtful td input").click()

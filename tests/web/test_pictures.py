@@ -118,7 +118,7 @@ def test_a_picture_goal_before_any_deal_waits_for_one_and_is_no_error(page, serv
     expect(page.locator("#questions")).to_contain_text("waits for a deal")
     expect(page.locator("#receipts")).to_contain_text("add a deal now")
     expect(page.locator(".problem:visible, .misread")).to_have_count(0)
-    assert "could not be read" not in page.inner_text("body")
+    assert not re.search("could not be read|Set the goal", page.inner_text("body"))
     drawn(DEALS[:1], piece).save(folder / "1.png")
     expect(page.locator("#standing")).to_contain_text("1 solvable")
     expect(page.locator("#questions")).to_have_count(0)

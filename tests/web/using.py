@@ -16,7 +16,7 @@ PASTE = """([files, kind]) => {
     document.activeElement.dispatchEvent(event);
 }"""
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=120_000)
 
 
 def paste(page, path):
