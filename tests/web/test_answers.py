@@ -11,7 +11,7 @@ from tests.questions import BAD, CASES, GOOD
 
 
 def buttons(page):
-    return re.findall(r'name="answer" value="(\w+)"', page.http.get("/state").json["standing"])
+    return re.findall(r'name="answer" value="(\w+)"', page.http.get("/state").json["parts"]["standing"])
 
 
 @pytest.mark.parametrize("name", CASES)
