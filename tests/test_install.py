@@ -8,12 +8,12 @@ import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
-from urllib.request import urlopen
 
 import pytest
 
 from audit import AuditError, bootstrap
 from audit.vision.libraries import needing_image_libraries
+from tests.visiting import state_at
 
 PARTS = ("audit", "protocols", "pyproject.toml", "README.md", "LICENSE")
 
@@ -120,8 +120,7 @@ def test_typed_boards_the_log_and_the_page_need_no_image_library(root, tmp_path)
     serve = command("serve", tmp_path / "page", "--no-browser")
     with subprocess.Popen(serve, cwd=root, stdout=subprocess.PIPE, text=True) as server:
         try:
-            address = re.search(r"http://\S+", server.stdout.readline())[0]
-            assert b"solvable" in urlopen(f"{address}state").read()
+            assert "solvable" in state_at(server.stdout.readline())
         finally:
             server.kill()
 
@@ -192,6 +191,13 @@ def test_the_bootstrap_asks_debian_for_just_what_is_missing(monkeypatch):
         ["sudo", "apt-get", "update"],
         ["sudo", "apt-get", "install", "-y", "--no-install-recommends", "tesseract-ocr"],
     ]
+
+
+@pytest.mark.parametrize("system", ["debian", "ubuntu"])
+def test_the_tests_get_firefox_where_apt_has_it(monkeypatch, system):
+    monkeypatch.setattr(shutil, "which", lambda name: None if "firefox" in name else f"/usr/bin/{name}")
+    monkeypatch.setattr(bootstrap.platform, "freedesktop_os_release", lambda: {"ID": system})
+    assert ("firefox-esr" in str(bootstrap.system_commands(for_tests=True))) == (system == "debian")
 
 
 def test_the_tests_get_the_library_that_playwright_needs(monkeypatch):
