@@ -4,6 +4,7 @@
   const SLOW_TIMER = 1200; // ms; a quicker one goes off during any first look
   const FAR_OFF = 10000; // ms; a timer that is due later is not waited for
   const LONGEST_TEXT = 60; // characters; more is a panel, not a button
+  const SMALLEST_BOARD = 150; // pixels
   const PRESSES = ["click", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart", "touchend"];
   const BUTTONS = "button, summary, a[href], .button, .btn, [role=button], [role=menuitem], [role=tab], "
     + "[type=button], [type=submit], [type=reset], [type=image], [type=radio], label:has([type=radio])";
@@ -189,8 +190,8 @@
 
   // The page's height, and how far the largest thing that could be a board reaches below the window.
   function extent() {
-    const fits = ([, top, width, height]) => height <= innerHeight && height > innerHeight / 2
-      && top + height / 2 < innerHeight && width < 1.5 * height;
+    const fits = ([, top, width, height]) => height >= SMALLEST_BOARD && height <= innerHeight
+      && top < innerHeight && top + height > innerHeight && width < 2 * height && height < 2 * width;
     const [, top, , height] = [...everything()].map(boxOf).filter(fits).sort((a, b) => b[3] - a[3])[0] ?? [0, 0, 0, 0];
     return [document.documentElement.scrollHeight, top + height - innerHeight];
   }

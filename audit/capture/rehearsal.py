@@ -112,7 +112,7 @@ class Rehearsal:
     def _judge(self) -> Seen:
         if not self._deals:
             self._deal(briefly=False)
-            while self.dealer.screen.fit_page() or self._choose_board():
+            while self.dealer.screen.fit_page(may_scroll=not self.dealer.readable) or self._choose_board():
                 self._begin_again()
             if self.on_trial and (flaw := self._flaw()):
                 return flaw

@@ -51,7 +51,7 @@ class Screen(Protocol):
     def load(self, careful: bool) -> None:
         """Start again on a fresh page with empty storage. A careful one sends no form."""
 
-    def fit_page(self) -> bool:
+    def fit_page(self, may_scroll: bool) -> bool:
         """Whether the window had to grow or scroll to hold the page. That takes effect at the next load."""
 
     def close(self) -> None:

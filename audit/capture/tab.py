@@ -101,12 +101,12 @@ class Tab(Screen):
             for context in self._browser.contexts:
                 context.close()
 
-    def fit_page(self) -> bool:
+    def fit_page(self, may_scroll: bool) -> bool:
         needs, (width, height) = self._needs, self._needs.window
         page, cut_off = self._ask(self._page.main_frame, "extent") or (0, 0)
         if needs.window == WINDOW and page > height + PAGE_MARGIN:
             needs.window = width, min(page, TALLEST_WINDOW)
-        elif cut_off > 0 and not needs.scroll:  # as when the board grows with the window
+        elif may_scroll and cut_off > 0 and not needs.scroll:  # the page grows with the window
             needs.scroll = cut_off + PAGE_MARGIN
         else:
             return False

@@ -4,7 +4,7 @@ import glob
 import json
 import os
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -233,12 +233,21 @@ def _each_once(found: list[Source]) -> list[Source]:
     first: dict[str, Source] = {}
     for source in found:
         first.setdefault(os.path.realpath(source.path) if source.folder else source.name, source)
-    names = Counter(source.name for source in first.values())
-    return [
-        replace(source, name=_readable(_in_full(source))) if names[source.name] > 1 else source
-        for source in first.values()
-    ]
+    namesakes = defaultdict(list)
+    for source in first.values():
+        namesakes[source.name].append(_in_full(source))
+    return [replace(source, name=_told_apart(source, namesakes[source.name])) for source in first.values()]
 
 
-def _in_full(source: Source) -> str:
-    return f"{source.archive.parent.as_posix()}/{source.name}" if source.archive else source.path.as_posix()
+def _told_apart(source: Source, namesakes: list[Path]) -> str:
+    """With as many of its folders as that takes and no more, since names go into the report."""
+    if not namesakes[1:]:
+        return source.name
+    parts = _in_full(source).parts
+    others = [path.parts for path in namesakes if path.parts != parts]
+    needed = next((n for n in range(1, len(parts)) if all(each[-n:] != parts[-n:] for each in others)), 0)
+    return _readable(Path(*parts[-needed:]).as_posix())
+
+
+def _in_full(source: Source) -> Path:
+    return (source.archive.parent / source.name if source.archive else source.path).absolute()

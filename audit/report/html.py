@@ -18,7 +18,7 @@ from audit.readings.found import Observed
 from audit.report.bug_report import bug_report
 from audit.report.cards import Card, Cards, first_reading, grid_of, screens
 from audit.report.causes import generator_summary, likely_causes
-from audit.report.certainty import certainties, not_counted, what_it_proves
+from audit.report.certainty import certainties, move_rule, not_counted, what_it_proves
 from audit.report.opposites import NO_MOVES_BETWEEN, opposites
 from audit.report.settling import how_to_settle
 from audit.report.shuffle_code import shuffle_code
@@ -68,6 +68,7 @@ def _words(audit: Audit, examples: Sequence[Worked]) -> dict[str, Any]:
         "certainties": certainties(audit),
         "causes": likely_causes(audit),
         "the_shuffle": THE_SHUFFLE,
+        "move_rule": move_rule(audit),
         "the_rule": THE_RULE,
         "steps": next_steps(audit),
         "disclosed": Shown(audit.changes[:_MOST_SIZES], len(audit.changes)),

@@ -25,6 +25,12 @@ def next_steps(audit: Audit) -> list[Step]:
         goal = audit.unread_goals[0]
         by_eye = Message("step-mark-goal", "Or mark the goal's corners, or type it, on the local page.")
         return [Step(what_to_do(goal)), *(goal_on_the_page(audit, by_eye, goal) if goal.detail.image else ())]
+    if audit.has_another_rule:
+        by_its_rule = Message(
+            "step-other-rule",
+            "Judge the game by its own rule. A verdict on a board here is for sliding alone.",
+        )
+        return [Step(by_its_rule)]
     if audit.questions:
         return [*_answers(audit), *_fill_sample(audit)]
     steps = [*_check_reading(audit), *_check_goal(audit), *_tell_author(audit), *_fill_sample(audit)]
@@ -102,7 +108,8 @@ def _check_goal(audit: Audit) -> Iterator[Step]:
     if audit.readings.invocation.captured and not played:
         yield Step(
             Message(
-                "step-play", "Or add --play to `slide-audit capture`, which wins a game to learn its goal."
+                "step-play",
+                "Or run `slide-audit capture` without --no-play, and it wins a game to learn its goal.",
             )
         )
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from audit.analysis.other_rule import rules_seen
 from audit.analysis.parts import differ_sharply
 from audit.analysis.result import Audit
 from audit.analysis.size_result import SizeResult
@@ -24,6 +25,9 @@ def headline(audit: Audit) -> Message:
             n=len(audit.questions) - 1,
         )
         return sentences(audit.questions[0].message, more if audit.questions[1:] else None)
+    if audit.has_another_rule:
+        no_verdict = Message("head-other-rule", "No verdict on the game.")
+        return sentences(no_verdict, rules_seen(audit.readings.observations)[0].message)
     if audit.conclusion is Conclusion.FAULTY:
         return sentences(*_each_input(audit), *_faults(audit))
     if audit.conclusion is Conclusion.CONSISTENT:
@@ -188,7 +192,7 @@ def _all_solvable(audit: Audit) -> Message:
 
 
 def goal_warnings(audit: Audit) -> Iterator[Message]:
-    for result in audit.sizes if not audit.unread_goals else ():
+    for result in audit.sizes if not (audit.unread_goals or audit.has_another_rule) else ():
         size = result.size
         if result.none_could_fail:
             yield Message(

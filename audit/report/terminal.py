@@ -25,10 +25,10 @@ def audit_summary(audit: Audit, folder: Path) -> str:
         "report-is-at", "Report: {path} (with trials.csv and summary.json)", path=folder / "report.html"
     )
     blocks: list[list[Line]] = [
-        list(_trials(audit)),
+        [] if audit.has_another_rule else list(_trials(audit)),
         list(_parts(audit)),
         [*_sizes(audit), *islice(goal_warnings(audit), 2 * _MOST_SIZES)],
-        [seen.message for seen in audit.readings.observations[:_MOST_SIZES]],
+        [seen.message for seen in audit.readings.observations[:_MOST_SIZES] if not audit.has_another_rule],
         list(_conclusion(audit)),
         [where],
     ]

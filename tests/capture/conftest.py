@@ -39,7 +39,7 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header("Location", site.elsewhere)
             return self.end_headers()
         if self.path in site.pages:
-            return self.answer(200, site.pages[self.path].encode(), "text/html")
+            return self.answer(200, site.pages[self.path].encode(), "text/html; charset=utf-8")
         if self.path == "/chatty.js":
             return self.answer(200, CHATTY_WORKER, "text/javascript")
         if self.path.startswith("/picture.png"):

@@ -74,7 +74,7 @@ class Game(Screen):
         self.loads += 1
         self.open()
 
-    def fit_page(self):
+    def fit_page(self, may_scroll):
         return False
 
     def close(self):

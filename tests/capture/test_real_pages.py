@@ -61,7 +61,7 @@ def test_a_game_with_no_blank_is_called_another_kind_of_puzzle(site, capture):
 
 def test_steps_that_were_given_judge_a_game_with_one_deal(site, capture):
     site.boards = [STUCK]
-    assert capture(site.url("fixed"), "-n", 4, "--new-game", "reload") == 1
+    assert capture(site.url("fixed"), "-n", 4, "--new-game", "reload", "--goal", "standard") == 1
     assert capture.observed == ["one-deal"]
     assert "The move rule is assumed" in capture.report
 
