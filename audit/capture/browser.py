@@ -25,6 +25,14 @@ if TYPE_CHECKING:
 WINDOW = (1280, 900)  # pixels
 LAUNCH_SECONDS = 60
 MOST_BESIDE = 8  # browsers
+# The first line halves the cost of a fresh page, for each of which Chromium would load an address bar.
+# The flag displaces Playwright's own, so the rest are its features that go online or change how a page loads.
+UNWANTED_FEATURES = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup SpareRendererForSitePerProcess
+    AimEnabled LensOverlay MediaRouter NetworkTimeServiceQuerying OptimizationHints PreconnectToSearch
+    Translate msForceBrowserSignIn HttpsUpgrades HttpsFirstBalancedModeAutoEnable PaintHolding
+    DestroyProfileOnBrowserClose AvoidUnnecessaryBeforeUnloadCheckSync ThirdPartyStoragePartitioning
+"""
 
 
 @dataclass
@@ -89,6 +97,7 @@ def _open_tab(
             chromium = driver.chromium.launch(
                 executable_path=program,
                 chromium_sandbox=not _is_root(),  # Chromium refuses to sandbox itself as root
+                args=[f"--disable-features={','.join(UNWANTED_FEATURES.split())}"],
                 handle_sigint=False,
                 timeout=LAUNCH_SECONDS * 1000,
             )

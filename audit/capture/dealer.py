@@ -31,7 +31,7 @@ class Dealer:
     preludes: Sequence[Frame] = ()  # what the board shows each time on the way to a deal
     opens_moving: bool = False  # the board never rests before the click that deals
     readable: bool = False
-    lead: float = 0.0  # seconds from the last step until the deal is on show
+    lead: float = 0.0  # the fewest seconds from the last step until the deal was on show
     loaded: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
@@ -85,6 +85,7 @@ class Dealer:
             lambda: self.watcher.settled(max(self.opening_settle, LIMITS.patience / 2 * blind))
         )
         preludes = [*self.preludes, *filter(None, [opening])]
+        self.screen.wait(self.lead)
         frame = self.watcher.settled(self.settle, preludes)
         # On a busy machine, a loading screen or a frame of an animation may rest for longer than was learnt.
         if self.readable and not self.sight.board(frame):

@@ -160,7 +160,7 @@ class Rehearsal:
         dealing = []
         if briefly:
             with suppress(NeverSettled):
-                dealing = watcher.rests(max(patience, dealer.settle), OPENING_TIMEOUT)
+                dealing = watcher.rests(max(patience, dealer.settle), OPENING_TIMEOUT + 2 * dealer.lead)
         is_picture = self._deals and not self.size
         if not (dealing and (is_picture or self._is_deal(dealing[-1].last))):
             dealing += watcher.first_look(self._needs_a_click)
@@ -175,7 +175,7 @@ class Rehearsal:
         dealer.readable = 2 * sum(bool(dealer.sight.board(frame)) for frame in self.frames) > len(self._deals)
         dealer.opening_settle = max(dealer.opening_settle, _outlasting(opening))
         dealer.settle = max(dealer.settle, _outlasting(dealing))
-        dealer.lead = dealing[-1].first.time - dealing[0].first.time
+        dealer.lead = min(each.dealing[-1].first.time - each.dealing[0].first.time for each in self._deals)
 
     def _read(self, frame: Frame) -> Sighting:
         return self.dealer.sight.read(frame.screenshot)

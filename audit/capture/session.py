@@ -19,7 +19,7 @@ from audit.capture.rehearsal import Seen
 from audit.capture.screen import Browser, Refused, Screen
 from audit.capture.search import Search
 from audit.capture.sight import Sight, named_goals
-from audit.capture.sizes import other_sizes
+from audit.capture.sizes import may_offer_sizes, other_sizes
 from audit.deals.frames import Screenshot
 from audit.deals.settling import NeverSettled
 from audit.inputs.images import shot_of
@@ -91,16 +91,19 @@ class Session:
         plan, folder = self.plan, self.folder
         sight = Sight(self.reader, plan.crop, [shot_of(image) for image in plan.goal_images])
         search = Search(self.browser.screen, sight, plan, self.progress, is_playable)
-        is_new, dealt, playing = not folder.note.ways, [], []
+        under_way = []
         for attempt, known, share in self._ways(search):
-            way = self._begin(attempt, known, share)
-            playing += self._deal_and_play(attempt, way, share)
-            dealt.append(attempt)
-        if is_new and dealt[0].way.size and not plan.keep_going:
-            folder.add_other_sizes(other_sizes(search, dealt[0]))
+            is_first, way = not folder.note.ways, self._begin(attempt, known, share)
+            if is_first and not plan.keep_going and may_offer_sizes(search, attempt):
+                so_far = replace(search, attempts={**search.attempts})
+                under_way.append(self.browser.beside(partial(self._name_sizes, so_far, attempt)))
+            under_way += self._deal_and_play(attempt, way, share)
         self.browser.screen.close()
-        for wait in playing:
+        for wait in under_way:
             wait()
+
+    def _name_sizes(self, search: Search, dealt: Attempt, screen: Screen) -> None:
+        self.folder.add_other_sizes(other_sizes(replace(search, screen=screen), dealt))
 
     def _ways(self, search: Search) -> Iterator[tuple[Attempt, int | None, int]]:
         """Each way to deal, its place in the note if it has one, and how many deals it is to have."""

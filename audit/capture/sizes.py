@@ -14,6 +14,11 @@ from audit.store.capture_note import Way
 NAMING_SECONDS = 40.0  # for trying the controls that may give other sizes
 
 
+def may_offer_sizes(search: Search, dealt: Attempt) -> bool:
+    offered = {purpose_of(each) for attempt in _on_the_way(search, dealt.route) for each in attempt.controls}
+    return bool(dealt.way.size and offered & {Purpose.SIZE, Purpose.LEVEL, Purpose.MENU})
+
+
 def other_sizes(search: Search, dealt: Attempt) -> list[Way]:
     deadline = search.screen.now() + NAMING_SECONDS
     ways = {

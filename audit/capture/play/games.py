@@ -24,6 +24,7 @@ class Games:
     goals: list[Board]  # the likeliest first
     deadline: float
     input: Input | None = None
+    _last: Player | None = None
 
     def deal(self, target: Board | None = None) -> Player:
         """A fresh deal that can reach the target."""
@@ -39,7 +40,9 @@ class Games:
             unread, cause = 0, "no-such-deal"
             # A game that was dealt solved may take no moves.
             if board != self.goals[0] and (target is None or reaches(board, target)):
-                return Player(self.dealer, self.sight, self.deadline, frame, self.input or Input.CLICK)
+                player = Player(self.dealer, self.sight, self.deadline, frame, self.input or Input.CLICK)
+                player.hurries, self._last = not self._last or self._last.hurries, player
+                return player
         raise Stopped("unread")
 
     def learn_input(self, player: Player) -> None:

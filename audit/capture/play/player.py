@@ -1,8 +1,9 @@
-"""Make moves in a live game, and confirm each from the pixels."""
+"""Make moves in a live game, and confirm them from the pixels."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from statistics import median_high
 
 import cv2
 import numpy as np
@@ -25,7 +26,6 @@ REPEAT_SECONDS = 0.35  # before a click that did nothing is made again
 KEY_REPEAT_SECONDS = 1.0  # longer, since a key that was only late would move a second tile
 MOVE_SECONDS = 2.5  # some games lock their input for most of a second
 FIRST_MOVE_SECONDS = 1.2  # for a kind of input that may not be the game's
-MOVES_BETWEEN_READINGS = 40
 READINGS = 3  # tries at a board that may still be gliding
 MOST_SURPRISES = 5
 ARROWS = {(0, 1): "ArrowRight", (0, -1): "ArrowLeft", (1, 0): "ArrowDown", (-1, 0): "ArrowUp"}
@@ -63,7 +63,8 @@ class Player:
     _box: Crop = field(init=False)
     _cells: list[Pixels] = field(init=False)  # as they were after the last move
     moves: int = 0
-    slowest: float = 0.0  # seconds that the game has taken over a move
+    hurries: bool = True  # whether a run of moves is made unwatched, until one such run goes wrong
+    _took: list[float] = field(default_factory=list)  # the seconds of each move that was watched
     most_disturbed: int = 0  # other cells that have changed along with one move
 
     def __post_init__(self) -> None:
@@ -74,6 +75,11 @@ class Player:
     @property
     def uses_keys(self) -> bool:
         return self.input in (Input.TILE_KEYS, Input.BLANK_KEYS)
+
+    @property
+    def pace(self) -> float:
+        """The seconds that the game takes over a move."""
+        return median_high(self._took) if self._took else 0
 
     def reread(self) -> None:
         size = self.board.size
@@ -116,16 +122,16 @@ class Player:
             if not reaches(self.board, target):
                 break
             *moves, last = solve(self.board, target).moves or (0,)
-            if last and self._follow(moves):
-                expected = self.board
-                self.reread()
-                if self.board == expected:
-                    return self.board.tiles.index(last)
-            else:
-                self.reread()
+            is_followed, expected = last and all(self._step(tile) for tile in moves), self.board
+            self.reread()
+            if is_followed and self.board == expected:
+                return self.board.tiles.index(last)
+            self.hurries = False
         raise Stopped("lost")
 
     def lead_blank(self, goal: int) -> None:
+        if self.board.blank == goal:
+            return
         distance = self.board.size.distance
         for _ in range(self.board.size.cells):
             if self.board.blank != goal and not self.slide(
@@ -138,8 +144,7 @@ class Player:
 
     def slide(self, cell: int, seconds: float = MOVE_SECONDS) -> bool:
         """Slide the tile in a cell next to the blank. False if it was not seen to arrive."""
-        if self.screen.now() > self.deadline:
-            raise Stopped("time")
+        self._check_time()
         before, blank = self._cells, self.board.blank
         began = pushed = self.screen.now()
         self.push(cell)
@@ -158,7 +163,7 @@ class Player:
             ):
                 self._cells, self.board, self.moves = now, self.board.swapped(cell, blank), self.moves + 1
                 self.most_disturbed = max(self.most_disturbed, len(changed) - 2)
-                self.slowest = max(self.slowest, frame.time - began)
+                self._took.append(frame.time - began)
                 self.after_move()
                 return True
             if blank not in changed and frame.time > pushed + self.repeat_seconds:
@@ -204,16 +209,20 @@ class Player:
         before = self.crops(self.frame)
         return _looks_like(self.crops(frame)[place], before[cell], before[place])
 
-    def _follow(self, tiles: Sequence[int]) -> bool:
-        for number, tile in enumerate(tiles, start=1):
-            if not self.slide(self.board.tiles.index(tile)):
-                return False
-            if number % MOVES_BETWEEN_READINGS == 0:
-                expected = self.board
-                self.reread()
-                if self.board != expected:
-                    return False
+    def _step(self, tile: int) -> bool:
+        cell = self.board.tiles.index(tile)
+        if not self.hurries:
+            return self.slide(cell)
+        self._check_time()
+        self.push(cell)
+        self.board, self.moves = self.board.swapped(cell, self.board.blank), self.moves + 1
+        self.screen.wait(self.pace)
+        self.after_move()
         return True
+
+    def _check_time(self) -> None:
+        if self.screen.now() > self.deadline:
+            raise Stopped("time")
 
     def _centre(self, cell: int) -> Point:
         x, y = np.mean(self.quads[cell], axis=0)

@@ -87,7 +87,7 @@ def _try_exchange(player: Player, probe: Probe) -> Breach | None:
 
 def _try_move(player: Player, probe: Probe) -> Breach | None:
     player.lead_blank(probe.blank)
-    player.screen.wait(player.slowest)
+    player.screen.wait(player.pace)
     before = player.board
     player.push(probe.cell, probe.heading)
     frame, after = _answer(player)
@@ -95,7 +95,7 @@ def _try_move(player: Player, probe: Probe) -> Breach | None:
         return None
     # Sliding a whole line at one click is only several legal moves.
     is_legal = after is not None and after in (before, slide_line(before, before.tiles[probe.cell]))
-    has_left = after.blank == probe.cell if after else player.has_moved(probe.cell, probe.blank, frame)
+    has_left = after.blank == probe.cell if after else player.has_moved(probe.blank, probe.cell, frame)
     if has_left and not is_legal:
         return before, after, (player.frame, frame)
     player.reread()
@@ -104,7 +104,7 @@ def _try_move(player: Player, probe: Probe) -> Breach | None:
 
 def _answer(player: Player) -> tuple[Frame | None, Board | None]:
     """The screen if any cell has changed, and its board if that can be read."""
-    player.screen.wait(player.slowest)
+    player.screen.wait(player.pace)
     frame = player.dealer.watcher.settled(player.dealer.plan.settle)
     if not changed_cells(player.crops(player.frame), player.crops(frame)):
         return None, None

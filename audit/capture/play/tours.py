@@ -47,10 +47,12 @@ class Tours:
 
         # Every board reaches the likeliest goal or its dead end, so the deals are of two kinds at most.
         sound, other = self.goals[0], dead_end(self.goals[0])
+        spare = self.now() + SPARE_SHARE * self.games.dealer.plan.play_time
         if has_sound := is_dealt(sound):
-            self._tour(sound, self.now() + SPARE_SHARE * self.games.dealer.plan.play_time)
+            self._tour(sound, spare)
+        # With deals of both kinds, only a second winning pattern clears the game, and that takes a first.
         if is_dealt(other):
-            self._tour(other, self.games.deadline)
+            self._tour(other, spare if has_sound and not self.wins else self.games.deadline)
         if has_sound and self.wins and not any(reaches(sound, goal) for goal in [*self.wins, *self.stated]):
             self._tour(sound, self.games.deadline)  # only now is it known to be the unsolvable kind
 
@@ -71,7 +73,7 @@ class Tours:
         tried = [goal for goal in self.goals if reaches(kind, goal) and goal in self.played_to]
         proof: tuple[Played, Frame] | None = None
         watch, failures, stop, unclear = None, 0, None, False
-        while targets and failures < MOST_FAILURES and (not tried or self.now() < until):
+        while targets and failures < MOST_FAILURES and (not tried or end in targets or self.now() < until):
             if any(each.shows_another_rule for each in self.folder.note.played):
                 return
             target = targets[0]
