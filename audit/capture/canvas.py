@@ -16,7 +16,7 @@ EDGE = 48  # grey levels between a letter and its ground
 LETTER_GAP = 0.8  # of a letter's height: letters and words nearer than this are one label
 SAME_LINE = 0.6  # of the lower of two letters, which they must have level with each other
 MOST_LETTERS = 2000
-MOST_LABELS = 16
+MOST_LABELS = 48  # that are read, of which most may be tiles
 
 
 def drawn_controls(canvas: Control, page: Pixels) -> list[Control]:

@@ -12,7 +12,7 @@ from audit.capture.screen import Refused
 from audit.capture.several_boards import changed_board
 from audit.capture.sight import is_shuffled
 from audit.capture.steps import is_blind
-from audit.deals.frames import Frame, box_around, changed_share, is_empty
+from audit.deals.frames import Frame, changed_share, is_empty, same_pixels
 from audit.deals.limits import LIMITS
 from audit.deals.preludes import before_each_deal
 from audit.deals.settling import NeverSettled, StillPeriod
@@ -161,14 +161,13 @@ class Rehearsal:
         if briefly:
             with suppress(NeverSettled):
                 dealing = watcher.rests(max(patience, dealer.settle), OPENING_TIMEOUT + 2 * dealer.lead)
-        is_picture = self._deals and not self.size
-        if not (dealing and (is_picture or self._is_deal(dealing[-1].last))):
+        if not (dealing and self._is_expected(dealing[-1].last)):
             dealing += watcher.first_look(self._needs_a_click)
+        self.last, seen = dealing[-1].last, self._read(dealing[-1].last)
+        watcher.learn_cells(seen)
+        dealing = watcher.joined(dealing)
         self._deals.append(deal := _Deal(opening, dealing))
-        self.last, seen = deal.frame, self._read(deal.frame)
         self.size = seen.result.size or self.size
-        if seen.read_by != "ocr" and seen.quads:
-            watcher.found(box_around(seen.quads, 0))
         if is_shuffled(seen.result):
             watcher.deadline = inf  # a way that deals is worth seeing through
         dealer.sight.seek_picture(deal.frame, (rest.last for rest in deal.preludes), dealer.screen.images)
@@ -176,6 +175,12 @@ class Rehearsal:
         dealer.opening_settle = max(dealer.opening_settle, _outlasting(opening))
         dealer.settle = max(dealer.settle, _outlasting(dealing))
         dealer.lead = min(each.dealing[-1].first.time - each.dealing[0].first.time for each in self._deals)
+
+    def _is_expected(self, frame: Frame) -> bool:
+        """Whether it is a deal, or what the page was seen to stay at, so that nothing more is waited for."""
+        if self._deals and (not self.size or self.dealer.watcher.settler.look_alike(self.frames[-1], frame)):
+            return True
+        return self._is_deal(frame)
 
     def _read(self, frame: Frame) -> Sighting:
         return self.dealer.sight.read(frame.screenshot)
@@ -217,6 +222,9 @@ class Rehearsal:
                 if self.sizes and self.size not in self.sizes and sight.board(self.frames[-1])
                 else None
             )
+        last = self._deals[-1].dealing[-1]
+        if not same_pixels(last.first.screenshot, last.last.screenshot, plan.crop):
+            return Seen.MOVING  # an animated title
         may_be_picture = (plan.goal_on_load and self._deals[-1].preludes) or sight.sees_picture(
             self.frames[-1].screenshot
         )

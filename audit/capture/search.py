@@ -129,19 +129,19 @@ class Search:
     def _controls(self, attempt: Attempt) -> list[Control]:
         rehearsal = attempt.rehearsal
         board = rehearsal.dealer.watcher.located
-        is_clear = attempt.seen is not Seen.COVERED and rehearsal.dealer.readable
-        controls = [
-            control
-            for control in self.screen.controls(board)
-            if control.kind == "canvas"
-            or not (is_clear and len(control.text) <= 2 and inside(centre(control.box), board))  # a tile
-        ]
+        controls = self.screen.controls(board)
+        is_clear = attempt.seen is not Seen.COVERED and rehearsal.size is not None
+        counts_from_one = any(
+            control.text == "1" for control in controls
+        )  # which a choice of sizes never does
+
+        def is_tile(control: Control) -> bool:
+            is_on_board = rehearsal.dealer.readable and inside(centre(control.box), board)
+            return len(control.text) <= 2 and (is_on_board or (counts_from_one and control.text.isdecimal()))
+
+        controls = [each for each in controls if each.kind == "canvas" or not (is_clear and is_tile(each))]
         if attempt.seen in (Seen.DEALS, Seen.OTHER_SIZE) or not rehearsal.last:
-            # Numbers that begin at 1 are the tiles of some other board, and no sizes.
-            has_tiles = any(control.text == "1" for control in controls)
-            return [
-                one for one in controls if one.kind != "canvas" and not (has_tiles and one.text.isdecimal())
-            ]
+            return [control for control in controls if control.kind != "canvas"]
         canvases = [control for control in controls if control.kind == "canvas"]
         drawn = [
             each for canvas in canvases for each in drawn_controls(canvas, rehearsal.last.screenshot.pixels)

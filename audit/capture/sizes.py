@@ -42,6 +42,8 @@ def _by_level(search: Search, dealt: Attempt, deadline: float) -> list[Way]:
         ):
             if purpose_of(control) is Purpose.LEVEL and control != taken and search.screen.now() < deadline:
                 attempt = search.attempt((*dealt.route[:at], control, *dealt.route[at + 1 :]), prove=False)
+                if attempt.way.size == dealt.way.size:
+                    break  # these are stages or pictures
                 ways += [attempt.way] * (attempt.seen is Seen.DEALS)
     return ways
 

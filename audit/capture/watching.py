@@ -9,10 +9,11 @@ from audit.capture.plan import Plan
 from audit.capture.screen import Screen, Text, inside
 from audit.capture.several_boards import only
 from audit.capture.sight import Sight
-from audit.deals.frames import Frame, Screenshot
+from audit.deals.frames import Frame, Screenshot, box_around
 from audit.deals.limits import LIMITS
 from audit.deals.settling import FrameAt, NeverSettled, Settler, StillPeriod
 from audit.messages import verbatim
+from audit.puzzle.board import Board
 from audit.readings.values import Crop, Doubt, Point, Sighting
 
 LONG_PATIENCE = 3.5  # seconds of stillness asked of a page whose script keeps running: a slow demo's pace
@@ -36,6 +37,7 @@ class Watcher:
         other = Watcher(screen, self.sight, self.plan)
         other.part, other.searching = self.part, False
         other.found(self.located)
+        other.settler.size = self.settler.size
         return other
 
     @property
@@ -50,6 +52,20 @@ class Watcher:
         if box:
             self.located = self.settler.crop = box
             self.settler.found(box)
+
+    def learn_cells(self, seen: Sighting) -> None:
+        """From a sound reading on, the board is compared cell by cell."""
+        if isinstance(seen.result, Board):
+            self.found(box_around(seen.quads, 0))
+            self.settler.size = seen.result.size
+
+    def joined(self, rests: Sequence[StillPeriod]) -> list[StillPeriod]:
+        """With those as one that turn out to show the same."""
+        joined = list[StillPeriod]()
+        for rest in rests:
+            goes_on = joined and self.settler.look_alike(joined[-1].first, rest.last)
+            joined.append(StillPeriod(joined.pop().first, rest.last) if goes_on else rest)
+        return joined
 
     def look(self) -> Frame:
         frame = self.screen.look()
@@ -85,7 +101,7 @@ class Watcher:
         return self.settler.watch(after_asking, is_enough, timeout, self._locate)
 
     def _locate(self, frame: Frame) -> None:
-        if self.searching:
+        if self.searching and not self.settler.size:
             self.found(self.sight.locate(frame.screenshot))
 
     def _glance(self, screenshot: Screenshot) -> Sighting:

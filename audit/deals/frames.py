@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.deals.limits import LIMITS
-from audit.puzzle.board import Board
+from audit.puzzle.board import Board, Size
 from audit.readings.values import Crop, Quad, Sighting
 
 Pixels = NDArray[np.uint8]  # rows, columns, RGB
@@ -100,6 +100,17 @@ def same_pixels(first: Screenshot, second: Screenshot, box: Crop | None) -> bool
     return changed_share(first.shrunk(box), second.shrunk(box)) < (
         LIMITS.board_change if box else LIMITS.page_change
     )
+
+
+def same_tiles_shown(first: Screenshot, second: Screenshot, box: Crop, size: Size) -> bool:
+    """A move changes two cells. What drifts behind the board shows only in its gaps and in its blank."""
+    before, after = first.shrunk(box), second.shrunk(box)
+    pitch, inner = np.array(before.shape[1::-1]) / (size.cols, size.rows), LIMITS.cell_middle
+    corners = (
+        (np.array([col, row]) + (1 - inner) / 2) * pitch for row, col in np.ndindex(size.rows, size.cols)
+    )
+    middles = [(int(x), int(y), int(inner * pitch[0]), int(inner * pitch[1])) for x, y in corners]
+    return sum(changed_share(cut(before, one), cut(after, one)) > LIMITS.cell_change for one in middles) < 2
 
 
 def is_empty(screenshot: Screenshot, box: Crop | None) -> bool:

@@ -9,6 +9,8 @@ class Limits:
     noise: int = 20  # grey levels; less is dithering, codec noise or a slow glow
     faded: float = 0.35  # share of its contrast; an edge that keeps less is gone
     board_change: float = 0.0005  # share of the board; one changed digit on a 10x10 board is about twice this
+    cell_middle: float = 0.7  # share of a cell's side that is clear of its neighbours' shadows
+    cell_change: float = 0.004  # share of that middle; a thin, small digit is about three times this
     page_change: float = 0.001  # share of a frame with no known board: more than a timer, less than a tile
     nearly_same: float = 0.08  # share of the edges, which a clock or a highlighted button may change
     mostly_still: float = 0.3  # share of the edges, which sparkles may change; a shuffle changes more

@@ -6,9 +6,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from audit.deals.edges import Edges
-from audit.deals.frames import Frame, Screenshot, box_around, is_empty, same_pixels, same_sighting
+from audit.deals.frames import (
+    Frame,
+    Screenshot,
+    box_around,
+    is_empty,
+    same_pixels,
+    same_sighting,
+    same_tiles_shown,
+)
 from audit.deals.limits import LIMITS
-from audit.puzzle.board import Board
+from audit.puzzle.board import Board, Size
 from audit.readings.values import Crop, Sighting
 
 # A live source: gives a frame taken no earlier than this time, on the clock of its frames.
@@ -49,6 +57,7 @@ class Settler:
         """
         self._is_lossless = is_lossless
         self.crop = self.box = crop
+        self.size: Size | None = None  # of a lossless source's board, once that has been read
         self.glance = lru_cache(maxsize=LIMITS.samples_read)(glance)
         self._edges = lru_cache(maxsize=2 * LIMITS.samples_unread)(Edges.of)
         self._still: StillPeriod | None = None  # by its edges
@@ -79,7 +88,10 @@ class Settler:
 
     def look_alike(self, first: Frame, second: Frame) -> bool:
         if self._is_lossless:
-            return same_pixels(first.screenshot, second.screenshot, self.box)
+            pair, box = (first.screenshot, second.screenshot), self.box
+            return same_pixels(*pair, box) or bool(
+                box and self.size and same_tiles_shown(*pair, box, self.size)
+            )
         before, after = (self._edges(frame.screenshot, self.box) for frame in (first, second))
         return before.same(after, LIMITS.board_change if self.box else LIMITS.page_change)
 

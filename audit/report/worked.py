@@ -71,9 +71,8 @@ class Worked:
 
 def worked_examples(audit: Audit) -> list[Worked]:
     examples = []
-    for result in [
-        result for result in audit.sizes if result.counted_failures and not result.has_another_rule
-    ][:_MOST_SIZES]:
+    failing = [result for result in audit.sizes if result.counted_failures and not result.has_another_rule]
+    for result in failing[:_MOST_SIZES]:
         judged = result.judged
         chosen = result.proven if result.shows_a_fault else ~(judged.solvable | judged.guessed)
         if not chosen.any():

@@ -37,9 +37,9 @@ class Job:
         seen = self.seen
         if seen.read_by != "ocr":
             return seen.goal_image is None or not seen.quads
-        return (
-            isinstance(seen.result, Doubt) and not self.has_failed and seen.result.reason.code not in STANDING
-        )
+        if isinstance(seen.result, Board) or self.has_failed:
+            return False
+        return not (seen.result.has_no_blank or seen.result.reason.code in STANDING)
 
     @contextlib.contextmanager
     def failing_alone(self) -> Iterator[None]:

@@ -11,6 +11,7 @@ import numpy as np
 from audit.capture.dealer import Dealer
 from audit.capture.sight import Sight
 from audit.deals.frames import Frame, Pixels, changed_share, cut
+from audit.deals.limits import LIMITS
 from audit.deals.settling import NeverSettled
 from audit.puzzle.board import Board
 from audit.puzzle.moves import neighbours
@@ -19,8 +20,6 @@ from audit.puzzle.solver import solve
 from audit.readings.values import Crop, Picture, Point, Quad
 
 CROP_SIDE = 32  # pixels that a cell is shrunk to
-INNER = 0.7  # of a cell's side: clear of its neighbours' shadows
-CELL_CHANGE = 0.004  # share of a crop's pixels; a thin, small digit is about three times this
 ARRIVED = 0.3  # of the difference between a tile and the blank, which a moved tile may keep from its old self
 REPEAT_SECONDS = 0.35  # before a click that did nothing is made again
 KEY_REPEAT_SECONDS = 1.0  # longer, since a key that was only late would move a second tile
@@ -194,7 +193,9 @@ class Player:
             for each in (cell, place) if how is Input.TWO_CLICKS else (cell,):
                 self.screen.click(self._centre(each))
 
-    def crops(self, frame: Frame, share: float = INNER, corner: tuple[int, int] = (0, 0)) -> list[Pixels]:
+    def crops(
+        self, frame: Frame, share: float = LIMITS.cell_middle, corner: tuple[int, int] = (0, 0)
+    ) -> list[Pixels]:
         """Each cell's middle, in a frame whose top left is at `corner` of the window."""
         crops: list[Pixels] = []
         for quad in np.array(self.quads) - corner:
@@ -244,7 +245,7 @@ def changed_cells(before: Sequence[Pixels], after: Sequence[Pixels]) -> set[int]
     return {
         cell
         for cell, pair in enumerate(zip(before, after, strict=True))
-        if changed_share(*pair) > CELL_CHANGE
+        if changed_share(*pair) > LIMITS.cell_change
     }
 
 
