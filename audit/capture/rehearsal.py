@@ -1,7 +1,7 @@
 """Watch a way's first few deals closely, to learn whether it deals at all, and how the game behaves."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from math import inf
@@ -12,7 +12,7 @@ from audit.capture.screen import Refused
 from audit.capture.several_boards import changed_board
 from audit.capture.sight import is_shuffled
 from audit.capture.steps import is_blind
-from audit.deals.frames import Frame, changed_share, is_empty, same_pixels
+from audit.deals.frames import Frame, changed_share, is_empty
 from audit.deals.limits import LIMITS
 from audit.deals.preludes import before_each_deal
 from audit.deals.settling import NeverSettled, StillPeriod
@@ -159,7 +159,8 @@ class Rehearsal:
         opening = dealer.begin(lambda: watcher.rests(max(patience, dealer.opening_settle), timeout)) or []
         dealing = []
         if briefly:
-            with suppress(NeverSettled):
+            # A board may shuffle for longer than before, but a page with none is an animated title.
+            with suppress(NeverSettled) if self.size or not self._deals else nullcontext():
                 dealing = watcher.rests(max(patience, dealer.settle), OPENING_TIMEOUT + 2 * dealer.lead)
         if not (dealing and self._is_expected(dealing[-1].last)):
             dealing += watcher.first_look(self._needs_a_click)
@@ -222,9 +223,6 @@ class Rehearsal:
                 if self.sizes and self.size not in self.sizes and sight.board(self.frames[-1])
                 else None
             )
-        last = self._deals[-1].dealing[-1]
-        if not same_pixels(last.first.screenshot, last.last.screenshot, plan.crop):
-            return Seen.MOVING  # an animated title
         may_be_picture = (plan.goal_on_load and self._deals[-1].preludes) or sight.sees_picture(
             self.frames[-1].screenshot
         )

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 POINT = re.compile(r"(\d+), ?(\d+)")
 KEY = re.compile(r"key:(\w+)")
 VALUE = re.compile(r"((?:#|select\b|input\b|.* > ).*)=([^=\]]+)")  # a field's selector, and what to set it to
+PRESS = 120  # milliseconds; a game that looks at the mouse once a frame misses a shorter one
 LONGEST_TEXT = 30  # characters in a step that is a control's text
 # Inside double quotes these mean something to one shell or another.
 UNQUOTABLE = re.compile(r'["$`\\!%\n\t]|^-')
@@ -83,9 +84,9 @@ def take_step(page: playwright.Page, step: str, address: Address) -> None:
 
     try:
         if point := POINT.fullmatch(step):
-            page.mouse.click(int(point[1]), int(point[2]))
+            page.mouse.click(int(point[1]), int(point[2]), delay=PRESS)
         elif key := KEY.fullmatch(step):
-            page.keyboard.press(key[1])
+            page.keyboard.press(key[1], delay=PRESS)
         elif (value := VALUE.fullmatch(step)) and _is_selector(page, value[1]):
             _set(page.locator(f"css={value[1]}").first, value[2])
         else:

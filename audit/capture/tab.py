@@ -28,6 +28,7 @@ PAGE_MARGIN = 8  # pixels by which a page may overflow the window with nothing t
 SMALLEST_FRAME = 120  # pixels a side; less is a banner or a counter
 LOAD_SHARE = 0.5  # of the timeout, after which the files that a page still waits for are done without
 TRIES = 3  # at a question that the page cuts short by loading another
+QUICK_PRESS = 20  # milliseconds of a move, which is just over one frame
 DRAG_STEPS = 4  # games that follow the pointer need to see it on its way
 
 LOAD = Message("capture-to-load", "load")
@@ -159,7 +160,7 @@ class Tab(Screen):
 
     def click(self, point: Point) -> None:
         with self._moving():
-            self._page.mouse.click(*point)
+            self._page.mouse.click(*point, delay=QUICK_PRESS)
 
     def drag(self, start: Point, end: Point) -> None:
         with self._moving():
@@ -170,7 +171,7 @@ class Tab(Screen):
 
     def press(self, key: str) -> None:
         with self._moving():
-            self._page.keyboard.press(key)
+            self._page.keyboard.press(key, delay=QUICK_PRESS)
 
     def halt_at_dialogs(self, halt: bool) -> None:
         for frame, _ in self._frames():

@@ -145,11 +145,9 @@ def test_no_script_of_the_page_holds_an_english_sentence():
 
 def test_the_japanese_keeps_to_the_glossary():
     counted = r"(出題|試行|盤面)[がをは]?\{[^}]*\}[回個]|\{[^}]*\}[回個]の(出題|試行|盤面)"
-    pages = ("web", "log", "capture")
     texts = [
         entry.msgstr or entry.msgstr_plural[0]
         for path in catalogue_files("ja")
-        if path.stem not in pages
         for entry in polib.pofile(str(path))
     ]
     assert [text for text in texts if re.search(f"偶奇の確認|コピーとして|{counted}", text)] == []
