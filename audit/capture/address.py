@@ -60,7 +60,8 @@ def parse_address(text: str) -> Address:
 def _web_address(text: str) -> Address:
     try:
         parts = urlsplit(text)
-        host, _ = parts.hostname, parts.port  # reading the port checks it
+        host, _ = parts.hostname or "", parts.port  # reading the port checks it
+        host.encode("idna")  # and this checks the host
     except ValueError as error:
         raise AuditError(
             Message(

@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -113,7 +113,8 @@ def _open_tab(
                 )
             ) from error
         try:
-            yield Tab(chromium, address, needs, timeout, stopping)
+            with closing(Tab(chromium, address, needs, timeout, stopping)) as tab:
+                yield tab
         finally:
             with suppress(Error):
                 chromium.close()

@@ -111,7 +111,7 @@
   function reachable(element) {
     const box = boxOf(element), point = middle(box);
     if (box[2] < 4 || box[3] < 4 || !shown(element) || element.closest(":disabled, [inert]")) return false;
-    if (!inWindow(point)) return point[0] >= 0 && point[0] < innerWidth && point[1] >= 0 && point[1] < document.documentElement.scrollHeight;
+    if (!inWindow(point)) return point[0] >= 0 && point[0] < innerWidth && point[1] >= -scrollY && point[1] < document.documentElement.scrollHeight;
     return element.contains(element.getRootNode().elementFromPoint(...point));
   }
 

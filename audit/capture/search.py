@@ -19,6 +19,7 @@ from audit.capture.ranking import DEALING, Attempt, Route, next_steps
 from audit.capture.rehearsal import Rehearsal, Seen
 from audit.capture.screen import Control, Refused, Screen, centre, inside
 from audit.capture.sight import Sight
+from audit.deals.frames import Frame
 from audit.messages import AuditError, Message
 from audit.puzzle.board import Size
 from audit.store.capture_note import Way
@@ -39,7 +40,7 @@ class Search:
     sight: Sight
     plan: Plan
     progress: Progress
-    is_playable: Callable[[Dealer], bool] = lambda _: False
+    is_playable: Callable[[Dealer, Frame], bool] = lambda *_: False
     attempts: dict[Route, Attempt] = field(default_factory=dict)
     timed_out: bool = False
     deadline: float = inf
@@ -60,10 +61,11 @@ class Search:
                 break
             attempt = self.attempt(route, sizes, prove)
             if attempt.seen is Seen.DEALS and (not sizes or attempt.rehearsal.size in sizes):
-                return attempt
-            if attempt.seen is Seen.UNREAD and not (sizes or fallback):
+                if not self._may_be_a_demo(attempt):
+                    return attempt
                 fallback, dearest = attempt, LIKELY
-            # A board that takes no move may only decorate a title.
+            elif attempt.seen is Seen.UNREAD and not (sizes or fallback):
+                fallback, dearest = attempt, LIKELY
             elif attempt.seen is Seen.ONE_DEAL and not (sizes or fallback) and self._plays(attempt):
                 fallback, dearest = attempt, BEYOND_ONE_DEAL
             if len(route) < MOST_STEPS and attempt.seen is not Seen.REFUSED:
@@ -72,8 +74,17 @@ class Search:
                     heapq.heappush(queue, (total, next(order), (*route, control)))
         return fallback
 
+    def _may_be_a_demo(self, attempt: Attempt) -> bool:
+        """Whether boards that nothing was pressed for take no move, beside a button that starts a game."""
+        starts = {Purpose.START, Purpose.DEAL}
+        is_offered = starts & {*map(purpose_of, attempt.controls)} - {*map(purpose_of, attempt.route)}
+        is_unasked = not (attempt.way.new_game or attempt.rehearsal.sizes)
+        can_tell = self.plan.play and attempt.rehearsal.dealer.readable
+        return bool(is_offered and is_unasked and can_tell) and not self._plays(attempt)
+
     def _plays(self, attempt: Attempt) -> bool:
-        return self.plan.play and self.is_playable(attempt.rehearsal.dealer)
+        """A board that takes no move may only decorate a title. The attempt's page must still be open."""
+        return self.plan.play and self.is_playable(attempt.rehearsal.dealer, attempt.rehearsal.frames[-1])
 
     def attempt(self, route: Route, sizes: Collection[Size] = (), prove: bool = True) -> Attempt:
         if known := self.attempts.get(route):
@@ -131,9 +142,7 @@ class Search:
         board = rehearsal.dealer.watcher.located
         controls = self.screen.controls(board)
         is_clear = attempt.seen is not Seen.COVERED and rehearsal.size is not None
-        counts_from_one = any(
-            control.text == "1" for control in controls
-        )  # which a choice of sizes never does
+        counts_from_one = any(each.text == "1" for each in controls)  # as no choice of sizes does
 
         def is_tile(control: Control) -> bool:
             is_on_board = rehearsal.dealer.readable and inside(centre(control.box), board)

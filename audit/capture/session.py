@@ -100,7 +100,10 @@ class Session:
             under_way += self._deal_and_play(attempt, way, share)
         self.browser.screen.close()
         for wait in under_way:
-            wait()
+            try:
+                wait()
+            except AuditError as error:  # such as another browser that did not start; the deals are in
+                self.tell(error.message)
 
     def _name_sizes(self, search: Search, dealt: Attempt, screen: Screen) -> None:
         self.folder.add_other_sizes(other_sizes(replace(search, screen=screen), dealt))

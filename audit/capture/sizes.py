@@ -20,7 +20,7 @@ def may_offer_sizes(search: Search, dealt: Attempt) -> bool:
 
 
 def other_sizes(search: Search, dealt: Attempt) -> list[Way]:
-    deadline = search.screen.now() + NAMING_SECONDS
+    deadline = search.deadline = search.screen.now() + NAMING_SECONDS
     ways = {
         way.size: way for way in [*_by_level(search, dealt, deadline), *_by_label(search, dealt, deadline)]
     }

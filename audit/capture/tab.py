@@ -98,8 +98,10 @@ class Tab(Screen):
         return self._page.goto(self._address.url, timeout=share_of_timeout * self._timeout * 1000)
 
     def close(self) -> None:
-        with self._explaining(ANSWER):
-            for context in self._browser.contexts:
+        for context in self._browser.contexts:
+            with suppress(Error):  # a browser that has failed fails again at the next load
+                if context.pages:
+                    self._traffic.seal()
                 context.close()
 
     def fit_page(self, may_scroll: bool) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import playwright.sync_api as playwright
@@ -10,13 +11,7 @@ from playwright.sync_api import Error
 from audit.capture.address import Address
 
 MOST_IMAGES = 100  # of one page, the latest
-# Being offline does not stop what a script sends down a connection that is already open.
-MUTE_SCRIPT = """() => {
-  for (const name of ["WebSocket", "RTCDataChannel"]) if (self[name]) self[name].prototype.send = () => {};
-  if (self.navigator.sendBeacon) self.navigator.sendBeacon = () => false;
-  self.fetch = () => new Promise(() => {});
-  return true;
-}"""
+MUTE, SEAL = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("mute.js", "seal.js"))
 
 
 class Traffic:
@@ -42,7 +37,7 @@ class Traffic:
     @property
     def awaited(self) -> set[str]:
         """The files that the page has asked for and not got, apart from the page itself."""
-        return {request.url for request in self._under_way} - {self._page.url}
+        return {request.url for request in self._under_way if not _is_the_page(request)}
 
     @property
     def elsewhere(self) -> str | None:
@@ -67,12 +62,20 @@ class Traffic:
         if not self._is_silent:
             self._is_silent = True
             self._page.context.set_offline(True)
-            for frame in self._page.frames:
-                with suppress(Error):  # it may have been removed since
-                    frame.url and frame.wait_for_function(MUTE_SCRIPT)
+            self._in_each_frame(MUTE)
             for worker in self._page.workers:
                 with suppress(Error):
-                    worker.evaluate(MUTE_SCRIPT)
+                    worker.evaluate(MUTE)
+
+    def seal(self) -> None:
+        """Before the page is closed, since it is then neither routed nor offline for its last moments."""
+        if self._is_silent:
+            self._in_each_frame(SEAL)
+
+    def _in_each_frame(self, script: str) -> None:
+        for frame in (frame for frame in self._page.frames if frame.url):
+            with suppress(Error):  # it may have been removed since
+                frame.wait_for_function(script)
 
     def _finished(self, request: playwright.Request) -> None:
         self._under_way.discard(request)
@@ -100,8 +103,13 @@ class Traffic:
         return frame.page is self._page and (frame.parent_frame is not None or is_on_site)
 
 
+def _is_the_page(request: playwright.Request) -> bool:
+    return request.is_navigation_request() and request.frame.parent_frame is None
+
+
 def site_of(url: str) -> tuple[str, int | None]:
     """A site is the same with and without `www.`, and by `http` and `https`."""
     parts = urlsplit(url)
-    host = (parts.hostname or parts.scheme).removeprefix("www.").encode("idna").decode()
-    return host, None if parts.port in (80, 443) else parts.port
+    host = (parts.hostname or parts.scheme).removeprefix("www.")
+    port = None if parts.port in (80, 443) else parts.port
+    return host if host.isascii() else host.encode("idna").decode(), port

@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import cast
 
@@ -54,7 +54,8 @@ class _VideoScreenshot(Screenshot):
     def shape(self) -> tuple[int, ...]:
         return (self._frame.height, self._frame.width)[:: -1 if self._turns % 2 else 1]
 
-    @cached_property
+    @property
+    @lru_cache(maxsize=2)  # noqa: B019 - a dozen frames are held for comparing, and only the latest are read
     def pixels(self) -> Pixels:
         return np.ascontiguousarray(np.rot90(self._frame.to_ndarray(format="rgb24"), self._turns), np.uint8)
 

@@ -252,6 +252,22 @@ def test_a_fixed_first_board_does_not_hide_a_button_of_unknown_words(tmp_path):
     assert Played(Sekoita(), tmp_path).folder.note.ways[0].new_game == "Sekoita"
 
 
+def test_a_still_demo_that_takes_no_move_is_passed_by_for_the_real_game(tmp_path):
+    class Title(Game):
+        def open(self):
+            self.deal()
+            self.board = self.board.swapped(self.board.tiles.index(1), self.board.tiles.index(2))
+            self.takes, self.buttons = "nothing", {"Play": self.play}
+
+        def play(self):
+            self.takes, self.buttons = "click", {}
+            self.deal()
+
+    played = Played(Title(), tmp_path)
+    assert (played.won, played.seen) == (["standard"], {})
+    assert all(reaches(board, named_goal("standard", Size(3, 3))) for board in boards_in(played.folder))
+
+
 def test_sliding_a_whole_line_is_legal(tmp_path):
     class Lines(Game):
         def move(self, cell):

@@ -44,6 +44,7 @@ def test_a_password_is_not_shown_and_only_other_peoples_servers_get_a_delay():
         (".", "this is not a file"),
         ("ftp://games.example/", "only http:// and https://"),
         ("http://", "names no host"),
+        ("http://ゲーム..example/", "not a web address"),
         ("http://games.example:port/", "not a web address"),
     ],
 )

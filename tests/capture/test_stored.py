@@ -1,5 +1,6 @@
 """Folders that earlier captures left keep opening."""
 
+import json
 import shutil
 
 from audit import run_audit
@@ -33,3 +34,11 @@ def test_a_played_folder_keeps_its_goal_and_its_proof_out_of_the_trials(root, tm
     result.write(tmp_path)
     assert '"goal_confirmed": true' in (tmp_path / "summary.json").read_text(encoding="utf-8")
     assert "was played to 1 2 3/4 5 6/8 7 0" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_note_of_format_2_keeps_its_one_deal_and_its_other_rule(root, tmp_path):
+    result = run_audit(root / "tests/formats/2/exchanging-game")
+    result.write(tmp_path)
+    summary = json.loads((tmp_path / "summary.json").read_text(encoding="utf-8"))
+    assert summary["conclusion"] == "inconclusive"
+    assert [each["kind"] for each in summary["observations"]] == ["one-deal", "other-rule"]

@@ -8,6 +8,7 @@ from audit.capture.dealer import Dealer
 from audit.capture.play.player import Input, Player, Stopped
 from audit.capture.screen import Refused
 from audit.capture.sight import Sight, named_goals
+from audit.deals.frames import Frame
 from audit.deals.settling import NeverSettled
 from audit.messages import AuditError
 from audit.puzzle.board import Board
@@ -23,6 +24,7 @@ class Games:
     sight: Sight
     goals: list[Board]  # the likeliest first
     deadline: float
+    needs_whole_picture: bool  # and not a guess at it, since some other deal's picture is known
     input: Input | None = None
     _last: Player | None = None
 
@@ -33,8 +35,11 @@ class Games:
             if self.dealer.screen.now() > self.deadline:
                 raise Stopped(cause)
             frame = self.dealer.deal()
-            board = self.sight.board(frame)
-            if board is None or not same_tiles(board, self.goals[0]):
+            seen = self.sight.read(frame.screenshot)
+            board, is_guessed = seen.result, seen.picture is not None and not seen.picture.is_shown
+            if not (isinstance(board, Board) and same_tiles(board, self.goals[0])) or (
+                is_guessed and self.needs_whole_picture
+            ):
                 unread += 1
                 continue
             unread, cause = 0, "no-such-deal"
@@ -51,12 +56,12 @@ class Games:
             self.input = player.input
 
 
-def is_playable(dealer: Dealer) -> bool:
-    """Whether a tile of the deal can be moved."""
+def is_playable(dealer: Dealer, deal: Frame) -> bool:
+    """Whether a tile can be moved in the deal that is on show."""
+    dealer.loaded = False  # the page is of no more use for dealing
     try:
         with as_stopped():
-            deadline = dealer.screen.now() + dealer.plan.play_time
-            player = Player(dealer, dealer.sight, deadline, dealer.deal())
+            player = Player(dealer, dealer.sight, dealer.screen.now() + dealer.plan.play_time, deal)
             player.find_input(named_goals(player.board))
     except Stopped:
         return False

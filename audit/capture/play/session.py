@@ -31,6 +31,7 @@ class Play:
     first_deals: list[Board]
     goals: list[Board]  # the likeliest first
     stated: list[Board]  # those that were given or shown
+    knows_picture: bool
 
     @classmethod
     def of(
@@ -60,10 +61,10 @@ class Play:
         likely = named_goals(like) * all(each.read_by == "ocr" for each in seen if each.result in deals)
         if picture := next(filter(None, (each.picture for each in seen if each.result in deals)), None):
             likely = [in_reading_order(like.size, picture.goal.blank)]
-            stated += likely * picture.is_shown
+            stated = likely * picture.is_shown  # a typed goal does not tell which piece is which
         folder.forget_play(like.size)
         goals = list(dict.fromkeys([*stated, *likely])) or named_goals(like)[:1]
-        return cls(dealer, sight, folder, progress, deals, goals, stated)
+        return cls(dealer, sight, folder, progress, deals, goals, stated, bool(picture and picture.is_shown))
 
     def find_goal(self, screen: Screen, all_deals: Callable[[], Sequence[Sighting]]) -> None:
         """`all_deals` waits until the dealing is over."""
@@ -83,7 +84,7 @@ class Play:
 
     def _games(self, screen: Screen, share: float) -> Games:
         deadline = screen.now() + share * self.dealer.plan.play_time
-        return Games(self.dealer.on(screen), self.sight, self.goals, deadline)
+        return Games(self.dealer.on(screen), self.sight, self.goals, deadline, self.knows_picture)
 
 
 def _as_board(given: GivenGoal, like: Board) -> Board:

@@ -29,11 +29,8 @@ class Tours:
     played_to: set[Board] = field(default_factory=set)  # with no sign of a win
 
     def __post_init__(self) -> None:
-        self.goals, self.size, self.now = (
-            self.games.goals,
-            self.games.goals[0].size,
-            self.games.dealer.screen.now,
-        )
+        self.goals, self.now = self.games.goals, self.games.dealer.screen.now
+        self.size = self.goals[0].size
 
     def run(self, first_deals: Sequence[Board], all_deals: Callable[[], Sequence[Sighting]]) -> None:
         def is_dealt(kind: Board) -> bool:
