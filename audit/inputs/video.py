@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import cast
 
@@ -54,8 +54,7 @@ class _VideoScreenshot(Screenshot):
     def shape(self) -> tuple[int, ...]:
         return (self._frame.height, self._frame.width)[:: -1 if self._turns % 2 else 1]
 
-    @property
-    @lru_cache(maxsize=2)  # noqa: B019 - a dozen frames are held for comparing, and only the latest are read
+    @cached_property
     def pixels(self) -> Pixels:
         return np.ascontiguousarray(np.rot90(self._frame.to_ndarray(format="rgb24"), self._turns), np.uint8)
 

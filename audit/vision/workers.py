@@ -34,6 +34,9 @@ def libraries_on_one_thread() -> Iterator[None]:
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """The results in order. After an error or Ctrl-C, the items not yet begun are dropped."""
+    if len(items := [*items]) == 1:  # as with a frame; each thread that works on one keeps its memory
+        yield work(items[0])
+        return
     pool = ThreadPoolExecutor(worker_count(), "slide-audit")
     try:
         yield from pool.map(work, items)
