@@ -33,6 +33,7 @@ UNWANTED_FEATURES = """
     Translate msForceBrowserSignIn HttpsUpgrades HttpsFirstBalancedModeAutoEnable PaintHolding
     DestroyProfileOnBrowserClose AvoidUnnecessaryBeforeUnloadCheckSync ThirdPartyStoragePartitioning
 """
+FLAGS = [f"--disable-features={','.join(UNWANTED_FEATURES.split())}"]
 
 
 @dataclass
@@ -97,7 +98,7 @@ def _open_tab(
             chromium = driver.chromium.launch(
                 executable_path=program,
                 chromium_sandbox=not _is_root(),  # Chromium refuses to sandbox itself as root
-                args=[f"--disable-features={','.join(UNWANTED_FEATURES.split())}"],
+                args=FLAGS,
                 handle_sigint=False,
                 timeout=LAUNCH_SECONDS * 1000,
             )

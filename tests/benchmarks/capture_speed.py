@@ -9,7 +9,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from audit.capture.browser import WINDOW
+from audit.capture.browser import FLAGS, WINDOW
 from audit.capture.installed import find_browser
 from audit.capture.plan import SETTLE
 
@@ -20,7 +20,7 @@ MOST_TIMES_BARE = 1.5
 def bare(deals, folder):
     """The least that deals the same way: fresh storage, a load and one screenshot."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_browser())
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=FLAGS)
         for deal in range(deals):
             page = browser.new_page(viewport=dict(zip(("width", "height"), WINDOW, strict=True)))
             page.goto(GAME)
@@ -30,7 +30,7 @@ def bare(deals, folder):
 
 
 def captured(deals, folder):
-    command = ["capture", GAME, "--out", str(folder), "-n", str(deals), "--goal", "standard"]
+    command = ["capture", GAME, "--out", str(folder), "-n", str(deals), "--goal", "standard", "--no-play"]
     subprocess.run([sys.executable, "-m", "audit", *command], stdout=subprocess.DEVNULL, check=False)
     return json.loads((folder / "report" / "summary.json").read_text(encoding="utf-8"))["counts"]
 
