@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,9 +20,8 @@ from audit.messages import AuditError, Message
 if TYPE_CHECKING:
     from audit.capture.address import Address
     from audit.capture.screen import Browser, Screen
-    from audit.capture.tab import Tab
+    from audit.capture.tab import PageNeeds, Tab
 
-WINDOW = (1280, 900)  # pixels
 LAUNCH_SECONDS = 60
 MOST_BESIDE = 8  # browsers
 # The first line halves the cost of a fresh page, for each of which Chromium would load an address bar.
@@ -34,15 +33,6 @@ UNWANTED_FEATURES = """
     DestroyProfileOnBrowserClose AvoidUnnecessaryBeforeUnloadCheckSync ThirdPartyStoragePartitioning
 """
 FLAGS = [f"--disable-features={','.join(UNWANTED_FEATURES.split())}"]
-
-
-@dataclass
-class PageNeeds:
-    """What the page was found to need, which holds for every browser that opens it."""
-
-    window: tuple[int, int] = WINDOW
-    scroll: int = 0  # pixels down
-    hanging: set[str] = field(default_factory=set)  # the addresses of files that never arrive
 
 
 @dataclass
@@ -67,6 +57,8 @@ def open_browser(address: Address, timeout: float) -> Iterator[Browser]:
     """For one address. `timeout` is the seconds that a step may take."""
     try:
         import playwright.sync_api  # noqa: F401
+
+        from audit.capture.tab import PageNeeds
     except ImportError as error:
         raise AuditError(
             Message(

@@ -33,7 +33,7 @@ from audit.vision.reader import ImageReader
 
 MOST_DEALERS = 4  # screens that deal side by side
 WAIT_A_DEALER = 0.8  # seconds of waiting in each deal, which leave the processor free for one more
-LEAST_SAVING = 4.0  # seconds, that make it worth starting another browser
+DEALS_A_DEALER = 5  # that must be left to do, for one more browser to be worth starting
 
 Tell = Callable[[Message], None]
 
@@ -205,9 +205,7 @@ class Session:
         """A game that keeps its player waiting is dealt on several screens at once."""
         folder, first = self.folder, attempt.rehearsal.dealer
         left = range(len(folder.shots(way)), deals)
-        more = min(
-            int(first.waiting / WAIT_A_DEALER) + is_alone, int(len(left) * first.waiting / LEAST_SAVING)
-        )
+        more = min(int(first.waiting / WAIT_A_DEALER) + is_alone, len(left) // DEALS_A_DEALER)
         screens, turns = min(1 + more * (not first.way.same_page), MOST_DEALERS), iter(left)
 
         def deal(screen: Screen) -> None:

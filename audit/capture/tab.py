@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +14,6 @@ import playwright.sync_api as playwright
 from playwright.sync_api import Error, TimeoutError
 
 from audit.capture.address import Address
-from audit.capture.browser import WINDOW, PageNeeds
 from audit.capture.controls import is_forbidden
 from audit.capture.screen import Activity, Control, Refused, Screen, Text
 from audit.capture.steps import name_controls, take_step
@@ -23,6 +23,7 @@ from audit.messages import AuditError, Message, quoted, verbatim
 from audit.readings.values import Crop, Point
 
 SCRIPT = Path(__file__).with_name("page.js").read_text(encoding="utf-8")
+WINDOW = (1280, 900)  # pixels
 TALLEST_WINDOW = 2000  # pixels
 PAGE_MARGIN = 8  # pixels by which a page may overflow the window with nothing to show for it
 SMALLEST_FRAME = 120  # pixels a side; less is a banner or a counter
@@ -37,6 +38,15 @@ ANSWER = Message("capture-to-answer", "answer")
 TAKE_INPUT = Message("capture-to-take-input", "take a click or a key")
 
 Answer = TypeVar("Answer")
+
+
+@dataclass
+class PageNeeds:
+    """What the page was found to need, which holds for every browser that opens it."""
+
+    window: tuple[int, int] = WINDOW
+    scroll: int = 0  # pixels down
+    hanging: set[str] = field(default_factory=set)  # the addresses of files that never arrive
 
 
 def cause_of(error: Error) -> Message:

@@ -9,13 +9,13 @@ import numpy as np
 from audit.puzzle.board import Size
 from audit.readings.values import Doubt
 from audit.vision.cells.grid import Grid
-from audit.vision.cells.scene import Scene
+from audit.vision.cells.scene import Scene, colours_of
 from audit.vision.cells.seams import snapped
 from audit.vision.checks.choice import NO_TILE_SET
 from audit.vision.checks.other_pictures import shows_a_cut_up_picture
 from audit.vision.job import Job
 from audit.vision.picture_limits import FINDING
-from audit.vision.pixels import Array, colours_of
+from audit.vision.pixels import Array
 from audit.vision.tiles.pairing import Pairing
 from audit.vision.tiles.piece_search import find_cut
 from audit.vision.tiles.pieces import Pieces

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import cv2
-import numpy as np
 from numpy.typing import NDArray
 
 from audit.puzzle.board import Size
@@ -11,13 +9,6 @@ from audit.puzzle.board import Size
 # OpenCV's stubs do not keep an array's element type, so these name a role and not a dtype.
 Pixels = NDArray[Any]  # an image: rows, columns and perhaps RGB
 Array = NDArray[Any]  # anything else: boxes, points, matrices, probabilities
-
-
-def colours_of(pixels: Pixels) -> Array:
-    """The share of each coarse colour, apart from the commonest, which is likely to be the ground."""
-    counts = cv2.calcHist([pixels], [0, 1, 2], None, [8] * 3, [0, 256] * 3).ravel()
-    counts[counts.argmax()] = 0
-    return np.asarray(counts / max(counts.sum(), 1))
 
 
 def cut_into_cells(board: Pixels, size: Size) -> Pixels:

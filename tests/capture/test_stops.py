@@ -54,7 +54,7 @@ def test_a_game_that_a_redirect_leads_to_is_not_audited_under_the_first_address(
 
 def test_a_server_that_fails_keeps_the_deals_so_far(site, capture):
     site.fails_after = 4
-    assert capture(site.url(), "-n", 10) == 2
+    assert capture(site.url(), "-n", 7) == 2
     assert "the server answered 404 Not Found" in capture.errors
     assert "keeps its 4 deals" in capture.errors
     assert capture.images == ["0001.png", "0002.png", "0003.png", "0004.png"]

@@ -26,7 +26,7 @@ def live(board_at):
 def test_an_animation_that_ends_where_it_began_has_not_settled():
     frame_at, settler = live(lambda now: B if 0.4 < now % 1.52 < 1.1 else A)
     with pytest.raises(NeverSettled):
-        settler.watch(frame_at, LIMITS.patience, 2, lambda frame: None)
+        settler.watch(frame_at, lambda seconds: seconds >= LIMITS.patience, 2, lambda frame: None)
 
 
 def test_a_prelude_gets_longer_to_give_way_to_the_deal():

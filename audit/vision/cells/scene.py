@@ -141,3 +141,10 @@ def _resized(pixels: Pixels, area: int, most: float = FINDING.most_enlargement) 
     width, height = np.maximum(np.rint(extent * zoom), 1).astype(int).tolist()
     how = cv2.INTER_AREA if zoom <= 1 else cv2.INTER_CUBIC
     return cv2.resize(pixels, (width, height), interpolation=how), (width, height) / extent
+
+
+def colours_of(pixels: Pixels) -> Array:
+    """The share of each coarse colour, apart from the commonest, which is likely to be the ground."""
+    counts = cv2.calcHist([pixels], [0, 1, 2], None, [8] * 3, [0, 256] * 3).ravel()
+    counts[counts.argmax()] = 0
+    return np.asarray(counts / max(counts.sum(), 1))

@@ -12,10 +12,10 @@ from audit.puzzle.goals import in_reading_order
 from audit.readings.values import Picture
 from audit.vision.cells.extent import whole_board
 from audit.vision.cells.grid import Grid
-from audit.vision.cells.scene import Layout, Scene
+from audit.vision.cells.scene import Layout, Scene, colours_of
 from audit.vision.checks.blank import Blank, Holes, blank_piece
 from audit.vision.picture_limits import FINDING, JOINING
-from audit.vision.pixels import Pixels, colours_of, cut_into_cells, put_together
+from audit.vision.pixels import Pixels, cut_into_cells, put_together
 from audit.vision.tiles.assembly import Joins
 from audit.vision.tiles.pairing import Pairing, pair
 from audit.vision.tiles.piece_search import PLACES_KEPT, find_pieces, merit, shows_two_boards
