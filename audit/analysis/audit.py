@@ -10,7 +10,7 @@ from audit.analysis.changes import overruled_goals
 from audit.analysis.judging import Judged, judge
 from audit.analysis.left_out import passed_over_notices, would_fail
 from audit.analysis.other_rule import rules_seen, without_a_blank
-from audit.analysis.parts import Part, find_parts
+from audit.analysis.parts import InputTally, find_parts
 from audit.analysis.questions import QUESTIONS
 from audit.analysis.questions.evidence import Evidence, ask_in_turn
 from audit.analysis.questions.question import Question
@@ -82,7 +82,7 @@ def analyse(readings: Readings, protocol: Protocol | None = None, strict: bool =
         counts=counts,
         sizes=sizes,
         parts=tuple(
-            Part(
+            InputTally(
                 names[part],
                 _counts(verdicts[own]),
                 int(counted[own].sum()),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from audit.messages import Message
 from audit.readings.collection import Readings
-from audit.readings.found import Observation, Observed
+from audit.readings.found import Observation, ObservationKind
 
 
 def without_a_blank(readings: Readings) -> list[Observation]:
@@ -15,7 +15,7 @@ def without_a_blank(readings: Readings) -> list[Observation]:
     filled = Counter(doubt.size for doubt in doubts if doubt.has_no_blank)
     return [
         Observation(
-            Observed.OTHER_RULE,
+            ObservationKind.OTHER_RULE,
             size,
             Message(
                 "rule-no-blank",
@@ -31,4 +31,4 @@ def without_a_blank(readings: Readings) -> list[Observation]:
 
 
 def rules_seen(observations: Iterable[Observation]) -> list[Observation]:
-    return [seen for seen in observations if seen.kind is Observed.OTHER_RULE]
+    return [seen for seen in observations if seen.kind is ObservationKind.OTHER_RULE]

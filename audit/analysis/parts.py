@@ -14,7 +14,7 @@ _BY_CHANCE = 0.05
 
 
 @dataclass(frozen=True)
-class Part:
+class InputTally:
     name: str  # empty for the files and boards that were named one by one
     counts: Mapping[Verdict, int]
     counted: int
@@ -37,7 +37,7 @@ def find_parts(readings: Readings) -> tuple[list[str], Counts]:
     return [places[place][0] if (name := recorded[at]) is None else name for place, at in pairs], parts
 
 
-def differ_sharply(parts: Sequence[Part]) -> bool:
+def differ_sharply(parts: Sequence[InputTally]) -> bool:
     """Whether some input fails far less often than another, as after a fix."""
     worst = max((part.failures / part.counted for part in parts if part.failures > 1), default=0)
     return any(chance.binomial_at_most(part.failures, part.counted, worst) < _BY_CHANCE for part in parts)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from audit.analysis.changes import Change, SetAside, human_changes, set_aside
 from audit.analysis.judging import Judged
-from audit.analysis.parts import Part
+from audit.analysis.parts import InputTally
 from audit.analysis.questions.question import Question
 from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Conclusion, Verdict
@@ -78,7 +78,7 @@ class Audit:
     questions: tuple[Question, ...]  # whose answers could change it
     counts: Mapping[Verdict, int]
     sizes: tuple[SizeResult, ...]
-    parts: tuple[Part, ...]
+    parts: tuple[InputTally, ...]
     part_of: Counts  # for each trial
     demands: tuple[Demand, ...]
     protocol: Protocol

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from audit.analysis.bounds import upper_bound
-from audit.analysis.generator.finding import Finding, Kind
+from audit.analysis.generator.finding import Finding, FindingKind
 from audit.analysis.judging import Judged, Pool
 from audit.analysis.other_rule import rules_seen
 from audit.analysis.suggestions import Suggestions, suggest
@@ -17,7 +17,7 @@ from audit.goals.winning import Goals
 from audit.messages import Message, sentences
 from audit.puzzle.arrays import Mask
 from audit.puzzle.board import Size
-from audit.readings.found import Observation, Observed
+from audit.readings.found import Observation, ObservationKind
 
 if TYPE_CHECKING:
     from audit.analysis.generator.study import GeneratorStudy
@@ -143,7 +143,7 @@ class SizeResult:
 
     @property
     def takes_illegal_moves(self) -> bool:
-        return any(seen.kind is Observed.ILLEGAL_MOVE for seen in self.observations)
+        return any(seen.kind is ObservationKind.ILLEGAL_MOVE for seen in self.observations)
 
     @cached_property
     def impossible_tiles(self) -> Finding | None:
@@ -157,12 +157,12 @@ class SizeResult:
     @cached_property
     def findings(self) -> list[Finding]:
         found = [self.impossible_tiles] if self.impossible_tiles else []
-        moves = [seen.message for seen in self.observations if seen.kind is Observed.ILLEGAL_MOVE]
+        moves = [seen.message for seen in self.observations if seen.kind is ObservationKind.ILLEGAL_MOVE]
         illegal = (
             [
                 Finding(
                     "illegal-move",
-                    Kind.BIAS,
+                    FindingKind.BIAS,
                     _ILLEGAL_MOVE,
                     sentences(*moves),
                     _CHECK_MOVES,
@@ -175,7 +175,11 @@ class SizeResult:
         # Failures that may be slips have no cause in the game. That all fail is the finding either way.
         explains = self.shows_a_fault or self.all_fail
         studied = self.generator.findings if self.generator else ()
-        return [*found, *(each for each in studied if explains or each.kind is not Kind.CAUSE), *illegal]
+        return [
+            *found,
+            *(each for each in studied if explains or each.kind is not FindingKind.CAUSE),
+            *illegal,
+        ]
 
     @cached_property
     def generator(self) -> "GeneratorStudy | None":

@@ -19,7 +19,7 @@ from audit.readings.found import Reading
 from audit.readings.values import Doubt
 
 
-class Kind(StrEnum):
+class StepKind(StrEnum):
     SAME = "same"
     MOVE = "move"
     RESTART = "restart"
@@ -29,18 +29,18 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Step:
+class TraceStep:
     source: str
     result: Board | Doubt
-    kind: Kind | None  # none for the board that the game starts from
+    kind: StepKind | None  # none for the board that the game starts from
     reason: Message
 
 
 @dataclass(frozen=True)
 class Trace:
     conclusion: Conclusion
-    start: Step
-    steps: tuple[Step, ...]
+    start: TraceStep
+    steps: tuple[TraceStep, ...]
     start_reaches_goal: bool | None  # none unless the goal is known
 
 
@@ -54,10 +54,10 @@ def follow(readings: Readings, moves: Sequence[int] = ()) -> Trace:
     sound = [step.result for step in (start, *steps) if isinstance(step.result, Board)]
     winnable = goals.reached_by(sound[0]) if sound and goals and goals.known else None
     kinds = {step.kind for step in (start, *steps)}
-    if Kind.PARITY_BREAK in kinds or winnable is False:
+    if StepKind.PARITY_BREAK in kinds or winnable is False:
         conclusion = Conclusion.FAULTY
     else:
-        conclusion = Conclusion.INCONCLUSIVE if Kind.MISREAD in kinds else Conclusion.CONSISTENT
+        conclusion = Conclusion.INCONCLUSIVE if StepKind.MISREAD in kinds else Conclusion.CONSISTENT
     return Trace(conclusion, start, tuple(steps), winnable)
 
 
@@ -107,7 +107,7 @@ def _reference(readings: Readings) -> Goals | None:
     return goals
 
 
-def _steps(readings: Sequence[Reading], goals: Goals | None) -> Iterator[Step]:
+def _steps(readings: Sequence[Reading], goals: Goals | None) -> Iterator[TraceStep]:
     first = last = None
     picture = next(filter(None, (reading.detail.picture for reading in readings)), "")
     for index, reading in enumerate(readings):
@@ -125,28 +125,28 @@ def _steps(readings: Sequence[Reading], goals: Goals | None) -> Iterator[Step]:
         elif isinstance(result, Board) and reading.detail.picture not in ("", picture):
             result = Doubt(Message("trace-other-picture", "this board is of another picture"), result.labels)
         if isinstance(result, Doubt):
-            yield Step(reading.source, result, Kind.MISREAD, result.reason)
+            yield TraceStep(reading.source, result, StepKind.MISREAD, result.reason)
             continue
         if first and last:
-            yield Step(reading.source, result, *_kind(result, last, first))
+            yield TraceStep(reading.source, result, *_kind(result, last, first))
         elif index:
             alone = Message("trace-nothing-before", "no sound board came before it")
-            yield Step(reading.source, result, Kind.MISREAD, alone)
+            yield TraceStep(reading.source, result, StepKind.MISREAD, alone)
         else:
-            yield Step(reading.source, result, None, Message("trace-first", "the first board"))
+            yield TraceStep(reading.source, result, None, Message("trace-first", "the first board"))
         first, last = first or result, result
 
 
-def _kind(board: Board, last: Board, first: Board) -> tuple[Kind, Message]:
+def _kind(board: Board, last: Board, first: Board) -> tuple[StepKind, Message]:
     if board == last:
-        return Kind.SAME, Message("trace-unchanged", "nothing changed")
+        return StepKind.SAME, Message("trace-unchanged", "nothing changed")
     if slide_line(last, last.tiles[board.blank]) == board:
         slid = [tile for tile, now in zip(last.tiles, board.tiles, strict=True) if tile and tile != now]
-        return Kind.MOVE, Message("trace-slid", "{tiles} slid", tiles=slid)
+        return StepKind.MOVE, Message("trace-slid", "{tiles} slid", tiles=slid)
     if board == first:
-        return Kind.RESTART, Message("trace-back", "back to the first board")
+        return StepKind.RESTART, Message("trace-back", "back to the first board")
     if reaches(board, last):
-        return Kind.JUMP, Message("trace-reachable", "reachable, but not in one move")
-    return Kind.PARITY_BREAK, Message(
+        return StepKind.JUMP, Message("trace-reachable", "reachable, but not in one move")
+    return StepKind.PARITY_BREAK, Message(
         "trace-unreachable", "no legal moves lead here from the last sound board"
     )

@@ -106,12 +106,14 @@ def run_audit(
     picture: str | Iterable[str] = (),
 ) -> AuditResult:
     """Audit files, folders or boards, as `slide-audit run` does."""
-    plan = load_protocol(None if protocol is None else path_from(protocol, "protocol") or None).demanding(
+    demands = load_protocol(None if protocol is None else path_from(protocol, "protocol") or None).demanding(
         demands_from(trials)
     )
     answers = [*flags_from("count", count), *flags_from("ignore", ignore), *flags_from("picture", picture)]
     answers += [] if pairs is None else flags_from("pairs", "yes" if pairs else "no")
-    request = replace(_request(goal, size, blank), protocol=plan, strict=strict, exact=exact, answers=answers)
+    request = replace(
+        _request(goal, size, blank), protocol=demands, strict=strict, exact=exact, answers=answers
+    )
     with inputs_from(inputs, "inputs") as given:
         if isinstance(given, Path):
             request, given = replace(request, printed=["files"]), [given]

@@ -1,18 +1,18 @@
-"""Take the steps of one way in, at the pace that the game was seen to need."""
+"""Take the steps of one click path in, at the pace that the game was seen to need."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from audit.capture.plan import Plan
+from audit.capture.options import CaptureOptions
+from audit.capture.page_reader import PageReader
 from audit.capture.screen import Screen
-from audit.capture.sight import Sight
 from audit.capture.steps import is_blind
-from audit.capture.watching import Watcher
+from audit.capture.watching import PageWatcher
 from audit.deals.frames import Frame
 from audit.deals.limits import LIMITS
 from audit.deals.settling import NeverSettled
-from audit.store.capture_note import Way
+from audit.store.capture_note import ClickPath
 
 SHUFFLE_SECONDS = 2.0  # given to a board that moves until it is told to stop
 
@@ -22,26 +22,28 @@ Opening = TypeVar("Opening")
 @dataclass
 class Dealer:
     screen: Screen
-    sight: Sight
-    plan: Plan
-    way: Way
+    page_reader: PageReader
+    options: CaptureOptions
+    click_path: ClickPath
     # The rest is learnt from the first deals.
     opening_settle: float = 0.0  # seconds, before the click that deals
     settle: float = 0.0  # and after it
-    preludes: Sequence[Frame] = ()  # what the board shows each time on the way to a deal
+    intros: Sequence[Frame] = ()  # what the board shows each time on the way to a deal
     opens_moving: bool = False  # the board never rests before the click that deals
     readable: bool = False
     lead: float = 0.0  # the fewest seconds from the last step until the deal was on show
     loaded: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
-        self.watcher = Watcher(self.screen, self.sight, self.plan)
-        self.opening_settle = max(self.opening_settle, self.plan.settle)
-        self.settle = max(self.settle, self.plan.settle)
+        self.watcher = PageWatcher(self.screen, self.page_reader, self.options)
+        self.opening_settle = max(self.opening_settle, self.options.settle)
+        self.settle = max(self.settle, self.options.settle)
 
     def on(self, screen: Screen, screens: int = 1) -> "Dealer":
         """One that knows as much, for one of so many screens that share the delay between deals."""
-        other = replace(self, screen=screen, plan=replace(self.plan, delay=self.plan.delay * screens))
+        other = replace(
+            self, screen=screen, options=replace(self.options, delay=self.options.delay * screens)
+        )
         other.watcher = self.watcher.on(screen)
         return other
 
@@ -49,8 +51,8 @@ class Dealer:
     def waiting(self) -> float:
         """The seconds of each deal in which the page is only waited for."""
         opening = SHUFFLE_SECONDS if self.opens_moving else self.opening_settle
-        blind = LIMITS.patience * sum(map(is_blind, self.way.steps))
-        return blind + opening * bool(self.way.new_game) + self.lead + self.settle
+        blind = LIMITS.patience * sum(map(is_blind, self.click_path.steps))
+        return blind + opening * bool(self.click_path.new_game) + self.lead + self.settle
 
     def begin(self, look: Callable[[], Opening]) -> Opening | None:
         """Take the steps, and give what `look` saw before the one that deals.
@@ -58,14 +60,14 @@ class Dealer:
         Each deal gets a fresh page: a Shuffle button may keep the parity of the board before it, and a
         page that has dealt hundreds of times is not what a player meets.
         """
-        self.screen.wait(self.plan.delay * self.loaded)
-        if not (self.loaded and self.way.same_page):
-            self.screen.load(careful=self.way.found)
+        self.screen.wait(self.options.delay * self.loaded)
+        if not (self.loaded and self.click_path.same_page):
+            self.screen.load(careful=self.click_path.found)
             self.loaded = True
-            for step in self.way.setup:
+            for step in self.click_path.setup:
                 self.screen.wait(LIMITS.patience * is_blind(step))
                 self.screen.take(step)
-        if self.way.new_game is None:
+        if self.click_path.new_game is None:
             return None
         # Games ignore a click, or deal twice, while their opening animation runs.
         opening = None
@@ -76,21 +78,21 @@ class Dealer:
                 opening = look()
             except NeverSettled:
                 self.opens_moving = True
-        self.screen.take(self.way.new_game)
+        self.screen.take(self.click_path.new_game)
         return opening
 
     def deal(self) -> Frame:
-        blind = is_blind(self.way.new_game or "")
+        blind = is_blind(self.click_path.new_game or "")
         opening = self.begin(
             lambda: self.watcher.settled(max(self.opening_settle, LIMITS.patience / 2 * blind))
         )
-        preludes = [*self.preludes, *filter(None, [opening])]
+        intros = [*self.intros, *filter(None, [opening])]
         self.screen.wait(self.lead)
-        frame = self.watcher.settled(self.settle, preludes)
+        frame = self.watcher.settled(self.settle, intros)
         # On a busy machine, a loading screen or a frame of an animation may rest for longer than was learnt.
-        if self.readable and not self.sight.board(frame):
+        if self.readable and not self.page_reader.board(frame):
             self.screen.wait(self.screen.activity().due)
-            frame = self.watcher.settled(self.settle + LIMITS.patience, preludes)
+            frame = self.watcher.settled(self.settle + LIMITS.patience, intros)
         if self.readable:
-            self.sight.seek_picture(frame, filter(None, [opening]), self.screen.images)
+            self.page_reader.seek_picture(frame, filter(None, [opening]), self.screen.images)
         return frame

@@ -12,24 +12,24 @@ from typing import Any
 
 from PIL import Image
 
-from audit.capture.plan import Plan
+from audit.capture.options import CaptureOptions
 from audit.deals.frames import Frame
 from audit.inputs.goal_picture import goal_png
 from audit.inputs.images import load_image
 from audit.messages import AuditError, Message
 from audit.puzzle.board import Size
 from audit.readings.values import Picture
-from audit.store.capture_note import NOTE_NAME, PLAYED_FOLDER, CaptureNote, Played, Way
+from audit.store.capture_note import NOTE_NAME, PLAYED_FOLDER, CaptureNote, ClickPath, Played
 from audit.store.files import make_folder
 from audit.store.folder import Store
 
 SEEN_NAME = "stopped-early.png"
 
 
-class Folder:
-    def __init__(self, path: Path, plan: Plan) -> None:
+class CaptureFolder:
+    def __init__(self, path: Path, options: CaptureOptions) -> None:
         """Refuses a folder that holds anything but an earlier part of this same capture."""
-        self.path, self._plan, self._store = path, plan, Store(path)
+        self.path, self._options, self._store = path, options, Store(path)
         names = [entry.name for entry in path.iterdir() if not entry.name.startswith(".")]
         self._pictures: dict[bytes, str] = {}  # the names of those that this sitting has saved
         self._stored = NOTE_NAME in names
@@ -37,7 +37,7 @@ class Folder:
         self.note = (
             self._store.capture_note()
             if self._stored
-            else CaptureNote(plan.address.shown, "", _now(), _now(), (), sittings=0)
+            else CaptureNote(options.address.shown, "", _now(), _now(), (), sittings=0)
         )
         if not self._stored and set(names) - {SEEN_NAME}:
             raise AuditError(
@@ -48,7 +48,7 @@ class Folder:
                 )
             )
         if self._stored and not (
-            self.note.address == plan.address.shown and _follows(self.note.ways[0], plan)
+            self.note.address == options.address.shown and _follows(self.note.click_paths[0], options)
         ):
             raise AuditError(
                 Message(
@@ -70,52 +70,60 @@ class Folder:
     def deals(self) -> int:
         return len(self._shots)
 
-    def shots(self, way: int) -> list[Path]:
-        """The deals of one of the note's ways."""
-        listed = {name for each in self.note.ways[1:] for name in each.shots}
+    def shots(self, click_path: int) -> list[Path]:
+        """The deals of one of the note's click paths."""
+        listed = {name for each in self.note.click_paths[1:] for name in each.shots}
         names = [
-            name for name in self._shots if (name in self.note.ways[way].shots if way else name not in listed)
+            name
+            for name in self._shots
+            if (name in self.note.click_paths[click_path].shots if click_path else name not in listed)
         ]
         return [self.path / name for name in names]
 
-    def goal_image(self, way: int) -> Path:
-        return self.path / (f"goal-{self.note.ways[way].size}.png" if way else "goal.png")
+    def goal_image(self, click_path: int) -> Path:
+        return self.path / (
+            f"goal-{self.note.click_paths[click_path].size}.png" if click_path else "goal.png"
+        )
 
-    def begin(self, browser: str, way: Way, known: int | None) -> int:
-        """Note a way before any of its screenshots is saved, and give its place in the note."""
-        ways = list(self.note.ways)
+    def begin(self, browser: str, click_path: ClickPath, known: int | None) -> int:
+        """Note a click path before any of its screenshots is saved, and give its place in the note."""
+        click_paths = list(self.note.click_paths)
         if known is None:
-            ways.append(way)
-        elif ways[known].same_page != way.same_page:
+            click_paths.append(click_path)
+        elif click_paths[known].same_page != click_path.same_page:
             raise AuditError(
                 Message(
                     "capture-folder-same-page",
                     "{path}: its boards were dealt with {flags}. Do likewise to go on with it, or give "
                     "--out a new folder.",
                     path=self.path,
-                    flags=ways[known].flags,
+                    flags=click_paths[known].flags,
                 )
             )
         else:
-            ways[known] = replace(ways[known], size=way.size)
+            click_paths[known] = replace(click_paths[known], size=click_path.size)
         browsers = " / ".join(dict.fromkeys(filter(None, [*self.note.browser.split(" / "), browser])))
-        self.update(ways=tuple(ways), browser=browsers, sittings=self.note.sittings + (not self._sitting))
+        self.update(
+            click_paths=tuple(click_paths),
+            browser=browsers,
+            sittings=self.note.sittings + (not self._sitting),
+        )
         self._sitting = True
         self.keep_given_goals()
-        return len(ways) - 1 if known is None else known
+        return len(click_paths) - 1 if known is None else known
 
     def keep_given_goals(self) -> None:
-        if self._plan.goals and self._plan.goals != self.note.given_goals:
-            self.update(given_goals=self._plan.goals)
-        for number, image in enumerate(self._plan.goal_images, start=2):
+        if self._options.goals and self._options.goals != self.note.given_goals:
+            self.update(given_goals=self._options.goals)
+        for number, image in enumerate(self._options.goal_images, start=2):
             if image.resolve().parent != self.path.resolve():
                 load_image(image).save(png := io.BytesIO(), "PNG")
                 self._store.write(f"goal-{number}.png", png.getvalue())
 
-    def add_goal(self, way: int, frame: Frame, origin: str) -> None:
-        if not self.goal_image(way).exists():
+    def add_goal(self, click_path: int, frame: Frame, origin: str) -> None:
+        if not self.goal_image(click_path).exists():
             self.update(goal=origin)
-            self._store.write(self.goal_image(way).name, _png(frame))
+            self._store.write(self.goal_image(click_path).name, _png(frame))
 
     def add_picture(self, picture: Picture, has_won: bool = False) -> None:
         """A picture that was seen whole or won at. Where the blank is a guess, the file does not state it."""
@@ -131,11 +139,11 @@ class Folder:
                 self._store.write(name, png)
                 self.update(goal="picture")
 
-    def add(self, way: int, frame: Frame) -> None:
+    def add(self, click_path: int, frame: Frame) -> None:
         with self._lock:
             name = f"{int(self._shots[-1][:-4]) + 1 if self._shots else 1:04}.png"
-            if way:
-                self.update_way(way, shots=(*self.note.ways[way].shots, name))
+            if click_path:
+                self.update_click_path(click_path, shots=(*self.note.click_paths[click_path].shots, name))
             elif self.note.updated != _now():
                 self.update()
             self._store.write(name, _png(frame))
@@ -159,17 +167,23 @@ class Folder:
                 self._store.write(f"{PLAYED_FOLDER}/{name}", _png(frame))
             self.update(played=(*self.note.played, replace(record, images=names)))
 
-    def add_other_sizes(self, ways: Iterable[Way]) -> None:
-        self.update(other_sizes=tuple(ways))
+    def add_other_sizes(self, click_paths: Iterable[ClickPath]) -> None:
+        self.update(other_sizes=tuple(click_paths))
 
     def keep_evidence(self, frame: Frame) -> Path:
         self._store.write(SEEN_NAME, _png(frame))
         return self.path / SEEN_NAME
 
-    def update_way(self, way: int, **changes: Any) -> None:
+    def update_click_path(self, click_path: int, **changes: Any) -> None:
         with self._lock:
-            ways = self.note.ways
-            self.update(ways=(*ways[:way], replace(ways[way], **changes), *ways[way + 1 :]))
+            click_paths = self.note.click_paths
+            self.update(
+                click_paths=(
+                    *click_paths[:click_path],
+                    replace(click_paths[click_path], **changes),
+                    *click_paths[click_path + 1 :],
+                )
+            )
 
     def update(self, **changes: Any) -> None:
         with self._lock:
@@ -177,12 +191,12 @@ class Folder:
             self._store.keep_capture_note(self.note)
 
 
-def _follows(stored: Way, plan: Plan) -> bool:
-    """Whether a stored way is the one that the user gave, or one that was found from there."""
-    given = plan.way
+def _follows(stored: ClickPath, options: CaptureOptions) -> bool:
+    """Whether a stored click path is the one that the user gave, or one that was found from there."""
+    given = options.click_path
     if (stored.setup, stored.new_game) == (given.setup, given.new_game):
         return True
-    same_deal = stored.new_game == given.new_game or (plan.search and given.new_game is None)
+    same_deal = stored.new_game == given.new_game or (options.search and given.new_game is None)
     return stored.found and stored.setup[: len(given.setup)] == given.setup and same_deal
 
 

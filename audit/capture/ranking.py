@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from audit.capture.controls import Purpose, purpose_of, size_named
-from audit.capture.rehearsal import Rehearsal, Seen
+from audit.capture.rehearsal import Rehearsal, RehearsalResult
 from audit.capture.screen import Control
 from audit.deals.frames import same_pixels
 from audit.messages import Message
 from audit.puzzle.board import Size
-from audit.store.capture_note import Way
+from audit.store.capture_note import ClickPath
 
-# How unlikely a control is to be the next step. The cheapest way is tried first.
+# How unlikely a control is to be the next step. The cheapest click path is tried first.
 COSTS = {
     Purpose.DEAL: 1.0,
     Purpose.START: 1.1,
@@ -41,14 +41,14 @@ Route = tuple[Control, ...]
 class Attempt:
     route: Route
     rehearsal: Rehearsal
-    seen: Seen
+    seen: RehearsalResult
     controls: list[Control] = field(default_factory=list)  # on offer at its end
     proven: bool = True  # by several fresh pages, and not by one look
     refusal: Message | None = None
 
     @property
-    def way(self) -> Way:
-        return replace(self.rehearsal.dealer.way, size=self.rehearsal.size)
+    def click_path(self) -> ClickPath:
+        return replace(self.rehearsal.dealer.click_path, size=self.rehearsal.size)
 
 
 def next_steps(
@@ -76,13 +76,13 @@ def next_steps(
         if (
             purpose is Purpose.STOP
             and is_new
-            and attempt.seen is Seen.MOVING
+            and attempt.seen is RehearsalResult.MOVING
             and last in (Purpose.DEAL, Purpose.START)
         ):
             yield OBVIOUS, control
         elif worth_trying and purpose in COSTS and _may_lead_to(sizes, control, attempt):
             cost = _cost(control, purpose, sizes) + DOUBTFUL * (not is_new and not chose)
-            if purpose is Purpose.UNKNOWN and attempt.seen is Seen.NO_BOARD:
+            if purpose is Purpose.UNKNOWN and attempt.seen is RehearsalResult.NO_BOARD:
                 alike[control.box[2:]] += 1
                 cost += ONE_MORE_ALIKE * (alike[control.box[2:]] - 1)
             expected = (chose and sizes) or (control.covers_board and purpose is not Purpose.UNKNOWN)
@@ -96,7 +96,7 @@ def _may_lead_to(sizes: Collection[Size], control: Control, attempt: Attempt) ->
         sides = {side for size in sizes for side in (size.rows, size.cols)}
         return named.rows in sides if control.text.isdecimal() else {named.rows, named.cols} == sides
     # With no size chosen, any other control would deal the same size again.
-    return attempt.seen not in (Seen.DEALS, Seen.OTHER_SIZE) or any(
+    return attempt.seen not in (RehearsalResult.DEALS, RehearsalResult.OTHER_SIZE) or any(
         purpose_of(each) in CHOOSING for each in attempt.route
     )
 

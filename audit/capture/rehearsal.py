@@ -1,4 +1,4 @@
-"""Watch a way's first few deals closely, to learn whether it deals at all, and how the game behaves."""
+"""Try a click path a few times, to learn whether it deals at all, and how the game behaves."""
 
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext, suppress
@@ -8,33 +8,33 @@ from math import inf
 
 from audit.capture.controls import Purpose, purpose_of
 from audit.capture.dealer import Dealer
+from audit.capture.page_reader import is_shuffled
 from audit.capture.screen import Refused
 from audit.capture.several_boards import changed_board
-from audit.capture.sight import is_shuffled
 from audit.capture.steps import is_blind
 from audit.deals.frames import Frame, changed_share, is_empty
+from audit.deals.intros import before_each_deal
 from audit.deals.limits import LIMITS
-from audit.deals.preludes import before_each_deal
 from audit.deals.settling import NeverSettled, StillPeriod
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import goal_name
-from audit.readings.values import Doubt, Sighting
+from audit.readings.values import Doubt, ImageReading
 from audit.vision.checks.choice import TWO_BOARDS
 
 FIRST_DEALS = 3
-MOST_DEALS = 5  # before giving up on a way
+MOST_DEALS = 5  # before giving up on a click path
 MOST_TINY_DEALS = 12  # the same for 2x2, where a short shuffle may have only two results
 SHORT_PATIENCE = LIMITS.patience / 2  # seconds of stillness, once a first look has shown what to expect
 OPENING_TIMEOUT = 3.0  # seconds that a board may move before a step that was found is taken regardless
 PAUSE_MARGIN = 0.5  # added to the longest pause on the way to a deal, as a share of it
 LONGEST_MARGIN = 1.0  # seconds
 LEAST_DEALT = 0.012  # share of the page that another deal changes; less is a moving decoration
-MOST_PRELUDES = 4
+MOST_INTROS = 4
 LONGEST_SHUFFLE = 5.0  # seconds, before a click is taken to be the way to end it
-WAYS_ON = (Purpose.START, Purpose.DEAL, Purpose.CLOSE, Purpose.SIZE, Purpose.LEVEL)
+LEADING_ON = (Purpose.START, Purpose.DEAL, Purpose.CLOSE, Purpose.SIZE, Purpose.LEVEL)
 
 
-class Seen(Enum):
+class RehearsalResult(Enum):
     DEALS = auto()
     UNREAD = auto()  # different boards, of which too few could be read
     NO_BOARD = auto()
@@ -58,14 +58,14 @@ class _Deal:
         return self.dealing[-1].last
 
     @property
-    def preludes(self) -> list[StillPeriod]:
+    def intros(self) -> list[StillPeriod]:
         return self.opening + self.dealing[:-1]
 
 
 @dataclass
 class Rehearsal:
     dealer: Dealer
-    # Whether the way must prove itself. One that the user gave in full need only show different boards.
+    # Whether the path must prove itself. One that the user gave in full need only show different boards.
     on_trial: bool
     sizes: Collection[Size] = ()  # that will do; with none, any
     last: Frame | None = None
@@ -77,39 +77,43 @@ class Rehearsal:
     def frames(self) -> list[Frame]:
         return [deal.frame for deal in self._deals]
 
-    def run(self) -> Seen:
+    def run(self) -> RehearsalResult:
         try:
             seen = self._judge()
-            if seen in (Seen.ONE_DEAL, Seen.SAME) and self._deals_anew_in_one_page():
-                return Seen.DEALS
+            if seen in (RehearsalResult.ONE_DEAL, RehearsalResult.SAME) and self._deals_anew_in_one_page():
+                return RehearsalResult.DEALS
         except NeverSettled as error:
             self.last = error.frame
-            return Seen.COVERED if self._is_covered() else Seen.MOVING
+            return RehearsalResult.COVERED if self._is_covered() else RehearsalResult.MOVING
         return seen
 
     def _deals_anew_in_one_page(self) -> bool:
         """A game with a fixed first deal may still deal another at the second click."""
-        way, earlier, size = self.dealer.way, self._deals, self.size
-        is_gone = way.found and all(each.step != way.new_game for each in self.dealer.screen.controls(None))
-        if way.same_page or not way.new_game or (is_gone and not is_blind(way.new_game)):
+        click_path, earlier, size = self.dealer.click_path, self._deals, self.size
+        is_gone = click_path.found and all(
+            each.step != click_path.new_game for each in self.dealer.screen.controls(None)
+        )
+        if click_path.same_page or not click_path.new_game or (is_gone and not is_blind(click_path.new_game)):
             return False
-        self._deals, self.dealer.way = earlier[-1:], replace(way, same_page=True)
+        self._deals, self.dealer.click_path = earlier[-1:], replace(click_path, same_page=True)
         with suppress(Refused):
-            if self._judge() is Seen.DEALS:
+            if self._judge() is RehearsalResult.DEALS:
                 return True
-        self._deals, self.dealer.way, self.size = earlier, way, size
+        self._deals, self.dealer.click_path, self.size = earlier, click_path, size
         return False
 
-    def peek(self) -> Seen:
+    def peek(self) -> RehearsalResult:
         """Deal once, in a game that is known to deal, to see the size."""
         try:
             self._deal(briefly=True)
         except NeverSettled as error:
             self.last = error.frame
-            return Seen.MOVING
-        return self._flaw() or (Seen.DEALS if self._is_deal(self.frames[0]) else Seen.IN_ORDER)
+            return RehearsalResult.MOVING
+        return self._flaw() or (
+            RehearsalResult.DEALS if self._is_deal(self.frames[0]) else RehearsalResult.IN_ORDER
+        )
 
-    def _judge(self) -> Seen:
+    def _judge(self) -> RehearsalResult:
         if not self._deals:
             self._deal(briefly=False)
             while self.dealer.screen.fit_page(may_scroll=not self.dealer.readable) or self._choose_board():
@@ -121,10 +125,10 @@ class Rehearsal:
             if self._choose_board():
                 self._begin_again()
                 continue
-            self._learn_preludes()
+            self._learn_intros()
             seen = self._seen()
             if len(self._deals) >= self._deals_needed(seen):
-                self.goal = self._goal() if self.size or self.dealer.plan.goal_on_load else None
+                self.goal = self._goal() if self.size or self.dealer.options.goal_on_load else None
                 return seen
 
     def _begin_again(self) -> None:
@@ -137,31 +141,43 @@ class Rehearsal:
         """Whether the page has just been found to hold several boards, of which dealing changes one."""
         watcher, last = self.dealer.watcher, self._deals[-1]
         result = self._read(last.frame).result
-        before = [rest.last for rest in last.opening] or self.frames[:-1]
+        before = [period.last for period in last.opening] or self.frames[:-1]
         if watcher.part or not (before and isinstance(result, Doubt) and result.reason == TWO_BOARDS):
             return False
-        watcher.part = changed_board(before[-1], last.frame, self.dealer.sight)
+        watcher.part = changed_board(before[-1], last.frame, self.dealer.page_reader)
         return watcher.part is not None
 
-    def _deals_needed(self, seen: Seen) -> int:
+    def _deals_needed(self, seen: RehearsalResult) -> int:
         """To be sure of what was seen. A fair game may repeat a board, or deal one that is nearly solved."""
-        if self.on_trial and seen in (Seen.IN_ORDER, Seen.NO_BOARD, Seen.SAME):
+        if self.on_trial and seen in (
+            RehearsalResult.IN_ORDER,
+            RehearsalResult.NO_BOARD,
+            RehearsalResult.SAME,
+        ):
             return 2
-        if seen is not Seen.DEALS and self.size == Size(2, 2):
+        if seen is not RehearsalResult.DEALS and self.size == Size(2, 2):
             return MOST_TINY_DEALS
-        return FIRST_DEALS if seen in (Seen.DEALS, Seen.ONE_DEAL, Seen.SAME) else MOST_DEALS
+        return (
+            FIRST_DEALS
+            if seen in (RehearsalResult.DEALS, RehearsalResult.ONE_DEAL, RehearsalResult.SAME)
+            else MOST_DEALS
+        )
 
     def _deal(self, briefly: bool) -> None:
         dealer, watcher = self.dealer, self.dealer.watcher
         patience = SHORT_PATIENCE if briefly else LIMITS.patience
-        timeout = OPENING_TIMEOUT if dealer.way.found else None
+        timeout = OPENING_TIMEOUT if dealer.click_path.found else None
         watcher.searching = not (self._deals and watcher.located)
-        opening = dealer.begin(lambda: watcher.rests(max(patience, dealer.opening_settle), timeout)) or []
+        opening = (
+            dealer.begin(lambda: watcher.still_periods(max(patience, dealer.opening_settle), timeout)) or []
+        )
         dealing = []
         if briefly:
             # A board may shuffle for longer than before, but a page with none is an animated title.
             with suppress(NeverSettled) if self.size or not self._deals else nullcontext():
-                dealing = watcher.rests(max(patience, dealer.settle), OPENING_TIMEOUT + 2 * dealer.lead)
+                dealing = watcher.still_periods(
+                    max(patience, dealer.settle), OPENING_TIMEOUT + 2 * dealer.lead
+                )
         if not (dealing and self._is_expected(dealing[-1].last)):
             dealing += watcher.first_look(self._needs_a_click)
         self.last, seen = dealing[-1].last, self._read(dealing[-1].last)
@@ -170,9 +186,13 @@ class Rehearsal:
         self._deals.append(deal := _Deal(opening, dealing))
         self.size = seen.result.size or self.size
         if is_shuffled(seen.result):
-            watcher.deadline = inf  # a way that deals is worth seeing through
-        dealer.sight.seek_picture(deal.frame, (rest.last for rest in deal.preludes), dealer.screen.images)
-        dealer.readable = 2 * sum(bool(dealer.sight.board(frame)) for frame in self.frames) > len(self._deals)
+            watcher.deadline = inf  # a click path that deals is worth seeing through
+        dealer.page_reader.seek_picture(
+            deal.frame, (period.last for period in deal.intros), dealer.screen.images
+        )
+        dealer.readable = 2 * sum(bool(dealer.page_reader.board(frame)) for frame in self.frames) > len(
+            self._deals
+        )
         dealer.opening_settle = max(dealer.opening_settle, _outlasting(opening))
         dealer.settle = max(dealer.settle, _outlasting(dealing))
         dealer.lead = min(each.dealing[-1].first.time - each.dealing[0].first.time for each in self._deals)
@@ -183,8 +203,8 @@ class Rehearsal:
             return True
         return self._is_deal(frame)
 
-    def _read(self, frame: Frame) -> Sighting:
-        return self.dealer.sight.read(frame.screenshot)
+    def _read(self, frame: Frame) -> ImageReading:
+        return self.dealer.page_reader.read(frame.screenshot)
 
     def _is_deal(self, frame: Frame) -> bool:
         return is_shuffled(self._read(frame).result)
@@ -196,7 +216,7 @@ class Rehearsal:
             each.covers_board
             and each.kind != "text"
             and not each.text.isdecimal()
-            and purpose_of(each) in WAYS_ON
+            and purpose_of(each) in LEADING_ON
             for each in controls
         )
 
@@ -208,27 +228,27 @@ class Rehearsal:
             return False
         if not self.dealer.watcher.located:
             return True
-        return bool(self.dealer.way.new_game) and Purpose.STOP in map(
+        return bool(self.dealer.click_path.new_game) and Purpose.STOP in map(
             purpose_of, self.dealer.screen.controls(None)
         )
 
-    def _flaw(self) -> Seen | None:
-        """What one page is enough to tell against the way."""
-        plan, sight = self.dealer.plan, self.dealer.sight
+    def _flaw(self) -> RehearsalResult | None:
+        """What one page is enough to tell against the click path."""
+        options, page_reader = self.dealer.options, self.dealer.page_reader
         if self._is_covered():
-            return Seen.COVERED
+            return RehearsalResult.COVERED
         if self.size:
             return (
-                Seen.OTHER_SIZE
-                if self.sizes and self.size not in self.sizes and sight.board(self.frames[-1])
+                RehearsalResult.OTHER_SIZE
+                if self.sizes and self.size not in self.sizes and page_reader.board(self.frames[-1])
                 else None
             )
-        may_be_picture = (plan.goal_on_load and self._deals[-1].preludes) or sight.sees_picture(
+        may_be_picture = (options.goal_on_load and self._deals[-1].intros) or page_reader.sees_picture(
             self.frames[-1].screenshot
         )
-        return None if may_be_picture else Seen.NO_BOARD
+        return None if may_be_picture else RehearsalResult.NO_BOARD
 
-    def _seen(self) -> Seen:
+    def _seen(self) -> RehearsalResult:
         frames, settler = self.frames, self.dealer.watcher.settler
         results = [self._read(frame).result for frame in frames]
         boards, shuffled = [one for one in results if isinstance(one, Board)], [*filter(is_shuffled, results)]
@@ -236,42 +256,51 @@ class Rehearsal:
             return self._seen_without_tiles()
         alike = all(settler.look_alike(frames[0], frame) for frame in frames[1:])
         if alike or len(set(boards)) == 1 == len(set(results)):
-            return Seen.ONE_DEAL if shuffled else Seen.IN_ORDER if boards else Seen.SAME
+            return (
+                RehearsalResult.ONE_DEAL
+                if shuffled
+                else RehearsalResult.IN_ORDER
+                if boards
+                else RehearsalResult.SAME
+            )
         if not self.on_trial or (2 * len(shuffled) >= len(frames) and len(set(boards) & set(shuffled)) != 1):
-            return Seen.DEALS
+            return RehearsalResult.DEALS
         if 2 * len(boards) <= len(frames):
-            return Seen.UNREAD
-        return Seen.BARELY_SHUFFLED if len(set(boards)) > 1 else Seen.UNREAD
+            return RehearsalResult.UNREAD
+        return RehearsalResult.BARELY_SHUFFLED if len(set(boards)) > 1 else RehearsalResult.UNREAD
 
-    def _seen_without_tiles(self) -> Seen:
-        plan, sight, last = self.dealer.plan, self.dealer.sight, self.frames[-1]
-        goal = self._goal() if plan.goal_on_load else None
-        has_goal, is_picture = goal or plan.goals or plan.goal_images, sight.sees_picture(last.screenshot)
-        first, *others = (frame.screenshot.shrunk(plan.crop) for frame in self.frames)
+    def _seen_without_tiles(self) -> RehearsalResult:
+        options, page_reader, last = self.dealer.options, self.dealer.page_reader, self.frames[-1]
+        goal = self._goal() if options.goal_on_load else None
+        has_goal, is_picture = (
+            goal or options.goals or options.goal_images,
+            page_reader.sees_picture(last.screenshot),
+        )
+        first, *others = (frame.screenshot.shrunk(options.crop) for frame in self.frames)
         if all(changed_share(first, other) < LEAST_DEALT for other in others):
-            return Seen.SAME if is_picture and not self.on_trial else Seen.NO_BOARD
+            return RehearsalResult.SAME if is_picture and not self.on_trial else RehearsalResult.NO_BOARD
         if has_goal and not self.on_trial:
-            return Seen.DEALS
-        if goal and (board := sight.against(goal.screenshot).board(last)):
-            return Seen.DEALS if is_shuffled(board) else Seen.BARELY_SHUFFLED
-        return Seen.UNREAD if is_picture else Seen.NO_BOARD
+            return RehearsalResult.DEALS
+        if goal and (board := page_reader.against(goal.screenshot).board(last)):
+            return RehearsalResult.DEALS if is_shuffled(board) else RehearsalResult.BARELY_SHUFFLED
+        return RehearsalResult.UNREAD if is_picture else RehearsalResult.NO_BOARD
 
-    def _learn_preludes(self) -> None:
-        longest = sorted(self._deals[-1].preludes, key=lambda rest: -rest.seconds)[:MOST_PRELUDES]
-        lead_ins = [[rest.last for rest in deal.preludes] for deal in self._deals[:-1]]
-        self.dealer.preludes = before_each_deal(
-            (rest.last for rest in longest), lead_ins, self.dealer.watcher.settler.same
+    def _learn_intros(self) -> None:
+        longest = sorted(self._deals[-1].intros, key=lambda period: -period.seconds)[:MOST_INTROS]
+        lead_ins = [[period.last for period in deal.intros] for deal in self._deals[:-1]]
+        self.dealer.intros = before_each_deal(
+            (period.last for period in longest), lead_ins, self.dealer.watcher.settler.same
         )
 
     def _goal(self) -> Frame | None:
         box = self.dealer.watcher.box
-        drawn = [frame for frame in self.dealer.preludes if not is_empty(frame.screenshot, box)]
+        drawn = [frame for frame in self.dealer.intros if not is_empty(frame.screenshot, box)]
         boards = {
             board: frame
             for frame in reversed(drawn)
-            if self.size and (board := self.dealer.sight.board(frame)) and board.size == self.size
+            if self.size and (board := self.dealer.page_reader.board(frame)) and board.size == self.size
         }
-        if self.dealer.plan.goal_on_load:
+        if self.dealer.options.goal_on_load:
             return next((frame for frame in drawn if frame in boards.values() or not self.size), None)
         if self._read(self.frames[-1]).read_by != "ocr":
             return None  # a picture's goal is given, or is put together from its pieces
@@ -279,8 +308,8 @@ class Rehearsal:
         return next(iter(boards.values())) if len(boards) == 1 and goal_name(next(iter(boards))) else None
 
 
-def _outlasting(rests: Sequence[StillPeriod]) -> float:
+def _outlasting(still_periods: Sequence[StillPeriod]) -> float:
     """The settling time that outlasts every pause before the last rest."""
-    pause = max((rest.seconds for rest in rests[:-1]), default=0)
+    pause = max((period.seconds for period in still_periods[:-1]), default=0)
     # A pause may have begun just after one frame and ended just before another.
     return pause and pause + min(PAUSE_MARGIN * pause, LONGEST_MARGIN) + 2 * LIMITS.frame_gap

@@ -1,6 +1,6 @@
-"""Find a way into a game, by trying its likeliest controls first, a few steps deep.
+"""Find a click path into a game, by trying its likeliest controls first, a few steps deep.
 
-A way is judged only by whether it gives different, shuffled boards. Nothing here knows which are solvable.
+A path is judged only by whether it gives different, shuffled boards. Nothing here knows which are solvable.
 """
 
 import heapq
@@ -14,20 +14,20 @@ from math import inf
 from audit.capture.canvas import drawn_controls
 from audit.capture.controls import Purpose, purpose_of
 from audit.capture.dealer import Dealer
-from audit.capture.plan import Plan, Progress
+from audit.capture.options import CaptureOptions, Progress
+from audit.capture.page_reader import PageReader
 from audit.capture.ranking import DEALING, Attempt, Route, next_steps
-from audit.capture.rehearsal import Rehearsal, Seen
+from audit.capture.rehearsal import Rehearsal, RehearsalResult
 from audit.capture.screen import Control, Refused, Screen, centre, inside
-from audit.capture.sight import Sight
 from audit.deals.frames import Frame
 from audit.messages import AuditError, Message
 from audit.puzzle.board import Size
-from audit.store.capture_note import Way
+from audit.store.capture_note import ClickPath
 
 MOST_STEPS = 5
-INHERITED = 0.4  # the share of a way's cost that the ways beyond it bear
+INHERITED = 0.4  # the share of a click path's cost that the click paths beyond it bear
 PER_STEP = 0.15
-LIKELY = 2.5  # the dearest way that is still tried when one already shows boards, if not readable ones
+LIKELY = 2.5  # the dearest click path that is still tried when one already shows boards, if not readable ones
 BEYOND_ONE_DEAL = 4.5  # the same when one shows a fixed deal: any one more button may give the others
 ASKS_FOR_KEY = re.compile(
     r"(?:press|hit)\W+(?:the\W+)?(space|enter|any key)|(スペース|enter|エンター)キー", re.IGNORECASE
@@ -35,22 +35,22 @@ ASKS_FOR_KEY = re.compile(
 
 
 @dataclass
-class Search:
+class ClickPathSearch:
     screen: Screen
-    sight: Sight
-    plan: Plan
+    page_reader: PageReader
+    options: CaptureOptions
     progress: Progress
     is_playable: Callable[[Dealer, Frame], bool] = lambda *_: False
     attempts: dict[Route, Attempt] = field(default_factory=dict)
     timed_out: bool = False
     deadline: float = inf
 
-    def follow(self, way: Way) -> Attempt:
+    def follow(self, click_path: ClickPath) -> Attempt:
         """Take these very steps."""
-        return self._try((), way, on_trial=False)
+        return self._try((), click_path, on_trial=False)
 
     def find(self, seconds: float, sizes: Collection[Size] = (), prove: bool = True) -> Attempt | None:
-        """The first way that deals, at one of these sizes if any are named."""
+        """The first click path that deals, at one of these sizes if any are named."""
         self.deadline, self.timed_out, order = self.screen.now() + seconds, False, itertools.count()
         queue: list[tuple[float, int, Route]] = [(0, next(order), ())]
         fallback, dearest = None, inf
@@ -60,15 +60,17 @@ class Search:
                 self.timed_out = True
                 break
             attempt = self.attempt(route, sizes, prove)
-            if attempt.seen is Seen.DEALS and (not sizes or attempt.rehearsal.size in sizes):
+            if attempt.seen is RehearsalResult.DEALS and (not sizes or attempt.rehearsal.size in sizes):
                 if not self._may_be_a_demo(attempt):
                     return attempt
                 fallback, dearest = attempt, LIKELY
-            elif attempt.seen is Seen.UNREAD and not (sizes or fallback):
+            elif attempt.seen is RehearsalResult.UNREAD and not (sizes or fallback):
                 fallback, dearest = attempt, LIKELY
-            elif attempt.seen is Seen.ONE_DEAL and not (sizes or fallback) and self._plays(attempt):
+            elif (
+                attempt.seen is RehearsalResult.ONE_DEAL and not (sizes or fallback) and self._plays(attempt)
+            ):
                 fallback, dearest = attempt, BEYOND_ONE_DEAL
-            if len(route) < MOST_STEPS and attempt.seen is not Seen.REFUSED:
+            if len(route) < MOST_STEPS and attempt.seen is not RehearsalResult.REFUSED:
                 for added, control in next_steps(attempt, self._before(route), sizes):
                     total = INHERITED * cost + added + PER_STEP * len(route)
                     heapq.heappush(queue, (total, next(order), (*route, control)))
@@ -78,60 +80,69 @@ class Search:
         """Whether boards that nothing was pressed for take no move, beside a button that starts a game."""
         starts = {Purpose.START, Purpose.DEAL}
         is_offered = starts & {*map(purpose_of, attempt.controls)} - {*map(purpose_of, attempt.route)}
-        is_unasked = not (attempt.way.new_game or attempt.rehearsal.sizes)
-        can_tell = self.plan.play and attempt.rehearsal.dealer.readable
+        is_unasked = not (attempt.click_path.new_game or attempt.rehearsal.sizes)
+        can_tell = self.options.play and attempt.rehearsal.dealer.readable
         return bool(is_offered and is_unasked and can_tell) and not self._plays(attempt)
 
     def _plays(self, attempt: Attempt) -> bool:
         """A board that takes no move may only decorate a title. The attempt's page must still be open."""
-        return self.plan.play and self.is_playable(attempt.rehearsal.dealer, attempt.rehearsal.frames[-1])
+        return self.options.play and self.is_playable(attempt.rehearsal.dealer, attempt.rehearsal.frames[-1])
 
     def attempt(self, route: Route, sizes: Collection[Size] = (), prove: bool = True) -> Attempt:
         if known := self.attempts.get(route):
-            cut_short = known.seen is Seen.OTHER_SIZE or (
-                prove and known.seen is Seen.DEALS and not known.proven
+            cut_short = known.seen is RehearsalResult.OTHER_SIZE or (
+                prove and known.seen is RehearsalResult.DEALS and not known.proven
             )
             if not cut_short or (sizes and known.rehearsal.size not in sizes):
                 return known
-        way = self.way_of(route)
-        trying = Message("capture-searching", "Trying {flags}; ways tried so far", flags=way.flags)
+        click_path = self.click_path_of(route)
+        trying = Message("capture-searching", "Trying {flags}; ways tried so far", flags=click_path.flags)
         self.progress(trying, len(self.attempts), None)
-        return self._try(route, way, on_trial=True, sizes=sizes, prove=prove)
+        return self._try(route, click_path, on_trial=True, sizes=sizes, prove=prove)
 
-    def way_of(self, route: Route) -> Way:
+    def click_path_of(self, route: Route) -> ClickPath:
         """The user's own steps, with these after their setup."""
-        given, steps = self.plan.way, [control.step for control in route]
+        given, steps = self.options.click_path, [control.step for control in route]
         deals = route and not given.new_game and purpose_of(route[-1]) in DEALING
         new_game = steps.pop() if deals else given.new_game
-        return Way((*given.setup, *steps), new_game, given.same_page, found=bool(route))
+        return ClickPath((*given.setup, *steps), new_game, given.same_page, found=bool(route))
 
     def _before(self, route: Route) -> Attempt | None:
         return self.attempts.get(route[:-1]) if route else None
 
     def _try(
-        self, route: Route, way: Way, on_trial: bool, sizes: Collection[Size] = (), prove: bool = True
+        self,
+        route: Route,
+        click_path: ClickPath,
+        on_trial: bool,
+        sizes: Collection[Size] = (),
+        prove: bool = True,
     ) -> Attempt:
         before = self._before(route)
-        dealer = Dealer(self.screen, self.sight, self.plan, way)
-        dealer.opens_moving = bool(before and before.seen is Seen.MOVING)
+        dealer = Dealer(self.screen, self.page_reader, self.options, click_path)
+        dealer.opens_moving = bool(before and before.seen is RehearsalResult.MOVING)
         dealer.watcher.deadline = self.deadline if route else inf
         rehearsal = Rehearsal(dealer, on_trial, sizes)
         try:
             attempt = Attempt(route, rehearsal, rehearsal.run() if prove else rehearsal.peek(), proven=prove)
-            had_a_board = before is not None and before.seen is not Seen.NO_BOARD
-            if attempt.seen is Seen.DEALS and had_a_board and purpose_of(route[-1]) is Purpose.MENU:
-                attempt.seen = Seen.COVERED  # a menu deals nothing, but may bring a demo to rest
+            had_a_board = before is not None and before.seen is not RehearsalResult.NO_BOARD
+            if (
+                attempt.seen is RehearsalResult.DEALS
+                and had_a_board
+                and purpose_of(route[-1]) is Purpose.MENU
+            ):
+                attempt.seen = RehearsalResult.COVERED  # a menu deals nothing, but may bring a demo to rest
             attempt.controls = self._controls(attempt)
         except AuditError as error:
             if not route and not isinstance(error, Refused):
                 raise
-            attempt = Attempt(route, rehearsal, Seen.REFUSED, refusal=error.message)
+            attempt = Attempt(route, rehearsal, RehearsalResult.REFUSED, refusal=error.message)
             if not route:
                 with suppress(AuditError):
                     attempt.controls = self._controls(attempt)
                     rehearsal.last = self.screen.look()
-        if attempt.seen is Seen.MOVING and self.screen.now() > dealer.watcher.deadline:
-            self.timed_out = True  # and nothing was learnt of this way
+        if attempt.seen is RehearsalResult.MOVING and self.screen.now() > dealer.watcher.deadline:
+            self.timed_out = True  # and nothing was learnt of this click path
         else:
             self.attempts[route] = attempt
         dealer.watcher.deadline = inf
@@ -141,7 +152,7 @@ class Search:
         rehearsal = attempt.rehearsal
         board = rehearsal.dealer.watcher.located
         controls = self.screen.controls(board)
-        is_clear = attempt.seen is not Seen.COVERED and rehearsal.size is not None
+        is_clear = attempt.seen is not RehearsalResult.COVERED and rehearsal.size is not None
         counts_from_one = any(each.text == "1" for each in controls)  # as no choice of sizes does
 
         def is_tile(control: Control) -> bool:
@@ -149,7 +160,7 @@ class Search:
             return len(control.text) <= 2 and (is_on_board or (counts_from_one and control.text.isdecimal()))
 
         controls = [each for each in controls if each.kind == "canvas" or not (is_clear and is_tile(each))]
-        if attempt.seen in (Seen.DEALS, Seen.OTHER_SIZE) or not rehearsal.last:
+        if attempt.seen in (RehearsalResult.DEALS, RehearsalResult.OTHER_SIZE) or not rehearsal.last:
             return [control for control in controls if control.kind != "canvas"]
         canvases = [control for control in controls if control.kind == "canvas"]
         drawn = [

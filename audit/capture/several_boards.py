@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from audit.capture.sight import Sight, is_shuffled
+from audit.capture.page_reader import PageReader, is_shuffled
 from audit.deals.frames import Frame, Pixels, Screenshot, cut
 from audit.deals.limits import LIMITS
 from audit.readings.values import Crop
@@ -14,10 +14,12 @@ REACHES = (25, 75, 225)  # pixels between changes that belong together, from sma
 MARGIN = 0.2  # of the changed part's side, since only the labels of the outer tiles may have changed
 
 
-def changed_board(before: Frame, after: Frame, sight: Sight) -> Crop | None:
+def changed_board(before: Frame, after: Frame, page_reader: PageReader) -> Crop | None:
     """The part of the page that changed, and that shows one shuffled board by itself."""
     parts = _changed_parts(before.screenshot.pixels, after.screenshot.pixels)
-    return next((box for box in parts if is_shuffled(sight.read(only(after, box).screenshot).result)), None)
+    return next(
+        (box for box in parts if is_shuffled(page_reader.read(only(after, box).screenshot).result)), None
+    )
 
 
 def only(frame: Frame, box: Crop) -> Frame:

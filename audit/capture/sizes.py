@@ -5,50 +5,51 @@ from math import dist
 
 from audit.capture.controls import Purpose, purpose_of, size_named
 from audit.capture.ranking import Attempt, Route
-from audit.capture.rehearsal import Seen
+from audit.capture.rehearsal import RehearsalResult
 from audit.capture.screen import Control, centre
-from audit.capture.search import Search
+from audit.capture.search import ClickPathSearch
 from audit.puzzle.board import Size
-from audit.store.capture_note import Way
+from audit.store.capture_note import ClickPath
 
 NAMING_SECONDS = 40.0  # for trying the controls that may give other sizes
 
 
-def may_offer_sizes(search: Search, dealt: Attempt) -> bool:
+def may_offer_sizes(search: ClickPathSearch, dealt: Attempt) -> bool:
     offered = {purpose_of(each) for attempt in _on_the_way(search, dealt.route) for each in attempt.controls}
-    return bool(dealt.way.size and offered & {Purpose.SIZE, Purpose.LEVEL, Purpose.MENU})
+    return bool(dealt.click_path.size and offered & {Purpose.SIZE, Purpose.LEVEL, Purpose.MENU})
 
 
-def other_sizes(search: Search, dealt: Attempt) -> list[Way]:
+def other_sizes(search: ClickPathSearch, dealt: Attempt) -> list[ClickPath]:
     deadline = search.deadline = search.screen.now() + NAMING_SECONDS
-    ways = {
-        way.size: way for way in [*_by_level(search, dealt, deadline), *_by_label(search, dealt, deadline)]
+    click_paths = {
+        click_path.size: click_path
+        for click_path in [*_by_level(search, dealt, deadline), *_by_label(search, dealt, deadline)]
     }
-    return [ways[size] for size in sorted(filter(None, ways)) if size != dealt.way.size]
+    return [click_paths[size] for size in sorted(filter(None, click_paths)) if size != dealt.click_path.size]
 
 
-def _on_the_way(search: Search, route: Route) -> list[Attempt]:
+def _on_the_way(search: ClickPathSearch, route: Route) -> list[Attempt]:
     return [
         search.attempts[route[:steps]] for steps in range(len(route) + 1) if route[:steps] in search.attempts
     ]
 
 
-def _by_level(search: Search, dealt: Attempt, deadline: float) -> list[Way]:
-    """Words such as Easy and Hard name no size, so each that the way passed over is tried."""
-    ways = []
+def _by_level(search: ClickPathSearch, dealt: Attempt, deadline: float) -> list[ClickPath]:
+    """Words such as Easy and Hard name no size, so each that the click path passed over is tried."""
+    click_paths = []
     for at, taken in enumerate(dealt.route):
         for control in (
             search.attempts[dealt.route[:at]].controls if purpose_of(taken) is Purpose.LEVEL else ()
         ):
             if purpose_of(control) is Purpose.LEVEL and control != taken and search.screen.now() < deadline:
                 attempt = search.attempt((*dealt.route[:at], control, *dealt.route[at + 1 :]), prove=False)
-                if attempt.way.size == dealt.way.size:
+                if attempt.click_path.size == dealt.click_path.size:
                     break  # these are stages or pictures
-                ways += [attempt.way] * (attempt.seen is Seen.DEALS)
-    return ways
+                click_paths += [attempt.click_path] * (attempt.seen is RehearsalResult.DEALS)
+    return click_paths
 
 
-def _by_label(search: Search, dealt: Attempt, deadline: float) -> list[Way]:
+def _by_label(search: ClickPathSearch, dealt: Attempt, deadline: float) -> list[ClickPath]:
     """One label is tried. It shows which clicks a size needs, and whether labels give rows first."""
     passed = _on_the_way(search, dealt.route)
     offered = _labels(
@@ -64,16 +65,20 @@ def _by_label(search: Search, dealt: Attempt, deadline: float) -> list[Way]:
         offered = _labels(
             [control for route in menus[:1] for control in search.attempt(route, prove=False).controls]
         )
-    others = offered - {dealt.way.size, dealt.way.size and _turned(dealt.way.size)}
+    others = offered - {dealt.click_path.size, dealt.click_path.size and _turned(dealt.click_path.size)}
     if not others:
         return []
     size = min(others, key=lambda size: (size.rows == size.cols, size.cells < 9, size.cells))
     found = search.find(deadline - search.screen.now(), {size, _turned(size)}, prove=False)
-    return [found.way, *filter(None, (_likewise(search, found, each) for each in offered))] if found else []
+    return (
+        [found.click_path, *filter(None, (_likewise(search, found, each) for each in offered))]
+        if found
+        else []
+    )
 
 
-def _likewise(search: Search, found: Attempt, label: Size) -> Way | None:
-    """The way that differs from this one only in the size that it clicks."""
+def _likewise(search: ClickPathSearch, found: Attempt, label: Size) -> ClickPath | None:
+    """The click path that differs from this one only in the size that it clicks."""
     route, size = list(found.route), None
     for at, taken in enumerate(found.route):
         if purpose_of(taken) is Purpose.SIZE:
@@ -83,8 +88,8 @@ def _likewise(search: Search, found: Attempt, label: Size) -> Way | None:
             if not alike:
                 return None
             route[at] = min(alike, key=lambda each: dist(centre(each.box), centre(taken.box)))
-            size = label if size_named(taken) == found.way.size else _turned(label)
-    return replace(search.way_of(tuple(route)), size=size) if size else None
+            size = label if size_named(taken) == found.click_path.size else _turned(label)
+    return replace(search.click_path_of(tuple(route)), size=size) if size else None
 
 
 def _labels(controls: list[Control]) -> set[Size]:

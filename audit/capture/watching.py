@@ -5,36 +5,36 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from math import dist, inf
 
-from audit.capture.plan import Plan
+from audit.capture.options import CaptureOptions
+from audit.capture.page_reader import PageReader
 from audit.capture.screen import Screen, Text, inside
 from audit.capture.several_boards import only
-from audit.capture.sight import Sight
 from audit.deals.frames import Frame, Screenshot, box_around
 from audit.deals.limits import LIMITS
 from audit.deals.settling import FrameAt, NeverSettled, Settler, StillPeriod
 from audit.messages import verbatim
 from audit.puzzle.board import Board
-from audit.readings.values import Crop, Doubt, Point, Sighting
+from audit.readings.values import Crop, Doubt, ImageReading, Point
 
 LONG_PATIENCE = 3.5  # seconds of stillness asked of a page whose script keeps running: a slow demo's pace
 LONGEST_COUNTDOWN = 10  # seconds; a longer one is a time limit
 MOST_LATE_CHANGES = 2  # a preview and then a deal; a board that goes on changing is a demo
 GLANCE_GAP = 0.3  # seconds between looks at a board that is thought to be at rest
 SAME_TEXT = 40  # pixels that a number may shift as its digits change
-_NO_BOARD = Sighting(Doubt(verbatim("")))
+_NO_BOARD = ImageReading(Doubt(verbatim("")))
 
 
-class Watcher:
-    def __init__(self, screen: Screen, sight: Sight, plan: Plan) -> None:
-        self.screen, self.sight, self.plan = screen, sight, plan
+class PageWatcher:
+    def __init__(self, screen: Screen, page_reader: PageReader, options: CaptureOptions) -> None:
+        self.screen, self.page_reader, self.options = screen, page_reader, options
         self.forget_the_board()
         self.searching = True  # whether a first look still searches for the board
         self.part: Crop | None = None  # of a page with several boards, the part that is kept
         self.deadline = inf  # after which nothing is waited for
 
-    def on(self, screen: Screen) -> "Watcher":
+    def on(self, screen: Screen) -> "PageWatcher":
         """One that knows as much, for another screen."""
-        other = Watcher(screen, self.sight, self.plan)
+        other = PageWatcher(screen, self.page_reader, self.options)
         other.part, other.searching = self.part, False
         other.found(self.located)
         other.settler.size = self.settler.size
@@ -42,29 +42,29 @@ class Watcher:
 
     @property
     def box(self) -> Crop | None:
-        return self.located or self.sight.crop
+        return self.located or self.page_reader.crop
 
     def forget_the_board(self) -> None:
         self.located: Crop | None = None
-        self.settler = Settler(self._glance, self.sight.crop, is_lossless=True)
+        self.settler = Settler(self._glance, self.page_reader.crop, is_lossless=True)
 
     def found(self, box: Crop | None) -> None:
         if box:
             self.located = self.settler.crop = box
             self.settler.found(box)
 
-    def learn_cells(self, seen: Sighting) -> None:
+    def learn_cells(self, seen: ImageReading) -> None:
         """From a sound reading on, the board is compared cell by cell."""
         if isinstance(seen.result, Board):
             self.found(box_around(seen.quads, 0))
             self.settler.size = seen.result.size
 
-    def joined(self, rests: Sequence[StillPeriod]) -> list[StillPeriod]:
+    def joined(self, still_periods: Sequence[StillPeriod]) -> list[StillPeriod]:
         """With those as one that turn out to show the same."""
         joined = list[StillPeriod]()
-        for rest in rests:
-            goes_on = joined and self.settler.look_alike(joined[-1].first, rest.last)
-            joined.append(StillPeriod(joined.pop().first, rest.last) if goes_on else rest)
+        for period in still_periods:
+            goes_on = joined and self.settler.look_alike(joined[-1].first, period.last)
+            joined.append(StillPeriod(joined.pop().first, period.last) if goes_on else period)
         return joined
 
     def look(self) -> Frame:
@@ -78,11 +78,11 @@ class Watcher:
             raise NeverSettled(frame)
         return Frame(frame.screenshot, max(frame.time, time))
 
-    def settled(self, seconds: float, preludes: Sequence[Frame] | None = None) -> Frame:
-        return self.settler.wait(self.frame_at, seconds, self.plan.timeout, preludes)
+    def settled(self, seconds: float, intros: Sequence[Frame] | None = None) -> Frame:
+        return self.settler.wait(self.frame_at, seconds, self.options.timeout, intros)
 
-    def rests(self, patience: float, timeout: float | None = None) -> list[StillPeriod]:
-        return self._watch(self.frame_at, patience, timeout or self.plan.timeout)
+    def still_periods(self, patience: float, timeout: float | None = None) -> list[StillPeriod]:
+        return self._watch(self.frame_at, patience, timeout or self.options.timeout)
 
     def _watch(self, frame_at: FrameAt, patience: float, timeout: float) -> list[StillPeriod]:
         """A page with nothing under way can change no more, and so needs less patience."""
@@ -96,17 +96,17 @@ class Watcher:
             return frame_at(time)
 
         def is_enough(seconds: float) -> bool:
-            return seconds >= (min(patience, max(LIMITS.idle, self.plan.settle)) if is_idle else patience)
+            return seconds >= (min(patience, max(LIMITS.idle, self.options.settle)) if is_idle else patience)
 
         return self.settler.watch(after_asking, is_enough, timeout, self._locate)
 
     def _locate(self, frame: Frame) -> None:
         if self.searching and not self.settler.size:
-            self.found(self.sight.locate(frame.screenshot))
+            self.found(self.page_reader.locate(frame.screenshot))
 
-    def _glance(self, screenshot: Screenshot) -> Sighting:
+    def _glance(self, screenshot: Screenshot) -> ImageReading:
         """Reading a page on which no board was located would only be slow."""
-        return self.sight.glance(screenshot) if self.located else _NO_BOARD
+        return self.page_reader.glance(screenshot) if self.located else _NO_BOARD
 
     def first_look(self, needs_a_click: Callable[[float], bool]) -> list[StillPeriod]:
         """All that the board shows until nothing more is to be expected, or `needs_a_click` says so.
@@ -114,7 +114,7 @@ class Watcher:
         That is given the seconds for which the board has been moving.
         """
         began, texts = self.screen.now(), self.screen.texts()
-        patience, rests = max(LIMITS.patience, self.plan.settle), []
+        patience, still_periods = max(LIMITS.patience, self.options.settle), []
         next_check = began + 2 * patience
 
         def frame_at(time: float) -> Frame:
@@ -127,27 +127,28 @@ class Watcher:
             return frame
 
         for _ in range(MOST_LATE_CHANGES + 1):
-            rests += self._watch(frame_at, patience, self.plan.timeout)
+            still_periods += self._watch(frame_at, patience, self.options.timeout)
             if needs_a_click(0):
-                return rests
+                return still_periods
             now, activity = self.screen.now(), self.screen.activity()
             due = max(activity.due, countdown(texts, self.screen.texts(), now - began, self.box))
             until = max(
-                now + due + GLANCE_GAP * (due > 0), rests[-1].first.time + LONG_PATIENCE * activity.running
+                now + due + GLANCE_GAP * (due > 0),
+                still_periods[-1].first.time + LONG_PATIENCE * activity.running,
             )
-            if self._keeps_still(rests, until):
-                return rests
+            if self._keeps_still(still_periods, until):
+                return still_periods
         if self.located:
-            raise NeverSettled(rests[-1].last)
-        return rests
+            raise NeverSettled(still_periods[-1].last)
+        return still_periods
 
-    def _keeps_still(self, rests: list[StillPeriod], until: float) -> bool:
+    def _keeps_still(self, still_periods: list[StillPeriod], until: float) -> bool:
         """Lengthens the last rest for as long as it lasts."""
         while True:
-            frame = self.frame_at(min(until, rests[-1].last.time + GLANCE_GAP))
-            if not self.settler.same(rests[-1].last, frame):
+            frame = self.frame_at(min(until, still_periods[-1].last.time + GLANCE_GAP))
+            if not self.settler.same(still_periods[-1].last, frame):
                 return False
-            rests[-1] = StillPeriod(rests[-1].first, frame)
+            still_periods[-1] = StillPeriod(still_periods[-1].first, frame)
             if frame.time >= until:
                 return True
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from audit.capture.plan import PLAY_TIME, SEARCH_TIME, SETTLE, TIMEOUT, Plan
+from audit.capture.options import PLAY_TIME, SEARCH_TIME, SETTLE, TIMEOUT, CaptureOptions
 from audit.commands.console import say, showing_progress
 from audit.commands.options import add_audit_options, request_from
 from audit.commands.run import audit_and_report
 from audit.messages import AuditError, Message, words
 from audit.puzzle.board import Board, Size
-from audit.store.capture_note import RELOAD, GivenGoal, Way
+from audit.store.capture_note import RELOAD, ClickPath, GivenGoal
 from audit.store.protocols import Protocol
 
 if TYPE_CHECKING:
@@ -148,19 +148,21 @@ def main(args: argparse.Namespace) -> int:
     from audit.capture.session import capture
 
     request = request_from(args)
-    plan, reader = plan_from(args, request), request.reader()
+    options, reader = options_from(args, request), request.reader()
     with showing_progress() as progress:
-        capture(plan, args.out, reader, progress, say)
+        capture(options, args.out, reader, progress, say)
     return audit_and_report([args.out], request, args.report or args.out / "report", reader)
 
 
-def plan_from(args: argparse.Namespace, request: Request) -> Plan:
+def options_from(args: argparse.Namespace, request: Request) -> CaptureOptions:
     from audit.capture.address import parse_address
     from audit.capture.controls import size_named
     from audit.capture.screen import Control
 
-    way = Way(tuple(args.setup), None if args.new_game == RELOAD else args.new_game, args.same_page)
-    if way.same_page and not way.new_game:
+    click_path = ClickPath(
+        tuple(args.setup), None if args.new_game == RELOAD else args.new_game, args.same_page
+    )
+    if click_path.same_page and not click_path.new_game:
         raise AuditError(
             Message("capture-same-page-alone", "--same-page needs --new-game, to name the button that deals")
         )
@@ -168,17 +170,17 @@ def plan_from(args: argparse.Namespace, request: Request) -> Plan:
         raise AuditError(Message("capture-zero-seconds", "--timeout and --settle must be more than 0"))
     address, (goals, goal_images) = parse_address(args.url), _given_goals(request)
     size_is_chosen = (
-        request.size or args.keep_going or any(size_named(Control(step, step)) for step in way.setup)
+        request.size or args.keep_going or any(size_named(Control(step, step)) for step in click_path.setup)
     )
     sizes = {
         size: n
         for size, n in request.protocol.trials.items()
         if isinstance(size, Size) and not size_is_chosen
     }
-    return Plan(
+    return CaptureOptions(
         address,
         args.n or max(sum(sizes.values()), DEALS * (len(sizes) < 2)),
-        way,
+        click_path,
         search=not (args.new_game or args.keep_going),
         sizes=sizes,
         goals=goals,

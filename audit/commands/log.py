@@ -29,10 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     from audit.commands.dialogue.boards import Dialogue
-    from audit.commands.dialogue.session import Session
+    from audit.commands.dialogue.session import LogSession
     from audit.typed import decode
 
-    session = Session(args.file, request_from(args))
+    session = LogSession(args.file, request_from(args))
     if sys.stdin.isatty():
         Dialogue(session, args.by_hand).run()
     else:

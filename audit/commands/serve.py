@@ -32,10 +32,10 @@ def main(args: argparse.Namespace) -> int:
     import threading
     import webbrowser
 
-    from audit.web.folder import Folder
+    from audit.web.folder import ServedFolder
     from audit.web.server import listen
 
-    server, access = listen(Folder(args.folder, request_from(args)), args.port, args.lang)
+    server, access = listen(ServedFolder(args.folder, request_from(args)), args.port, args.lang)
     say(
         Message(
             "serve-started",

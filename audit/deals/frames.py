@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from audit.deals.limits import LIMITS
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Crop, Quad, Sighting
+from audit.readings.values import Crop, ImageReading, Quad
 
 Pixels = NDArray[np.uint8]  # rows, columns, RGB
 
@@ -119,7 +119,7 @@ def is_empty(screenshot: Screenshot, box: Crop | None) -> bool:
     return not part.size or bool(np.ptp(part, axis=(0, 1)).max() <= LIMITS.noise)
 
 
-def same_sighting(first: Sighting, second: Sighting) -> bool:
+def same_reading(first: ImageReading, second: ImageReading) -> bool:
     """Whether both are read soundly as one board, in one place."""
     if not isinstance(first.result, Board) or first.result != second.result:
         return False

@@ -42,7 +42,7 @@ class Limits:
     brief: float = 0.35  # seconds; a board on show for less is a deal only where the others are as quick
     shuffle_step: float = 0.8  # seconds; the slowest step of a shuffle that walks away from the goal
     long_enough: float = 2.0  # seconds; a longer rest says no more about the pace of a recording
-    fewest_preludes: int = 3  # times that a board must come before a deal, to be no deal itself
+    fewest_intros: int = 3  # times that a board must come before a deal, to be no deal itself
     before_most: float = 0.8  # share of the deals, which it must come before
     mistaken: float = 0.125  # share of the tiles of a covered board, which may be recognised wrongly
 

@@ -7,9 +7,9 @@ from enum import Enum, auto
 from itertools import accumulate, pairwise
 from operator import eq
 
+from audit.deals.intros import before_each_deal
 from audit.deals.known_tiles import compare
 from audit.deals.limits import LIMITS
-from audit.deals.preludes import before_each_deal
 from audit.deals.slides import slides_between
 from audit.deals.views import View
 from audit.puzzle.board import BLANK, Board, Size
@@ -25,7 +25,7 @@ class Role(Enum):
     AGAIN = auto()  # the board before it once more, after something else was on show
     COVERED = auto()  # part of the board before it or after it
     GOAL = auto()
-    PRELUDE = auto()  # one and the same board before each deal, and no named goal
+    INTRO = auto()  # one and the same board before each deal, and no named goal
     SHUFFLE = auto()  # a step on a walk away from the goal
     BRIEF = auto()  # a sound board that showed for far less time than the others
     NO_BOARD = auto()
@@ -33,11 +33,11 @@ class Role(Enum):
 
 _POSITIONS = (Role.DEAL, Role.PLAY, Role.JUMP, Role.AGAIN)
 # No legal slides were seen to lead to these, so the analysis is given them, to ask about if they fail.
-_PASSED_OVER = {Role.BRIEF: "brief", Role.PRELUDE: "between-deals", Role.JUMP: "jump"}
+_PASSED_OVER = {Role.BRIEF: "brief", Role.INTRO: "between-deals", Role.JUMP: "jump"}
 
 
 @dataclass(frozen=True, slots=True)
-class Sorted:
+class SortedViews:
     roles: list[tuple[View, Role]]
     goals: list[View]  # the first view of each goal that the game showed, for sizes that had none
     goals_by_name_only: list[View]  # opening boards that are a named goal, and not the known one
@@ -70,7 +70,7 @@ class Sorted:
         return [view for view, role in self.roles if role in _POSITIONS]
 
 
-def sort_out(views: Sequence[View], known: KnownGoals, goal_on_load: bool = False) -> Sorted:
+def sort_out(views: Sequence[View], known: KnownGoals, goal_on_load: bool = False) -> SortedViews:
     """The role of each view. A later view can change the role of an earlier one."""
     first_views: dict[Size, View] = {}
     for view in views:
@@ -82,22 +82,22 @@ def sort_out(views: Sequence[View], known: KnownGoals, goal_on_load: bool = Fals
         shown[opening.size] = opening
     others = [view for size, view in named.items() if size not in shown and view.board not in known(size)]
 
-    def roles_with(preludes: Sequence[View]) -> Sorted:
+    def roles_with(intros: Sequence[View]) -> SortedViews:
         goals = {view.board for view in shown.values() if view.board}
         for size in first_views:
             goals.update(known(size) or ([] if size in shown else [named_goal("standard", size)]))
-        sorter = _Sorter(views, goals, {view.board for view in preludes if view.board})
+        sorter = _Sorter(views, goals, {view.board for view in intros if view.board})
         roles = [(view, sorter.role_of(at)) for at, view in enumerate(views)]
         roles = [(view, Role.GOAL if view in shown.values() else role) for view, role in roles]
-        return Sorted(roles, list(shown.values()), others)
+        return SortedViews(roles, list(shown.values()), others)
 
     plain = roles_with(())
     boards = [view for view, role in plain.roles if role in (Role.DEAL, Role.GOAL)]
-    preludes = list(filter(None, (_prelude([b for b in boards if b.size == size]) for size in first_views)))
-    for view in preludes:
+    intros = list(filter(None, (_intro([b for b in boards if b.size == size]) for size in first_views)))
+    for view in intros:
         if view.size and not known(view.size) and _is_named_goal(view):
             shown.setdefault(view.size, view)
-    return roles_with(preludes) if preludes else plain
+    return roles_with(intros) if intros else plain
 
 
 def _opening(views: Sequence[View]) -> View | None:
@@ -112,12 +112,12 @@ def _is_named_goal(view: View) -> bool:
     return name == "standard" or (name is not None and len(view.cells) >= LIMITS.fewest_cells)
 
 
-def _prelude(views: Sequence[View]) -> View | None:
+def _intro(views: Sequence[View]) -> View | None:
     """The board that comes before nearly every other, where those others differ."""
     for board, times in Counter(view.board for view in views if view.board).most_common(1):
         lead_ins = {after.cells: [before.board] for before, after in pairwise(views) if after.board != board}
         if (
-            times >= LIMITS.fewest_preludes
+            times >= LIMITS.fewest_intros
             and len(lead_ins) > 1
             and before_each_deal([board], [*lead_ins.values()], eq)
         ):
@@ -131,16 +131,19 @@ class _Sorter:
 
     views: Sequence[View]
     goals: set[Board]
-    preludes: set[Board]
+    intros: set[Board]
     position: View | None = None  # the latest of the current game
     game: set[Board] = field(default_factory=set)
     walk: View | None = None  # the goal, or the latest step away from it, while a deal is due
 
     def __post_init__(self) -> None:
         # The rest that is on show at the median moment, so that many short ones don't outvote the long.
-        rests = sorted(min(view.end - view.start, LIMITS.long_enough) for view in self.views if view.board)
-        half = sum(rests) / 2
-        usual = next((rest for rest, upto in zip(rests, accumulate(rests), strict=True) if upto >= half), 0)
+        durations = sorted(
+            min(view.end - view.start, LIMITS.long_enough) for view in self.views if view.board
+        )
+        half = sum(durations) / 2
+        totals = zip(durations, accumulate(durations), strict=True)
+        usual = next((duration for duration, total in totals if total >= half), 0)
         self.brief = min(LIMITS.brief, usual / 3)
 
     def role_of(self, at: int) -> Role:
@@ -162,8 +165,8 @@ class _Sorter:
         view = self.views[at]
         if board in self.goals:
             return Role.PLAY if not self.walk and self._follows(self.position, at) else Role.GOAL
-        if board in self.preludes:
-            return Role.PRELUDE
+        if board in self.intros:
+            return Role.INTRO
         if self.position and board == self.position.board:
             return Role.AGAIN
         if board in self.game or (not self.walk and self._follows(self.position, at)):
@@ -187,7 +190,7 @@ class _Sorter:
             return Role.COVERED
         if self._follows(self.position, at) and not self.walk:
             return Role.PLAY
-        goals = [goal.tiles for goal in self.goals | self.preludes if goal.size == view.size]
+        goals = [goal.tiles for goal in self.goals | self.intros if goal.size == view.size]
         if any(not compare(view.cells, goal)[1] for goal in goals):
             return Role.GOAL
         # Numbers that count up from cell to cell are a keypad, a calendar or a list of levels.

@@ -10,11 +10,11 @@ from audit.deals.frames import Frame, Screenshot, box_around, same_pixels
 from audit.deals.known_tiles import Cells, KnownTiles, compare
 from audit.deals.limits import LIMITS
 from audit.deals.settling import Settler, StillPeriod
-from audit.deals.slides import Chain
+from audit.deals.slides import SlideChain
 from audit.deals.views import EXCERPT_SIDE, Excerpt, View
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Crop, Doubt, Labels, Picture, Sighting
+from audit.readings.values import Crop, Doubt, ImageReading, Labels, Picture
 
 MOST_SCREENS = 8  # that are told apart for one size
 FEWEST_KNOWN = 2  # tiles that must be recognised for a frame to show the board
@@ -24,15 +24,19 @@ FRUITLESS = 12  # thorough searches before the first board
 NOT_CLEAR = Message("recording-deal-unclear", "this board was never seen whole and clear")
 
 
-class Read(Protocol):
-    def __call__(self, screenshot: Screenshot, thorough: bool) -> Sighting: ...
+class ReadScreenshot(Protocol):
+    def __call__(self, screenshot: Screenshot, thorough: bool) -> ImageReading: ...
 
 
 class Scanner:
     """Reads each period that the settler finds, and follows the slides between them."""
 
     def __init__(
-        self, read: Read, crop: Crop | None = None, excerpt_side: int = EXCERPT_SIDE, in_play: bool = False
+        self,
+        read: ReadScreenshot,
+        crop: Crop | None = None,
+        excerpt_side: int = EXCERPT_SIDE,
+        in_play: bool = False,
     ) -> None:
         """With `in_play`, a shorter period will do for a board that is read soundly."""
         self.views: list[View] = []
@@ -42,7 +46,7 @@ class Scanner:
         self._period: StillPeriod | None = None
         self._viewed: StillPeriod | None = None  # that of the latest view, as it was when it was last read
         self._tiles: KnownTiles | None = None
-        self._chain: Chain | None = None
+        self._chain: SlideChain | None = None
         self._next_look = 0.0  # when the chain is next given a frame
         self._unmatched: deque[tuple[View, Screenshot]] = deque(maxlen=REMEMBERED)
         self._fruitless = 0
@@ -111,11 +115,11 @@ class Scanner:
             self.views.append(view)
 
     def _add_board(self, view: View, board: Board, screenshot: Screenshot) -> None:
-        quads, chain = view.sighting.quads, self._chain
+        quads, chain = view.image_reading.quads, self._chain
         self._settler.found(box_around(quads, 0))
-        self._tiles = KnownTiles(screenshot.pixels, board, quads, view.sighting.as_shown)
-        self._chain = Chain(board, view.end)
-        self._look_back(view.sighting.picture)
+        self._tiles = KnownTiles(screenshot.pixels, board, quads, view.image_reading.as_shown)
+        self._chain = SlideChain(board, view.end)
+        self._look_back(view.image_reading.picture)
         if self.views and self.views[-1].board == board:
             self.views[-1].end = view.end
             return
@@ -129,7 +133,7 @@ class Scanner:
         self._pictures.update([picture.pieces] if picture else [])
         for view, screenshot in [*self._unmatched]:
             if is_new and isinstance((seen := self._read(screenshot, thorough=True)).result, Board):
-                view.sighting = seen
+                view.image_reading = seen
                 self._describe(view, seen.result, screenshot)
             elif view.is_uncut_deal:
                 continue  # its picture may come again
@@ -138,11 +142,11 @@ class Scanner:
             self._unmatched.remove((view, screenshot))
 
     def _describe(self, view: View, board: Board, screenshot: Screenshot) -> None:
-        quads = view.sighting.quads
+        quads = view.image_reading.quads
         view.size, view.cells = board.size, board.tiles
         view.screen = self._screen_of(screenshot, box_around(quads, 0), board.size)
         view.excerpt = Excerpt.of(screenshot.pixels, quads, self._excerpt_side)
-        view.sighting = replace(view.sighting, quads=())
+        view.image_reading = replace(view.image_reading, quads=())
 
     def _screen_of(self, screenshot: Screenshot, box: Crop, size: Size) -> int:
         around, screens = (
@@ -168,15 +172,15 @@ class Scanner:
         ):
             self._unmatched.append((view, screenshot))
             return
-        view.sighting = self._read(screenshot, thorough=True)
+        view.image_reading = self._read(screenshot, thorough=True)
         if view.board or self._match(view, screenshot):
             return
         self._unmatched.append((view, screenshot))
-        if cells := _cells_read(view.sighting):
-            view.size, view.cells = view.sighting.result.size, cells
-            view.excerpt = Excerpt.of(screenshot.pixels, view.sighting.quads, self._excerpt_side)
+        if cells := _cells_read(view.image_reading):
+            view.size, view.cells = view.image_reading.result.size, cells
+            view.excerpt = Excerpt.of(screenshot.pixels, view.image_reading.quads, self._excerpt_side)
         elif view.is_uncut_deal:
-            view.excerpt = Excerpt.of(screenshot.pixels, view.sighting.quads, self._excerpt_side)
+            view.excerpt = Excerpt.of(screenshot.pixels, view.image_reading.quads, self._excerpt_side)
         else:
             self._menus.append(edges)
 
@@ -187,21 +191,21 @@ class Scanner:
         cells, size = self._tiles.find(screenshot.pixels), self._tiles.board.size
         if len(set(cells) - {None}) < FEWEST_KNOWN:
             return False
-        quads = view.sighting.quads
-        if view.sighting.result.size != size or not quads:
+        quads = view.image_reading.quads
+        if view.image_reading.result.size != size or not quads:
             quads, as_shown = self._tiles.quads, self._tiles.as_shown
-            view.sighting = replace(
-                view.sighting, result=_partly_seen(cells, size, as_shown), as_shown=as_shown
+            view.image_reading = replace(
+                view.image_reading, result=_partly_seen(cells, size, as_shown), as_shown=as_shown
             )
         view.size, view.cells = size, cells
         view.excerpt = Excerpt.of(screenshot.pixels, quads, self._excerpt_side)
         return True
 
 
-def _cells_read(sighting: Sighting) -> Cells:
+def _cells_read(image_reading: ImageReading) -> Cells:
     """The tiles of a doubtful reading, if it is more like a board than like a keypad or a table."""
-    doubt, size = sighting.result, sighting.result.size
-    if not isinstance(doubt, Doubt) or size is None or not sighting.quads:
+    doubt, size = image_reading.result, image_reading.result.size
+    if not isinstance(doubt, Doubt) or size is None or not image_reading.quads:
         return ()
     labels = [label.removesuffix("?") for row in doubt.best for label in row]
     cells = tuple(int(label) if label.isdecimal() and int(label) <= size.cells else None for label in labels)

@@ -12,12 +12,12 @@ from audit.deals.frames import (
     box_around,
     is_empty,
     same_pixels,
-    same_sighting,
+    same_reading,
     same_tiles_shown,
 )
 from audit.deals.limits import LIMITS
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Crop, Sighting
+from audit.readings.values import Crop, ImageReading
 
 # A live source: gives a frame taken no earlier than this time, on the clock of its frames.
 FrameAt = Callable[[float], Frame]
@@ -49,7 +49,10 @@ class Settler:
     """
 
     def __init__(
-        self, glance: Callable[[Screenshot], Sighting], crop: Crop | None = None, is_lossless: bool = False
+        self,
+        glance: Callable[[Screenshot], ImageReading],
+        crop: Crop | None = None,
+        is_lossless: bool = False,
     ) -> None:
         """`glance` is a quick reading, and `crop` is where the board is known to be.
 
@@ -61,7 +64,7 @@ class Settler:
         self.glance = lru_cache(maxsize=LIMITS.samples_read)(glance)
         self._edges = lru_cache(maxsize=2 * LIMITS.samples_unread)(Edges.of)
         self._still: StillPeriod | None = None  # by its edges
-        self._steady: tuple[StillPeriod, Sighting | None] | None = None  # in spite of them, and as what
+        self._steady: tuple[StillPeriod, ImageReading | None] | None = None  # in spite of them, and as what
         self._samples: deque[Frame] = deque(maxlen=LIMITS.samples_unread)
         self._was_found = self._is_restless = False
         self._seen = self._searched = 0.0  # when the board was last seen, and last looked for
@@ -98,25 +101,25 @@ class Settler:
     def same(self, first: Frame, second: Frame) -> bool:
         if self.look_alike(first, second):
             return True
-        return self._is_restless and same_sighting(
+        return self._is_restless and same_reading(
             self.glance(first.screenshot), self.glance(second.screenshot)
         )
 
     def wait(
-        self, frame_at: FrameAt, seconds: float, timeout: float, preludes: Sequence[Frame] | None = None
+        self, frame_at: FrameAt, seconds: float, timeout: float, intros: Sequence[Frame] | None = None
     ) -> Frame:
         """A live board, once it has kept still for so many seconds.
 
-        An empty board, or one that looks like a prelude to a deal, gets longer to change. If it doesn't,
-        it is the deal. With `preludes` None, no deal is due, and any board will do.
+        An empty board, or one that looks like an intro to a deal, gets longer to change. If it doesn't,
+        it is the deal. With `intros` None, no deal is due, and any board will do.
         """
         [period] = self._periods([frame := frame_at(NOW)])
         deadline = frame.time + timeout
         while (first := period.first).time <= deadline:
-            is_prelude = preludes is not None and (
-                is_empty(first.screenshot, self.box) or any(self.same(first, prelude) for prelude in preludes)
+            is_intro = intros is not None and (
+                is_empty(first.screenshot, self.box) or any(self.same(first, intro) for intro in intros)
             )
-            due = first.time + seconds + LIMITS.patience * is_prelude
+            due = first.time + seconds + LIMITS.patience * is_intro
             while period.first is first:
                 if period.last.time >= due:
                     return period.last
@@ -159,7 +162,7 @@ class Settler:
             periods = [*(one for one in periods if one.first.time < period.first.time), period]
         return periods
 
-    def _in_motion(self) -> tuple[StillPeriod, Sighting | None] | None:
+    def _in_motion(self) -> tuple[StillPeriod, ImageReading | None] | None:
         # Most motion is a slide or a fade that will soon end, and reading it would be wasted.
         is_expected = self._is_restless or not self._was_found
         if len(self._samples) < (LIMITS.samples_read if is_expected else LIMITS.samples_unread):
@@ -175,10 +178,10 @@ class Settler:
         self._searched = last.time if is_due else self._searched
         if is_due and isinstance((seen := self.glance(last.screenshot)).result, Board):
             self.box, self._seen = box_around(seen.quads, 0), last.time
-            if not all(same_sighting(seen, self.glance(frame.screenshot)) for frame in samples):
+            if not all(same_reading(seen, self.glance(frame.screenshot)) for frame in samples):
                 return None
             self._is_restless = self._was_found
-            goes_on = before and read_before and same_sighting(seen, read_before)
+            goes_on = before and read_before and same_reading(seen, read_before)
             return StillPeriod(before.first if before and goes_on else first, last), seen
         first = before.first if before and not read_before else self._samples[0]
         is_steady = (

@@ -12,7 +12,7 @@ _MOST_PAIRS = 20_000  # of boards from the two ends, which bounds the search on 
 _MOST_AT_A_TIME = 3  # slides between two frames in which the tiles show
 
 
-class Chain:
+class SlideChain:
     """Follows a board through the frames of a motion, by the slides that a person could make in the time."""
 
     def __init__(self, start: Board, time: float) -> None:

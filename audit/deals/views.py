@@ -7,7 +7,7 @@ import cv2
 from audit.deals.frames import Pixels, box_around, cut
 from audit.deals.known_tiles import Cells
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Quad, Sighting
+from audit.readings.values import ImageReading, Quad
 
 MARGIN = 0.12  # of the board's side, kept around it: enough to read it again, and little else of the screen
 EXCERPT_SIDE = 400  # pixels; about 20 kB a view, and a 10x10 board is still legible
@@ -39,7 +39,7 @@ class Excerpt:
 class View:
     start: float
     end: float
-    sighting: Sighting
+    image_reading: ImageReading
     size: Size | None = None  # none where no board is on show
     cells: Cells = ()
     excerpt: Excerpt = field(default_factory=Excerpt)
@@ -49,9 +49,9 @@ class View:
     @property
     def is_uncut_deal(self) -> bool:
         """Whether it shows a picture's pieces and a blank, none of which could be named."""
-        return self.sighting.is_uncut and bool(self.sighting.quads)
+        return self.image_reading.is_uncut and bool(self.image_reading.quads)
 
     @property
     def board(self) -> Board | None:
         """The board, if it was read soundly."""
-        return self.sighting.result if isinstance(self.sighting.result, Board) else None
+        return self.image_reading.result if isinstance(self.image_reading.result, Board) else None

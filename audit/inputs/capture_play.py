@@ -7,7 +7,7 @@ from audit.messages import Message, listed, quoted, sentences
 from audit.puzzle.board import Board
 from audit.puzzle.goals import goal_words
 from audit.readings.claims import Authority, GoalClaim
-from audit.readings.found import Observation, Observed, Provenance
+from audit.readings.found import Observation, ObservationKind, Provenance
 from audit.store.capture_note import PLAYED_FOLDER, Played
 
 MOVES = {
@@ -48,11 +48,11 @@ def read_play(played: Sequence[Played], note: Path) -> Iterator[GoalClaim | Obse
                 )
             )
         elif record.kind == "dead-end":
-            yield Observation(Observed.DEAD_END, size, _dead_end(record, won), images, record.start)
+            yield Observation(ObservationKind.DEAD_END, size, _dead_end(record, won), images, record.start)
         elif record.shows_another_rule:
-            yield Observation(Observed.OTHER_RULE, None, _other_rule(record), images, record.start)
+            yield Observation(ObservationKind.OTHER_RULE, None, _other_rule(record), images, record.start)
         elif record.kind == "illegal-move":
-            yield Observation(Observed.ILLEGAL_MOVE, size, _illegal_move(record), images, record.start)
+            yield Observation(ObservationKind.ILLEGAL_MOVE, size, _illegal_move(record), images, record.start)
         elif record.kind == "refused-moves":
             moves = [MOVES[move] for move in record.moves]
             yield Provenance(
@@ -62,7 +62,7 @@ def read_play(played: Sequence[Played], note: Path) -> Iterator[GoalClaim | Obse
             yield Provenance(_nothing_learnt(record))
         else:
             kept = Message("play-goal-kept", "The goal stays as it was, unconfirmed.")
-            yield Observation(Observed.NO_WIN, size, sentences(_nothing_learnt(record), kept), images)
+            yield Observation(ObservationKind.NO_WIN, size, sentences(_nothing_learnt(record), kept), images)
 
 
 def _win(record: Played, board: Board) -> Message:

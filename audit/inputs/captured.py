@@ -6,8 +6,8 @@ from pathlib import Path
 from audit.inputs.capture_play import read_play
 from audit.messages import Message, joined, quoted, sentences, verbatim
 from audit.readings.claims import Authority, GoalClaim
-from audit.readings.found import Observation, Observed, Provenance
-from audit.store.capture_note import CaptureNote, Way
+from audit.readings.found import Observation, ObservationKind, Provenance
+from audit.store.capture_note import CaptureNote, ClickPath
 from audit.store.folder import Store
 
 GOAL_ORIGINS = {
@@ -36,28 +36,28 @@ GOAL_ORIGINS = {
 def read_capture(path: Path) -> Iterator[GoalClaim | Observation | Provenance]:
     note = Store(path.parent).capture_note()
     yield Provenance(_origin(note))
-    for way in note.ways:
-        yield Provenance(_steps(way, alone=len(note.ways) == 1))
-        if way.one_deal:
+    for click_path in note.click_paths:
+        yield Provenance(_steps(click_path, alone=len(note.click_paths) == 1))
+        if click_path.one_deal:
             only = Message(
                 "capture-one-deal",
                 "Every fresh start dealt the same board, so the verdict is on the only deal that was seen.",
             )
-            yield Observation(Observed.ONE_DEAL, way.size, only)
+            yield Observation(ObservationKind.ONE_DEAL, click_path.size, only)
     if note.goal != "none" or not (note.given_goals or any(each.kind == "win" for each in note.played)):
         yield Provenance(GOAL_ORIGINS[note.goal])
     for given in note.given_goals:
         yield GoalClaim(f"{path.parent.name}/{path.name}", given.goal, given.size, Authority.CAPTURE)
-    dealt = {way.size for way in note.ways}
-    others = [way for way in note.other_sizes if way.size not in dealt]
-    if others and (size := note.ways[0].size or others[0].size):
-        flags = joined("; ", *(f"{way.size}: {way.flags}" for way in others))
+    dealt = {click_path.size for click_path in note.click_paths}
+    others = [click_path for click_path in note.other_sizes if click_path.size not in dealt]
+    if others and (size := note.click_paths[0].size or others[0].size):
+        flags = joined("; ", *(f"{click_path.size}: {click_path.flags}" for click_path in others))
         offered = Message(
             "capture-other-sizes",
             "The game offers other sizes, and a wrong check often hits only one width. To deal them: {flags}",
             flags=flags,
         )
-        yield Observation(Observed.OTHER_SIZES, size, offered)
+        yield Observation(ObservationKind.OTHER_SIZES, size, offered)
     yield from read_play(note.played, path)
 
 
@@ -78,33 +78,33 @@ def _origin(note: CaptureNote) -> Message:
     return Message("capture-origin", "Captured from {address} {when}, with {browser}.", **values)
 
 
-def _steps(way: Way, alone: bool) -> Message:
+def _steps(click_path: ClickPath, alone: bool) -> Message:
     then = Message("capture-then-clicking", ", then clicking ")
-    if way.same_page and way.setup:
+    if click_path.same_page and click_path.setup:
         how = Message(
             "capture-dealt-in-page-after",
             "After loading the page with fresh storage, then clicking {steps}, each board was dealt by "
             "clicking {step} in that same page.",
-            steps=joined(then, *map(quoted, way.setup)),
-            step=quoted(way.new_game),
+            steps=joined(then, *map(quoted, click_path.setup)),
+            step=quoted(click_path.new_game),
         )
-    elif way.same_page:
+    elif click_path.same_page:
         how = Message(
             "capture-dealt-in-page",
             "After loading the page with fresh storage, each board was dealt by clicking {step} in that "
             "same page.",
-            step=quoted(way.new_game),
+            step=quoted(click_path.new_game),
         )
-    elif way.steps:
+    elif click_path.steps:
         how = Message(
             "capture-dealt-by-clicks",
             "Each board was dealt by loading the page with fresh storage, then clicking {steps}.",
-            steps=joined(then, *map(quoted, way.steps)),
+            steps=joined(then, *map(quoted, click_path.steps)),
         )
     else:
         how = Message("capture-dealt-by-load", "Each board was dealt by loading the page with fresh storage.")
-    if way.found and way.steps:
+    if click_path.found and click_path.steps:
         how = sentences(
             how, Message("capture-found-steps", "These steps were found by trying the page's controls.")
         )
-    return how if alone else joined(": ", verbatim(way.size), how)
+    return how if alone else joined(": ", verbatim(click_path.size), how)

@@ -11,7 +11,7 @@ from audit.messages import AuditError, Message
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import is_in_order
 from audit.readings.claims import Authority, GoalClaim
-from audit.readings.found import Found, Notice, Reading, Stack, one_by_one
+from audit.readings.found import BoardArray, Found, Notice, Reading, one_by_one
 from audit.readings.values import Doubt, Guess
 from audit.typed import split_size, stated_goals
 
@@ -49,8 +49,10 @@ def as_named(source: Source, naming: Naming, contents: list[Found]) -> list[Foun
         return contents
     boards = Counter[Size | None]()
     for found in contents:
-        if isinstance(found, Reading | Stack):
-            boards += {found.size: len(found.boards)} if isinstance(found, Stack) else {found.result.size: 1}
+        if isinstance(found, Reading | BoardArray):
+            boards += (
+                {found.size: len(found.boards)} if isinstance(found, BoardArray) else {found.result.size: 1}
+            )
     if naming is Naming.GOAL:
         if max(boards.values(), default=0) <= _MOST_PATTERNS:
             return _as_goals(contents)

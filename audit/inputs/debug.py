@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from audit.messages import AuditError, Message, words
 from audit.puzzle.board import BLANK, Board, grid_text
-from audit.readings.values import Doubt, Sighting
+from audit.readings.values import Doubt, ImageReading
 from audit.store.files import not_written
 from audit.vision.cells.edges import grids_from_edges
 from audit.vision.pixels import Pixels
@@ -23,7 +23,7 @@ GUESSES_DRAWN = 2
 LONGEST_NAME = 60  # characters, so that a name in any script fits the 255 bytes of a file system
 
 
-def write_debug(folder: Path, images: Iterable[tuple[str, Shot, Sighting]]) -> None:
+def write_debug(folder: Path, images: Iterable[tuple[str, Shot, ImageReading]]) -> None:
     """A picture and a text for each image, named after its source."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -41,13 +41,13 @@ def write_debug(folder: Path, images: Iterable[tuple[str, Shot, Sighting]]) -> N
         raise AuditError(not_written(folder, error)) from error
 
 
-def _labels(seen: Sighting) -> list[list[str]]:
+def _labels(seen: ImageReading) -> list[list[str]]:
     shown = {str(BLANK): "_", **{str(tile): label for tile, label in enumerate(seen.as_shown, 1)}}
     rows = seen.result.labels if isinstance(seen.result, Board) else seen.result.best
     return [[re.sub(r"\d+", lambda tile: shown.get(tile[0], tile[0]), word) for word in row] for row in rows]
 
 
-def _told(source: str, seen: Sighting) -> str:
+def _told(source: str, seen: ImageReading) -> str:
     """Keys and codes are English, as in the other files that programs read."""
     lines = {"source": source, "read_by": seen.read_by, "cells": grid_text(_labels(seen))}
     if size := seen.quads and seen.result.size:
@@ -64,7 +64,7 @@ def _check(reason: Message) -> str:
     return _check(cause) if isinstance(cause, Message) and cause.code.startswith("image-") else reason.code
 
 
-def _drawn(pixels: Pixels, seen: Sighting) -> Image.Image:
+def _drawn(pixels: Pixels, seen: ImageReading) -> Image.Image:
     image = Image.fromarray(pixels)
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     scale, draw = image.width / pixels.shape[1], ImageDraw.Draw(image)

@@ -27,7 +27,7 @@ ARCHIVE = "archive"  # the kind of a ZIP as a whole, which is never read as such
 _NOTHING = Decision()
 
 
-class Part(NamedTuple):
+class BoardInFile(NamedTuple):
     """One of the boards in a file."""
 
     place: str  # what follows the file's name in its source, such as `:7` or `@12.4s`
@@ -94,19 +94,21 @@ class Decisions:
         decisions = self._about.get(path, []) if path else []
         return next((decision for decision in reversed(decisions) if not decision.part), _NOTHING)
 
-    def about_parts(self, source: Source, parts: Callable[[], Collection[Part]]) -> dict[Part, Decision]:
+    def about_parts(
+        self, source: Source, parts: Callable[[], Collection[BoardInFile]]
+    ) -> dict[BoardInFile, Decision]:
         """The decisions about single boards of a file."""
         decisions = [decision for decision in self._about.get(source.path, []) if decision.part]
         now, found = parts() if decisions else (), {}
         for decision in decisions:
-            part: Part | None = Part(decision.part, decision.part_key)
+            part: BoardInFile | None = BoardInFile(decision.part, decision.part_key)
             is_unedited = decision.sha256 == content_key(source.path)  # though a later reader may see it anew
             if part not in now and is_unedited:
                 part = next((other for other in now if other.place == decision.part), None)
             elif part not in now:
                 alike = [other.place for other in now if other.key == decision.part_key]
                 place = _successor(alike, decision.part_copies)
-                part = Part(place, decision.part_key) if place else None
+                part = BoardInFile(place, decision.part_key) if place else None
             if part:
                 found[part] = decision
         return found
@@ -183,8 +185,8 @@ def _with_archives(sources: Sequence[Source]) -> Iterator[Source]:
         yield source
 
 
-def part_of(source: Source, found: Reading | GoalClaim) -> Part:
-    return Part(str(found.source).removeprefix(source.name), part_key(found))
+def part_of(source: Source, found: Reading | GoalClaim) -> BoardInFile:
+    return BoardInFile(str(found.source).removeprefix(source.name), part_key(found))
 
 
 def part_key(found: Reading | GoalClaim) -> str:

@@ -11,7 +11,7 @@ from audit.deals.views import EXCERPT_SIDE, Excerpt, View
 from audit.inputs.source import Source
 from audit.puzzle.board import Board, Size
 from audit.readings.claims import GoalClaim
-from audit.readings.values import Crop, Picture, Sighting
+from audit.readings.values import Crop, ImageReading, Picture
 from audit.vision.reader import ImageReader
 from audit.vision.shot import Shot
 
@@ -29,20 +29,20 @@ class FrameReader:
     goals: Sequence[GoalClaim] = ()
     goal_on_load: bool = False
     # What each goal shot shows. A picture can only be numbered beside a shuffle of it.
-    goal_sightings: list[Sighting] = field(default_factory=list, init=False)
+    goal_readings: list[ImageReading] = field(default_factory=list, init=False)
     _picture: Screenshot | None = field(default=None, init=False)  # the opening picture, once it has served
     _has_numbers: bool = field(default=False, init=False)  # so its menus need no search for a picture
     _tries: int = field(default=0, init=False)
     _opening: list[tuple[Screenshot, Shot]] = field(default_factory=list, init=False)
 
-    def __call__(self, screenshot: Screenshot, thorough: bool) -> Sighting:
+    def __call__(self, screenshot: Screenshot, thorough: bool) -> ImageReading:
         shot = _shot(screenshot)
-        sighting = self._read(shot, self.goal_shots, thorough)
-        if isinstance(sighting.result, Board):
+        image_reading = self._read(shot, self.goal_shots, thorough)
+        if isinstance(image_reading.result, Board):
             self.goal_on_load = False
         if self.goal_on_load and thorough and not self.goal_shots:
-            return self._beside_opening(screenshot, shot) or sighting
-        return sighting
+            return self._beside_opening(screenshot, shot) or image_reading
+        return image_reading
 
     @property
     def tile_sets(self) -> frozenset[tuple[Size, frozenset[int]]]:
@@ -53,42 +53,42 @@ class FrameReader:
     def picture_view(self, longest_side: int = EXCERPT_SIDE) -> View | None:
         if self._picture is None:
             return None
-        [seen] = self.goal_sightings
+        [seen] = self.goal_readings
         excerpt = Excerpt.of(self._picture.pixels, seen.quads, longest_side)
         return View(0, 0, seen, seen.result.size, excerpt=excerpt)
 
-    def _read(self, shot: Shot, goal_shots: Sequence[Shot], thorough: bool) -> Sighting:
-        (sighting,), of_goals = self.images.read(
+    def _read(self, shot: Shot, goal_shots: Sequence[Shot], thorough: bool) -> ImageReading:
+        (image_reading,), of_goals = self.images.read(
             [shot],
             goal_shots,
             dict(self.tile_sets),
             thorough=thorough,
             from_deals=not (self.goal_on_load or self._has_numbers),
         )
-        if isinstance(sighting.result, Board):
-            self._has_numbers |= sighting.read_by == "ocr"
-            earlier = self.goal_sightings or of_goals
-            self.goal_sightings = [
+        if isinstance(image_reading.result, Board):
+            self._has_numbers |= image_reading.read_by == "ocr"
+            earlier = self.goal_readings or of_goals
+            self.goal_readings = [
                 old if isinstance(old.result, Board) else new
                 for old, new in zip(earlier, of_goals, strict=True)
             ]
-        return sighting
+        return image_reading
 
-    def _beside_opening(self, screenshot: Screenshot, shot: Shot) -> Sighting | None:
+    def _beside_opening(self, screenshot: Screenshot, shot: Shot) -> ImageReading | None:
         """Read a frame as a shuffle of the earliest opening screen that it is one of."""
         for at, (opening, goal_shot) in enumerate(self._opening):
             self._tries += 1
             if self._tries > MOST_TRIES:
                 return None
-            sighting = self._read(shot, [goal_shot], thorough=True)
-            if not isinstance(sighting.result, Board):
+            image_reading = self._read(shot, [goal_shot], thorough=True)
+            if not isinstance(image_reading.result, Board):
                 continue
-            box = box_around(sighting.quads, 0)
+            box = box_around(image_reading.quads, 0)
             # One deal is a shuffle of another too, so none may stand in for a picture that came earlier.
             if not any(_same_colours(earlier, opening, box) for earlier, _ in self._opening[:at]):
                 self.goal_shots, self._picture, self.goal_on_load = [goal_shot], opening, False
-                return sighting
-            self.goal_sightings = []
+                return image_reading
+            self.goal_readings = []
         if len(self._opening) < OPENING_SCREENS and not is_empty(screenshot, None):
             self._opening.append((screenshot, shot))
         return None
@@ -101,7 +101,7 @@ def pictures_among(goal_images: Sequence[Source], goals: Sequence[GoalClaim]) ->
 
 
 def known_goals(
-    goals: Sequence[GoalClaim], seen: Sequence[Sighting], pictures: Collection[Picture], size: Size
+    goals: Sequence[GoalClaim], seen: Sequence[ImageReading], pictures: Collection[Picture], size: Size
 ) -> list[Board]:
     boards = [
         *(claim.board(size) for claim in goals),

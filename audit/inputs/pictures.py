@@ -11,15 +11,15 @@ from audit.puzzle.board import Board
 from audit.puzzle.goals import in_reading_order
 from audit.readings.claims import Authority, GoalClaim
 from audit.readings.found import Found, Reading
-from audit.readings.values import Detail, Doubt, Guess, Picture, Sighting, renamed
+from audit.readings.values import Detail, Doubt, Guess, ImageReading, Picture, renamed
 
 FINISHED = "finished-picture"  # the label of a board that shows it
 _SHOWN = Message("picture-shown", "the whole picture that the game shows")
 
 
-def best_known(sightings: Iterable[Sighting]) -> dict[str, Picture]:
+def best_known(image_readings: Iterable[ImageReading]) -> dict[str, Picture]:
     """For each set of pieces, the picture that the game showed, or else the latest guess."""
-    pictures = filter(None, (seen.picture for seen in sightings))
+    pictures = filter(None, (seen.picture for seen in image_readings))
     return {picture.pieces: picture for picture in sorted(pictures, key=lambda picture: picture.is_shown)}
 
 

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 from audit.deals.frames import Frame, Screenshot
 from audit.deals.limits import LIMITS
-from audit.deals.roles import Role, Sorted, sort_out
+from audit.deals.roles import Role, SortedViews, sort_out
 from audit.deals.scanner import Scanner
 from audit.deals.views import View
 from audit.inputs.context import Progress, Settings
@@ -21,7 +21,7 @@ from audit.messages import AuditError, Message, Plural, clauses, joined, listed
 from audit.puzzle.goals import goal_name
 from audit.readings.claims import GoalClaim
 from audit.readings.found import Found, Notice, Reading
-from audit.readings.values import Doubt, Guess, Picture, Sighting, in_doubt
+from audit.readings.values import Doubt, Guess, ImageReading, Picture, in_doubt
 from audit.store.own_reports import head_of
 from audit.vision.shot import Shot
 
@@ -43,10 +43,10 @@ class Recording:
     damage: list[Damage]
     by_frame: bool  # its frames were taken one by one, and a view's time is its frame's index
     picture: View | None  # the picture that it opens on, where that served as the goal
-    goal_sightings: list[Sighting]
+    goal_readings: list[ImageReading]
 
     def found(self, goals: Sequence[GoalClaim], settings: Settings) -> Iterator[Found]:
-        known = partial(known_goals, goals, self.goal_sightings, self._pictures.values())
+        known = partial(known_goals, goals, self.goal_readings, self._pictures.values())
         shown = sort_out(self.views, known, settings.goal_on_load and not self.picture)
         for view in (*shown.goals, *filter(None, [self.picture])):
             yield replace(self._reading(view).as_goal(), size=view.size)
@@ -69,7 +69,7 @@ class Recording:
 
     @cached_property
     def _pictures(self) -> dict[str, Picture]:
-        return best_known(view.sighting for view in self.views)
+        return best_known(view.image_reading for view in self.views)
 
     def _place(self, seconds: float) -> str:
         return self.name + self._time(seconds)
@@ -78,11 +78,11 @@ class Recording:
         return f":{round(seconds) + 1}" if self.by_frame else f"@{seconds:.1f}s"
 
     def _reading(self, view: View, label: str = "", passed_over: bool = False) -> Reading:
-        detail, excerpt = view.sighting.detail, view.excerpt
+        detail, excerpt = view.image_reading.detail, view.excerpt
         key = hashlib.sha256(excerpt.jpeg + self._time(view.start).encode()).hexdigest()
         detail = replace(detail, frame=excerpt.jpeg, quads=excerpt.quads, key=key)
         detail = replace(detail, label=label, passed_over=passed_over, guesses=detail.guesses | {Guess.DEAL})
-        result, picture = view.sighting.result, view.sighting.picture
+        result, picture = view.image_reading.result, view.image_reading.picture
         if view.board and any(one.start <= view.start < one.end for one in self.damage):
             result = in_doubt(view.board, _GARBLED)
         reading = Reading(self._place(view.start), result, detail)
@@ -113,7 +113,7 @@ class Recording:
             "let each deal rest for half a second",
         )
         longest = max(self.views, key=lambda view: view.end - view.start, default=None)
-        result = longest.sighting.result if longest else None
+        result = longest.image_reading.result if longest else None
         never_still = Message("recording-never-still", "nothing in the recording keeps still")
         return clauses(result.reason if isinstance(result, Doubt) else never_still, advice)
 
@@ -127,7 +127,7 @@ class Recording:
             name=goal_name(view.board),
         )
 
-    def _account(self, shown: Sorted, every_position: bool) -> Message:
+    def _account(self, shown: SortedViews, every_position: bool) -> Message:
         length = f"{int(self.seconds) // 60}:{int(self.seconds) % 60:02}"
         if every_position:
             found = Plural(
@@ -175,7 +175,7 @@ def _what(role: Role, views: Sequence[View]) -> Message:
             return Plural("recording-covered", "{n:,} covered view", "{n:,} covered views", n=n)
         case Role.GOAL:
             return Plural("recording-goal", "{n:,} view of the goal", "{n:,} views of the goal", n=n)
-        case Role.PRELUDE:
+        case Role.INTRO:
             return Plural("recording-prelude", "{n:,} board between deals", "{n:,} boards between deals", n=n)
         case Role.SHUFFLE | Role.BRIEF:
             return Plural("recording-shuffle", "{n:,} step of a shuffle", "{n:,} steps of a shuffle", n=n)
@@ -185,7 +185,7 @@ def _what(role: Role, views: Sequence[View]) -> Message:
 def read_recording(
     source: Source, reader: FrameReader, settings: Settings, progress: Progress | None
 ) -> Recording:
-    def read(screenshot: Screenshot, thorough: bool) -> Sighting:
+    def read(screenshot: Screenshot, thorough: bool) -> ImageReading:
         seen = reader(screenshot, thorough)
         if settings.debug and thorough and isinstance(seen.result, Doubt):
             write_debug(
@@ -215,5 +215,5 @@ def read_recording(
             scanner.feed(Frame(frame.screenshot, index))
             scanner.feed(Frame(frame.screenshot, index + 1))
     damage = video.damage if frames else [Damage(0)]
-    picture, sightings = reader.picture_view(), reader.goal_sightings
-    return Recording(source.name, scanner.views, video.seconds, damage, by_frame, picture, sightings)
+    picture, image_readings = reader.picture_view(), reader.goal_readings
+    return Recording(source.name, scanner.views, video.seconds, damage, by_frame, picture, image_readings)

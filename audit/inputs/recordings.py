@@ -77,7 +77,7 @@ def _read(source: Source, context: Context) -> Iterator[tuple[Source, list[Found
 
     # A picture can only be numbered beside a shuffle of it, which the images alone may have lacked.
     numbered = {goal.detail.image for goal in context.goals if isinstance(goal.goal, Board)}
-    for picture, seen in zip(pictures, recording.goal_sightings, strict=False):
+    for picture, seen in zip(pictures, recording.goal_readings, strict=False):
         if picture.path not in numbered and isinstance(seen.result, Board):
             reading = Reading(picture.name, seen.result, replace(seen.detail, image=picture.path))
             yield picture, as_named(picture, context.naming(picture), [reading])

@@ -16,7 +16,7 @@ from audit.inputs.source import Source
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.readings.found import Found, Reading, RowGoals
-from audit.readings.values import Doubt, Guess, Sighting
+from audit.readings.values import Doubt, Guess, ImageReading
 from audit.store.stamps import stamp
 from audit.store.watched import PASSED_OVER, label_in
 
@@ -32,7 +32,7 @@ _READING = Message("progress-images", "Reading images")
 
 # What a batch is read against: goal images, and the tiles of the typed goals.
 _References = tuple[tuple[Source, ...], frozenset[tuple[Size, frozenset[int]]]]
-_Pages = list[list[Sighting]]  # of each file
+_Pages = list[list[ImageReading]]  # of each file
 
 
 def starts_as_image(data: bytes) -> bool:
@@ -56,7 +56,7 @@ def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, 
     if unused := tuple(goal for goal in goals if goal not in used):
         batches[unused, frozenset()] = []
 
-    seen: dict[Source, list[Sighting]] = {}
+    seen: dict[Source, list[ImageReading]] = {}
     for (of_batch, tile_sets), batch in batches.items():
         files = [*of_batch, *batch]
         versions = [(stamp(file.path), context.decisions.outline(file)) for file in files]
@@ -128,10 +128,12 @@ def _read_batch(
         ]
         names = [_name(*page) for page in pages if page[2] <= MOST_PAGES]
         write_debug(context.settings.debug, zip(names, shots, [*of_goals, *of_shots], strict=True))
-    sightings = iter([*of_goals, *of_shots])
+    image_readings = iter([*of_goals, *of_shots])
     too_many = Message("too-many-pages", "it has more than the limit of {limit:,} pages", limit=MOST_PAGES)
     return [
-        [next(sightings) for _ in range(count)] if count <= MOST_PAGES else [Sighting(Doubt(too_many))]
+        [next(image_readings) for _ in range(count)]
+        if count <= MOST_PAGES
+        else [ImageReading(Doubt(too_many))]
         for count in counts
     ]
 
@@ -141,7 +143,7 @@ def _name(source: Source, page: int, pages: int) -> str:
 
 
 def _readings(
-    source: Source, pages: Sequence[Sighting], own_goals: Mapping[int | None, RowGoals] | None = None
+    source: Source, pages: Sequence[ImageReading], own_goals: Mapping[int | None, RowGoals] | None = None
 ) -> list[Reading]:
     label, found = label_in(source.path), list[Reading]()
     for page, seen in enumerate(pages):

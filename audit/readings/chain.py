@@ -31,7 +31,7 @@ class Places(Sequence[str]):
         return f"{self.prefix}{self.lines[index]}"
 
 
-class Chain(Sequence[T]):
+class ChainedSequence(Sequence[T]):
     def __init__(self) -> None:
         self._last: list[T] = []
         self._parts: list[Sequence[T]] = [self._last]

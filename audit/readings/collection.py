@@ -15,10 +15,10 @@ import numpy as np
 from audit.messages import Message
 from audit.puzzle.arrays import Boards, Counts, Mask, numbered_kinds
 from audit.puzzle.board import Board, Size
-from audit.readings.chain import Chain
+from audit.readings.chain import ChainedSequence
 from audit.readings.claims import GoalClaim
 from audit.readings.flags import UNLABELLED
-from audit.readings.found import Found, Notice, Observation, Provenance, Reading, RowGoals, Stack
+from audit.readings.found import BoardArray, Found, Notice, Observation, Provenance, Reading, RowGoals
 from audit.readings.values import Detail, Doubt, Guess
 
 Key = TypeVar("Key", bound=Hashable)
@@ -54,7 +54,7 @@ class Invocation:
 class Rows:
     """Boards in input order, kept by column. A position counts these rows from 0."""
 
-    sources: Chain[str] = field(default_factory=Chain)
+    sources: ChainedSequence[str] = field(default_factory=ChainedSequence)
     doubts: dict[int, Doubt] = field(default_factory=dict)
     _details: list[Detail] = field(default_factory=list)  # many rows share one
     _detail_of: "array[int]" = field(default_factory=partial(array, "i"))
@@ -132,12 +132,14 @@ class Rows:
         self._details.append(reading.detail)
         self._order.append(order)
 
-    def _add_stack(self, stack: Stack, order: Counts) -> None:
-        self._positions[stack.size].frombytes((np.arange(len(order), dtype=np.int64) + len(self)).tobytes())
-        self._tiles[stack.size].frombytes(stack.boards.tobytes())
-        self.sources.attach(stack.sources)
-        self._detail_of.frombytes((stack.kinds.astype(np.intc) + len(self._details)).tobytes())
-        self._details += stack.details
+    def _add_array(self, board_array: BoardArray, order: Counts) -> None:
+        self._positions[board_array.size].frombytes(
+            (np.arange(len(order), dtype=np.int64) + len(self)).tobytes()
+        )
+        self._tiles[board_array.size].frombytes(board_array.boards.tobytes())
+        self.sources.attach(board_array.sources)
+        self._detail_of.frombytes((board_array.kinds.astype(np.intc) + len(self._details)).tobytes())
+        self._details += board_array.details
         self._order.frombytes(order.astype(np.intc).tobytes())
 
 
@@ -181,12 +183,12 @@ class Readings(Rows):
             case Reading():
                 (self if found.detail.is_trial else self.left_out)._add_reading(found, self.boards_read)
                 self._goal_of_row.append(self._index_of(found.goals))
-            case Stack():
+            case BoardArray():
                 order = np.arange(len(found.boards), dtype=np.int64) + self.boards_read
                 is_trial = np.array([detail.is_trial for detail in found.details])[found.kinds]
                 for rows, chosen in (self, is_trial), (self.left_out, ~is_trial):
                     if chosen.any():
-                        rows._add_stack(found if chosen.all() else found.take(chosen), order[chosen])
+                        rows._add_array(found if chosen.all() else found.take(chosen), order[chosen])
                 indices = np.array([*map(self._index_of, found.goals)], dtype=np.intc)
                 self._goal_of_row.frombytes(indices[found.kinds].tobytes())
             case GoalClaim():

@@ -30,7 +30,7 @@ class Reading:
 
 
 @dataclass(frozen=True, slots=True)
-class Stack:
+class BoardArray:
     """Sound typed boards of one size, which are too many to be worth an object each."""
 
     sources: Places
@@ -40,11 +40,11 @@ class Stack:
     details: Sequence[Detail]
     goals: Sequence[RowGoals]
 
-    def take(self, rows: slice | Mask) -> "Stack":
+    def take(self, rows: slice | Mask) -> "BoardArray":
         used, kinds = np.unique(self.kinds[rows], return_inverse=True)
         details, goals = ([values[kind] for kind in used.tolist()] for values in (self.details, self.goals))
         sources = Places(self.sources.prefix, self.sources.lines[rows])
-        return Stack(sources, self.size, self.boards[rows], kinds, details, goals)
+        return BoardArray(sources, self.size, self.boards[rows], kinds, details, goals)
 
     def readings(self) -> list[Reading]:
         rows = zip(self.sources[:], self.boards.tolist(), self.kinds.tolist(), strict=True)
@@ -68,7 +68,7 @@ class Provenance:
     message: Message
 
 
-class Observed(StrEnum):
+class ObservationKind(StrEnum):
     NO_WIN = "no-win"
     DEAD_END = "dead-end"
     ILLEGAL_MOVE = "illegal-move"
@@ -81,31 +81,33 @@ class Observed(StrEnum):
 class Observation:
     """What the game itself was seen to do, apart from its deals."""
 
-    kind: Observed
+    kind: ObservationKind
     size: Size | None
     message: Message
     images: tuple[Path, ...] = ()
     board: Board | None = None
 
 
-Found = Reading | Stack | GoalClaim | Notice | Provenance | Observation
+Found = Reading | BoardArray | GoalClaim | Notice | Provenance | Observation
 
 
 def one_by_one(contents: Iterable[Found]) -> list[Found]:
     return [
-        each for found in contents for each in (found.readings() if isinstance(found, Stack) else [found])
+        each
+        for found in contents
+        for each in (found.readings() if isinstance(found, BoardArray) else [found])
     ]
 
 
 def details_in(contents: Iterable[Found]) -> Iterator[Detail]:
     """Of the boards among these."""
     for found in contents:
-        if isinstance(found, Reading | Stack):
-            yield from found.details if isinstance(found, Stack) else [found.detail]
+        if isinstance(found, Reading | BoardArray):
+            yield from found.details if isinstance(found, BoardArray) else [found.detail]
 
 
 def with_details(found: Found, change: Callable[[Detail], Detail]) -> Found:
-    """A board or a stack with each of its details changed. Anything else stays as it is."""
-    if isinstance(found, Stack):
+    """A board or an array of boards with each of its details changed. Anything else stays as it is."""
+    if isinstance(found, BoardArray):
         return replace(found, details=[*map(change, found.details)])
     return replace(found, detail=change(found.detail)) if isinstance(found, Reading) else found

@@ -146,7 +146,7 @@ class Picture:
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class ImageReading:
     """What one image shows."""
 
     result: Board | Doubt

@@ -85,16 +85,16 @@ def _seen_before(photo: BoardPhoto, own: CellColours, others: Sequence[BoardPhot
     known = set()
     for cell, tile in enumerate(photo.tiles):
         if tile is None:
-            sights = [(other, at) for other in others[:_MOST_SEARCHED] for at in range(photo.size.cells)]
+            places = [(other, at) for other in others[:_MOST_SEARCHED] for at in range(photo.size.cells)]
         else:
-            sights = [(other, other.tiles.index(tile)) for other in others if tile in other.tiles]
+            places = [(other, other.tiles.index(tile)) for other in others if tile in other.tiles]
         apart = set(_in_other_rows(photo.size, cell))
         if not photo.is_composed:
-            sights = [sight for sight in sights if sight[1] in apart] or sights
+            places = [place for place in places if place[1] in apart] or places
         any_ground, needed = photo.has_numbers and bool(tile), 1 + photo.is_composed
         twins = (
             at
-            for other, at in sights
+            for other, at in places
             if (colours := _colours(other)) and own.matches(cell, colours, at, any_ground)
         )
         if len([*islice(twins, needed)]) == needed:

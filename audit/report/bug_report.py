@@ -8,12 +8,12 @@ from audit.analysis.result import Audit, Trial
 from audit.analysis.verdicts import Conclusion, Verdict
 from audit.messages import Message, Plural, joined, sentences, short, verbatim
 from audit.puzzle.board import Size
-from audit.readings.found import Observed
+from audit.readings.found import ObservationKind
 from audit.report.causes import faults_of
 from audit.report.drawing import drawn
-from audit.report.opposites import NO_MOVES_BETWEEN, Opposites, opposites
+from audit.report.opposites import NO_MOVES_BETWEEN, OppositeDeals, opposites
 from audit.report.story import failure_counts
-from audit.report.worked import Worked, worked_examples
+from audit.report.worked import WorkedExample, worked_examples
 
 _EXAMPLES = 3
 _MOST_SIZES = 12
@@ -30,7 +30,7 @@ _PIECE_NUMBERS = Message(
 Line = Message | str
 
 
-def bug_report(audit: Audit, examples: Sequence[Worked] | None = None) -> Message | None:
+def bug_report(audit: Audit, examples: Sequence[WorkedExample] | None = None) -> Message | None:
     """The text, or nothing when no fault of the game's was shown."""
     paragraphs: list[list[Line]] = []
     if audit.conclusion is Conclusion.FAULTY:
@@ -73,7 +73,9 @@ def _diagnosis(faults: Sequence[tuple[Size, Finding]]) -> Iterator[list[Line]]:
         yield [sentences(THE_SHUFFLE, THE_RULE, code)]
 
 
-def _unsolvable(audit: Audit, examples: Sequence[Worked], pairs: Sequence[Opposites]) -> Iterator[list[Line]]:
+def _unsolvable(
+    audit: Audit, examples: Sequence[WorkedExample], pairs: Sequence[OppositeDeals]
+) -> Iterator[list[Line]]:
     if not (examples or pairs):
         return
     yield [Message("bug-title", "Some new games cannot be solved")]
@@ -89,7 +91,7 @@ def _counted(trial: Trial) -> Iterator[Line]:
     yield Message("bug-count", "Count: {working}", working=trial.working and trial.working.message)
 
 
-def _failing(audit: Audit, examples: Sequence[Worked]) -> Iterator[list[Line]]:
+def _failing(audit: Audit, examples: Sequence[WorkedExample]) -> Iterator[list[Line]]:
     lines: list[Line] = [
         Message(
             "bug-counts",
@@ -107,11 +109,13 @@ def _failing(audit: Audit, examples: Sequence[Worked]) -> Iterator[list[Line]]:
         )
     yield lines
     yield from (list(_example(each)) for each in examples)
-    if seen := [each.message for each in audit.readings.observations if each.kind is Observed.DEAD_END]:
+    if seen := [
+        each.message for each in audit.readings.observations if each.kind is ObservationKind.DEAD_END
+    ]:
         yield [*seen]
 
 
-def _example(worked: Worked) -> Iterator[Line]:
+def _example(worked: WorkedExample) -> Iterator[Line]:
     trial, board = worked.trial, worked.board
     yield verbatim(f"{trial.source} ({board.size})")
     if board.size.cells <= _MOST_CELLS_DRAWN:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from audit.analysis.generator.finding import CORRECT_OR_ADD_CHECK, Finding, Kind
+from audit.analysis.generator.finding import CORRECT_OR_ADD_CHECK, Finding, FindingKind
 from audit.analysis.result import Audit
 from audit.analysis.size_result import SizeResult
 from audit.messages import Message, sentences
@@ -16,19 +16,19 @@ _MOST_SHOWN = 3
 
 
 @dataclass(frozen=True)
-class Cause:
+class LikelyCause:
     sizes: list[Size]
     message: Message
 
 
 @dataclass(frozen=True)
-class Causes:
-    seen: list[Cause]
+class LikelyCauses:
+    seen: list[LikelyCause]
     advice: Message
     need_shuffle: bool
 
 
-def likely_causes(audit: Audit) -> Causes:
+def likely_causes(audit: Audit) -> LikelyCauses:
     """The first fault of each size. Sizes that share one are named together."""
     alike: dict[Message, list[tuple[Size, Finding]]] = {}
     for result in sorted(
@@ -40,8 +40,8 @@ def likely_causes(audit: Audit) -> Causes:
     shown = list(alike.items())[:_MOST_SHOWN]
     findings = [found[0][1] for _, found in shown]
     advice = [*(each.rule_out for each in findings), *(each.remedy for each in findings)]
-    return Causes(
-        [Cause([size for size, _ in found], message) for message, found in shown],
+    return LikelyCauses(
+        [LikelyCause([size for size, _ in found], message) for message, found in shown],
         sentences(*dict.fromkeys(advice)),
         any(each.needs_shuffle for each in findings),
     )
@@ -49,13 +49,15 @@ def likely_causes(audit: Audit) -> Causes:
 
 def faults_of(result: SizeResult) -> list[Finding]:
     """What the game does wrong at this size. Causes of failures come before biases."""
-    findings = [finding for finding in result.findings if finding.kind is not Kind.NOTE]
+    findings = [finding for finding in result.findings if finding.kind is not FindingKind.NOTE]
     if not result.shows_a_fault:
         # Failures that may be the goal's doing are not given a cause in the game.
         return [] if result.failures_in_doubt else findings
-    if any(finding.kind is Kind.CAUSE and finding is not result.impossible_tiles for finding in findings):
+    if any(
+        finding.kind is FindingKind.CAUSE and finding is not result.impossible_tiles for finding in findings
+    ):
         return findings
-    return [Finding("unknown", Kind.CAUSE, _UNKNOWN, sentences(), CORRECT_OR_ADD_CHECK), *findings]
+    return [Finding("unknown", FindingKind.CAUSE, _UNKNOWN, sentences(), CORRECT_OR_ADD_CHECK), *findings]
 
 
 def generator_summary(result: SizeResult) -> Message:

@@ -14,7 +14,7 @@ from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Verdict
 from audit.messages import language
 from audit.puzzle.board import Board
-from audit.readings.found import Observed
+from audit.readings.found import ObservationKind
 from audit.report.bug_report import bug_report
 from audit.report.cards import Card, Cards, first_reading, grid_of, screens
 from audit.report.causes import generator_summary, likely_causes
@@ -26,7 +26,7 @@ from audit.report.steps import next_steps
 from audit.report.story import goal_warnings, headline
 from audit.report.templating import Shown, templates
 from audit.report.verdict_chart import part_bars, size_bars
-from audit.report.worked import Worked, worked_examples
+from audit.report.worked import WorkedExample, worked_examples
 
 MOST_BYTES = 5_000_000
 _CARD_BYTES = 4_200_000  # for all the cards at first; less if the rest turns out to need more room
@@ -54,7 +54,7 @@ def report_html(audit: Audit) -> str:
             budget = max(budget * 9 // 10 - excess, 0)
 
 
-def _words(audit: Audit, examples: Sequence[Worked]) -> dict[str, Any]:
+def _words(audit: Audit, examples: Sequence[WorkedExample]) -> dict[str, Any]:
     sizes = audit.sizes[:_MOST_SIZES]
     bug = bug_report(audit, examples)
     corrected = _rows(
@@ -92,7 +92,7 @@ def _words(audit: Audit, examples: Sequence[Worked]) -> dict[str, Any]:
     }
 
 
-def _pictures(audit: Audit, examples: Sequence[Worked], cards: Cards, room: "_Room") -> dict[str, Any]:
+def _pictures(audit: Audit, examples: Sequence[WorkedExample], cards: Cards, room: "_Room") -> dict[str, Any]:
     """The cards, from those that matter most. The gallery gets the room that is left."""
 
     def of_verdict(verdict: Verdict, share: float) -> Shown:
@@ -124,11 +124,13 @@ def _pictures(audit: Audit, examples: Sequence[Worked], cards: Cards, room: "_Ro
             len(goals),
             0.3,
         ),
-        "dead_ends": screens(path for each in seen if each.kind is Observed.DEAD_END for path in each.images),
+        "dead_ends": screens(
+            path for each in seen if each.kind is ObservationKind.DEAD_END for path in each.images
+        ),
         "observations": [
             Card("", [], [each.message], screens(each.images))
             for each in seen
-            if each.kind is not Observed.DEAD_END
+            if each.kind is not ObservationKind.DEAD_END
         ],
         "passed_over": room.fill(
             cards.passed_over, map(audit.readings.left_out.reading, in_doubt), len(in_doubt), 0.3
@@ -177,7 +179,9 @@ def _to_check_by_eye(audit: Audit) -> list[int]:
     return positions
 
 
-def _galleries(audit: Audit, examples: Sequence[Worked], cards: Cards, room: _Room) -> list[dict[str, Any]]:
+def _galleries(
+    audit: Audit, examples: Sequence[WorkedExample], cards: Cards, room: _Room
+) -> list[dict[str, Any]]:
     """The unsolvables but for the worked examples. The sizes take turns, so that each has its share."""
     worked = {each.trial.number - 1 for each in examples}
     failing = [result for result in audit.sizes if examples and result.counts[Verdict.UNSOLVABLE]]
@@ -204,7 +208,7 @@ def _galleries(audit: Audit, examples: Sequence[Worked], cards: Cards, room: _Ro
     return galleries
 
 
-def _proof(worked: Worked, card: Card) -> dict[str, Any]:
+def _proof(worked: WorkedExample, card: Card) -> dict[str, Any]:
     def grid(board: Board) -> object:
         return grid_of(board, worked.trial.detail.as_shown)
 

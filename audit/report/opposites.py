@@ -20,7 +20,7 @@ NO_MOVES_BETWEEN = Message(
 
 
 @dataclass(frozen=True)
-class Opposites:
+class OppositeDeals:
     size: Size
     trials: tuple[Trial, Trial]
     fewer: int  # deals in the smaller parity class
@@ -44,7 +44,7 @@ class Opposites:
         )
 
 
-def opposites(audit: Audit) -> list[Opposites]:
+def opposites(audit: Audit) -> list[OppositeDeals]:
     found = []
     for result in audit.sizes:
         judged = result.judged
@@ -56,5 +56,5 @@ def opposites(audit: Audit) -> list[Opposites]:
                 int(judged.positions[each][judged.counted[each].argmax()]) for each in classes
             )
             counts = sorted(max(int((each & judged.counted).sum()), 1) for each in classes)
-            found.append(Opposites(result.size, (audit.trial(first), audit.trial(second)), *counts))
+            found.append(OppositeDeals(result.size, (audit.trial(first), audit.trial(second)), *counts))
     return found[:_MOST_PAIRS]

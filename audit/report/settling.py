@@ -12,7 +12,7 @@ from audit.messages import Message, sentences
 from audit.puzzle.arrays import Counts
 from audit.readings.claims import GoalClaim
 from audit.readings.collection import Span
-from audit.report.step import Step, without_options
+from audit.report.step import NextStep, without_options
 
 _MOST_FOLDERS = 3
 _NEW_FOLDER = "slide-audit-review"
@@ -47,25 +47,25 @@ def seen_positions(audit: Audit, *verdicts: Verdict) -> Counts:
     return np.asarray(positions[is_image[readings.span_of(readings.order[positions])]])
 
 
-def on_the_page(audit: Audit, message: Message, positions: Sequence[int] | Counts) -> Iterator[Step]:
+def on_the_page(audit: Audit, message: Message, positions: Sequence[int] | Counts) -> Iterator[NextStep]:
     """The steps that open these trials on the local page."""
     readings = audit.readings
     spans = np.unique(readings.span_of(readings.order[np.asarray(positions, dtype=np.int64)]))
     return _steps(audit, message, [readings.spans[span] for span in spans.tolist()])
 
 
-def goal_on_the_page(audit: Audit, message: Message, goal: GoalClaim) -> Iterator[Step]:
+def goal_on_the_page(audit: Audit, message: Message, goal: GoalClaim) -> Iterator[NextStep]:
     """Nothing for a goal that a flag names, since the page cannot mend that."""
     if goal.scope:
         yield from _steps(audit, message, [Span(name=str(goal.source), folder=goal.scope.folder)])
 
 
-def _steps(audit: Audit, message: Message, files: Iterable[Span]) -> Iterator[Step]:
+def _steps(audit: Audit, message: Message, files: Iterable[Span]) -> Iterator[NextStep]:
     by_folder: dict[Path | None, list[str]] = {}
     for file in files:
         by_folder.setdefault(_folder_to_serve(audit, file), []).append(file.name)
     if not by_folder:
-        yield Step(message)
+        yield NextStep(message)
     for number, (folder, names) in enumerate(list(by_folder.items())[:_MOST_FOLDERS]):
         lead = Message("step-likewise", "Do the same for {names}.", names=names) if number else message
         if folder is None:
@@ -74,12 +74,12 @@ def _steps(audit: Audit, message: Message, files: Iterable[Span]) -> Iterator[St
             drop = Message(
                 "step-drop", "Open the page on a new folder, and drop {names} on it.", names=named or names
             )
-            yield Step(sentences(None if number else message, drop), _serve(audit, None))
+            yield NextStep(sentences(None if number else message, drop), _serve(audit, None))
         else:
             instead = Message(
                 "step-serve", "Run `slide-audit serve` on the folder {name}.", name=real_folder(folder).name
             )
-            yield Step(lead, _serve(audit, folder), instead=instead)
+            yield NextStep(lead, _serve(audit, folder), instead=instead)
 
 
 def _folder_to_serve(audit: Audit, file: Span) -> Path | None:

@@ -12,7 +12,7 @@ _LONGEST_COMMAND = 300  # characters; a longer one is of no use on a screen
 
 
 @dataclass(frozen=True)
-class Step:
+class NextStep:
     message: Message
     arguments: tuple[object, ...] = ()  # of the command that takes it
     flags: tuple[object, ...] = ()  # those of them that are new

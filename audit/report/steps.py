@@ -10,9 +10,9 @@ from audit.analysis.verdicts import Conclusion, Verdict
 from audit.goals.unread import what_to_do
 from audit.messages import Message, Plural, joined, listed
 from audit.puzzle.goals import goal_label
-from audit.readings.found import Observed
+from audit.readings.found import ObservationKind
 from audit.report.settling import goal_on_the_page, on_the_page, seen_positions
-from audit.report.step import Step, without_options
+from audit.report.step import NextStep, without_options
 
 _MOST_QUESTIONS = 4  # the rest are in summary.json, and come up as these are answered
 _MOST_LOOKED_AT = 3  # failures that are typed once; nobody slips much more often
@@ -20,17 +20,20 @@ _TRACE_TAKES = ("--goal", "--size", "--blank", "--crop", "--corners", "--goal-on
 _SURE = 0.01  # the bound under which more trials are not asked for
 
 
-def next_steps(audit: Audit) -> list[Step]:
+def next_steps(audit: Audit) -> list[NextStep]:
     if audit.unread_goals:
         goal = audit.unread_goals[0]
         by_eye = Message("step-mark-goal", "Or mark the goal's corners, or type it, on the local page.")
-        return [Step(what_to_do(goal)), *(goal_on_the_page(audit, by_eye, goal) if goal.detail.image else ())]
+        return [
+            NextStep(what_to_do(goal)),
+            *(goal_on_the_page(audit, by_eye, goal) if goal.detail.image else ()),
+        ]
     if audit.has_another_rule:
         by_its_rule = Message(
             "step-other-rule",
             "Judge the game by its own rule. A verdict on a board here is for sliding alone.",
         )
-        return [Step(by_its_rule)]
+        return [NextStep(by_its_rule)]
     if audit.questions:
         return [*_answers(audit), *_fill_sample(audit)]
     steps = [*_check_reading(audit), *_check_goal(audit), *_tell_author(audit), *_fill_sample(audit)]
@@ -39,23 +42,23 @@ def next_steps(audit: Audit) -> list[Step]:
     return steps
 
 
-def _answers(audit: Audit) -> Iterator[Step]:
+def _answers(audit: Audit) -> Iterator[NextStep]:
     for number, question in enumerate(audit.questions[:_MOST_QUESTIONS]):
         if number:  # the first is the headline
-            yield Step(question.message)
+            yield NextStep(question.message)
         for answer in question.answers:
             step = _again(audit, joined("", answer.message, Message("step-colon", ":")), *answer.arguments)
             yield replace(step, instead=Message("step-flags-in-summary", "Its flags are in summary.json."))
         if question.advice and question.picture:
             yield from on_the_page(audit, question.advice, question.covers)
         elif question.advice:
-            yield Step(question.advice)
+            yield NextStep(question.advice)
 
 
-def _check_reading(audit: Audit) -> Iterator[Step]:
+def _check_reading(audit: Audit) -> Iterator[NextStep]:
     failures = [*islice(audit.trials(Verdict.UNSOLVABLE), _MOST_LOOKED_AT + 1)]
     if 0 < len(failures) <= _MOST_LOOKED_AT and all(trial.is_typed_once for trial in failures):
-        yield Step(
+        yield NextStep(
             Message(
                 "step-look-again",
                 "Look again at {sources}: typed only once, a board can hide two exchanged tiles, "
@@ -70,15 +73,17 @@ def _check_reading(audit: Audit) -> Iterator[Step]:
         yield _again(audit, exact, "--exact")
 
 
-def _check_goal(audit: Audit) -> Iterator[Step]:
+def _check_goal(audit: Audit) -> Iterator[NextStep]:
     if any(result.goals_that_all_fail and result.shows_a_fault for result in audit.sizes):
-        yield Step(
+        yield NextStep(
             Message(
                 "step-check-goal", "Solve one game, and compare the board that wins with the goal used here."
             )
         )
     if any(result.none_could_fail and not result.goal_confirmed for result in audit.sizes):
-        yield Step(Message("step-both-goals", "Make sure that the game declares a win at each of its goals."))
+        yield NextStep(
+            Message("step-both-goals", "Make sure that the game declares a win at each of its goals.")
+        )
     guessed = [at for result in audit.sizes for at in result.judged.positions[result.judged.guessed].tolist()]
     if guessed:
         which = Message(
@@ -96,7 +101,7 @@ def _check_goal(audit: Audit) -> Iterator[Step]:
     )
     # A flag would rule every input, and contradict the goals that some of them state.
     if any(result.judged.known.any() or result.goals.guesses for result in assumed):
-        yield Step(confirm)
+        yield NextStep(confirm)
     else:
         names = (
             [f"{result.size}=standard" for result in assumed]
@@ -104,9 +109,9 @@ def _check_goal(audit: Audit) -> Iterator[Step]:
             else ["standard"]
         )
         yield _again(audit, confirm, *(word for name in names for word in ("--goal", name)))
-    played = any(seen.kind is Observed.NO_WIN for seen in audit.readings.observations)
+    played = any(seen.kind is ObservationKind.NO_WIN for seen in audit.readings.observations)
     if audit.readings.invocation.captured and not played:
-        yield Step(
+        yield NextStep(
             Message(
                 "step-play",
                 "Or run `slide-audit capture` without --no-play, and it wins a game to learn its goal.",
@@ -114,7 +119,7 @@ def _check_goal(audit: Audit) -> Iterator[Step]:
         )
 
 
-def _tell_author(audit: Audit) -> Iterator[Step]:
+def _tell_author(audit: Audit) -> Iterator[NextStep]:
     blamed = [result for result in audit.sizes if result.shows_a_fault]
     if proven := [result for result in blamed if result.proven.any()]:
         trial = audit.trial(int(proven[0].judged.positions[proven[0].proven][0]))
@@ -122,12 +127,12 @@ def _tell_author(audit: Audit) -> Iterator[Step]:
         send = Message(
             "step-send-proof", "Send the bug report to the game's author. To see one proof for yourself:"
         )
-        step = Step(send, ("check", trial.result, "--goal", goal, "--solve"))
+        step = NextStep(send, ("check", trial.result, "--goal", goal, "--solve"))
         if step.command:
             yield step
             return
     if blamed or audit.counts[Verdict.MALFORMED]:
-        yield Step(Message("step-send", "Send the bug report to the game's author."))
+        yield NextStep(Message("step-send", "Send the bug report to the game's author."))
     elif any(
         not result.failures_in_doubt and (result.is_biased or result.takes_illegal_moves)
         for result in audit.sizes
@@ -136,10 +141,10 @@ def _tell_author(audit: Audit) -> Iterator[Step]:
             "step-send-findings",
             "Send the bug report to the game's author. With --strict, its findings fail the audit.",
         )
-        yield Step(send) if audit.strict else _again(audit, send, "--strict")
+        yield NextStep(send) if audit.strict else _again(audit, send, "--strict")
 
 
-def _fill_sample(audit: Audit) -> Iterator[Step]:
+def _fill_sample(audit: Audit) -> Iterator[NextStep]:
     if audit.doubtful:
         settle = Plural(
             "step-settle",
@@ -151,7 +156,7 @@ def _fill_sample(audit: Audit) -> Iterator[Step]:
         )
         yield from on_the_page(audit, settle, seen_positions(audit, Verdict.MISREAD, Verdict.UNREADABLE))
     if any(result.no_deal_seen for result in audit.sizes):
-        yield Step(Message("step-deal", "Start a new game, let its shuffle end, and record that board."))
+        yield NextStep(Message("step-deal", "Start a new game, let its shuffle end, and record that board."))
     if any(result.judged.played.any() for result in audit.sizes):
         follow = Message(
             "step-trace",
@@ -159,7 +164,7 @@ def _fill_sample(audit: Audit) -> Iterator[Step]:
         )
         invocation = audit.readings.invocation
         flags = without_options(invocation.flags, lambda name, _: name not in _TRACE_TAKES)
-        yield Step(follow, ("trace", *invocation.inputs, *flags) if invocation.inputs else ())
+        yield NextStep(follow, ("trace", *invocation.inputs, *flags) if invocation.inputs else ())
     short = [
         Message(
             "more-trials", "{number:,} more ({demand})", number=demand.need - demand.have, demand=demand.label
@@ -168,27 +173,27 @@ def _fill_sample(audit: Audit) -> Iterator[Step]:
         if not demand.met
     ]
     if short and audit.conclusion is not Conclusion.FAULTY:
-        yield Step(Message("step-record", "Record new games: {more}.", more=listed(short)))
+        yield NextStep(Message("step-record", "Record new games: {more}.", more=listed(short)))
 
 
-def _when_clean(audit: Audit) -> Step:
+def _when_clean(audit: Audit) -> NextStep:
     if all(result.none_could_fail or (result.upper_bound or 1) < _SURE for result in audit.sizes):
         if any(result.findings for result in audit.sizes):
-            return Step(
+            return NextStep(
                 Message("step-notes", "No board fails. The notes on the generator say what else was seen.")
             )
-        return Step(Message("step-nothing", "Nothing to fix."))
+        return NextStep(Message("step-nothing", "Nothing to fix."))
     more = Message(
         "step-more",
         "For more certainty, record more new games: {trials} of each size bring the bound under 1%.",
         trials=trials_for(_SURE),
     )
-    return Step(more) if audit.protocol.name else _again(audit, more, "--protocol", "release-gate")
+    return NextStep(more) if audit.protocol.name else _again(audit, more, "--protocol", "release-gate")
 
 
-def _again(audit: Audit, message: Message, *flags: object) -> Step:
+def _again(audit: Audit, message: Message, *flags: object) -> NextStep:
     """The same audit with more flags. Where its inputs cannot be named, the step shows only the flags."""
     invocation = audit.readings.invocation
-    return Step(
+    return NextStep(
         message, ("run", *invocation.inputs, *invocation.flags, *flags) if invocation.inputs else (), flags
     )

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from audit.analysis.trace import Kind, Step, Trace
+from audit.analysis.trace import StepKind, Trace, TraceStep
 from audit.messages import Message, Plural, joined, sentences, words
 from audit.messages.columns import padded, width
 from audit.puzzle.board import Board
@@ -18,12 +18,12 @@ _HEADINGS = (
     Message("trace-heading-step", "step"),
 )
 _KINDS = {
-    Kind.SAME: Message("trace-kind-same", "same"),
-    Kind.MOVE: Message("trace-kind-move", "move"),
-    Kind.RESTART: Message("trace-kind-restart", "restart"),
-    Kind.JUMP: Message("trace-kind-jump", "jump"),
-    Kind.PARITY_BREAK: Message("trace-kind-parity-break", "parity-break"),
-    Kind.MISREAD: Message("trace-kind-misread", "misread"),
+    StepKind.SAME: Message("trace-kind-same", "same"),
+    StepKind.MOVE: Message("trace-kind-move", "move"),
+    StepKind.RESTART: Message("trace-kind-restart", "restart"),
+    StepKind.JUMP: Message("trace-kind-jump", "jump"),
+    StepKind.PARITY_BREAK: Message("trace-kind-parity-break", "parity-break"),
+    StepKind.MISREAD: Message("trace-kind-misread", "misread"),
 }
 
 
@@ -37,7 +37,7 @@ def trace_json(trace: Trace) -> str:
     return json.dumps({**whole, "steps": steps})
 
 
-def _fields(step: Step) -> dict[str, object]:
+def _fields(step: TraceStep) -> dict[str, object]:
     working = working_of(step.result) if isinstance(step.result, Board) else None
     return {
         "source": step.source,
@@ -57,7 +57,7 @@ def trace_text(trace: Trace) -> str:
     return "\n".join([*table, "", f"{conclusion}: {words(sentences(*_findings(trace)))}"])
 
 
-def _row(step: Step) -> tuple[Message | str, ...]:
+def _row(step: TraceStep) -> tuple[Message | str, ...]:
     source = step.source.replace("\n", "\\n")
     what = joined(": ", _KINDS[step.kind] if step.kind else None, step.reason)
     if not isinstance(step.result, Board):
@@ -68,7 +68,7 @@ def _row(step: Step) -> tuple[Message | str, ...]:
 
 
 def _findings(trace: Trace) -> Iterator[Message]:
-    breaks = [step.source for step in trace.steps if step.kind is Kind.PARITY_BREAK]
+    breaks = [step.source for step in trace.steps if step.kind is StepKind.PARITY_BREAK]
     misread = [step.source for step in (trace.start, *trace.steps) if not isinstance(step.result, Board)]
     if breaks:
         yield Message(

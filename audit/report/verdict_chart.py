@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from audit.analysis.parts import Part
+from audit.analysis.parts import InputTally
 from audit.analysis.result import Audit
 from audit.analysis.size_result import SizeResult
 from audit.analysis.verdicts import Verdict
@@ -36,7 +36,7 @@ def size_bars(audit: Audit, sizes: Sequence[SizeResult]) -> list[Bar]:
     return bars
 
 
-def part_bars(parts: Sequence[Part]) -> list[Bar]:
+def part_bars(parts: Sequence[InputTally]) -> list[Bar]:
     return [_bar(part_name(part), part.counts) for part in parts]
 
 

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping
 
-from audit.analysis.parts import Part
+from audit.analysis.parts import InputTally
 from audit.analysis.verdicts import Verdict
 from audit.messages import Message, joined
 
@@ -32,5 +32,5 @@ def _argument(text: str) -> str:
     return f'"{text}"' if re.fullmatch(r"[\w=./ ?,:-]+", text) else shlex.quote(text)
 
 
-def part_name(part: Part) -> Message | str:
+def part_name(part: InputTally) -> Message | str:
     return part.name or Message("part-unnamed", "the other inputs")

@@ -18,7 +18,7 @@ _MOST_CELLS_ADDED = 36
 
 
 @dataclass(frozen=True)
-class Worked:
+class WorkedExample:
     trial: Trial
     board: Board
     goal: Board
@@ -69,7 +69,7 @@ class Worked:
         return grid_text(map(self.label, row) for row in board.grid)
 
 
-def worked_examples(audit: Audit) -> list[Worked]:
+def worked_examples(audit: Audit) -> list[WorkedExample]:
     examples = []
     failing = [result for result in audit.sizes if result.counted_failures and not result.has_another_rule]
     for result in failing[:_MOST_SIZES]:
@@ -79,5 +79,5 @@ def worked_examples(audit: Audit) -> list[Worked]:
             continue
         index = int((chosen.astype(int) * (1 + judged.counted)).argmax())
         trial = audit.trial(int(judged.positions[index]))
-        examples.append(Worked(trial, judged.board(index), judged.goal(index), result.shows_a_fault))
+        examples.append(WorkedExample(trial, judged.board(index), judged.goal(index), result.shows_a_fault))
     return examples

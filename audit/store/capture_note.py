@@ -25,7 +25,7 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, slots=True)
-class Way:
+class ClickPath:
     """The steps that lead from a fresh page to a deal."""
 
     setup: tuple[str, ...] = ()
@@ -33,7 +33,7 @@ class Way:
     same_page: bool = False  # every deal is a click in one page, with no fresh load between
     found: bool = False  # by capture, and not given by the user
     size: Size | None = None
-    shots: tuple[str, ...] = ()  # its screenshots. A note's first way has all that no other lists.
+    shots: tuple[str, ...] = ()  # its screenshots. A note's first click path has all that no other lists.
     one_deal: bool = False  # every one of them shows the same board
 
     @property
@@ -82,15 +82,18 @@ class CaptureNote:
     browser: str
     started: str  # UTC, as 2030-01-31 14:05
     updated: str
-    ways: tuple[Way, ...] = (Way(),)  # one for each size that was dealt
+    click_paths: tuple[ClickPath, ...] = (ClickPath(),)  # one for each size that was dealt
     goal: str = "none"  # how the goal's screenshot was got: one of GOAL_ORIGINS
     sittings: int = 1
     given_goals: tuple[GivenGoal, ...] = ()
-    other_sizes: tuple[Way, ...] = ()
+    other_sizes: tuple[ClickPath, ...] = ()
     played: tuple[Played, ...] = ()
 
     def to_json(self) -> str:
-        first, *more = ({**_stored(way), "new_game": way.new_game or RELOAD} for way in self.ways)
+        first, *more = (
+            {**_stored(click_path), "new_game": click_path.new_game or RELOAD}
+            for click_path in self.click_paths
+        )
         note = {
             "format_version": FORMAT_VERSION,
             **{name: getattr(self, name) for name in ("address", "browser", "started", "updated")},
@@ -106,7 +109,7 @@ class CaptureNote:
         return json.dumps(note, indent=2, ensure_ascii=False, default=str) + "\n"
 
 
-def _stored(record: Way | GivenGoal | Played) -> dict[str, object]:
+def _stored(record: ClickPath | GivenGoal | Played) -> dict[str, object]:
     return {name: getattr(record, name) for name in asdict(record) if getattr(record, name)}
 
 
@@ -145,11 +148,11 @@ def read_note(path: Path) -> CaptureNote:
         browser=keys.get("browser", str),
         started=keys.get("started", str),
         updated=keys.get("updated", str),
-        ways=(_way(keys), *map(_way, keys.records("more_sizes"))),
+        click_paths=(_click_path(keys), *map(_click_path, keys.records("more_sizes"))),
         goal=keys.choice("goal", GOAL_ORIGINS),
         sittings=keys.get("sittings", int),
         given_goals=tuple(map(_given_goal, keys.records("given_goals"))),
-        other_sizes=tuple(map(_way, keys.records("other_sizes"))),
+        other_sizes=tuple(map(_click_path, keys.records("other_sizes"))),
         played=tuple(map(_played, keys.records("played"))),
     )
 
@@ -206,9 +209,9 @@ class _Keys:
             raise self.wrong(name) from error
 
 
-def _way(keys: _Keys) -> Way:
+def _click_path(keys: _Keys) -> ClickPath:
     new_game = keys.get("new_game", str, RELOAD)
-    return Way(
+    return ClickPath(
         keys.each("setup", str),
         None if new_game == RELOAD else new_game,
         keys.get("same_page", bool, False),

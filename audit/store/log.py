@@ -25,7 +25,7 @@ _ROLES = ("entry_key", "trial", "board", "goal", "time", "set_aside", "first_rea
 _HEAD_BYTES = 4096
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """A row that holds a board, or a goal and no board."""
 
     key: str  # finds the row again, whatever was added or mended since
@@ -51,10 +51,10 @@ class Logbook:
                 pass
         self._sheet()
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[LogEntry]:
         return [entry for entry, _ in _entries(self._sheet())]
 
-    def add(self, board: str, working: OwnWorking | None = None, key: str = "") -> Entry:
+    def add(self, board: str, working: OwnWorking | None = None, key: str = "") -> LogEntry:
         """Record a board. Given the same `key` again, it adds nothing."""
         working = working or OwnWorking()
         with self._editing() as sheet:
@@ -78,7 +78,7 @@ class Logbook:
             )
             return _entry(sheet, row)
 
-    def amend(self, key: str, board: str, confirmed: bool, was_failing: bool) -> Entry:
+    def amend(self, key: str, board: str, confirmed: bool, was_failing: bool) -> LogEntry:
         """Replace a board. The first typing stays on record, or else the last one that failed."""
         with self._editing() as sheet:
             entry, row = self._find(sheet, key)
@@ -91,7 +91,7 @@ class Logbook:
             }
             return _changed(sheet, entry, row, values)
 
-    def remove(self, key: str, note: str = "") -> Entry:
+    def remove(self, key: str, note: str = "") -> LogEntry:
         with self._editing() as sheet:
             entry, row = self._find(sheet, key)
             noted = {"note": note} if note and not entry.note else {}
@@ -99,7 +99,7 @@ class Logbook:
                 sheet, entry, row, {"set_aside": "yes", **noted, **({} if entry.board else self._when)}
             )
 
-    def bring_back(self, key: str) -> Entry:
+    def bring_back(self, key: str) -> LogEntry:
         with self._editing() as sheet:
             entry, row = self._find(sheet, key)
             others = [other for other, _ in _entries(sheet) if other.key != key and not other.set_aside]
@@ -131,7 +131,7 @@ class Logbook:
                 if entry.key in replaced and row not in kept:
                     _changed(sheet, entry, row, {"set_aside": "yes", **self._when})
 
-    def _find(self, sheet: Sheet, key: str) -> tuple[Entry, Record]:
+    def _find(self, sheet: Sheet, key: str) -> tuple[LogEntry, Record]:
         for entry, row in _entries(sheet):
             if entry.key == key:
                 return entry, row
@@ -173,7 +173,7 @@ class Logbook:
             ) from None
 
 
-def next_number(entries: Sequence[Entry]) -> int:
+def next_number(entries: Sequence[LogEntry]) -> int:
     numbers = [_number(entry.trial) for entry in entries if entry.board and not entry.set_aside]
     return max([len(numbers), *numbers]) + 1
 
@@ -190,7 +190,7 @@ def is_log(path: Path) -> bool:
     return path.name == LOG_NAME or sheet.has(*LOG_ROLES)
 
 
-def _entries(sheet: Sheet) -> Iterator[tuple[Entry, Record]]:
+def _entries(sheet: Sheet) -> Iterator[tuple[LogEntry, Record]]:
     columns, times = sheet.columns(*_ROLES), Counter[str]()
     for row in sheet.rows:
         entry = _entry_in(tuple(row.cells), columns, row.line)
@@ -199,15 +199,15 @@ def _entries(sheet: Sheet) -> Iterator[tuple[Entry, Record]]:
             yield entry._replace(key=f"{entry.key}n{repeat}") if repeat > 1 else entry, row
 
 
-def _entry(sheet: Sheet, row: Record) -> Entry:
+def _entry(sheet: Sheet, row: Record) -> LogEntry:
     return _entry_in(tuple(row.cells), sheet.columns(*_ROLES), row.line)
 
 
 @lru_cache(maxsize=2**15)  # the whole log is read again for each new entry
-def _entry_in(cells: tuple[str, ...], columns: tuple[int | None, ...], line: int) -> Entry:
+def _entry_in(cells: tuple[str, ...], columns: tuple[int | None, ...], line: int) -> LogEntry:
     key, trial, board, goal, time, set_aside, first, note = values_in(cells, columns)
     key = key or _made_key(trial, board, goal, time + note * (not board))
-    return Entry(key, line, trial, board, goal, bool(set_aside and yes_or_no(set_aside)), first, note)
+    return LogEntry(key, line, trial, board, goal, bool(set_aside and yes_or_no(set_aside)), first, note)
 
 
 def _made_key(*cells: str) -> str:
@@ -215,7 +215,7 @@ def _made_key(*cells: str) -> str:
     return "k" + hashlib.sha256(repr(cells).encode()).hexdigest()[:10]
 
 
-def _changed(sheet: Sheet, entry: Entry, row: Record, values: Mapping[str, str]) -> Entry:
+def _changed(sheet: Sheet, entry: LogEntry, row: Record, values: Mapping[str, str]) -> LogEntry:
     before = _entry(sheet, row).key
     # The keys of rows that are alike go by their order, which this change may end.
     alike = [(each.key, other) for each, other in _entries(sheet) if each.key.startswith(f"{before}n")]

@@ -13,7 +13,7 @@ from audit.puzzle.arrays import Counts
 from audit.puzzle.board import Board, Size
 from audit.readings.chain import Places
 from audit.readings.claims import GoalClaim
-from audit.readings.found import Found, Notice, Reading, RowGoals, Stack
+from audit.readings.found import BoardArray, Found, Notice, Reading, RowGoals
 from audit.readings.values import TYPED, Detail, Doubt, Guess
 from audit.typed.hints import Hints
 from audit.typed.labels import Meaning
@@ -22,7 +22,7 @@ TITLES = Message("typed-titles", "lines with no board were taken as titles or re
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
+class LedgerEntry:
     line: int
     found: Reading | GoalClaim
     record: int = 0  # the same for the boards of one line; 0 for what was no block of tiles
@@ -73,7 +73,7 @@ class Entry:
 class Copies:
     """Boards that were read in bulk."""
 
-    stack: Stack  # its sources hold the lines that the scanner counts
+    board_array: BoardArray  # its sources hold the lines that the scanner counts
     slot: int  # orders the boards of one line
 
 
@@ -87,26 +87,26 @@ class Ledger:
         self.is_printed = False  # its form shows that a program wrote it
         self.is_a_log = False  # of `log` or `serve`
         self.has_header = False  # that names a board's column, as that of a log with no entries yet does
-        self.entries: list[Entry] = []
+        self.entries: list[LedgerEntry] = []
         self.copies: list[Copies] = []
         self.notices: defaultdict[Message, list[int]] = defaultdict(list)  # the lines that each is about
 
     def source(self, line: int) -> str:
         return f"{self.hints.prefix}{line if self.line_of is None else self.line_of[line]}"
 
-    def add(self, entry: Entry, shapes_later_boards: bool = False) -> None:
+    def add(self, entry: LedgerEntry, shapes_later_boards: bool = False) -> None:
         self.entries.append(entry)
         if shapes_later_boards and isinstance(entry.found, GoalClaim) and isinstance(entry.found.goal, Board):
             self.hints = self.hints.with_shape(entry.found.shape)
 
     def flag(self, line: int, reason: Message, detail: Detail = TYPED, goals: RowGoals = ()) -> None:
-        self.add(Entry(line, Reading(self.source(line), Doubt(reason), detail, goals)))
+        self.add(LedgerEntry(line, Reading(self.source(line), Doubt(reason), detail, goals)))
 
     def state(self, line: int, goals: Iterable[GoalClaim]) -> None:
         for goal in goals:
-            self.add(Entry(line, goal), shapes_later_boards=True)
+            self.add(LedgerEntry(line, goal), shapes_later_boards=True)
 
-    def pass_over(self, entry: Entry, label: str = "") -> None:
+    def pass_over(self, entry: LedgerEntry, label: str = "") -> None:
         """Hand on a board that is probably no deal."""
         entry.change(label=label or entry.found.detail.label, passed_over=True)
         self.add(entry)
@@ -114,25 +114,28 @@ class Ledger:
     @property
     def boards(self) -> int:
         singles = sum(isinstance(entry.found, Reading) for entry in self.entries)
-        return singles + sum(len(copies.stack.boards) for copies in self.copies)
+        return singles + sum(len(copies.board_array.boards) for copies in self.copies)
 
     def close(self) -> Iterator[Found]:
         parts = [
-            np.stack(np.broadcast_arrays(copies.stack.sources.lines, copies.slot)) for copies in self.copies
+            np.stack(np.broadcast_arrays(copies.board_array.sources.lines, copies.slot))
+            for copies in self.copies
         ]
         singles = np.array([(entry.line, 0) for entry in self.entries], dtype=np.int64).reshape(-1, 2).T
         lines, columns = np.concatenate([*parts, singles], axis=1)
-        starts = np.cumsum([0, *(len(copies.stack.boards) for copies in self.copies)])
+        starts = np.cumsum([0, *(len(copies.board_array.boards) for copies in self.copies)])
         order = np.lexsort((columns, lines))
         owners = np.searchsorted(starts, order, side="right") - 1
-        stacks = [
-            replace(one.stack, sources=Places(self.hints.prefix, self._own(one.stack.sources.lines)))
+        board_arrays = [
+            replace(
+                one.board_array, sources=Places(self.hints.prefix, self._own(one.board_array.sources.lines))
+            )
             for one in self.copies
         ]
         for first, stop in pairwise(np.flatnonzero(np.diff(owners, prepend=-1, append=-1)).tolist()):
             rows = order[first:stop] - starts[owners[first]]
-            if owners[first] < len(stacks):
-                yield stacks[owners[first]].take(slice(rows[0], rows[-1] + 1))
+            if owners[first] < len(board_arrays):
+                yield board_arrays[owners[first]].take(slice(rows[0], rows[-1] + 1))
             else:
                 yield from (self.entries[row].found for row in rows.tolist())
         for message, where in self.notices.items():

@@ -16,15 +16,15 @@ from audit.vision.cells.grid import Grid
 from audit.vision.cells.in_cells import CELL, labels_in_cells
 from audit.vision.cells.limits import CELLS
 from audit.vision.cells.region import Region
-from audit.vision.cells.search import COLOURED, FINER, LETTERS, QUICK, SPACED, LabelFinder, Search
+from audit.vision.cells.search import COLOURED, FINER, LETTERS, QUICK, SPACED, LabelFinder, LabelSearch
 from audit.vision.checks.board import TileSets, decide
-from audit.vision.checks.choice import TWO_BOARDS, Decision, choose
+from audit.vision.checks.choice import TWO_BOARDS, Choice, choose
 from audit.vision.checks.limits import CHECKS
 from audit.vision.shot import BadImage
 from audit.vision.tiles.candidates import Candidate, find_candidate
 from audit.vision.tiles.crop_cache import CropCache
 from audit.vision.tiles.cutout import Cutout, cut_out
-from audit.vision.tiles.evidence import Evidence, consult_tesseract
+from audit.vision.tiles.evidence import CropEvidence, consult_tesseract
 from audit.vision.tiles.limits import TILES
 
 TIME_LIMIT = 60  # CPU seconds for one image, so that a busy machine reads the same
@@ -50,19 +50,19 @@ class BoardSearch:
                 (self.boards if candidate.is_board_like else self.others).append(candidate)
 
     @property
-    def evidence(self) -> list[Evidence]:
+    def evidence(self) -> list[CropEvidence]:
         """All that Tesseract must be asked about before there can be an outcome."""
         return [cell for candidate in self.boards for cell in candidate.evidence]
 
-    def outcome(self) -> Decision | Doubt:
+    def outcome(self) -> Choice | Doubt:
         consult_tesseract(self.evidence)
         decisions = [
-            Decision(each, decide(each, self.tile_sets, self.size is not None, self.is_goal))
+            Choice(each, decide(each, self.tile_sets, self.size is not None, self.is_goal))
             for each in self.boards
         ]
         return choose(decisions, self.others, self.is_goal)
 
-    def is_final(self, outcome: Decision | Doubt) -> bool:
+    def is_final(self, outcome: Choice | Doubt) -> bool:
         """Whether this is a board that no further search could displace."""
         if isinstance(outcome, Doubt):
             return False
@@ -73,7 +73,7 @@ class BoardSearch:
     def _may_be_preview(self, candidate: Candidate) -> bool:
         return candidate.grid.area <= CELLS.preview_share * self.area
 
-    def pursue(self, searches: Iterable[Iterable[Cutout]]) -> Decision | Doubt:
+    def pursue(self, searches: Iterable[Iterable[Cutout]]) -> Choice | Doubt:
         """Take one search after another, until the outcome is beyond doubt."""
         deadline = time.thread_time() + TIME_LIMIT
         outcome = self.outcome()
@@ -121,11 +121,11 @@ class BoardSearch:
             yield by_labels(region, FINER, labels)
         yield by_labels(region, COLOURED, labels)
         if found := self._upright():
-            yield by_labels(region, Search(ink_colour=_ink_colour(found)), labels)
+            yield by_labels(region, LabelSearch(ink_colour=_ink_colour(found)), labels)
             return
         yield by_labels(region, LETTERS, labels)
         for colour in USUAL_INKS:
-            yield by_labels(region, Search(ink_colour=colour), labels)
+            yield by_labels(region, LabelSearch(ink_colour=colour), labels)
         for degrees in TURNS:
             if not self._way_up():
                 yield by_labels(region.turned(degrees), QUICK)
@@ -163,7 +163,7 @@ class BoardSearch:
         """Whether no search in other colours could add to it. A small one may be a corner of the board."""
         return found.is_clear and found.size.cells > CHECKS.small_board and not self._may_be_preview(found)
 
-    def _is_plainly_faulty(self, outcome: Decision | Doubt) -> bool:
+    def _is_plainly_faulty(self, outcome: Choice | Doubt) -> bool:
         """Whether two boards are clear, or two searches agree on one. Looking on could only overrule them."""
         if isinstance(outcome, Doubt) or isinstance(outcome.result, Board):
             return False
@@ -184,7 +184,7 @@ class BoardSearch:
         return whole and candidate.is_clear and len(same) >= 2 and by_cells
 
 
-def by_labels(region: Region, search: Search, labels: LabelFinder | None = None) -> list[Cutout]:
+def by_labels(region: Region, search: LabelSearch, labels: LabelFinder | None = None) -> list[Cutout]:
     """The cells of the lattices that the labels form."""
     return [cut_out(region, lattice) for lattice in (labels or LabelFinder(region.pixels)).lattices(search)]
 

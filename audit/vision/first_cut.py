@@ -13,7 +13,7 @@ from audit.vision.cells.scene import Scene, colours_of
 from audit.vision.cells.seams import snapped
 from audit.vision.checks.choice import NO_TILE_SET
 from audit.vision.checks.other_pictures import shows_a_cut_up_picture
-from audit.vision.job import Job
+from audit.vision.job import ImageJob
 from audit.vision.picture_limits import FINDING
 from audit.vision.pixels import Array
 from audit.vision.tiles.pairing import Pairing
@@ -23,7 +23,7 @@ from audit.vision.tiles.pieces import Pieces
 
 @dataclass(eq=False)
 class OpenShot:
-    job: Job
+    job: ImageJob
     scene: Scene
     size: Size | None
 

@@ -9,13 +9,13 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from audit.messages import Message
 from audit.puzzle.board import Size
-from audit.readings.values import Crop, Doubt, Quad, Sighting
+from audit.readings.values import Crop, Doubt, ImageReading, Quad
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.scene import Scene
 from audit.vision.checks.blank import Blank, blank_piece
 from audit.vision.checks.pictures import board_of
 from audit.vision.first_cut import OpenShot, cuts_from_one, cuts_from_two
-from audit.vision.job import Job
+from audit.vision.job import ImageJob
 from audit.vision.picture_limits import BLANKS, FINDING
 from audit.vision.shot import BadImage, Shot
 from audit.vision.tiles.matching import MOST_REMEMBERED, READ_BY, TWO_BOARDS
@@ -67,8 +67,8 @@ class DealMatcher:
         latest = islice(reversed(self._matches.values()), MOST_PARTNERS)
         return [Grid.from_quads(match.quads, match.pieces.size) for match in latest]
 
-    def read(self, jobs: Sequence[Job], thorough: bool) -> Iterator[Job]:
-        """Give a sighting to each job that shows a picture puzzle, and yield it as soon as that is known.
+    def read(self, jobs: Sequence[ImageJob], thorough: bool) -> Iterator[ImageJob]:
+        """Give a reading to each job that shows a picture puzzle, and yield it as soon as that is known.
 
         Unless `thorough`, a board is looked for only where one was before.
         """
@@ -83,7 +83,9 @@ class DealMatcher:
             job for job in jobs if job.shot.version in self._uncut and job.shot.version not in self._matches
         ):
             if job.seen.read_by == "ocr":
-                job.seen = Sighting(Doubt(SECOND_DEAL), quads=self._uncut[job.shot.version], is_uncut=True)
+                job.seen = ImageReading(
+                    Doubt(SECOND_DEAL), quads=self._uncut[job.shot.version], is_uncut=True
+                )
         matched = {job: self._matches[job.shot.version] for job in jobs if job.shot.version in self._matches}
         for pieces in dict.fromkeys(match.pieces for match in matched.values()):
             self._decide(pieces, {job: match for job, match in matched.items() if match.pieces is pieces})
@@ -102,7 +104,7 @@ class DealMatcher:
             if pieces.learn_order(scene):
                 return
 
-    def _look(self, job: Job, thorough: bool) -> None:
+    def _look(self, job: ImageJob, thorough: bool) -> None:
         is_new = thorough and job.shot.version not in self._searched
         pictures = [each for each in self._pictures if each not in self._searched.get(job.shot.version, ())]
         if not (pictures or is_new):
@@ -166,7 +168,7 @@ class DealMatcher:
         )
         return self._matches[shot.job.shot.version]
 
-    def _decide(self, pieces: Pieces, matches: Mapping[Job, _Match]) -> None:
+    def _decide(self, pieces: Pieces, matches: Mapping[ImageJob, _Match]) -> None:
         pointed = [
             each.pairing.pieces[each.pointed_at] for each in matches.values() if each.pointed_at is not None
         ]
@@ -181,5 +183,5 @@ class DealMatcher:
             if match.has_two_boards:
                 result = Doubt(TWO_BOARDS, (("?",) * pieces.size.cols,) * pieces.size.rows)
             picture = pieces.picture(blank, shown) if blank else None
-            job.seen = Sighting(result, READ_BY, match.quads, picture=picture)
+            job.seen = ImageReading(result, READ_BY, match.quads, picture=picture)
             job.is_final = True

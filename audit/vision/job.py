@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from audit.messages import AuditError, Message, verbatim
 from audit.puzzle.board import Board
-from audit.readings.values import Doubt, Sighting
+from audit.readings.values import Doubt, ImageReading
 from audit.vision.checks.choice import NO_BOARD, TWO_BOARDS, FirmLabels
 from audit.vision.checks.surroundings import OUT_OF_PLACE, PART_OF_MORE
 from audit.vision.shot import BadImage, Shot
@@ -16,11 +16,11 @@ STANDING = {TWO_BOARDS.code, PART_OF_MORE.code, *OUT_OF_PLACE}
 
 
 @dataclass(eq=False, slots=True)
-class Job:
+class ImageJob:
     shot: Shot
     is_goal: bool
     index: int = 0  # in its batch, where the goals come first
-    seen: Sighting = Sighting(Doubt(NO_BOARD))  # noqa: RUF009
+    seen: ImageReading = ImageReading(Doubt(NO_BOARD))  # noqa: RUF009
     is_final: bool = False  # no further search could change `seen`
     has_failed: bool = False
     firm: Sequence[FirmLabels] = ()  # what OCR read beyond doubt, where that made no board
@@ -54,9 +54,9 @@ class Job:
                 "the reader failed on this image, which is a bug ({error})",
                 error=verbatim(repr(error)),
             )
-            self.seen = Sighting(Doubt(error.message if isinstance(error, BadImage) else bug))
+            self.seen = ImageReading(Doubt(error.message if isinstance(error, BadImage) else bug))
             self.is_final = self.has_failed = True
 
 
-def board_in(seen: Sighting | None) -> Board | None:
+def board_in(seen: ImageReading | None) -> Board | None:
     return seen.result if seen and isinstance(seen.result, Board) else None

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from audit.readings.values import Doubt, Sighting, renamed
+from audit.readings.values import Doubt, ImageReading, renamed
 from audit.vision.cells.grid import Grid
 from audit.vision.checks.choice import firm_clash
-from audit.vision.job import STANDING, Job, board_in
+from audit.vision.job import STANDING, ImageJob, board_in
 
 
-def fill_in(goal: Job, shots: Sequence[Job], matches: Sequence[Sighting | None]) -> None:
+def fill_in(goal: ImageJob, shots: Sequence[ImageJob], matches: Sequence[ImageReading | None]) -> None:
     """OCR read the goal, so its pieces carry their own numbers, and a match stands in for a reading."""
     for job, match in zip(shots, matches, strict=True):
         if match and (board := board_in(match)):
@@ -22,7 +22,10 @@ def fill_in(goal: Job, shots: Sequence[Job], matches: Sequence[Sighting | None])
 
 
 def adopt(
-    goal: Job, of_goal: Sighting | None, shots: Sequence[Job], matches: Sequence[Sighting | None]
+    goal: ImageJob,
+    of_goal: ImageReading | None,
+    shots: Sequence[ImageJob],
+    matches: Sequence[ImageReading | None],
 ) -> None:
     """OCR could not read the goal. Its pieces are numbered in reading order, unless a shot shows better."""
     by_ocr = [

@@ -10,22 +10,22 @@ import cv2
 
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
-from audit.readings.values import Crop, Doubt, Sighting
+from audit.readings.values import Crop, Doubt, ImageReading
 from audit.vision.board_search import BoardSearch, by_labels, in_cells
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.limits import CELLS
 from audit.vision.cells.region import Region
 from audit.vision.cells.search import QUICK
 from audit.vision.checks.board import TileSets
-from audit.vision.checks.choice import Decision, firm_labels
-from audit.vision.job import Job
+from audit.vision.checks.choice import Choice, firm_labels
+from audit.vision.job import ImageJob
 from audit.vision.pixels import Pixels
 from audit.vision.reference import Reference
 from audit.vision.shot import BadImage
 from audit.vision.tiles.alphabets import NUMBERS
 from audit.vision.tiles.crop_cache import CropCache
 from audit.vision.tiles.cutout import Cutout
-from audit.vision.tiles.evidence import Evidence, consult_tesseract, consult_tesseract_once, recognize
+from audit.vision.tiles.evidence import CropEvidence, consult_tesseract, consult_tesseract_once, recognize
 from audit.vision.workers import in_parallel
 
 LARGEST_WAVE = 32  # images between calls to Tesseract, which bounds memory and keeps progress moving
@@ -39,7 +39,7 @@ UNREAD_OUTLINE = Message("image-outline-unread", "no set of tiles was read in th
 class _Pass:
     """What one pass over an image holds until its wave ends."""
 
-    job: Job
+    job: ImageJob
     search: BoardSearch
     cutouts: list[Cutout] = field(default_factory=list)
     grey: Pixels | None = None  # if it was searched, and so may become a reference
@@ -63,8 +63,8 @@ class BatchOcr:
     def grids(self) -> list[Grid]:
         return [reference.board.grid for reference in self._references]
 
-    def read(self, jobs: Sequence[Job], tile_sets: TileSets, thorough: bool) -> Iterator[Job]:
-        """Give every job a sighting. A few go first, so that the others can learn from them."""
+    def read(self, jobs: Sequence[ImageJob], tile_sets: TileSets, thorough: bool) -> Iterator[ImageJob]:
+        """Give every job a reading. A few go first, so that the others can learn from them."""
         first = FIRST_HARD_WAVE if thorough else 1
         for start, end in pairwise([0, *range(first, len(jobs), LARGEST_WAVE), len(jobs)]):
             wave = [self._begin(job, tile_sets, thorough) for job in jobs[start:end]]
@@ -76,7 +76,7 @@ class BatchOcr:
             self._references[:0] = [each.reference for each in reversed(wave) if each.reference]
             del self._references[MOST_REFERENCES:]
 
-    def _begin(self, job: Job, tile_sets: TileSets, thorough: bool) -> _Pass:
+    def _begin(self, job: ImageJob, tile_sets: TileSets, thorough: bool) -> _Pass:
         # A thorough search has its own crops, in case a badly cut one stands for its group in the batch.
         crops = CropCache(self._crops) if thorough else self._crops
         return _Pass(job, BoardSearch(self._size, job.is_goal, tile_sets, crops))
@@ -129,20 +129,23 @@ class BatchOcr:
 def _read_marked(each: _Pass, region: Region, marked: Grid) -> None:
     """A person's word on where the board is comes before any search."""
     search = replace(each.search, size=marked.size, area=0, boards=[], others=[])
-    if isinstance(outcome := search.pursue(search.each_way_up(region, marked)), Decision):
-        each.job.seen, each.job.is_final = outcome.sighting, isinstance(outcome.result, Board)
+    if isinstance(outcome := search.pursue(search.each_way_up(region, marked)), Choice):
+        each.job.seen, each.job.is_final = outcome.image_reading, isinstance(outcome.result, Board)
     else:
         unread = Doubt(UNREAD_OUTLINE, (("?",) * marked.cols,) * marked.rows)
-        each.job.seen = Sighting(unread, quads=marked.as_quads())
+        each.job.seen = ImageReading(unread, quads=marked.as_quads())
 
 
-def _settle(each: _Pass, outcome: Decision | Doubt, is_plain: bool = False) -> None:
+def _settle(each: _Pass, outcome: Choice | Doubt, is_plain: bool = False) -> None:
     job, search = each.job, each.search
-    board, is_final = outcome.candidate if isinstance(outcome, Decision) else None, search.is_final(outcome)
+    board, is_final = outcome.candidate if isinstance(outcome, Choice) else None, search.is_final(outcome)
     # Marked cells are reported, unless a search reads them better, or they show nothing and it finds a board.
     if each.marked and not (is_final and board and (job.is_boardless or each.marked.overlaps(board.grid))):
         return
-    job.seen, job.is_final = Sighting(outcome) if isinstance(outcome, Doubt) else outcome.sighting, is_final
+    job.seen, job.is_final = (
+        ImageReading(outcome) if isinstance(outcome, Doubt) else outcome.image_reading,
+        is_final,
+    )
     job.firm = [] if is_final else [firm_labels(candidate) for candidate in search.boards]
     if is_final and board and each.grey is not None:
         beside = [
@@ -158,7 +161,7 @@ def _read_ahead(cutouts: list[Cutout]) -> None:
     )
     # The recognizer takes crops of one width together.
     cells = [
-        Evidence(crop, NUMBERS)
+        CropEvidence(crop, NUMBERS)
         for crop in sorted(crops, key=lambda crop: crop.box[2] - crop.box[0])
         if not crop.recognized
     ]

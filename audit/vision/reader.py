@@ -11,14 +11,14 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from audit.puzzle.board import Size
-from audit.readings.values import Crop, Doubt, Quad, Sighting
+from audit.readings.values import Crop, Doubt, ImageReading, Quad
 from audit.vision.board_search import locate_grid
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.region import Region
 from audit.vision.checks.batch import cross_checked, with_blank
 from audit.vision.checks.board import FINISHED, TileSets
 from audit.vision.checks.choice import FirmLabels
-from audit.vision.job import Job, board_in
+from audit.vision.job import ImageJob, board_in
 from audit.vision.merge import adopt, fill_in
 from audit.vision.ocr import BatchOcr
 from audit.vision.pixels import Pixels
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from audit.vision.goalless import DealMatcher
     from audit.vision.tiles.matching import GoalMatcher
 
-MOST_REMEMBERED = 20_000  # sightings, of about 8 kB each
+MOST_REMEMBERED = 20_000  # readings, of about 8 kB each
 MOST_MATCHERS = 8
 
 
@@ -39,7 +39,7 @@ MOST_MATCHERS = 8
 class _Remembered:
     """What OCR made of an image, and the tile sets that it went by."""
 
-    seen: Sighting
+    seen: ImageReading
     is_final: bool
     firm: Sequence[FirmLabels]
     tile_sets: TileSets
@@ -75,14 +75,14 @@ class ImageReader:
         progress: Callable[[int, int], None] | None = None,
         thorough: bool = True,
         from_deals: bool = False,
-    ) -> tuple[list[Sighting], list[Sighting]]:
-        """A sighting for each shot, and one for each goal image. `tile_sets` come from typed goals.
+    ) -> tuple[list[ImageReading], list[ImageReading]]:
+        """A reading for each shot, and one for each goal image. `tile_sets` come from typed goals.
 
         Without `thorough`, a shot that the quick search leaves in doubt stays in doubt.
-        With `from_deals`, a picture that has no goal image is read too, and its sightings have a `picture`.
+        With `from_deals`, a picture that has no goal image is read too, and its readings have a `picture`.
         """
         jobs = [
-            Job(
+            ImageJob(
                 shot if shot.outline or not self._outline else replace(shot, outline=self._outline),
                 index < len(goals),
                 index,
@@ -96,7 +96,7 @@ class ImageReader:
         with self._one_call_at_a_time, libraries_on_one_thread(), ThreadPoolExecutor(2) as loader:
             loader.submit(shared_recognizer)
             loader.submit(ready_pytesseract)
-            done: set[Job] = set()
+            done: set[ImageJob] = set()
             known = dict(tile_sets or {})
             for job in self._settle(jobs[: len(goals)], jobs[len(goals) :], known, thorough, from_deals):
                 if progress and job not in done:
@@ -106,13 +106,13 @@ class ImageReader:
         of_goals, of_shots = seen[: len(goals)], seen[len(goals) :]
         return of_shots, [with_blank(goal, of_shots) for goal in of_goals]
 
-    def known_picture(self, shot: Shot, wholes: Sequence[Shot] = ()) -> Sighting | None:
+    def known_picture(self, shot: Shot, wholes: Sequence[Shot] = ()) -> ImageReading | None:
         """A deal of a picture that was read from its deals before, without the search for labels.
 
         If one of the `wholes` shows that picture whole, it is known from then on.
         """
         with self._one_call_at_a_time, libraries_on_one_thread():
-            job = Job(shot, is_goal=False)
+            job = ImageJob(shot, is_goal=False)
             if not (self._deals and [*self._deals.read([job], thorough=False)]):
                 return None
             if wholes:
@@ -133,13 +133,13 @@ class ImageReader:
 
     def _settle(
         self,
-        goals: list[Job],
-        shots: list[Job],
+        goals: list[ImageJob],
+        shots: list[ImageJob],
         tile_sets: dict[Size, frozenset[int]],
         thorough: bool,
         from_deals: bool,
-    ) -> Iterator[Job]:
-        """Give every job its sighting, and yield it when that is done, perhaps more than once."""
+    ) -> Iterator[ImageJob]:
+        """Give every job its reading, and yield it when that is done, perhaps more than once."""
         put_together = [goal for goal in goals if goal.shot.outline and goal.shot.outline.is_exact]
         self._sort_among(put_together, shots, thorough)
         for hard in (False, True):
@@ -176,7 +176,7 @@ class ImageReader:
             yield from self._by_deals(shots, True) if from_deals else ()
         yield from shots
 
-    def _sort_among(self, goals: list[Job], shots: list[Job], thorough: bool) -> None:
+    def _sort_among(self, goals: list[ImageJob], shots: list[ImageJob], thorough: bool) -> None:
         """A game keeps its board in one place, so only the first shot is searched for its pictures."""
         places = self._deals.grids if self._deals else []
         for some, hard in ((shots[:1], thorough and not places), (shots, False)) if goals[1:] else ():
@@ -187,7 +187,7 @@ class ImageReader:
                         job.seen, job.is_final = match, True
                         places = [Grid.from_quads(match.quads, board.size)]
 
-    def _by_deals(self, shots: list[Job], thorough: bool) -> Iterator[Job]:
+    def _by_deals(self, shots: list[ImageJob], thorough: bool) -> Iterator[ImageJob]:
         """Match the unread shots to one another. Beside a board that OCR read, numbers stay with OCR."""
         has_numbers = any(board_in(job.seen) and job.seen.read_by == "ocr" for job in shots)
         jobs = [job for job in shots if job.may_be_a_picture and (job.is_boardless or not has_numbers)]
@@ -197,9 +197,9 @@ class ImageReader:
             self._deals = DealMatcher(self._size, self._crop)
         yield from self._deals.read(jobs, thorough) if self._deals else ()
 
-    def _by_ocr(self, jobs: list[Job], tile_sets: TileSets, thorough: bool) -> Iterator[Job]:
+    def _by_ocr(self, jobs: list[ImageJob], tile_sets: TileSets, thorough: bool) -> Iterator[ImageJob]:
         """Read each image once, and none that is remembered."""
-        fresh: dict[Hashable, list[Job]] = {}
+        fresh: dict[Hashable, list[ImageJob]] = {}
         matched = [(job, job.seen) for job in jobs if job.seen.read_by != "ocr"]
         for job in (job for job in jobs if not job.is_final):
             key: Hashable = job.shot.key, job.shot.outline, job.is_goal
@@ -224,8 +224,8 @@ class ImageReader:
             job.seen = seen if job.is_boardless else job.seen
 
     def _match(
-        self, goal: Job, shots: list[Job], thorough: bool, places: Sequence[Grid] = ()
-    ) -> tuple[list[Sighting | None], Sighting | None]:
+        self, goal: ImageJob, shots: list[ImageJob], thorough: bool, places: Sequence[Grid] = ()
+    ) -> tuple[list[ImageReading | None], ImageReading | None]:
         # Imported late: SciPy takes longer to load than twenty numbered boards take to read.
         from audit.vision.tiles.matching import GoalMatcher
 
@@ -239,7 +239,7 @@ class ImageReader:
         return [match and replace(match, goal_image=goal.index) for match in matches], of_goal
 
 
-def _not_matched(shots: list[Job]) -> list[Job]:
+def _not_matched(shots: list[ImageJob]) -> list[ImageJob]:
     return [job for job in shots if job.seen.read_by == "ocr" or not board_in(job.seen)]
 
 

@@ -7,7 +7,7 @@ from audit.web import changes, goals
 from audit.web.answers import answer_question, withdraw_answer
 from audit.web.assembly import confirm_picture
 from audit.web.board_actions import add_board, confirm_board, correct, restore_first_reading
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 from audit.web.forms import Answer, Form
 from audit.web.goal_actions import make_goal, make_trial, set_goal, set_opening
 from audit.web.items import File, Item
@@ -15,7 +15,7 @@ from audit.web.outcomes import title
 from audit.web.outlines import clear_outlines, set_outline
 
 
-def set_aside(folder: Folder, form: Form) -> Answer:
+def set_aside(folder: ServedFolder, form: Form) -> Answer:
     target = folder.state().items.find(form["key"])
     changes.set_aside(folder, target, form.get("note", ""))
     if isinstance(target, File) or (target.is_goal and not target.entry):
@@ -28,7 +28,7 @@ def set_aside(folder: Folder, form: Form) -> Answer:
     return {"message": message}
 
 
-def bring_back(folder: Folder, form: Form) -> Answer:
+def bring_back(folder: ServedFolder, form: Form) -> Answer:
     target = folder.state().items.find(form["key"])
     if isinstance(target, Item) and target.is_goal and target.entry:
         if target.detail.set_aside:
@@ -44,7 +44,7 @@ def bring_back(folder: Folder, form: Form) -> Answer:
     return {"message": Message("page-brought-back", "Brought back {name}.", name=title(target))}
 
 
-ACTIONS: dict[str, Callable[[Folder, Form], Answer]] = {
+ACTIONS: dict[str, Callable[[ServedFolder, Form], Answer]] = {
     action.__name__.replace("_", "-"): action
     for action in (
         *(add_board, confirm_board, correct, restore_first_reading),

@@ -6,7 +6,7 @@ from audit.analysis.questions import question
 from audit.messages import Message
 from audit.readings.flags import Flag
 from audit.web import goals
-from audit.web.folder import Folder, State
+from audit.web.folder import ServedFolder, State
 from audit.web.forms import Answer, Form, goals_in
 from audit.web.goal_actions import make_goal, make_trial
 from audit.web.items import hashed
@@ -24,7 +24,7 @@ def by_key(answers: Iterable[Flag]) -> dict[str, Flag]:
     return {hashed(repr(flag)): flag for flag in answers}
 
 
-def answer_question(folder: Folder, form: Form) -> Answer:
+def answer_question(folder: ServedFolder, form: Form) -> Answer:
     state = folder.state()
     offered = (
         each for asked in (state.audit.questions if state.audit else ()) for each in buttons(state, asked)
@@ -43,7 +43,7 @@ def answer_question(folder: Folder, form: Form) -> Answer:
     return {"message": Message("page-answer-saved", "The answer is saved with this folder.")}
 
 
-def withdraw_answer(folder: Folder, form: Form) -> Answer:
+def withdraw_answer(folder: ServedFolder, form: Form) -> Answer:
     if flag := by_key(folder.store.corrections().answers).get(form["answer"]):
         folder.store.answer([flag], withdrawn=True)
     return {"message": Message("page-answer-withdrawn", "That answer is taken back.")}

@@ -10,12 +10,12 @@ from audit.puzzle.board import Size
 from audit.puzzle.goals import in_reading_order
 from audit.readings.claims import Authority, GoalClaim
 from audit.web import goals
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 from audit.web.forms import Answer, Form
 from audit.web.uploads import save_frame
 
 
-def confirm_picture(folder: Folder, form: Form) -> Answer:
+def confirm_picture(folder: ServedFolder, form: Form) -> Answer:
     """`order` gives each cell's piece, by its cell in the picture as it was shown. `blank` is a piece too."""
     item = next((item for item in folder.state().items.pictures if item.key == form["key"]), None)
     if item is None or item.size is None:
@@ -40,5 +40,5 @@ def confirm_picture(folder: Folder, form: Form) -> Answer:
     return {"message": Message("page-picture-saved", "The picture is saved as {name}.", name=path.name)}
 
 
-def save_picture(folder: Folder, png: bytes, size: Size, order: Sequence[int], blank: int) -> Path:
+def save_picture(folder: ServedFolder, png: bytes, size: Size, order: Sequence[int], blank: int) -> Path:
     return save_frame(folder, goal_png(png, size, order, blank), "goal")

@@ -12,7 +12,7 @@ from audit.readings.claims import GoalClaim
 from audit.readings.values import Detail, Doubt
 from audit.typed import exactly_as_written, normalise
 from audit.web import changes, goals
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 from audit.web.forms import Answer, Form, goals_in, item_named
 from audit.web.items import Item
 from audit.web.outcomes import (
@@ -26,11 +26,11 @@ from audit.web.outcomes import (
 _ID = re.compile(r"k[0-9a-z]{1,40}")
 
 
-def add_board(folder: Folder, form: Form) -> Answer:
+def add_board(folder: ServedFolder, form: Form) -> Answer:
     return _recorded(folder, _typed(folder, form["board"]), form.get("id", ""))
 
 
-def confirm_board(folder: Folder, form: Form) -> Answer:
+def confirm_board(folder: ServedFolder, form: Form) -> Answer:
     item, texts = item_named(folder, form["key"]), form["typings"].split("\n")
     earlier, again = [*map(folder.judge().typed, texts)], _typed(folder, form["board"], item.size)
     if is_another_deal(earlier, again):
@@ -46,7 +46,7 @@ def confirm_board(folder: Folder, form: Form) -> Answer:
     return {"key": item.key, "message": sentences(result.message, outcome(item))}
 
 
-def correct(folder: Folder, form: Form) -> Answer:
+def correct(folder: ServedFolder, form: Form) -> Answer:
     item = item_named(folder, form["key"])
     if item.is_goal and item.entry:
         assert isinstance(item.found, GoalClaim)
@@ -84,7 +84,7 @@ def correct(folder: Folder, form: Form) -> Answer:
     return _after_typing(folder, item.key, now)
 
 
-def restore_first_reading(folder: Folder, form: Form) -> Answer:
+def restore_first_reading(folder: ServedFolder, form: Form) -> Answer:
     item = item_named(folder, form["key"])
     changes.restore_first_reading(folder, item)
     if item.is_goal:
@@ -111,13 +111,13 @@ def _question_before_saving(item: Item, trial: Trial, form: Form) -> Answer | No
     return None
 
 
-def _recorded(folder: Folder, trial: Trial, key: str) -> Answer:
+def _recorded(folder: ServedFolder, trial: Trial, key: str) -> Answer:
     entry = folder.store.log().add(_text(trial), key=key if _ID.fullmatch(key) else "")
     recorded = Message("page-recorded", "Recorded {board}.", board=entry.board)
     return _after_typing(folder, entry.key, recorded) | {"added": True}
 
 
-def _after_typing(folder: Folder, key: str, done: Message) -> Answer:
+def _after_typing(folder: ServedFolder, key: str, done: Message) -> Answer:
     item = item_named(folder, key)
     if may_be_the_goal(item, folder.state().items):
         return {"key": item.key, "message": sentences(done, outcome(item), IS_IT_THE_GOAL)}
@@ -137,7 +137,7 @@ def _text(trial: Trial) -> str:
     return as_written(trial.result, trial.detail.as_shown)
 
 
-def _typed(folder: Folder, text: str, shape: Size | None = None) -> Trial:
+def _typed(folder: ServedFolder, text: str, shape: Size | None = None) -> Trial:
     state = folder.state()
     if state.audit is None:
         raise AuditError(

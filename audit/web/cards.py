@@ -29,7 +29,7 @@ Grid = Sequence[Sequence[Cell]]
 
 
 @dataclass(frozen=True)
-class Card:
+class ReviewCard:
     item: Item
     title: Message | str
     tone: str
@@ -66,7 +66,7 @@ class Card:
         return {"key": self.item.key, "rows": rows, "cols": cols, "found": points}
 
 
-def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Card:
+def card_of(item: Item, items: Inventory, standing: Message | None = None) -> ReviewCard:
     """`standing` says whether a goal is in force."""
     detail, trial, result = item.detail, item.trial, item.result
     fault = goal_fault(item.found) if isinstance(item.found, GoalClaim) else None
@@ -95,7 +95,7 @@ def card_of(item: Item, items: Inventory, standing: Message | None = None) -> Ca
     ]
     pieces = _pieces(item, items)
     typed = not item.has_image and not detail.confirmed and item.size and "?" not in str(result)
-    return Card(
+    return ReviewCard(
         item,
         title(item),
         tone,

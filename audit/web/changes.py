@@ -17,28 +17,30 @@ from audit.store.corrections import CORRECTIONS_NAME, Decision
 from audit.store.folder import Store
 from audit.store.log import Logbook
 from audit.store.stamps import content_key
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 from audit.web.items import File, Item
 from audit.web.outcomes import is_undecided
 
 _LONGEST_NOTE = 500
 
 
-def set_aside(folder: Folder, target: Item | File, note: str = "") -> None:
+def set_aside(folder: ServedFolder, target: Item | File, note: str = "") -> None:
     if isinstance(target, Item) and target.entry:
         _log_of(folder, target).remove(target.entry.key, note[:_LONGEST_NOTE])
     else:
         decide(folder, target, set_aside=True, **({"note": note[:_LONGEST_NOTE]} if note else {}))
 
 
-def bring_back(folder: Folder, target: Item | File) -> None:
+def bring_back(folder: ServedFolder, target: Item | File) -> None:
     if isinstance(target, Item) and target.entry:
         _log_of(folder, target).bring_back(target.entry.key)
     else:
         decide(folder, target, set_aside=False, note="")
 
 
-def set_board(folder: Folder, item: Item, board: Board | Doubt, as_shown: Labels, confirmed: bool) -> None:
+def set_board(
+    folder: ServedFolder, item: Item, board: Board | Doubt, as_shown: Labels, confirmed: bool
+) -> None:
     if item.entry:
         was_failing = bool(item.trial and item.trial.verdict in FAILING)
         _log_of(folder, item).amend(item.entry.key, as_written(board, as_shown), confirmed, was_failing)
@@ -46,14 +48,14 @@ def set_board(folder: Folder, item: Item, board: Board | Doubt, as_shown: Labels
         decide(folder, item, board=str(board), confirmed=confirmed and not item.has_image, set_aside=False)
 
 
-def restore_first_reading(folder: Folder, item: Item) -> None:
+def restore_first_reading(folder: ServedFolder, item: Item) -> None:
     if not item.entry:
         decide(folder, item, board="", confirmed=False)
     elif item.entry.first_reading:
         _log_of(folder, item).amend(item.entry.key, item.entry.first_reading, False, was_failing=False)
 
 
-def decide(folder: Folder, target: Item | File, **change: Any) -> None:
+def decide(folder: ServedFolder, target: Item | File, **change: Any) -> None:
     items = folder.state().items
     file = target if isinstance(target, File) else target.file
     if file is None:
@@ -78,7 +80,7 @@ def decide(folder: Folder, target: Item | File, **change: Any) -> None:
         replace(folder.store, folder=below).decide(old, Decision())
 
 
-def store_for_choices(folder: Folder) -> Store:
+def store_for_choices(folder: ServedFolder) -> Store:
     """The folder's store, told whether any deal is there yet. A board that may be the goal is none."""
     state = folder.state()
     if state.audit is None:
@@ -92,6 +94,6 @@ def store_for_choices(folder: Folder) -> Store:
     return replace(folder.store, before_trials=not has_deals)
 
 
-def _log_of(folder: Folder, item: Item) -> Logbook:
+def _log_of(folder: ServedFolder, item: Item) -> Logbook:
     assert item.file
     return store_for_choices(folder).log(item.file.source.path)

@@ -55,7 +55,7 @@ class State:
         return joined(Message("list-comma", ", "), *(demand.message for demand in demands))
 
 
-class Folder:
+class ServedFolder:
     def __init__(self, path: Path, request: Request) -> None:
         make_folder(path)
         self.path, self.request = real_folder(path), request

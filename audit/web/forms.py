@@ -8,21 +8,21 @@ from audit.messages import AuditError
 from audit.puzzle.board import Size
 from audit.readings.claims import GoalClaim
 from audit.typed import stated_goals
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 from audit.web.items import Item
 
 Form = Mapping[str, str]
 Answer = dict[str, Any]
 
 
-def item_named(folder: Folder, key: str) -> Item:
+def item_named(folder: ServedFolder, key: str) -> Item:
     state = folder.state()
     if state.audit is None and state.error and not state.readings.goals:
         raise AuditError(state.error)
     return state.items.find_item(key)
 
 
-def goals_in(folder: Folder, text: str, size: Size | None) -> list[GoalClaim]:
+def goals_in(folder: ServedFolder, text: str, size: Size | None) -> list[GoalClaim]:
     """`size` limits a name to it, and shapes a board that is typed on one line."""
     return [
         replace(goal, size=goal.size or size) if isinstance(goal.goal, str) else goal

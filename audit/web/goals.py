@@ -13,18 +13,18 @@ from audit.messages import AuditError, Message
 from audit.puzzle.board import Size
 from audit.readings.claims import Authority, GoalClaim
 from audit.web import changes
-from audit.web.folder import Folder, State
+from audit.web.folder import ServedFolder, State
 from audit.web.items import File, Item
 
 
-def sizes_in_use(folder: Folder) -> list[Size]:
+def sizes_in_use(folder: ServedFolder) -> list[Size]:
     """The sizes that have a trial or a goal, or that are asked for."""
     state = folder.state()
     sizes = [*state.readings.sizes, *(goal.size for goal in state.readings.goals), folder.request.size]
     return sorted({size for size in (*sizes, *folder.request.protocol.trials) if isinstance(size, Size)})
 
 
-def check(folder: Folder, chosen: Sequence[GoalClaim]) -> None:
+def check(folder: ServedFolder, chosen: Sequence[GoalClaim]) -> None:
     """Refuse a goal that is unreadable, or could not hold beside the others."""
     choice.check_choice(chosen)
     try:
@@ -41,7 +41,9 @@ def check(folder: Folder, chosen: Sequence[GoalClaim]) -> None:
         ) from error
 
 
-def choose(folder: Folder, chosen: Sequence[GoalClaim], also: bool = False, file: File | None = None) -> None:
+def choose(
+    folder: ServedFolder, chosen: Sequence[GoalClaim], also: bool = False, file: File | None = None
+) -> None:
     """Put goals in force, which may come from a `file`. With `also`, they win beside the present ones."""
     state, sizes = folder.state(), sizes_in_use(folder)
     others = [
@@ -71,7 +73,7 @@ def choose(folder: Folder, chosen: Sequence[GoalClaim], also: bool = False, file
     )
 
 
-def follow(folder: Folder, target: Item | File, also: bool = False) -> None:
+def follow(folder: ServedFolder, target: Item | File, also: bool = False) -> None:
     """After a change to a file, or to one board in it, put the goals that it now holds in force."""
     file, live = target if isinstance(target, File) else target.file, _live(folder.state())
     if file is None:
@@ -91,7 +93,7 @@ def follow(folder: Folder, target: Item | File, also: bool = False) -> None:
         choose(folder, chosen, also, file)
 
 
-def keep_chosen(folder: Folder, file: File) -> None:
+def keep_chosen(folder: ServedFolder, file: File) -> None:
     """Set aside the goals of a log from elsewhere, where they would rival those of the folder's own log."""
     state = folder.state()
     live = _live(state)
@@ -101,7 +103,7 @@ def keep_chosen(folder: Folder, file: File) -> None:
             changes.decide(folder, item, set_aside=True)
 
 
-def change_row(folder: Folder, row: Item, chosen: Sequence[GoalClaim]) -> None:
+def change_row(folder: ServedFolder, row: Item, chosen: Sequence[GoalClaim]) -> None:
     """Correct a goal in a log. A second winning pattern beside it stays."""
     check(folder, chosen)
     present = (folder.judge().goals(size).boards for size in choice.sizes_of(chosen, sizes_in_use(folder)))

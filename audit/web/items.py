@@ -13,7 +13,7 @@ import numpy as np
 
 from audit.analysis.result import VERDICTS, Audit, Trial
 from audit.analysis.verdicts import Verdict
-from audit.inputs.decided import ARCHIVE, Decisions, Part, names_in, part_key, part_of
+from audit.inputs.decided import ARCHIVE, BoardInFile, Decisions, names_in, part_key, part_of
 from audit.inputs.source import Source, Sources
 from audit.messages import AuditError, Message
 from audit.puzzle.arrays import Counts, Mask
@@ -24,7 +24,7 @@ from audit.readings.found import Reading
 from audit.readings.values import Detail, Doubt
 from audit.store.corrections import Decision
 from audit.store.folder import Store
-from audit.store.log import Entry, Logbook, is_log
+from audit.store.log import Logbook, LogEntry, is_log
 from audit.store.stamps import content_key
 
 
@@ -51,7 +51,7 @@ class Item:
     found: Reading | GoalClaim
     file: File | None  # a goal from the command line or a protocol has none
     trial: Trial | None = None
-    entry: Entry | None = None  # its row, if its file is a log
+    entry: LogEntry | None = None  # its row, if its file is a log
 
     @property
     def is_goal(self) -> bool:
@@ -194,7 +194,7 @@ class Inventory:
         decisions = self._decisions.about_parts(file.source, lambda: self.parts(file))
         return decisions.get(part_of(file.source, target.found), Decision())
 
-    def parts(self, file: File) -> dict[Part, None]:
+    def parts(self, file: File) -> dict[BoardInFile, None]:
         trials = map(self._readings.reading, file.positions)
         return dict.fromkeys(part_of(file.source, found) for found in (*trials, *file.others))
 
@@ -223,7 +223,7 @@ class Inventory:
         return next(filter(None, (self._by_name.get(place[:end]) for end in ends)), None)
 
     @cached_property
-    def _entries(self) -> dict[str, Entry]:
+    def _entries(self) -> dict[str, LogEntry]:
         """The rows of the logs, by their places in the audit."""
         entries, keys = {}, set[str]()
         own_log = self._store.own_log

@@ -4,13 +4,13 @@ from audit.messages import AuditError, Message, sentences
 from audit.puzzle.board import Size
 from audit.store.corrections import MarkedOutline
 from audit.store.stamps import content_key
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 from audit.web.forms import Answer, Form
 from audit.web.outcomes import outcome
 from audit.web.pictures import opened
 
 
-def set_outline(folder: Folder, form: Form) -> Answer:
+def set_outline(folder: ServedFolder, form: Form) -> Answer:
     """The corners come as shares of the image's width and height."""
     item = folder.state().items.find_item(form["key"])
     size, blank = Size.parse(f"{form['rows']}x{form['cols']}"), form.get("blank") or "0"
@@ -25,7 +25,7 @@ def set_outline(folder: Folder, form: Form) -> Answer:
     return {"message": sentences(saved, outcome(folder.state().items.find_item(item.key)))}
 
 
-def clear_outlines(folder: Folder, form: Form) -> Answer:
+def clear_outlines(folder: ServedFolder, form: Form) -> Answer:
     folder.store.forget_outlines()
     return {"message": Message("page-corners-cleared", "The marked corners are forgotten.")}
 

@@ -25,7 +25,7 @@ from audit.web import pictures, watch
 from audit.web.access import LOOPBACK, Access
 from audit.web.actions import ACTIONS
 from audit.web.cards import grid_of
-from audit.web.folder import REPORT_FOLDER, Folder
+from audit.web.folder import REPORT_FOLDER, ServedFolder
 from audit.web.guards import guard, set_cookie
 from audit.web.outcomes import file_outcome
 from audit.web.uploads import MOST_BYTES, check_upload, receive
@@ -34,7 +34,9 @@ from audit.web.view import page_values
 _PORT_NOTE = ".port"  # hidden in the folder
 
 
-def listen(folder: Folder, port: int, chosen_language: str | None = None) -> tuple[BaseWSGIServer, Access]:
+def listen(
+    folder: ServedFolder, port: int, chosen_language: str | None = None
+) -> tuple[BaseWSGIServer, Access]:
     """With no port, take the folder's last one if it is free, so that a tab left open finds us again."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     if not port:
@@ -56,7 +58,7 @@ def listen(folder: Folder, port: int, chosen_language: str | None = None) -> tup
     return server, access
 
 
-def _server(folder: Folder, port: int, chosen_language: str | None) -> tuple[BaseWSGIServer, Access]:
+def _server(folder: ServedFolder, port: int, chosen_language: str | None) -> tuple[BaseWSGIServer, Access]:
     # Left to open the socket itself, Werkzeug would exit with 1, which means a faulty game.
     with socket.create_server((LOOPBACK, port)) as listener:
         access = Access(folder.path, listener.getsockname()[1])
@@ -64,7 +66,7 @@ def _server(folder: Folder, port: int, chosen_language: str | None) -> tuple[Bas
         return make_server(LOOPBACK, access.port, app, threaded=True, fd=listener.fileno()), access
 
 
-def make_app(folder: Folder, access: Access, chosen_language: str | None = None) -> Flask:
+def make_app(folder: ServedFolder, access: Access, chosen_language: str | None = None) -> Flask:
     # Windows' registry may call these plain text, which a browser refuses to run.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
@@ -97,7 +99,7 @@ def _follow_language(app: Flask, access: Access, chosen: str | None) -> None:
         return response
 
 
-def _add_pages(app: Flask, folder: Folder) -> None:
+def _add_pages(app: Flask, folder: ServedFolder) -> None:
     pages = templates().overlay(loader=jinja2.PackageLoader("audit.web"))
 
     @app.get("/")
@@ -142,7 +144,7 @@ def _add_pages(app: Flask, folder: Folder) -> None:
         )
 
 
-def _add_actions(app: Flask, folder: Folder) -> None:
+def _add_actions(app: Flask, folder: ServedFolder) -> None:
     def answered(answer: Mapping[str, Any]) -> Response:
         """Update the reports, and say how far the trials are: the top of the page may be out of sight."""
         progress = "" if answer.get("deferred") else words(folder.reported().demands)
@@ -175,7 +177,7 @@ def _add_actions(app: Flask, folder: Folder) -> None:
         return jsonify({})
 
 
-def _add_files(app: Flask, folder: Folder) -> None:
+def _add_files(app: Flask, folder: ServedFolder) -> None:
     @app.get("/image/<key>")
     def image(key: str) -> Response:
         with folder.held():

@@ -27,7 +27,7 @@ from audit.store.log import Logbook, is_log
 from audit.store.own_reports import HEAD_BYTES, is_report
 from audit.store.stamps import content_key
 from audit.web import changes, goals
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 from audit.web.items import File
 from audit.web.outcomes import file_outcome
 
@@ -87,7 +87,9 @@ def check_upload(name: str, head: bytes, length: int, as_goal: bool) -> Path:
     return given
 
 
-def receive(folder: Folder, stream: IO[bytes], length: int, options: Mapping[str, str]) -> dict[str, Any]:
+def receive(
+    folder: ServedFolder, stream: IO[bytes], length: int, options: Mapping[str, str]
+) -> dict[str, Any]:
     as_goal = "goal" in options
     head = stream.read(HEAD_BYTES) if length <= MOST_BYTES or _may_be_long(options) else b""
     given = check_upload(options.get("name", ""), head, length, as_goal)
@@ -124,7 +126,7 @@ def receive(folder: Folder, stream: IO[bytes], length: int, options: Mapping[str
         return {"message": message, "file": name, "key": first.key if first else file.key}
 
 
-def save_frame(folder: Folder, data: bytes, stem: str) -> Path:
+def save_frame(folder: ServedFolder, data: bytes, stem: str) -> Path:
     """Save a PNG as the next of deal-001.png, deal-002.png and so on."""
     with folder.lock, locked(folder.store.inside("uploads")):
         path = folder.store.inside(f"{_numbered(folder, stem)}.png")
@@ -133,7 +135,7 @@ def save_frame(folder: Folder, data: bytes, stem: str) -> Path:
     return path
 
 
-def save_goal(folder: Folder, data: bytes) -> bool:
+def save_goal(folder: ServedFolder, data: bytes) -> bool:
     """Save a PNG as a goal. Tell whether it waits for an answer, as a shuffled one does."""
     with folder.lock:
         _settle_goals(folder, name := save_frame(folder, data, "goal").name, make=False, also=True)
@@ -141,7 +143,7 @@ def save_goal(folder: Folder, data: bytes) -> bool:
         return any(items.decision(item).role == UNDECIDED for item in items.of_file(_file(folder, name)))
 
 
-def _settle_goals(folder: Folder, name: str, make: bool, also: bool) -> None:
+def _settle_goals(folder: ServedFolder, name: str, make: bool, also: bool) -> None:
     """A goal in a new file replaces the old one, but a shuffled one waits for an answer."""
     file = _file(folder, name)
     item = next(folder.state().items.of_file(file), None)
@@ -157,7 +159,7 @@ def _settle_goals(folder: Folder, name: str, make: bool, also: bool) -> None:
     goals.follow(folder, file, also)
 
 
-def _refuse_an_old_log(folder: Folder, name: str, given: Path) -> None:
+def _refuse_an_old_log(folder: ServedFolder, name: str, given: Path) -> None:
     if is_log(path := folder.path / name):
         own = {entry.key: (entry.board, entry.first_reading) for entry in folder.store.log().entries()}
         if all(entry.board in own.get(entry.key, ()) for entry in Logbook(path).entries()):
@@ -170,13 +172,13 @@ def _refuse_an_old_log(folder: Folder, name: str, given: Path) -> None:
             )
 
 
-def _file(folder: Folder, name: str) -> File:
+def _file(folder: ServedFolder, name: str) -> File:
     if file := folder.state().items.file_named(name):
         return file
     raise AuditError(Message("page-upload-passed-over", "{name} holds no trials", name=quoted(name, 80)))
 
 
-def _kept(folder: Folder, draft: Path, content: str, given: Path, as_goal: bool) -> tuple[str, bool]:
+def _kept(folder: ServedFolder, draft: Path, content: str, given: Path, as_goal: bool) -> tuple[str, bool]:
     """The file's name in the folder, and whether it is new. The same content is not saved twice."""
     with locked(folder.store.inside("uploads")):
         is_a_goal = as_goal or naming_of(given.name) is Naming.GOAL
@@ -194,7 +196,7 @@ def _kept(folder: Folder, draft: Path, content: str, given: Path, as_goal: bool)
 
 
 @contextmanager
-def _draft(folder: Folder, head: bytes, stream: IO[bytes]) -> Iterator[tuple[Path, str]]:
+def _draft(folder: ServedFolder, head: bytes, stream: IO[bytes]) -> Iterator[tuple[Path, str]]:
     """The upload as a hidden file, and its SHA-256. It is never held in memory."""
     draft, digest = folder.store.inside(f".{secrets.token_hex(6)}.upload"), hashlib.sha256()
     try:
@@ -212,7 +214,7 @@ def _may_be_long(options: Mapping[str, str]) -> bool:
     return Path(options.get("name", "")).suffix.lower() not in (*_TYPED_SUFFIXES, ".png", ".jpg", ".jpeg")
 
 
-def _stem(folder: Folder, given: Path, as_goal: bool) -> str:
+def _stem(folder: ServedFolder, given: Path, as_goal: bool) -> str:
     if as_goal or not _PLAIN_STEM.fullmatch(given.stem) or is_document(given.name):
         is_typed = given.suffix.lower() in _TYPED_SUFFIXES
         return _numbered(folder, "goal" if as_goal else "boards" if is_typed else "shot")
@@ -221,10 +223,10 @@ def _stem(folder: Folder, given: Path, as_goal: bool) -> str:
     return next(name for name in names if name.casefold() not in taken)
 
 
-def _numbered(folder: Folder, word: str) -> str:
+def _numbered(folder: ServedFolder, word: str) -> str:
     found = (re.fullmatch(rf"{word}-([0-9]{{1,9}})", stem) for stem in _stems(folder))
     return f"{word}-{max((int(match[1]) for match in found if match), default=0) + 1:03}"
 
 
-def _stems(folder: Folder) -> set[str]:
+def _stems(folder: ServedFolder) -> set[str]:
     return {path.stem.casefold() for path in folder.path.iterdir()}

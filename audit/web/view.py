@@ -26,8 +26,8 @@ from audit.store.corrections import Corrections
 from audit.store.stamps import stamp
 from audit.web.advice import for_the_page, goal_advice
 from audit.web.answers import buttons, by_key
-from audit.web.cards import Card, Grid, card_of, grid_of, pieces_of
-from audit.web.folder import Folder, State
+from audit.web.cards import Grid, ReviewCard, card_of, grid_of, pieces_of
+from audit.web.folder import ServedFolder, State
 from audit.web.goals import sizes_in_use, stands_for_another
 from audit.web.items import File, Inventory, Item
 from audit.web.outcomes import file_outcome, is_undecided, may_be_the_goal, tally
@@ -91,7 +91,7 @@ class FileRow:
     opens_on_goal: bool
 
 
-def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
+def page_values(folder: ServedFolder, asked: Mapping[str, str]) -> dict[str, Any]:
     """`asked` says which rows of the lists to show, and which to open."""
     state = folder.reported()
     audit, items = state.audit, state.items
@@ -109,7 +109,7 @@ def page_values(folder: Folder, asked: Mapping[str, str]) -> dict[str, Any]:
         shown = [card_of(item, items) for item in map(items.trial, first) if item.key not in asked_about]
         return Page("", shown, 0, len(positions) - len(first) + len(shown))
 
-    def row(target: Item | File) -> Card | FileRow:
+    def row(target: Item | File) -> ReviewCard | FileRow:
         if isinstance(target, Item):
             return card_of(target, items)
         decision, said = items.decision(target), file_outcome(target, items, brief=True)[0]
@@ -178,7 +178,7 @@ def _recordings(items: Inventory) -> list[File]:
     return sorted(files, key=lambda file: stamp(file.source.path)[2])
 
 
-def _looks_due(audit: Audit | None, items: Inventory) -> Iterator[Card]:
+def _looks_due(audit: Audit | None, items: Inventory) -> Iterator[ReviewCard]:
     """The logged boards that fail and were typed only once, the latest first."""
     for position in _positions(audit, (Verdict.UNSOLVABLE, Verdict.MISREAD))[: -_MOST_LOOKED_FOR - 1 : -1]:
         if (
@@ -260,7 +260,7 @@ def _is_in_order(cols: int, packed: bytes) -> bool:
     return is_in_order(Board.from_rows(np.frombuffer(packed, dtype=np.uint16).reshape(-1, cols).tolist()))
 
 
-def _in_force(folder: Folder) -> list[Goals]:
+def _in_force(folder: ServedFolder) -> list[Goals]:
     """For each size, the goals that judged its trials, or else that would judge the next one."""
     audit, judge = folder.state().audit, folder.judge()
     judging = {result.size: result.judged.goal_sets for result in audit.sizes} if audit is not None else {}
@@ -282,7 +282,7 @@ def _drawn(in_force: Sequence[Goals], items: Inventory) -> Iterator[DrawnGoal]:
             yield DrawnGoal(board.size, grid, goal_title(name) if name else None, goals, bool(pieces))
 
 
-def _goal_card(item: Item, items: Inventory, in_force: Sequence[Goals]) -> Card:
+def _goal_card(item: Item, items: Inventory, in_force: Sequence[Goals]) -> ReviewCard:
     assert isinstance(item.found, GoalClaim)
     rules = any(goal is item.found for goals in in_force for _, goal in goals.stated)
     yields = any(goal is item.found for goals in in_force for _, goal in goals.overruled)

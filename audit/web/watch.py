@@ -15,17 +15,17 @@ from PIL import Image
 
 from audit.messages import AuditError, Message, Plural, sentences, words
 from audit.vision.libraries import needing_image_libraries
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 
 if TYPE_CHECKING:
-    from audit.web.watcher import Watcher
+    from audit.web.watcher import WindowWatcher
 
 PAUSE = 0.1  # seconds that an idle request is held. It paces the page, whose timers stall while hidden.
 
 
-def blueprint(folder: Folder) -> Blueprint:
+def blueprint(folder: ServedFolder) -> Blueprint:
     routes = Blueprint("watch", __name__, url_prefix="/watch")
-    watchers: dict[str, Watcher] = {}  # only the latest, so that no deal is saved twice
+    watchers: dict[str, WindowWatcher] = {}  # only the latest, so that no deal is saved twice
     lock = threading.Lock()
 
     @routes.post("/start")
@@ -38,11 +38,11 @@ def blueprint(folder: Folder) -> Blueprint:
                 )
             )
         with needing_image_libraries():
-            from audit.web.watcher import Watcher
+            from audit.web.watcher import WindowWatcher
         name = secrets.token_hex(8)
         with lock:
             watchers.clear()
-            watchers[name] = Watcher(folder, "goal" in request.args or folder.request.goal_on_load)
+            watchers[name] = WindowWatcher(folder, "goal" in request.args or folder.request.goal_on_load)
         return jsonify(watch=name)
 
     @routes.post("/<name>/frames")
@@ -76,7 +76,7 @@ def _parsed(body: Any) -> tuple[list[tuple[float, bytes]], float]:
     return (frames, now) if math.isfinite(now + sum(at for at, _ in frames)) else abort(400)
 
 
-def _status(watcher: Watcher, is_last: bool) -> Message:
+def _status(watcher: WindowWatcher, is_last: bool) -> Message:
     from audit.deals.roles import Role
 
     saved: Message = Plural("watch-saved", "{n:,} deal saved.", "{n:,} deals saved.", n=watcher.deals)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from audit.deals.frames import Frame, Screenshot
 from audit.deals.limits import LIMITS
-from audit.deals.roles import Role, Sorted, sort_out
+from audit.deals.roles import Role, SortedViews, sort_out
 from audit.deals.scanner import Scanner
 from audit.deals.slides import slides_between
 from audit.deals.views import View
@@ -18,14 +18,14 @@ from audit.readings.values import Doubt
 from audit.store.files import replacing
 from audit.store.watched import DEAL, PASSED_OVER, labelled_png
 from audit.web.assembly import save_picture
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 from audit.web.uploads import save_frame, save_goal
 
 SAVED_SIDE = 900  # pixels; the saved frame is read again, like any screenshot
 
 
-class Watcher:
-    def __init__(self, folder: Folder, goal_on_load: bool) -> None:
+class WindowWatcher:
+    def __init__(self, folder: ServedFolder, goal_on_load: bool) -> None:
         self._folder, self._goal_on_load = folder, goal_on_load
         readings = folder.state().readings
         goals = readings.goals
@@ -77,8 +77,8 @@ class Watcher:
             return
         self._sorted = len(views), is_open
         self._picture = self._picture or self._reader.picture_view(SAVED_SIDE)
-        pictures = best_known(view.sighting for view in views).values()
-        known = partial(known_goals, self._reader.goals, self._reader.goal_sightings, pictures)
+        pictures = best_known(view.image_reading for view in views).values()
+        known = partial(known_goals, self._reader.goals, self._reader.goal_readings, pictures)
         shown = sort_out(views, known, self._goal_on_load and not self._picture)
         self.role = shown.roles[-1][1]
         for goal in (*shown.goals, *filter(None, [self._picture])):
@@ -107,7 +107,7 @@ class Watcher:
                     save_frame(self._folder, labelled_png(view.excerpt.jpeg, label), stem),
                 )
 
-    def _kinds(self, shown: Sorted) -> Iterator[tuple[View, tuple[str, str]]]:
+    def _kinds(self, shown: SortedViews) -> Iterator[tuple[View, tuple[str, str]]]:
         """The views to save, each with how its file's name begins, and its label."""
         opening = next((view for view, _ in shown.roles if view.size), None)
         for view, role, label in shown.labelled():

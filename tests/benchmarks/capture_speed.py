@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from audit.capture.browser import FLAGS
 from audit.capture.installed import find_browser
-from audit.capture.plan import SETTLE
+from audit.capture.options import SETTLE
 from audit.capture.tab import WINDOW
 
 GAME = f"{(Path(__file__).parents[2] / 'data' / 'practice-game.html').as_uri()}?size=4"

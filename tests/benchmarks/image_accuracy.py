@@ -92,8 +92,8 @@ def main() -> int:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for start in range(0, len(seeds), BATCH):
         cases = [make(seed) for seed in seeds[start : start + BATCH]]
-        sightings, _ = ImageReader().read([shot(case.image) for case in cases])
-        for case, seen in zip(cases, sightings, strict=True):
+        image_readings, _ = ImageReader().read([shot(case.image) for case in cases])
+        for case, seen in zip(cases, image_readings, strict=True):
             found = outcome(seen.result, case.board)
             for group in ("all", *case.groups):
                 counts[group][found] += 1

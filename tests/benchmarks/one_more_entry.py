@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from audit.pipeline import Request
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 from tests.deals import deals
 from tests.visiting import client_of
 
@@ -39,7 +39,7 @@ def main():
         rows = (f"{at},{board},,,2026-01-01 10:00:00,,k{at}\n" for at, board in enumerate(typed, start=1))
         header = "trial,board,goal,confirmed,time,note,entry_key\n,,standard,,,,\n"
         (folder / "log.csv").write_text(header + "".join(rows), encoding="utf-8")
-        client = client_of(Folder(folder, Request()))
+        client = client_of(ServedFolder(folder, Request()))
 
         def seconds(address, data):
             start = time.process_time()

@@ -7,17 +7,17 @@ import random
 import numpy as np
 
 from audit.capture.address import Address
-from audit.capture.folder import Folder
-from audit.capture.plan import Plan
+from audit.capture.folder import CaptureFolder
+from audit.capture.options import CaptureOptions
 from audit.capture.screen import Activity, Control, Refused, Screen, Text
-from audit.capture.session import Session
+from audit.capture.session import CaptureSession
 from audit.deals.frames import Frame, Screenshot, cut
 from audit.messages import verbatim
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import named_goal
 from audit.puzzle.parity import reaches
-from audit.readings.values import Doubt, Sighting
-from audit.store.capture_note import Way
+from audit.readings.values import Doubt, ImageReading
+from audit.store.capture_note import ClickPath
 
 CELL, SIDE = 12, 72  # pixels
 ARROWS = {"ArrowRight": (0, 1), "ArrowLeft": (0, -1), "ArrowDown": (1, 0), "ArrowUp": (-1, 0)}
@@ -150,15 +150,15 @@ class Reader:
         return (0, 0, cols, rows) if rows else None
 
     def read(self, shots, goals=(), thorough=True, from_deals=False):
-        return [[self._sighting(shot.pixels()) for shot in each] for each in (shots, goals)]
+        return [[self._image_reading(shot.pixels()) for shot in each] for each in (shots, goals)]
 
-    def _sighting(self, pixels):
+    def _image_reading(self, pixels):
         if not (box := self.locate(pixels)):
-            return Sighting(Doubt(verbatim("no board")))
+            return ImageReading(Doubt(verbatim("no board")))
         corners = [(x, y) for y in range(0, box[3], CELL) for x in range(0, box[2], CELL)]
         tiles = tuple(int(pixels[y, x, 1] // 50 + 5 * (pixels[y, x, 2] // 50)) for x, y in corners)
         quads = tuple(((x, y), (x + CELL, y), (x + CELL, y + CELL), (x, y + CELL)) for x, y in corners)
-        return Sighting(Board(Size(box[3] // CELL, box[2] // CELL), tiles), quads=quads)
+        return ImageReading(Board(Size(box[3] // CELL, box[2] // CELL), tiles), quads=quads)
 
 
 class Browser:
@@ -173,16 +173,18 @@ class Browser:
         return lambda: work(self.screen)
 
 
-def capture(game, path, deals=6, way=None, play=False, **asked):
+def capture(game, path, deals=6, click_path=None, play=False, **asked):
     """Capture the game into a folder, and give that folder."""
     path.mkdir(exist_ok=True)
-    plan = Plan(Address("about:blank", "the game"), deals, way or Way(), play=play, **asked)
-    folder, game.told = Folder(path, plan), []
-    Session(plan, folder, Browser(game), Reader(), lambda *_: None, game.told.append).run()
+    options = CaptureOptions(
+        Address("about:blank", "the game"), deals, click_path or ClickPath(), play=play, **asked
+    )
+    folder, game.told = CaptureFolder(path, options), []
+    CaptureSession(options, folder, Browser(game), Reader(), lambda *_: None, game.told.append).run()
     return folder
 
 
-def boards_in(folder, way=0):
+def boards_in(folder, click_path=0):
     from audit.inputs.images import shot_of
 
-    return [each.result for each in Reader().read([shot_of(path) for path in folder.shots(way)])[0]]
+    return [each.result for each in Reader().read([shot_of(path) for path in folder.shots(click_path)])[0]]

@@ -1,4 +1,4 @@
-"""Finding the way and playing, in Chromium. The fake screen's tests hold the many variations."""
+"""Finding the click path and playing, in Chromium. The fake screen's tests hold the many variations."""
 
 import json
 

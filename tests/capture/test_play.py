@@ -249,7 +249,7 @@ def test_a_fixed_first_board_does_not_hide_a_button_of_unknown_words(tmp_path):
             self.deal()
             self.buttons = {"Sekoita": lambda: Game.deal(self)}
 
-    assert Played(Sekoita(), tmp_path).folder.note.ways[0].new_game == "Sekoita"
+    assert Played(Sekoita(), tmp_path).folder.note.click_paths[0].new_game == "Sekoita"
 
 
 def test_a_still_demo_that_takes_no_move_is_passed_by_for_the_real_game(tmp_path):

@@ -1,4 +1,4 @@
-"""Finding a way in, on the fake screen. What is recorded is compared with what the game says it dealt."""
+"""Finding a click path, on the fake screen. What is recorded is compared with what the game dealt."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,7 @@ from audit.inputs.captured import read_capture
 from audit.messages import AuditError
 from audit.puzzle.board import Size
 from audit.puzzle.moves import neighbours
-from audit.store.capture_note import GivenGoal, Way
+from audit.store.capture_note import ClickPath, GivenGoal
 from tests.capture.fake import Game, boards_in, capture
 
 
@@ -122,14 +122,14 @@ class Sizes(Game):
 def test_only_real_deals_are_recorded_and_the_flags_are_told(game, flags, tmp_path):
     folder = capture(game, tmp_path)
     assert boards_in(folder) == [board for board in game.dealt if board.size == Size(3, 3)][-6:]
-    assert folder.note.ways[0].flags == flags
+    assert folder.note.click_paths[0].flags == flags
     assert flags in str(game.told[0])
     assert not {"Buy a new game", "Sign in to play", "Solve", "Credits"} & set(game.pressed)
 
 
 def test_flags_that_were_found_work_when_they_are_given(tmp_path):
     game = Endless()
-    folder = capture(game, tmp_path, way=Way(("Scramble",), "Stop"), search=False)
+    folder = capture(game, tmp_path, click_path=ClickPath(("Scramble",), "Stop"), search=False)
     assert boards_in(folder) == game.dealt
 
 
@@ -144,7 +144,7 @@ def test_the_way_does_not_depend_on_which_boards_are_solvable(tmp_path):
             self.board = self.board.swapped(self.board.tiles.index(1), self.board.tiles.index(2))
 
     game = Broken()
-    assert capture(game, tmp_path).note.ways[0].new_game == "Shuffle"
+    assert capture(game, tmp_path).note.click_paths[0].new_game == "Shuffle"
     assert "Reset" not in game.pressed
 
 
@@ -203,10 +203,16 @@ def test_a_title_that_never_keeps_still_is_not_waited_for_beyond_the_search_time
 
 def test_other_sizes_are_named_with_flags_that_deal_them(tmp_path):
     others = capture(Sizes(), tmp_path / "first").note.other_sizes
-    assert [str(way.size) for way in others] == ["3x3", "3x4"]
-    for way in others:
-        folder = capture(Sizes(), tmp_path / str(way.size), 3, Way(way.setup, way.new_game), search=False)
-        assert {board.size for board in boards_in(folder)} == {way.size}
+    assert [str(click_path.size) for click_path in others] == ["3x3", "3x4"]
+    for click_path in others:
+        folder = capture(
+            Sizes(),
+            tmp_path / str(click_path.size),
+            3,
+            ClickPath(click_path.setup, click_path.new_game),
+            search=False,
+        )
+        assert {board.size for board in boards_in(folder)} == {click_path.size}
     said = [str(found.message) for found in read_capture(tmp_path / "first" / "capture.json")]
     assert '3x4: --setup "4 x 3" --new-game "Restart"' in said[-1]
 
@@ -237,7 +243,7 @@ def test_sizes_behind_a_settings_page_with_a_button_for_each_side(tmp_path):
                 for each in super().controls(board)
             ]
 
-    assert [way.steps for way in capture(Settings(), tmp_path).note.other_sizes] == [
+    assert [click_path.steps for click_path in capture(Settings(), tmp_path).note.other_sizes] == [
         ("Settings", f"#rows{n}", f"#cols{n}", "OK", "Play") for n in (3, 5)
     ]
 
@@ -248,7 +254,7 @@ def test_a_menu_that_brings_a_demo_to_rest_is_no_way_in(tmp_path):
             super().open()
             self.buttons = {"Options": self.timers.clear, "Aloita": self.play}
 
-    assert capture(Rests(), tmp_path).note.ways[0].steps == ("Aloita",)
+    assert capture(Rests(), tmp_path).note.click_paths[0].steps == ("Aloita",)
 
 
 def test_a_level_is_tried_to_learn_its_size(tmp_path):
@@ -261,7 +267,7 @@ def test_each_size_that_a_protocol_demands_is_dealt_into_the_one_folder(kind, tm
     sizes = {Size(3, 3): 10, Size(4, 4): 10}
     capture(kind(), tmp_path, deals=8, sizes=sizes)
     folder = capture(kind(), tmp_path, deals=20, sizes=sizes)
-    assert [[board.size for board in boards_in(folder, way)] for way in (0, 1)] == [
+    assert [[board.size for board in boards_in(folder, click_path)] for click_path in (0, 1)] == [
         [size] * 10 for size in sizes
     ]
 

@@ -10,10 +10,10 @@ from audit.capture.address import parse_address
 from audit.capture.steps import name_controls
 from audit.inputs.captured import read_capture
 from audit.messages import AuditError
-from audit.store.capture_note import CaptureNote, Way, read_note
+from audit.store.capture_note import CaptureNote, ClickPath, read_note
 
 NOTE = CaptureNote(
-    "game.html", "chromium 1.2", "2030-01-31 14:05", "2030-01-31 14:09", (Way(("Easy",), "#new"),)
+    "game.html", "chromium 1.2", "2030-01-31 14:05", "2030-01-31 14:09", (ClickPath(("Easy",), "#new"),)
 )
 
 

@@ -4,13 +4,13 @@ import json
 import shutil
 
 from audit import run_audit
-from audit.store.capture_note import Way, read_note
+from audit.store.capture_note import ClickPath, read_note
 from tests.capture.fake import Game, capture
 
 
 def test_a_note_with_only_the_first_releases_keys(root):
     folder = root / "tests/formats/1/captured"
-    assert read_note(folder / "capture.json").ways == (Way(("faulty",), "New game"),)
+    assert read_note(folder / "capture.json").click_paths == (ClickPath(("faulty",), "New game"),)
     assert len(run_audit(folder).trials) == 1
 
 
@@ -24,7 +24,7 @@ def test_a_capture_of_the_first_release_goes_on(root, tmp_path):
     note.write_text(
         note.read_text(encoding="utf-8").replace("practice-game.html", "the game"), encoding="utf-8"
     )
-    kept = capture(Practice(), folder, 4, Way(("faulty",), "New game"), search=False)
+    kept = capture(Practice(), folder, 4, ClickPath(("faulty",), "New game"), search=False)
     assert (kept.deals, kept.note.sittings) == (4, 2)
 
 

@@ -14,14 +14,14 @@ from audit.deals.scanner import Scanner
 from audit.messages import verbatim
 from audit.puzzle.board import Board, Size
 from audit.puzzle.moves import neighbours
-from audit.readings.values import Doubt, Sighting
+from audit.readings.values import Doubt, ImageReading
 from audit.vision.cells.grid import Grid
 from tests.rendering.looks import Look
 from tests.rendering.screens import draw_screen
 
 LOOK = Look(margins=(60, 90, 60, 70))
 WIDTH, HEIGHT = 520, 560
-UNREAD = Sighting(Doubt(verbatim("no board")))
+UNREAD = ImageReading(Doubt(verbatim("no board")))
 
 
 def dealt(count, size="4x4", seed=1):
@@ -48,24 +48,24 @@ def drawn(board, look=LOOK, moved=()):
     page.paste(screen.image)
     left, top, width, height = screen.box
     quads = Grid.from_box(left, top, left + width, top + height, board.size).as_quads()
-    return np.asarray(page), UNREAD if moved else Sighting(board, quads=quads)
+    return np.asarray(page), UNREAD if moved else ImageReading(board, quads=quads)
 
 
 @dataclass
 class Film:
     look: Look = LOOK
-    shots: list = field(default_factory=list)  # pixels, seconds, sighting
+    shots: list = field(default_factory=list)  # pixels, seconds, reading
 
     def show(self, board, seconds=1.0, cover=None):
         """`cover` is the top and bottom of a banner, in pixels."""
-        pixels, sighting = drawn(board, self.look)
+        pixels, image_reading = drawn(board, self.look)
         if cover:
-            pixels, sighting = pixels.copy(), UNREAD
+            pixels, image_reading = pixels.copy(), UNREAD
             pixels[slice(*cover)] = 40
             cv2.putText(
                 pixels, "New message", (90, cover[0] + 40), cv2.FONT_HERSHEY_SIMPLEX, 1, (255,) * 3, 2
             )
-        self.shots.append((pixels, seconds, sighting))
+        self.shots.append((pixels, seconds, image_reading))
         return self
 
     def each(self, boards, seconds=1.0):
@@ -91,19 +91,19 @@ class Film:
     def with_sparks(self, left, top, right, bottom):
         """The same film at 10 frames a second, with something that never keeps still in one part."""
         rng, film = np.random.default_rng(0), Film(self.look)
-        for pixels, seconds, sighting in self.shots:
+        for pixels, seconds, image_reading in self.shots:
             for _ in range(round(seconds * 10)):
                 sparkling = pixels.copy()
                 for _ in range(3):
                     place = int(rng.integers(left, right)), int(rng.integers(top, bottom))
                     cv2.circle(sparkling, place, 5, (255, 0, 0), -1)
-                film.shots.append((sparkling, 0.1, sighting))
+                film.shots.append((sparkling, 0.1, image_reading))
         return film
 
     def sorted(self, known=(), goal_on_load=False, in_play=False):
-        sightings = {id(pixels): sighting for pixels, _, sighting in self.shots}
+        image_readings = {id(pixels): image_reading for pixels, _, image_reading in self.shots}
         scanner, time = (
-            Scanner(lambda screenshot, thorough: sightings[id(screenshot.pixels)], in_play=in_play),
+            Scanner(lambda screenshot, thorough: image_readings[id(screenshot.pixels)], in_play=in_play),
             0.0,
         )
         for pixels, seconds, _ in self.shots:

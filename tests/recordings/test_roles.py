@@ -109,11 +109,11 @@ def test_play_at_five_slides_a_second_is_told_by_its_chain():
 
 def test_a_board_among_the_buttons_of_a_menu_has_a_label_of_its_own():
     film = Film().each([A, B]).show(C).show(D).show(dealt(5)[4])
-    pixels, seconds, sighting = film.shots[2]
+    pixels, seconds, image_reading = film.shots[2]
     pixels = pixels.copy()
     for left in range(10, 500, 60):
         pixels[430:550, left : left + 30] = 0
-    film.shots[2] = pixels, seconds, sighting
+    film.shots[2] = pixels, seconds, image_reading
     assert [label for _, label in labels(film)] == ["first", "deal", "other-screen", "deal", "deal"]
 
 
@@ -173,7 +173,7 @@ def test_a_deal_that_is_never_seen_clearly_is_one_misread_with_the_tiles_that_sh
     film = Film().show(A).show(B, cover=TOP_HALF).show(B, cover=THIRD_ROW).show(C)
     _, hidden, _ = film.sorted().having(Role.DEAL)
     assert hidden.cells == (None,) * 8 + tuple(tile or None for tile in B.tiles[8:])
-    assert hidden.sighting.result.reason.code == "recording-deal-unclear"
+    assert hidden.image_reading.result.reason.code == "recording-deal-unclear"
 
 
 def test_a_timer_or_an_advert_beside_the_board_hides_no_deal():

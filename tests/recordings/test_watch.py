@@ -14,9 +14,9 @@ from audit.pipeline import Request
 from audit.puzzle.board import Board, Size
 from audit.puzzle.moves import neighbours
 from audit.store.protocols import load_protocol
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 from audit.web.server import listen
-from audit.web.watcher import Watcher
+from audit.web.watcher import WindowWatcher
 from tests.deals import deals
 from tests.recordings.filming import drawn
 from tests.vision.picture_scenes import Game, marble
@@ -36,7 +36,7 @@ def sharing_browser():
 
 @pytest.fixture
 def served(sharing_browser, tmp_path):
-    folder = Folder(tmp_path, Request(protocol=load_protocol("twenty-trials")))
+    folder = ServedFolder(tmp_path, Request(protocol=load_protocol("twenty-trials")))
     server, access = listen(folder, 0)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with sharing_browser.new_context(viewport={"width": 900, "height": 700}) as context:
@@ -115,8 +115,8 @@ def test_a_second_watch_takes_no_goal_and_no_deal_from_what_is_already_on_show(s
 def test_a_watched_board_keeps_its_label_for_the_questions(tmp_path, seconds, at, question):
     shown = [(Board.parse(board), 2) for board in deals(4, side=3)]
     shown.insert(at, (Board.parse(deals(1, side=3, solvable=False)[0]), seconds))
-    folder = Folder(tmp_path, Request(goals=["standard"]))
-    watcher, now = Watcher(folder, goal_on_load=False), 0
+    folder = ServedFolder(tmp_path, Request(goals=["standard"]))
+    watcher, now = WindowWatcher(folder, goal_on_load=False), 0
     for board, seconds in shown:
         Image.fromarray(drawn(board)[0]).save(jpeg := io.BytesIO(), "JPEG", quality=92)
         watcher.take([(now, jpeg.getvalue())], now := now + seconds)
@@ -126,7 +126,7 @@ def test_a_watched_board_keeps_its_label_for_the_questions(tmp_path, seconds, at
 @pytest.mark.parametrize(("preview", "ends"), [(0, "check-goal"), (0.5, "consistent")])
 def test_a_watched_picture_game_needs_no_goal_and_keeps_its_preview(tmp_path, preview, ends):
     game = Game(marble(np.random.default_rng(1)), Size(3, 3), gap=0.02, preview=preview)
-    watcher, dealt = Watcher(Folder(tmp_path, Request()), goal_on_load=False), deals(3, side=3)
+    watcher, dealt = WindowWatcher(ServedFolder(tmp_path, Request()), goal_on_load=False), deals(3, side=3)
     for at, board in enumerate(dealt):
         game.screenshot(Board.parse(board)).save(jpeg := io.BytesIO(), "JPEG", quality=92)
         watcher.take([(2 * at, jpeg.getvalue())], 2 * at + 2)

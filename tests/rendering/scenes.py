@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from audit.readings.values import Sighting
+from audit.readings.values import ImageReading
 from audit.vision.reader import ImageReader
 from audit.vision.shot import Outline, Shot
 from tests.rendering.looks import Look
@@ -32,7 +32,7 @@ def shot(image: Image.Image, outline: Outline | None = None) -> Shot:
     return Shot.of(np.asarray(image), outline)
 
 
-def sight(image: Image.Image, thorough: bool = True, **options: object) -> Sighting:
+def sight(image: Image.Image, thorough: bool = True, **options: object) -> ImageReading:
     return ImageReader(**options).read([shot(image)], thorough=thorough)[0][0]
 
 

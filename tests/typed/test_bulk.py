@@ -7,7 +7,7 @@ from unittest import mock
 
 import pytest
 
-from audit.readings.found import Stack, one_by_one
+from audit.readings.found import BoardArray, one_by_one
 from audit.typed import Hints, read_typed
 from tests.reading import boards
 from tests.typed.spelling import SNAIL, bracketed, commas, flat, grid
@@ -72,7 +72,7 @@ def both_ways(text):
         return (found.source, found.result, found.detail, [one.goal for one in goals]) if goals else found
 
     in_bulk = read()
-    copied = sum(len(found.boards) for found in in_bulk if isinstance(found, Stack))
+    copied = sum(len(found.boards) for found in in_bulk if isinstance(found, BoardArray))
     with mock.patch("audit.typed.bulk.copying.FEWEST_LINES", 10**9):
         return [*map(comparable, one_by_one(in_bulk))], [*map(comparable, read())], copied
 

@@ -21,9 +21,10 @@ def shots_of(*boards, **look):
     return [shot(picture(board, **look)) for board in boards]
 
 
-def texts(sightings):
+def texts(image_readings):
     return [
-        str(each.result.reason) if isinstance(each.result, Doubt) else str(each.result) for each in sightings
+        str(each.result.reason) if isinstance(each.result, Doubt) else str(each.result)
+        for each in image_readings
     ]
 
 

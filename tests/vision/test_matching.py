@@ -26,12 +26,12 @@ def shot(image, outline=None):
     return image if isinstance(image, Shot) else Shot.of(np.asarray(image), outline)
 
 
-def sightings(shots, goal, size=None, crop=None, known=None):
+def image_readings(shots, goal, size=None, crop=None, known=None):
     return GoalMatcher(shot(goal), size, crop, known).read([shot(each) for each in shots])
 
 
 def read(shots, goal, **options):
-    of_shots, of_goal = sightings(shots, goal, **options)
+    of_shots, of_goal = image_readings(shots, goal, **options)
     return [each and each.result for each in of_shots], of_goal and of_goal.result
 
 
@@ -86,10 +86,10 @@ def test_symbols_are_matched_like_pieces_of_a_picture():
 
 
 def test_quads_lie_on_the_cells_of_shot_and_goal_though_the_shot_was_cropped():
-    (sighting,), goal = sightings([GAME.screenshot(DEAL)], solved(GAME), crop=(150, 80, 5000, 420))
-    corners = np.array([[*quad[0], *quad[2]] for quad in (*sighting.quads, *goal.quads)])
+    (image_reading,), goal = image_readings([GAME.screenshot(DEAL)], solved(GAME), crop=(150, 80, 5000, 420))
+    corners = np.array([[*quad[0], *quad[2]] for quad in (*image_reading.quads, *goal.quads)])
     assert np.abs(corners - [GAME.box(cell % 9) for cell in range(18)]).max() < 6
-    assert (sighting.result, sighting.read_by) == (DEAL, "picture")
+    assert (image_reading.result, image_reading.read_by) == (DEAL, "picture")
 
 
 def test_a_dimmed_goal_still_matches():
@@ -133,7 +133,7 @@ def test_a_blank_that_is_a_plain_piece_is_told_from_a_nearly_plain_tile():
 
 def test_a_blank_that_is_drawn_like_any_other_piece_is_not_guessed_but_can_be_pointed_at():
     image = GAME.screenshot(DEAL, filled=True)
-    (doubt,), goal = sightings([image], MARBLE)
+    (doubt,), goal = image_readings([image], MARBLE)
     assert {doubt.result.reason.code, goal.result.reason.code} == {"picture-no-blank"}
     assert len(goal.quads) == 9
     assert read([shot(image, outline_of(GAME, DEAL.blank))], MARBLE) == ([DEAL], GAME.goal)
@@ -229,7 +229,7 @@ def test_only_a_cut_up_picture_looks_like_a_picture_puzzle(root):
 
 
 def test_a_goal_that_shows_another_picture_is_given_as_the_cause():
-    (sighting,), (of_goal,) = ImageReader().read([shot(GAME.screenshot(DEAL))], [shot(CARTOON)])
-    assert isinstance(sighting.result, Doubt)
-    assert sighting.result.reason.code == "picture-not-the-goal"
+    (image_reading,), (of_goal,) = ImageReader().read([shot(GAME.screenshot(DEAL))], [shot(CARTOON)])
+    assert isinstance(image_reading.result, Doubt)
+    assert image_reading.result.reason.code == "picture-not-the-goal"
     assert of_goal.result.reason.code == "picture-goal-unmatched"

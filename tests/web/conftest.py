@@ -6,7 +6,7 @@ import pytest
 
 from audit.pipeline import Request
 from audit.store.protocols import load_protocol
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 from audit.web.server import listen
 from tests.visiting import client_of
 
@@ -43,7 +43,7 @@ class Server:
     def __call__(self, protocol=None, **options):
         self.stop()
         request = Request(protocol=load_protocol(protocol), **options)
-        self._server, self.access = listen(Folder(self._folder, request), 0)
+        self._server, self.access = listen(ServedFolder(self._folder, request), 0)
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
         return self.access.address
 
@@ -65,7 +65,7 @@ class Client:
     """The routes, with no socket and no browser."""
 
     def __init__(self, path, **options):
-        self.folder = Folder(path, Request(**options))
+        self.folder = ServedFolder(path, Request(**options))
         self.http = client_of(self.folder)
 
     def do(self, action, **fields):

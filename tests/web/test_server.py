@@ -19,7 +19,7 @@ from audit.store.account_key import account_key
 from audit.store.protocols import load_protocol
 from audit.web.access import Access
 from audit.web.advice import IN_PLACE_OF
-from audit.web.folder import Folder
+from audit.web.folder import ServedFolder
 from audit.web.server import make_app
 from tests.deals import deals
 from tests.messages.catalogue import PACKAGE, uses
@@ -70,7 +70,7 @@ def test_other_origins_and_host_names_are_refused(serve, folder):
 def test_every_route_is_refused_without_the_token(serve, folder):
     address = serve()
     access, body = serve.access, urlencode({"board": BOARD})
-    rules = list(make_app(Folder(folder, Request()), access).url_map.iter_rules())
+    rules = list(make_app(ServedFolder(folder, Request()), access).url_map.iter_rules())
     assert len(rules) > 10
     for rule in rules:
         route = re.sub("<.*?>", "1", rule.rule.replace("<name>", "add-board"))

@@ -17,7 +17,7 @@ _CLEAR_CONTRAST = 0.35  # between two rates of failure; a biased shuffle with no
 _MOST_CELLS_DRAWN = 144
 
 
-class By(Enum):
+class GroupedBy(Enum):
     """A way to group the blank's cells."""
 
     ALTERNATE_ROWS = auto()
@@ -32,7 +32,7 @@ class By(Enum):
 class FailurePattern:
     """The blank's cells in which deals fail more often, with the deals and failures there."""
 
-    by: By
+    by: GroupedBy
     cells: tuple[int, ...]
     deals: int
     failures: int
@@ -49,7 +49,7 @@ class FailureGrid:
 
 @dataclass(frozen=True, eq=False)
 class _Grouping:
-    by: By
+    by: GroupedBy
     group_of_cell: Counts
     deals: Counts
     failures: Counts
@@ -97,12 +97,12 @@ def _groupings(deals: Deals, failed: Mask) -> list[_Grouping]:
     cells = np.arange(deals.size.cells)
     rows, cols = np.divmod(cells, deals.size.cols)
     ways = {
-        By.ALTERNATE_ROWS: rows % 2,
-        By.ALTERNATE_COLUMNS: cols % 2,
-        By.COLOUR: colours(deals.size),
-        By.ROW: rows,
-        By.COLUMN: cols,
-        By.CELL: cells,
+        GroupedBy.ALTERNATE_ROWS: rows % 2,
+        GroupedBy.ALTERNATE_COLUMNS: cols % 2,
+        GroupedBy.COLOUR: colours(deals.size),
+        GroupedBy.ROW: rows,
+        GroupedBy.COLUMN: cols,
+        GroupedBy.CELL: cells,
     }
     by_cell = deals.blank_counts, np.bincount(deals.blanks[failed], minlength=len(cells))
     return [

@@ -28,7 +28,7 @@ NEW_GAMES = Message(
 _RAREST_STATED = 1_000_000  # further out, the approximate tails are not to be quoted
 
 
-class Kind(StrEnum):
+class FindingKind(StrEnum):
     CAUSE = "cause"  # of boards that fail
     BIAS = "bias"
     NOTE = "note"  # accuses the game of nothing
@@ -37,7 +37,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Finding:
     id: str
-    kind: Kind
+    kind: FindingKind
     message: Message
     evidence: Message
     remedy: Message

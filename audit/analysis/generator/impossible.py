@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from audit.analysis import chance
-from audit.analysis.generator.finding import Finding, Kind
+from audit.analysis.generator.finding import Finding, FindingKind
 from audit.messages import Message, Plural, sentences
 from audit.puzzle.board import BLANK, Size
 
@@ -52,7 +52,7 @@ def impossible_tiles(
     fix = Message("fix-impossible-tiles", "Build the list of tiles once, and only ever exchange its entries.")
     pattern = _shared_faults(faults, wanted) if len(faults) > 1 else ()
     return Finding(
-        "impossible-tiles", Kind.CAUSE, sentences(message, *pattern), evidence, fix, rule_out=rule_out
+        "impossible-tiles", FindingKind.CAUSE, sentences(message, *pattern), evidence, fix, rule_out=rule_out
     )
 
 

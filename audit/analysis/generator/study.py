@@ -9,7 +9,7 @@ from audit.analysis.generator.checks import CHECKS
 from audit.analysis.generator.deals import Deals
 from audit.analysis.generator.distance import DistanceBars, distance_bars
 from audit.analysis.generator.failure_patterns import FailureGrid, failure_grid
-from audit.analysis.generator.finding import Finding, Kind
+from audit.analysis.generator.finding import Finding, FindingKind
 from audit.analysis.generator.tiles import HeatMap, heat_map
 from audit.analysis.sample import Sample
 from audit.messages import Message, sentences
@@ -66,7 +66,7 @@ def _unexplained(findings: Sequence[Finding]) -> tuple[Finding, ...]:
 def _fairness(case: Case, findings: Sequence[Finding]) -> tuple[Fairness, Message]:
     if case.sample.no_deal_seen:
         return "too-few", Message("fairness-no-deal", "No deal was seen, so fairness cannot be judged.")
-    if any(finding.kind is Kind.BIAS for finding in findings):
+    if any(finding.kind is FindingKind.BIAS for finding in findings):
         return "biased", Message(
             "fairness-biased", "These deals show a bias: they are not fair, independent draws."
         )

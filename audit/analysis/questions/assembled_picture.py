@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from audit.analysis.questions import are_deals
-from audit.analysis.questions.evidence import Evidence, Lot, answer, ask_in_turn
+from audit.analysis.questions.evidence import BoardGroup, Evidence, answer, ask_in_turn
 from audit.analysis.questions.question import Question
 from audit.messages import Message
 from audit.readings.values import Guess
@@ -19,28 +19,28 @@ _ADVICE = Message(
 
 
 def ask(evidence: Evidence) -> Iterator[Question]:
-    for lot in evidence.lots_with(lambda goals: goals.picture):
-        if Guess.BLANK in lot.goals.guesses or not _fails_whichever_the_picture(evidence, lot):
-            yield _question(evidence, lot)
+    for group in evidence.groups_with(lambda goals: goals.picture):
+        if Guess.BLANK in group.goals.guesses or not _fails_whichever_the_picture(evidence, group):
+            yield _question(evidence, group)
 
 
-def _fails_whichever_the_picture(evidence: Evidence, lot: Lot) -> bool:
+def _fails_whichever_the_picture(evidence: Evidence, group: BoardGroup) -> bool:
     """Whether each parity class holds a board that is surely a deal."""
     own = np.zeros_like(evidence.weighed)
-    own[lot.positions] = True
+    own[group.positions] = True
     as_guessed = replace(evidence, weighed=own)
     turned = replace(as_guessed, passes=evidence.fails, fails=evidence.passes)
     return all(ask_in_turn(each, [are_deals.ask])[1].any() for each in (as_guessed, turned))
 
 
-def _question(evidence: Evidence, lot: Lot) -> Question:
-    name, guesses = lot.goals.picture, lot.goals.guesses
+def _question(evidence: Evidence, group: BoardGroup) -> Question:
+    name, guesses = group.goals.picture, group.goals.guesses
     text = Message(
         "question-assembled",
         "Is picture {name} in the report the finished picture? Its {size} pieces were put together "
         "by their edges, and every verdict rests on that guess.",
         name=name,
-        size=lot.judged.size,
+        size=group.judged.size,
     )
     if Guess.BLANK in guesses:
         text = Message(
@@ -50,5 +50,5 @@ def _question(evidence: Evidence, lot: Lot) -> Question:
             name=name,
         )
     yes = Message("answer-assembled", "Yes, the solved game looks just like that")
-    answers = (answer(yes, "picture", [name], evidence.files_of(lot.positions), False),)
-    return Question("goal", text, None, answers, lot.positions, _ADVICE, picture=name)
+    answers = (answer(yes, "picture", [name], evidence.files_of(group.positions), False),)
+    return Question("goal", text, None, answers, group.positions, _ADVICE, picture=name)

@@ -22,7 +22,7 @@ _MOST_FILES_NAMED = 3  # in an answer, before it names their folders
 
 
 @dataclass(frozen=True)
-class Lot:
+class BoardGroup:
     """Sound boards of one size with the same goals."""
 
     judged: Judged
@@ -64,19 +64,19 @@ class Evidence:
     def resting_on(self, *guesses: Guess) -> Mask:
         return self.readings.where(lambda detail: detail.rests_on(*guesses))
 
-    def failing_lots(self, judged: Judged, among: Mask) -> Iterator[Lot]:
-        """Those of these trials that are still weighed, in the lots that hold a failure."""
+    def failing_groups(self, judged: Judged, among: Mask) -> Iterator[BoardGroup]:
+        """Those of these trials that are still weighed, in the groups that hold a failure."""
         indices = np.flatnonzero((among & self.weighed)[judged.positions])
         keys = judged.parts[indices] * len(judged.goal_sets) + judged.ruled_by[indices]
         failing = np.isin(keys, keys[self.fails[judged.positions[indices]]])
-        return (Lot(judged, indices[failing][members]) for _, members in groups(keys[failing]))
+        return (BoardGroup(judged, indices[failing][members]) for _, members in groups(keys[failing]))
 
-    def lots_with(self, test: Callable[[Goals], object]) -> Iterator[Lot]:
+    def groups_with(self, test: Callable[[Goals], object]) -> Iterator[BoardGroup]:
         """For each size and each set of goals that passes the test, the boards that it judges."""
         for judged in self.sizes:
             if any(map(test, judged.goal_sets)):
-                lots = (Lot(judged, indices) for _, indices in groups(judged.ruled_by))
-                yield from (lot for lot in lots if test(lot.goals))
+                by_goals = (BoardGroup(judged, indices) for _, indices in groups(judged.ruled_by))
+                yield from (group for group in by_goals if test(group.goals))
 
     def failing_sources(self, positions: Counts) -> Message:
         return sources_of(self.readings, positions[self.fails[positions]])
@@ -99,13 +99,13 @@ def answer(
     return Answer(message, flags, needs_files)
 
 
-def goal_answer(message: Message, goals: Iterable[object], evidence: Evidence, lot: Lot) -> Answer:
-    """Give these goals to the lot's boards, and to no others."""
-    size, is_alone = lot.judged.size, len(lot.indices) == len(lot.judged.boards)
+def goal_answer(message: Message, goals: Iterable[object], evidence: Evidence, group: BoardGroup) -> Answer:
+    """Give these goals to the group's boards, and to no others."""
+    size, is_alone = group.judged.size, len(group.indices) == len(group.judged.boards)
     values = [
         f"{size}={goal}" if isinstance(goal, str) and len(evidence.sizes) > 1 else goal for goal in goals
     ]
-    files = evidence.files_of(lot.positions, by_folder=bool(lot.goals.guesses) or None)
+    files = evidence.files_of(group.positions, by_folder=bool(group.goals.guesses) or None)
     return answer(message, "goal", values, [""] if is_alone else files, not is_alone)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from audit.analysis.left_out import sources_of
-from audit.analysis.questions.evidence import Evidence, Lot, goal_answer
+from audit.analysis.questions.evidence import BoardGroup, Evidence, goal_answer
 from audit.analysis.questions.question import Answer, Question
 from audit.messages import Message
 from audit.puzzle.arrays import home_cells, reach_mask
@@ -17,31 +17,31 @@ from audit.readings.values import Guess
 
 
 def ask(evidence: Evidence) -> Iterator[Question]:
-    for lot in evidence.lots_with(lambda goals: goals.guesses and not goals.picture):
-        goals = lot.goals
-        fails, passes = evidence.fails[lot.positions].any(), evidence.passes[lot.positions].any()
+    for group in evidence.groups_with(lambda goals: goals.guesses and not goals.picture):
+        goals = group.goals
+        fails, passes = evidence.fails[group.positions].any(), evidence.passes[group.positions].any()
         picture = next(
             claim for _, claim in (*goals.stated, *goals.overruled) if claim.detail.read_by == "picture"
         )
         # Deals in both parity classes show a fault whichever the picture, but not whichever the blank.
         if Guess.PICTURE in goals.guesses and (Guess.BLANK in goals.guesses or not (fails and passes)):
-            yield _about_the_picture(evidence, lot, picture)
+            yield _about_the_picture(evidence, group, picture)
         elif Guess.BLANK in goals.guesses and (
-            fails or evidence.needs_known_goal or _another_blank_fails(lot)
+            fails or evidence.needs_known_goal or _another_blank_fails(group)
         ):
-            yield _about_the_blank(evidence, lot, picture)
+            yield _about_the_blank(evidence, group, picture)
 
 
-def _another_blank_fails(lot: Lot) -> bool:
+def _another_blank_fails(group: BoardGroup) -> bool:
     """Whether a corner that no deal disturbs could be the blank, and some deal would then fail."""
-    size, pieces = lot.judged.size, home_cells(lot.boards, lot.goals.boards[0])
+    size, pieces = group.judged.size, home_cells(group.boards, group.goals.boards[0])
     rivals = (
         in_reading_order(size, corner) for corner in size.corners if (pieces[:, corner] == corner).all()
     )
     return any(not reach_mask(np.array(goal.tiles, dtype=np.uint16)[pieces], goal).all() for goal in rivals)
 
 
-def _about_the_picture(evidence: Evidence, lot: Lot, picture: GoalClaim) -> Question:
+def _about_the_picture(evidence: Evidence, group: BoardGroup, picture: GoalClaim) -> Question:
     text = Message(
         "question-picture",
         "Does {source} show the finished picture? Only its name says so, and every verdict rests on it.",
@@ -51,15 +51,15 @@ def _about_the_picture(evidence: Evidence, lot: Lot, picture: GoalClaim) -> Ques
     if picture.detail.image:
         answer = Answer(yes, (Flag("goal", str(picture.source)),), needs_files=False)
     else:
-        answer = goal_answer(yes, lot.goals.boards, evidence, lot)
+        answer = goal_answer(yes, group.goals.boards, evidence, group)
     advice = Message("advice-picture", "If it is not, add a screenshot of the solved game, named goal.png.")
     return Question(
-        "goal", text, sources_of(evidence.readings, lot.positions), (answer,), lot.positions, advice
+        "goal", text, sources_of(evidence.readings, group.positions), (answer,), group.positions, advice
     )
 
 
-def _about_the_blank(evidence: Evidence, lot: Lot, picture: GoalClaim) -> Question:
-    size = lot.judged.size
+def _about_the_blank(evidence: Evidence, group: BoardGroup, picture: GoalClaim) -> Question:
+    size = group.judged.size
     inferred = picture.goal
     assert isinstance(inferred, Board)
     text = Message(
@@ -74,8 +74,8 @@ def _about_the_blank(evidence: Evidence, lot: Lot, picture: GoalClaim) -> Questi
             Message("answer-blank-piece", "The piece at {place}", place=size.place(cell)),
             [in_reading_order(size, cell)],
             evidence,
-            lot,
+            group,
         )
         for cell in dict.fromkeys([inferred.blank, *(size.corners if picture.detail.image else ())])
     )
-    return Question("goal", text, sources_of(evidence.readings, lot.positions), answers, lot.positions)
+    return Question("goal", text, sources_of(evidence.readings, group.positions), answers, group.positions)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from audit.analysis.questions.evidence import FEWEST_BEYOND_CHANCE, Evidence, Lot, answer
+from audit.analysis.questions.evidence import FEWEST_BEYOND_CHANCE, BoardGroup, Evidence, answer
 from audit.analysis.questions.question import Question
 from audit.goals.winning import Goals
 from audit.messages import Message
@@ -19,8 +19,12 @@ _FEWEST_IN_A_CORNER = 3  # boards, where the highest number also keeps to one co
 def ask(evidence: Evidence) -> Iterator[Question]:
     guessed = evidence.resting_on(Guess.NUMBERING)
     for judged in evidence.sizes:
-        lots = evidence.failing_lots(judged, evidence.weighed)
-        if not (doubted := [lot.positions for lot in lots if guessed[lot.positions].all() and _pass(lot)]):
+        groups = evidence.failing_groups(judged, evidence.weighed)
+        if not (
+            doubted := [
+                group.positions for group in groups if guessed[group.positions].all() and _pass(group)
+            ]
+        ):
             continue
         covers, highest = np.concatenate(doubted), judged.size.cells - 1
         text = Message(
@@ -44,14 +48,14 @@ def ask(evidence: Evidence) -> Iterator[Question]:
         yield Question("numbering", text, evidence.failing_sources(covers), answers, covers)
 
 
-def _pass(lot: Lot) -> bool:
-    boards, highest = lot.boards, lot.judged.size.cells - 1
+def _pass(group: BoardGroup) -> bool:
+    boards, highest = group.boards, group.judged.size.cells - 1
     in_a_corner = (boards[:, -1] == highest).all() or (boards[:, 0] == highest).all()
-    is_enough = lot.judged.counted[lot.indices].sum() >= (
+    is_enough = group.judged.counted[group.indices].sum() >= (
         _FEWEST_IN_A_CORNER if in_a_corner else FEWEST_BEYOND_CHANCE
     )
-    goals = _renumbered_goals(lot.goals) if is_enough and boards.max() == highest else []
-    return bool(goals) and lot.all_reach(goals, lambda some: renumbered(some, highest))
+    goals = _renumbered_goals(group.goals) if is_enough and boards.max() == highest else []
+    return bool(goals) and group.all_reach(goals, lambda some: renumbered(some, highest))
 
 
 def _renumbered_goals(goals: Goals) -> list[Board]:

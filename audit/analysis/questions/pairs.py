@@ -35,11 +35,11 @@ _FEWEST_WON = 3  # pairs that end in one solved board
 def ask(evidence: Evidence) -> Iterator[Question]:
     unpaired, paired = evidence.resting_on(Guess.UNPAIRED), evidence.resting_on(Guess.PAIRED)
     for judged in evidence.sizes:
-        for lot in evidence.failing_lots(judged, unpaired):
-            fails = evidence.fails[lot.positions]
+        for group in evidence.failing_groups(judged, unpaired):
+            fails = evidence.fails[group.positions]
             # Two boards that both reach one goal, or both fail it, reach each other.
-            if not lot.goals.known and np.array_equal(fails[::2], fails[1::2]):
-                yield _question(evidence, _FAIL_AS_DEALS, lot.positions)
+            if not group.goals.known and np.array_equal(fails[::2], fails[1::2]):
+                yield _question(evidence, _FAIL_AS_DEALS, group.positions)
         if len(indices := np.flatnonzero((paired & evidence.weighed)[judged.positions])):
             goals = Counter(judged.goals(index).boards[0] for index in indices.tolist())
             fail = evidence.fails[judged.positions[indices]].any()

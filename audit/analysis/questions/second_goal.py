@@ -10,8 +10,8 @@ from audit.readings.claims import Authority
 
 
 def ask(evidence: Evidence) -> Iterator[Question]:
-    for lot in evidence.lots_with(lambda goals: len(goals.boards) > 1):
-        goals = lot.goals
+    for group in evidence.groups_with(lambda goals: len(goals.boards) > 1):
+        goals = group.goals
         given = {board for board, claim in goals.stated if claim.authority is not Authority.INPUT}
         strays = [
             str(claim.source) for board, claim in goals.stated if not (is_in_order(board) or board in given)
@@ -26,7 +26,7 @@ def ask(evidence: Evidence) -> Iterator[Question]:
         folders = [*dict.fromkeys(source.rpartition("/")[0] for source in strays)]
         answers = (
             goal_answer(
-                Message("answer-both-goals", "Yes, the game is won at either"), goals.boards, evidence, lot
+                Message("answer-both-goals", "Yes, the game is won at either"), goals.boards, evidence, group
             ),
             answer(Message("answer-a-deal", "No, it is a deal"), "count", strays, folders, needs_files=False),
         )

@@ -6,7 +6,7 @@ from math import isqrt
 
 import numpy as np
 
-from audit.analysis.questions.evidence import FEWEST_BEYOND_CHANCE, Evidence, Lot, answer
+from audit.analysis.questions.evidence import FEWEST_BEYOND_CHANCE, BoardGroup, Evidence, answer
 from audit.analysis.questions.question import Question
 from audit.messages import Message, listed
 from audit.puzzle.arrays import Counts
@@ -19,15 +19,15 @@ def ask(evidence: Evidence) -> Iterator[Question]:
     guessed = evidence.resting_on(*SHAPE_GUESSES)
     for judged in evidence.sizes:
         doubted: defaultdict[tuple[Size, ...], list[Counts]] = defaultdict(list)
-        for lot in evidence.failing_lots(judged, guessed):
-            has_a_shape = any(claim.shape for _, claim in lot.goals.stated)
-            if not has_a_shape and judged.counted[lot.indices].sum() >= FEWEST_BEYOND_CHANCE:
-                doubted[tuple(shape for shape in _other_shapes(judged.size) if _pass(lot, shape))].append(
-                    lot.positions
+        for group in evidence.failing_groups(judged, guessed):
+            has_a_shape = any(claim.shape for _, claim in group.goals.stated)
+            if not has_a_shape and judged.counted[group.indices].sum() >= FEWEST_BEYOND_CHANCE:
+                doubted[tuple(shape for shape in _other_shapes(judged.size) if _pass(group, shape))].append(
+                    group.positions
                 )
         yield from (
-            _question(evidence, judged.size, shapes, np.concatenate(lots))
-            for shapes, lots in doubted.items()
+            _question(evidence, judged.size, shapes, np.concatenate(groups))
+            for shapes, groups in doubted.items()
             if shapes
         )
 
@@ -43,13 +43,13 @@ def _other_shapes(size: Size) -> list[Size]:
     ]
 
 
-def _pass(lot: Lot, shape: Size) -> bool:
-    names = {board: claim.goal for board, claim in lot.goals.stated if isinstance(claim.goal, str)}
+def _pass(group: BoardGroup, shape: Size) -> bool:
+    names = {board: claim.goal for board, claim in group.goals.stated if isinstance(claim.goal, str)}
     goals = [
         named_goal(names[goal], shape) if goal in names else Board(shape, goal.tiles)
-        for goal in lot.goals.boards
+        for goal in group.goals.boards
     ]
-    return lot.all_reach(goals)
+    return group.all_reach(goals)
 
 
 def _question(evidence: Evidence, size: Size, others: tuple[Size, ...], covers: Counts) -> Question:

@@ -14,10 +14,10 @@ def ask(evidence: Evidence) -> Iterator[Question]:
     may_be_no_deal = evidence.resting_on(Guess.DEAL)
     for judged in evidence.sizes:
         goals = {named_goal(name, judged.size) for name in GOAL_NAMES}
-        for lot in evidence.failing_lots(judged, evidence.weighed):
-            boards, doubted = lot.boards, (evidence.fails & may_be_no_deal)[lot.positions]
+        for group in evidence.failing_groups(judged, evidence.weighed):
+            boards, doubted = group.boards, (evidence.fails & may_be_no_deal)[group.positions]
             for goal in sorted(goals, key=lambda goal: goal.tiles):
-                covers = lot.positions[doubted & equal_mask(boards, goal)]
+                covers = group.positions[doubted & equal_mask(boards, goal)]
                 # Whoever gives only this board asks about it.
                 if not 0 < len(covers) < len(boards) or not (name := goal_name(goal)):
                     continue
@@ -36,7 +36,7 @@ def ask(evidence: Evidence) -> Iterator[Question]:
                     answer(Message("answer-dealt-it", "Yes, the game dealt it"), "count", *which),
                     answer(Message("answer-leave-it-out", "No, leave it out"), "ignore", *which),
                 ]
-                if not lot.goals.known:
+                if not group.goals.known:
                     is_the_goal = Message("answer-goal", "The goal is {name}", name=goal_title(name))
-                    answers.append(goal_answer(is_the_goal, [name], evidence, lot))
+                    answers.append(goal_answer(is_the_goal, [name], evidence, group))
                 yield Question("goal", text, evidence.failing_sources(covers), tuple(answers), covers)

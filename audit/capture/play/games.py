@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from audit.capture.dealer import Dealer
+from audit.capture.page_reader import PageReader, named_goals
 from audit.capture.play.player import Input, Player, Stopped
 from audit.capture.screen import Refused
-from audit.capture.sight import Sight, named_goals
 from audit.deals.frames import Frame
 from audit.deals.settling import NeverSettled
 from audit.messages import AuditError
@@ -21,7 +21,7 @@ MOST_UNREAD = 5  # deals in a row
 @dataclass
 class Games:
     dealer: Dealer
-    sight: Sight
+    page_reader: PageReader
     goals: list[Board]  # the likeliest first
     deadline: float
     needs_whole_picture: bool  # and not a guess at it, since some other deal's picture is known
@@ -35,7 +35,7 @@ class Games:
             if self.dealer.screen.now() > self.deadline:
                 raise Stopped(cause)
             frame = self.dealer.deal()
-            seen = self.sight.read(frame.screenshot)
+            seen = self.page_reader.read(frame.screenshot)
             board, is_guessed = seen.result, seen.picture is not None and not seen.picture.is_shown
             if not (isinstance(board, Board) and same_tiles(board, self.goals[0])) or (
                 is_guessed and self.needs_whole_picture
@@ -45,7 +45,9 @@ class Games:
             unread, cause = 0, "no-such-deal"
             # A game that was dealt solved may take no moves.
             if board != self.goals[0] and (target is None or reaches(board, target)):
-                player = Player(self.dealer, self.sight, self.deadline, frame, self.input or Input.CLICK)
+                player = Player(
+                    self.dealer, self.page_reader, self.deadline, frame, self.input or Input.CLICK
+                )
                 player.hurries, self._last = not self._last or self._last.hurries, player
                 return player
         raise Stopped("unread")
@@ -61,7 +63,7 @@ def is_playable(dealer: Dealer, deal: Frame) -> bool:
     dealer.loaded = False  # the page is of no more use for dealing
     try:
         with as_stopped():
-            player = Player(dealer, dealer.sight, dealer.screen.now() + dealer.plan.play_time, deal)
+            player = Player(dealer, dealer.page_reader, dealer.screen.now() + dealer.options.play_time, deal)
             player.find_input(named_goals(player.board))
     except Stopped:
         return False

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from audit.capture.dealer import Dealer
-from audit.capture.sight import Sight
+from audit.capture.page_reader import PageReader
 from audit.deals.frames import Frame, Pixels, changed_share, cut
 from audit.deals.limits import LIMITS
 from audit.deals.settling import NeverSettled
@@ -51,7 +51,7 @@ class Player:
     """One game, on the page that `dealer` has just dealt."""
 
     dealer: Dealer
-    sight: Sight
+    page_reader: PageReader
     deadline: float
     frame: Frame  # the one that was last read
     input: Input = Input.CLICK
@@ -85,7 +85,7 @@ class Player:
         for tries in range(READINGS):
             try:
                 if (
-                    self._read(self.dealer.watcher.settled(self.dealer.plan.settle * (1 + 2 * tries)))
+                    self._read(self.dealer.watcher.settled(self.dealer.options.settle * (1 + 2 * tries)))
                     and self.board.size == size
                 ):
                     return
@@ -230,11 +230,11 @@ class Player:
         return float(x), float(y)
 
     def _read(self, frame: Frame) -> bool:
-        sighting = self.sight.read(frame.screenshot)
-        if not (isinstance(sighting.result, Board) and sighting.quads):
+        image_reading = self.page_reader.read(frame.screenshot)
+        if not (isinstance(image_reading.result, Board) and image_reading.quads):
             return False
-        self.picture = sighting.picture
-        self.frame, self.board, self.quads = frame, sighting.result, sighting.quads
+        self.picture = image_reading.picture
+        self.frame, self.board, self.quads = frame, image_reading.result, image_reading.quads
         points = np.array(self.quads).reshape(-1, 2).clip(0)
         (left, top), (width, height) = points.min(axis=0), np.ptp(points, axis=0)
         self._box, self._cells = (int(left), int(top), int(width), int(height)), self.crops(frame)

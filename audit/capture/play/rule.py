@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from audit.capture.folder import Folder
+from audit.capture.folder import CaptureFolder
 from audit.capture.play.games import MOST_FAILURES, Games, as_stopped
 from audit.capture.play.player import Input, Player, Stopped, changed_cells
 from audit.deals.frames import Frame
@@ -36,7 +36,7 @@ def probes(size: Size) -> Iterator[Probe]:
     yield Probe("wrap", cols - 1, cols, (0, -1))
 
 
-def probe_rule(games: Games, folder: Folder) -> None:
+def probe_rule(games: Games, folder: CaptureFolder) -> None:
     """It ends at the first move that is accepted, which may have corrupted the game."""
     size, player, failures = games.goals[0].size, None, 0
     waiting, refused, breach = list(probes(size)), dict[str, None](), None
@@ -105,8 +105,8 @@ def _try_move(player: Player, probe: Probe) -> Breach | None:
 def _answer(player: Player) -> tuple[Frame | None, Board | None]:
     """The screen if any cell has changed, and its board if that can be read."""
     player.screen.wait(player.pace)
-    frame = player.dealer.watcher.settled(player.dealer.plan.settle)
+    frame = player.dealer.watcher.settled(player.dealer.options.settle)
     if not changed_cells(player.crops(player.frame), player.crops(frame)):
         return None, None
-    after = player.sight.board(frame)
+    after = player.page_reader.board(frame)
     return frame, after if after and same_tiles(after, player.board) else None

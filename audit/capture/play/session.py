@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from audit.capture.dealer import Dealer
-from audit.capture.folder import Folder
-from audit.capture.plan import Progress
+from audit.capture.folder import CaptureFolder
+from audit.capture.options import Progress
+from audit.capture.page_reader import PageReader, named_goals
 from audit.capture.play.games import Games
+from audit.capture.play.goal_tester import GoalTester
 from audit.capture.play.player import Stopped
 from audit.capture.play.rule import probe_rule
-from audit.capture.play.tours import Tours
 from audit.capture.screen import Screen
-from audit.capture.sight import Sight, named_goals
 from audit.messages import Message
 from audit.puzzle.board import Board
 from audit.puzzle.goals import in_reading_order, named_goal
 from audit.puzzle.parity import same_tiles
-from audit.readings.values import Sighting
+from audit.readings.values import ImageReading
 from audit.store.capture_note import GivenGoal, Played
 
 PROBE_SHARE = 0.25  # of the time for play, which the rule may take
@@ -25,8 +25,8 @@ PROBE_SHARE = 0.25  # of the time for play, which the rule may take
 @dataclass
 class Play:
     dealer: Dealer
-    sight: Sight
-    folder: Folder
+    page_reader: PageReader
+    folder: CaptureFolder
     progress: Progress
     first_deals: list[Board]
     goals: list[Board]  # the likeliest first
@@ -37,14 +37,14 @@ class Play:
     def of(
         cls,
         dealer: Dealer,
-        sight: Sight,
-        seen: Sequence[Sighting],
-        folder: Folder,
-        way: int,
+        page_reader: PageReader,
+        seen: Sequence[ImageReading],
+        folder: CaptureFolder,
+        click_path: int,
         progress: Progress,
     ) -> "Play | None":
         """`seen` are the first deals. If none of them was read, there is nothing to play."""
-        size = folder.note.ways[way].size
+        size = folder.note.click_paths[click_path].size
         deals = [each.result for each in seen if isinstance(each.result, Board)]
         deals = [deal for deal in deals if size in (None, deal.size)]
         if not deals:
@@ -54,7 +54,7 @@ class Play:
                 folder.add_play(Played("stopped", size, cause="unread"))
             return None
         like = max(deals[:20], key=lambda deal: sum(same_tiles(deal, other) for other in deals[:20]))
-        shown = [each.result for each in sight.goals_seen(folder.shots(way)[:1])]
+        shown = [each.result for each in page_reader.goals_seen(folder.shots(click_path)[:1])]
         given = (_as_board(each, like) for each in folder.note.given_goals if each.size in (None, like.size))
         stated = [goal for goal in (*given, *shown) if isinstance(goal, Board) and same_tiles(goal, like)]
         # A picture can be whole in one way only.
@@ -64,12 +64,14 @@ class Play:
             stated = likely * picture.is_shown  # a typed goal does not tell which piece is which
         folder.forget_play(like.size)
         goals = list(dict.fromkeys([*stated, *likely])) or named_goals(like)[:1]
-        return cls(dealer, sight, folder, progress, deals, goals, stated, bool(picture and picture.is_shown))
+        return cls(
+            dealer, page_reader, folder, progress, deals, goals, stated, bool(picture and picture.is_shown)
+        )
 
-    def find_goal(self, screen: Screen, all_deals: Callable[[], Sequence[Sighting]]) -> None:
+    def find_goal(self, screen: Screen, all_deals: Callable[[], Sequence[ImageReading]]) -> None:
         """`all_deals` waits until the dealing is over."""
         try:
-            Tours(self._games(screen, 1), self.folder, self.stated, self.progress).run(
+            GoalTester(self._games(screen, 1), self.folder, self.stated, self.progress).run(
                 self.first_deals, all_deals
             )
         except Stopped as stop:
@@ -83,8 +85,8 @@ class Play:
             self.folder.add_play(Played("stopped", self.goals[0].size, cause=stop.cause))
 
     def _games(self, screen: Screen, share: float) -> Games:
-        deadline = screen.now() + share * self.dealer.plan.play_time
-        return Games(self.dealer.on(screen), self.sight, self.goals, deadline, self.knows_picture)
+        deadline = screen.now() + share * self.dealer.options.play_time
+        return Games(self.dealer.on(screen), self.page_reader, self.goals, deadline, self.knows_picture)
 
 
 def _as_board(given: GivenGoal, like: Board) -> Board:

@@ -128,7 +128,7 @@ class WinWatch:
 
 def _is_filled(player: Player, cell: int, frame: Frame) -> bool:
     """Whether the cell that should be blank shows something, as when the last piece of a picture appears."""
-    return not player.has_moved(player.board.blank, cell, frame) and player.sight.board(frame) is None
+    return not player.has_moved(player.board.blank, cell, frame) and player.page_reader.board(frame) is None
 
 
 def _words(texts: list[Text]) -> set[str]:

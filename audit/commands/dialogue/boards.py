@@ -10,14 +10,14 @@ from audit.commands.console import say
 from audit.commands.dialogue.goals import GoalDialogue
 from audit.commands.dialogue.listing import entry_lines, progress_line
 from audit.commands.dialogue.prompts import QUIT, ask, ask_board, ask_until, blind, remember
-from audit.commands.dialogue.session import Session
+from audit.commands.dialogue.session import LogSession
 from audit.messages import AuditError, Message, Plural, sentences, words
 from audit.messages.columns import padded
 from audit.pipeline.judge import FAILING, TYPOS, as_written
 from audit.pipeline.second_look import ANOTHER_DEAL, is_another_deal, settle, why_look_again
 from audit.readings.values import OwnWorking
 from audit.report.one_board import board_lines, inversions_line, verdict_line
-from audit.store.log import Entry, next_number
+from audit.store.log import LogEntry, next_number
 from audit.typed import normalise, whole_number, yes_or_no
 
 _HINT = Message(
@@ -47,10 +47,10 @@ T = TypeVar("T")
 
 
 class Dialogue:
-    def __init__(self, session: Session, by_hand: bool) -> None:
+    def __init__(self, session: LogSession, by_hand: bool) -> None:
         self._session, self._log, self._by_hand = session, session.log, by_hand
         self._goals = GoalDialogue(session)
-        self._mine: list[Entry] = []  # undo must not take what a browser tab added meanwhile
+        self._mine: list[LogEntry] = []  # undo must not take what a browser tab added meanwhile
 
     def run(self) -> None:
         audit = self._session.audit
@@ -126,12 +126,12 @@ class Dialogue:
         else:
             self._review(self._entry(command["number"]), look=True)
 
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[LogEntry]:
         """Every board. One that a person added with no number goes by its line."""
         boards = (entry for entry in self._log.entries() if entry.board)
         return [entry._replace(trial=str(whole_number(entry.trial) or f"0{entry.line}")) for entry in boards]
 
-    def _entry(self, number: str, removed: bool = False) -> Entry:
+    def _entry(self, number: str, removed: bool = False) -> LogEntry:
         """With no number, the last."""
         for entry in reversed(self._entries()):
             if entry.set_aside == removed and number in ("", entry.trial):
@@ -144,13 +144,13 @@ class Dialogue:
         if entries := self._entries():
             say("\n".join(entry_lines(entries, self._session.trials(entries))))
 
-    def _record(self, trial: Trial) -> Entry:
+    def _record(self, trial: Trial) -> LogEntry:
         claim = _ask_claim() if self._by_hand else None
         self._mine.append(_saved(lambda: self._log.add(_text(trial), claim)))
         self._goals.after(trial)
         return self._mine[-1]
 
-    def _review(self, entry: Entry, look: bool = False) -> None:
+    def _review(self, entry: LogEntry, look: bool = False) -> None:
         """Show an entry, after its second look if it fails or one is asked for."""
         while (look or self._fails(entry)) and (another := self._second_look(entry)):
             later = Message("log-look-later", "Take its second look later with: look {n}", n=entry.trial)
@@ -158,7 +158,7 @@ class Dialogue:
             entry, look = self._record(another), False
         self._show(entry)
 
-    def _edit(self, entry: Entry) -> None:
+    def _edit(self, entry: LogEntry) -> None:
         remember(entry.board)
         say(
             Message(
@@ -176,7 +176,7 @@ class Dialogue:
                     self._review(entry._replace(board=_text(trial)))
                 return
 
-    def _sound(self, text: str, replacing: Entry | None = None) -> Trial | None:
+    def _sound(self, text: str, replacing: LogEntry | None = None) -> Trial | None:
         shape = replacing and self._session.judge.typed(replacing.board).result.size
         trial = self._session.judge.typed(text, shape=shape or None)
         if trial.verdict not in TYPOS:
@@ -184,13 +184,13 @@ class Dialogue:
         say(Message("log-not-recorded", "Not recorded: {cause}. Please type it again.", cause=trial.reason))
         return None
 
-    def _fails(self, entry: Entry) -> bool:
+    def _fails(self, entry: LogEntry) -> bool:
         return self._session.judge.typed(entry.board).verdict in FAILING
 
-    def _amend(self, entry: Entry, trial: Trial, confirmed: bool) -> None:
+    def _amend(self, entry: LogEntry, trial: Trial, confirmed: bool) -> None:
         _saved(lambda: self._log.amend(entry.key, _text(trial), confirmed, self._fails(entry)))
 
-    def _second_look(self, entry: Entry) -> Trial | None:
+    def _second_look(self, entry: LogEntry) -> Trial | None:
         """Give the board that was typed instead, if that is another deal."""
         typings = [self._session.judge.typed(entry.board)]
         message = why_look_again(typings[0]) if typings[0].verdict in FAILING else None
@@ -219,7 +219,7 @@ class Dialogue:
             typings.append(again)
             message = outcome.message
 
-    def _show(self, entry: Entry) -> None:
+    def _show(self, entry: LogEntry) -> None:
         """The entry as the audit of the whole log sees it, which knows whether it counts."""
         self._session.reload()
         for trial in filter(None, self._session.trials([e for e in self._entries() if e.key == entry.key])):
@@ -244,7 +244,7 @@ class Dialogue:
         else:
             say(Message("log-nothing-to-undo", "There is nothing to undo."))
 
-    def _remove(self, entry: Entry) -> None:
+    def _remove(self, entry: LogEntry) -> None:
         self._log.remove(entry.key)
         say(
             Message(

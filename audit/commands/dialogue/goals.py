@@ -3,7 +3,7 @@
 from audit.analysis.result import Trial
 from audit.commands.console import say
 from audit.commands.dialogue.prompts import QUIT, ask, ask_board
-from audit.commands.dialogue.session import Session
+from audit.commands.dialogue.session import LogSession
 from audit.messages import AuditError, Message, joined, listed, sentences
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import GOAL_NAMES, goal_title, is_in_order
@@ -12,7 +12,7 @@ from audit.typed import as_name, normalise, yes_or_no
 
 
 class GoalDialogue:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: LogSession) -> None:
         self._session = session
         self._asked_about: set[Size] = set()
         self._unknown = False

@@ -6,7 +6,7 @@ from audit.analysis.result import Audit, Trial
 from audit.messages import Message, joined, sentences, short, words
 from audit.messages.columns import padded, width
 from audit.pipeline.judge import FAILING
-from audit.store.log import Entry
+from audit.store.log import LogEntry
 
 _WIDEST_BOARD = 70  # characters: a 5x5 board fits
 
@@ -27,7 +27,7 @@ def progress_line(audit: Audit) -> Message:
     return line
 
 
-def entry_lines(entries: Sequence[Entry], trials: Sequence[Trial | None]) -> Iterator[str]:
+def entry_lines(entries: Sequence[LogEntry], trials: Sequence[Trial | None]) -> Iterator[str]:
     rows = [
         (
             entry.trial,
@@ -42,7 +42,7 @@ def entry_lines(entries: Sequence[Entry], trials: Sequence[Trial | None]) -> Ite
         yield "  ".join(["", *cells]).rstrip()
 
 
-def _standing(entry: Entry, trial: Trial | None) -> tuple[Message | str, Message | str]:
+def _standing(entry: LogEntry, trial: Trial | None) -> tuple[Message | str, Message | str]:
     if trial is None:
         return Message("log-row-removed", "removed") if entry.set_aside else "", ""
     verdict = trial.verdict.message

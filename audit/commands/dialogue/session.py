@@ -15,11 +15,11 @@ from audit.puzzle.board import Board, Size
 from audit.readings.claims import Authority, GoalClaim
 from audit.report.one_board import verdict_line
 from audit.store.folder import Store
-from audit.store.log import Entry
+from audit.store.log import LogEntry
 from audit.typed import typed_goal_line
 
 
-class Session:
+class LogSession:
     def __init__(self, path: Path, request: Request) -> None:
         self._store = Store(path.parent, chosen_log=path)
         self.log = self._store.log()
@@ -44,7 +44,7 @@ class Session:
         """The shapes that a board is likely to have."""
         return [size for size in (self.request.size, *(goal.size for goal in self.judge.stated)) if size]
 
-    def trials(self, entries: Sequence[Entry]) -> list[Trial | None]:
+    def trials(self, entries: Sequence[LogEntry]) -> list[Trial | None]:
         """How each entry stands in the latest audit. One that is set aside has no trial."""
         positions = {source: at for at, source in enumerate(self.audit.readings.sources)}
         found = (positions.get(f"{self._name}:{entry.line}") for entry in entries)

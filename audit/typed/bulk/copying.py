@@ -9,10 +9,10 @@ import numpy as np
 
 from audit.puzzle.arrays import Boards, Counts, groups, numbered_kinds
 from audit.readings.chain import Places
-from audit.readings.found import Reading, Stack
+from audit.readings.found import BoardArray, Reading
 from audit.typed.bulk.forms import Form, Rows, are_plain, form_of, outcome
 from audit.typed.bulk.words import Words
-from audit.typed.ledger import Copies, Entry, Ledger
+from audit.typed.ledger import Copies, Ledger, LedgerEntry
 
 Blocks = Iterable[tuple[int, str]]  # of whole lines, each with its first line's number
 
@@ -48,7 +48,7 @@ class _Kind:
     # The line and the boards of each that is left to the scanner.
     examples: list[tuple[int, list[list[int]]]] = field(default_factory=list)
 
-    def model(self, on_line: Mapping[int, list[Entry]]) -> list[Entry]:
+    def model(self, on_line: Mapping[int, list[LedgerEntry]]) -> list[LedgerEntry]:
         """The entries of its first example, or none unless all were read alike, with the expected tiles."""
         read = [
             [entry for at in range(line, line + self.height) for entry in on_line[at]]
@@ -107,7 +107,7 @@ class _Thinner:
         self._height *= bool(left.mean() < 0.5)  # or else it is measured again
         self.rows += [(line + at, words.line(at)) for at in np.flatnonzero(left).tolist()]
 
-    def _sample(self, words: Words, line: int, lines: range, changed: dict[int, str]) -> list[Entry]:
+    def _sample(self, words: Words, line: int, lines: range, changed: dict[int, str]) -> list[LedgerEntry]:
         """The entries of some lines of a block, under the rare lines above. They count lines as it does."""
         above = sorted(row for row in self._rare if row[0] < line + lines.start)
         own = [(line + at, changed.get(at) or words.line(at)) for at in lines if at < len(words.skeletons)]
@@ -205,7 +205,7 @@ class _Thinner:
 
     def add_copies(self, ledger: Ledger) -> bool:
         """Add each copy as its examples were read. False if they were not read as their form promised."""
-        on_line: defaultdict[int, list[Entry]] = defaultdict(list)
+        on_line: defaultdict[int, list[LedgerEntry]] = defaultdict(list)
         for entry in ledger.entries if self._kinds else ():
             on_line[entry.line].append(entry)
         every = [*self._kinds.values()]
@@ -221,11 +221,15 @@ class _Thinner:
             entries = [model[slot] for model in models]
             below = [entry.line - kind.examples[0][0] for kind, entry in zip(kinds, entries, strict=True)]
             lines = lines + np.array(below, dtype=np.int64)[which]
-            ledger.copies += (Copies(stack, slot) for stack in _stacks(entries, lines, which, boards))
+            ledger.copies += (
+                Copies(board_array, slot) for board_array in _board_arrays(entries, lines, which, boards)
+            )
         return True
 
 
-def _stacks(models: list[Entry], lines: Counts, which: Counts, boards: Boards) -> Iterator[Stack]:
+def _board_arrays(
+    models: list[LedgerEntry], lines: Counts, which: Counts, boards: Boards
+) -> Iterator[BoardArray]:
     """One for each size, in the order of the lines. `which` is each board's model."""
     readings = [model.found for model in models if isinstance(model.found, Reading)]
     details, goals = [one.detail for one in readings], [one.goals for one in readings]
@@ -233,7 +237,7 @@ def _stacks(models: list[Entry], lines: Counts, which: Counts, boards: Boards) -
     order = np.argsort(lines, kind="stable")
     for at, rows in groups(size_of[which[order]]):
         if size := sizes[at]:
-            yield Stack(
+            yield BoardArray(
                 Places("", lines[order[rows]]), size, boards[order[rows]], which[order[rows]], details, goals
             )
 

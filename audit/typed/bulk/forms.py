@@ -11,7 +11,7 @@ from audit.puzzle.arrays import Boards, Counts, Mask
 from audit.puzzle.board import Board, Size
 from audit.readings.found import Reading
 from audit.typed.bulk.words import NO_NUMBER, Words
-from audit.typed.ledger import Entry
+from audit.typed.ledger import LedgerEntry
 
 Rows = list[tuple[int, str]]  # each line's number and text
 Aspect = tuple[int, bool]  # a word of a record, and whether its digits are meant or its letters
@@ -22,7 +22,7 @@ _MOST_KINDS = 20  # of a word that may be a keyword; with more, it is an id or a
 
 
 @dataclass(frozen=True)
-class Slot:
+class BoardSpan:
     """Where one board of a record stands."""
 
     size: Size
@@ -49,7 +49,7 @@ class Slot:
 
 @dataclass(frozen=True)
 class Form:
-    slots: Sequence[Slot]
+    slots: Sequence[BoardSpan]
     telling: Sequence[Aspect]  # records that agree in these are read alike, apart from their tiles
 
     def keys(self, words: Words, firsts: Counts) -> Counts:
@@ -59,7 +59,7 @@ class Form:
         return keys
 
 
-def outcome(entry: Entry) -> tuple[object, ...]:
+def outcome(entry: LedgerEntry) -> tuple[object, ...]:
     """What was read, without its place and its tiles."""
     found = entry.found
     if not isinstance(found, Reading):
@@ -67,12 +67,12 @@ def outcome(entry: Entry) -> tuple[object, ...]:
     return entry.size, found.detail, found.goals and [replace(goal, source="") for goal in found.goals]
 
 
-def are_plain(entries: Sequence[Entry]) -> bool:
+def are_plain(entries: Sequence[LedgerEntry]) -> bool:
     return bool(entries) and all(entry.board and entry.is_regular for entry in entries)
 
 
 def form_of(
-    words: Words, lines: range, others: Counts, read: Callable[[dict[int, str]], list[Entry]]
+    words: Words, lines: range, others: Counts, read: Callable[[dict[int, str]], list[LedgerEntry]]
 ) -> Form | None:
     """`lines` are the example's, and `others` the first words of more records like it.
 
@@ -113,7 +113,7 @@ def _symbols(words: Words, firsts: Counts, count: int, is_compact: bool) -> Boar
     return words.characters(firsts, count) if is_compact else words.numbers(firsts, count)
 
 
-def _slot(board: Board, words: Words, first: int, free: Sequence[int]) -> Slot | None:
+def _slot(board: Board, words: Words, first: int, free: Sequence[int]) -> BoardSpan | None:
     """The first words that run as the board's tiles do. Its blank is a number, a word, or a mark."""
     cells, tiles = board.size.cells, np.array(board.tiles, dtype=np.uint16)
     numbered = tiles > 0
@@ -127,5 +127,5 @@ def _slot(board: Board, words: Words, first: int, free: Sequence[int]) -> Slot |
         is_a_set = len({*symbols}) == count and (is_compact or is_a_word or np.ptp(symbols) == count - 1)
         if is_a_set and (np.argsort(written) == np.argsort(tiles[numbered])).all():
             blank = board.blank if is_a_word or count < cells else None
-            return Slot(board.size, at, is_compact, symbols, own, blank)
+            return BoardSpan(board.size, at, is_compact, symbols, own, blank)
     return None

@@ -12,8 +12,8 @@ from functools import cached_property
 from itertools import groupby, pairwise, permutations
 
 from audit.puzzle.board import MAX_SIDE, Size
-from audit.typed.scanner.lines import Line, Stretch
-from audit.typed.scanner.runs import Run, Token, tiles_in
+from audit.typed.scanner.lines import Line, TileRun
+from audit.typed.scanner.runs import Token, TokenRun, tiles_in
 from audit.typed.scanner.side_by_side import one_under_another
 from audit.typed.sizes import size_of
 from audit.typed.spelling import HOLE, has_blank, is_square, is_whole, joined
@@ -23,15 +23,15 @@ from audit.typed.spelling import HOLE, has_blank, is_square, is_whole, joined
 class Block:
     """The stretches that make one board, if they make any."""
 
-    stretches: list[Stretch]
+    stretches: list[TileRun]
     size: Size | None = None  # as the numbers above it state
 
     @property
-    def first(self) -> Stretch:
+    def first(self) -> TileRun:
         return self.stretches[0]
 
     @property
-    def rows(self) -> list[Run]:
+    def rows(self) -> list[TokenRun]:
         return [row for stretch in self.stretches for row in stretch.run.rows]
 
     @cached_property
@@ -97,7 +97,7 @@ def _parts_boards(above: Sequence[Line], line: Line) -> bool:
     return has_words or ends_a_grid or are_boards or line.number == above[-1].number
 
 
-def _stacked(lines: Sequence[Sequence[Stretch]], empty: set[int]) -> Iterator[Block]:
+def _stacked(lines: Sequence[Sequence[TileRun]], empty: set[int]) -> Iterator[Block]:
     """`lines` hold each line's stretches. Only one that is alone on its line, and flat, can be a row."""
     for are_rows, some in groupby(lines, lambda line: len(line) == 1 == len(line[0].run.rows)):
         if not are_rows:
@@ -119,16 +119,16 @@ def _stacked(lines: Sequence[Sequence[Stretch]], empty: set[int]) -> Iterator[Bl
         yield from blocks
 
 
-def _spelt_alike(rows: list[Stretch]) -> list[Stretch]:
+def _spelt_alike(rows: list[TileRun]) -> list[TileRun]:
     """Beside rows with no separators, `87` is a row that is one short."""
     for row, other in (*pairwise(rows), *pairwise(rows[::-1])):
         if other.run.is_compact and re.fullmatch(r"\d\d", row.cell.text.strip()):
             places = enumerate(row.cell.text.strip(), row.run.tokens[0].start)
-            row.run = Run([Token(tile, at, at + 1) for at, tile in places], row.run.plain)
+            row.run = TokenRun([Token(tile, at, at + 1) for at, tile in places], row.run.plain)
     return rows
 
 
-def _block_at(rows: Sequence[Stretch], at: int, empty: set[int]) -> Block:
+def _block_at(rows: Sequence[TileRun], at: int, empty: set[int]) -> Block:
     taken, seen, width = [rows[at]], {*rows[at].run.tiles}, len(rows[at].run.tokens)
     spacing = set[bool]()  # an empty line stands inside a grid only if one stands under each of its rows
     for row in rows[at + 1 : at + MAX_SIDE + 1]:
@@ -149,7 +149,7 @@ def _block_at(rows: Sequence[Stretch], at: int, empty: set[int]) -> Block:
     return Block(taken[:1] if is_a_line_and_a_stray and not Block(taken).is_whole else taken)
 
 
-def _ends_here(taken: list[Stretch], row: Stretch) -> bool:
+def _ends_here(taken: list[TileRun], row: TileRun) -> bool:
     """A sound square may be the top of a taller board, if a row like its own follows with higher tiles."""
     block, numbers = Block(taken), [int(tile) for tile in row.run.tiles if tile.isdecimal()]
     is_like_its_own = len(row.run.tokens) == block.width and row.line == taken[-1].line + 1

@@ -12,7 +12,7 @@ from audit.messages import Message
 from audit.readings.found import Reading
 from audit.typed.boards import assemble, not_a_board
 from audit.typed.labels import LOG_PREFIX, MOVE_LIST, TOTAL, Meaning, label_of, pattern_of
-from audit.typed.ledger import TITLES, Entry, Ledger
+from audit.typed.ledger import TITLES, Ledger, LedgerEntry
 from audit.typed.scanner.grids import Block
 from audit.typed.scanner.lines import Line
 from audit.typed.scanner.odd_ones import flag_odd_ones
@@ -34,11 +34,13 @@ _TATHAM_SEED = Message(
 class Leftovers:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._unsound: list[tuple[Block, Entry, int]] = []  # each with the cells of the board that it may be
+        self._unsound: list[
+            tuple[Block, LedgerEntry, int]
+        ] = []  # each with the cells of the board that it may be
         self._forms: set[tuple[str, bool]] = set()  # the sound boards' labels, and whether they are compact
-        self._sound: list[Entry] = []
+        self._sound: list[LedgerEntry] = []
 
-    def add(self, block: Block, entry: Entry, beside: list[Entry]) -> None:
+    def add(self, block: Block, entry: LedgerEntry, beside: list[LedgerEntry]) -> None:
         """`beside` are the entries next to it on its line."""
         board, ledger, column = entry.board, self._ledger, block.first.cell.column
         beside = [other for other in beside if other.board]
@@ -87,7 +89,7 @@ class Leftovers:
             return False
         return bool(pattern := pattern_of(above.before)) and pattern_of(words).startswith(pattern)
 
-    def _is_a_misread(self, block: Block, entry: Entry, cells: int) -> bool:
+    def _is_a_misread(self, block: Block, entry: LedgerEntry, cells: int) -> bool:
         tiles, is_compact, is_flat = block.tiles, block.first.run.is_compact, len(block.grid) == 1
         if (entry.meaning is Meaning.MOVES and is_flat) or MOVE_LIST.fullmatch("".join(tiles[:99])):
             return False
@@ -108,7 +110,7 @@ class Leftovers:
         is_near = (len(in_range) if has_a_shape else distinct_tiles(tiles)) >= _NEARLY * len(tiles)
         return (is_near and len(tiles) >= fewest) or tiles == ["?"] or len(tiles) > 10_000
 
-    def _pass_over_sets(self, block: Block, entry: Entry) -> bool:
+    def _pass_over_sets(self, block: Block, entry: LedgerEntry) -> bool:
         """Hand on each complete set in a longer list of numbers. Tell whether there was one."""
         tiles, hints, done = [tile or MARK for tile in block.tiles], replace(self._ledger.hints, size=None), 0
         for start, stop in (window for window in square_sets(tiles) if window[0] >= done):
@@ -118,7 +120,7 @@ class Leftovers:
         return done > 0
 
 
-def _is_a_set_by_chance(block: Block, entry: Entry, beside: list[Entry]) -> bool:
+def _is_a_set_by_chance(block: Block, entry: LedgerEntry, beside: list[LedgerEntry]) -> bool:
     """As a few moves or counts may be, or an id beside a board."""
     if len(block.grid) > 1 or entry.meaning in _NAMES_A_BOARD:
         return False

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from audit.typed.scanner.runs import BOUNDARY, SEPARATORS, Run, Token, mark_of
+from audit.typed.scanner.runs import BOUNDARY, SEPARATORS, Token, TokenRun, mark_of
 from audit.typed.spelling import HOLE, MARK, compact_tokens, joined, tile_token
 
 Word = tuple[str | None, int, int]  # a tile or None, and its place
@@ -48,7 +48,7 @@ def is_only_markup(text: str) -> bool:
     return text[:1] in ("<", "\\") and not _MARKUP.sub("", text).strip()
 
 
-def runs_in(text: str) -> list[Run]:
+def runs_in(text: str) -> list[TokenRun]:
     """The stretches of tiles in a normalised text. One word between two tiles may be a slip, and stays."""
     plain = _plain(text) if _MORE_THAN_TILES.search(text) else text
     words, runs = [*_words(plain)], [list[Token]()]
@@ -65,7 +65,7 @@ def runs_in(text: str) -> list[Run]:
             runs[-1] += [slip] if slip else _empty_cell(gap, start)
         runs[-1].append(Token(tile, start, end))
         slip = None
-    return [Run(tokens, plain) for tokens in runs if tokens]
+    return [TokenRun(tokens, plain) for tokens in runs if tokens]
 
 
 def _may_be_a_slip(word: str, gap: str, is_only_word: bool) -> bool:

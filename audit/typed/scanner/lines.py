@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from audit.puzzle.board import Size
 from audit.typed.labels import TOTAL
 from audit.typed.scanner.lexer import is_only_markup, runs_in, split_comment
-from audit.typed.scanner.runs import Run, Token, tiles_in
+from audit.typed.scanner.runs import Token, TokenRun, tiles_in
 from audit.typed.scanner.sets import SideColumns, cut
 from audit.typed.spelling import HOLE, MARK, normalise, tile_token
 
@@ -34,12 +34,12 @@ NO_COLUMN = Column()
 
 
 @dataclass(eq=False)
-class Cell:
+class TextCell:
     """A line of text, or one cell of a record."""
 
     written: str
     text: str  # normalised, and without its comment
-    runs: list[Run]
+    runs: list[TokenRun]
     comment: str = ""
     column: Column = NO_COLUMN
 
@@ -49,29 +49,29 @@ class Cell:
         return "?" in self.text
 
     @staticmethod
-    def of(written: str, column: Column = NO_COLUMN) -> "Cell":
+    def of(written: str, column: Column = NO_COLUMN) -> "TextCell":
         text, comment = split_comment(normalise(written))
-        return Cell(written, text, runs_in(text), comment, column)
+        return TextCell(written, text, runs_in(text), comment, column)
 
 
 @dataclass
-class Stretch:
+class TileRun:
     """Tiles that may be a board or one row of it, with the words on each side."""
 
     line: int
-    run: Run
+    run: TokenRun
     before: str
     after: str
-    cell: Cell
+    cell: TextCell
 
 
 @dataclass
 class Line:
     number: int
-    cells: list[Cell]
+    cells: list[TextCell]
     is_a_record: bool = False
     is_first: bool = False  # of its table
-    stretches: list[Stretch] = field(default_factory=list)
+    stretches: list[TileRun] = field(default_factory=list)
 
     @cached_property
     def text(self) -> str:
@@ -89,12 +89,12 @@ class Line:
 
 
 def text_line(number: int, text: str) -> Line:
-    return Line(number, [Cell.of("" if text.lstrip().startswith(("```", "~~~")) else text)])
+    return Line(number, [TextCell.of("" if text.lstrip().startswith(("```", "~~~")) else text)])
 
 
 def boards_in(text: str, size: Size | None = None) -> list[list[list[str]]]:
     """The rows of tiles of each stretch in a text that stands alone, such as a goal."""
-    cell = Cell.of(text)
+    cell = TextCell.of(text)
     runs = _worth_reading([part for run in cell.runs for part in cut(run, None)], cell)
     return [tiles_in(run.rows, size.cells if size else None) for run in runs]
 
@@ -112,12 +112,12 @@ def with_stretches(lines: Iterable[Line], size: Size | None) -> Iterator[Line]:
             yield line
 
 
-def stretches_of(line: int, cell: Cell, runs: Sequence[Run]) -> list[Stretch]:
+def stretches_of(line: int, cell: TextCell, runs: Sequence[TokenRun]) -> list[TileRun]:
     """Words belong to the run after them, and the last run also has those that end the line."""
     ends = [0, *(run.tokens[-1].end for run in runs)]
     after = [""] * (len(runs) - 1) + [cell.text[ends[-1] :] + cell.comment]
     return [
-        Stretch(line, run, cell.text[end : run.tokens[0].start], rest, cell)
+        TileRun(line, run, cell.text[end : run.tokens[0].start], rest, cell)
         for run, end, rest in zip(runs, ends, after, strict=False)
     ]
 
@@ -151,14 +151,14 @@ def _names_the_columns(line: Line, below: Line) -> bool:
     return names == [*map(str, range(len(tiles) - 1))] and tiles[0] == "0" and line.cells[0].text[:1] == " "
 
 
-def _cut(run: Run, side_columns: SideColumns, size: Size | None) -> list[Run]:
+def _cut(run: TokenRun, side_columns: SideColumns, size: Size | None) -> list[TokenRun]:
     """By the habit of the lines around, unless the line itself shows more boards."""
     own, by_habit = cut(run, size), side_columns.cut(run)
     shown = sum(part.is_whole for part in own) * (len(own) > 1)
     return own if by_habit is None or shown > sum(part.is_whole for part in by_habit) else by_habit
 
 
-def _worth_reading(runs: list[Run], cell: Cell) -> list[Run]:
+def _worth_reading(runs: list[TokenRun], cell: TextCell) -> list[TokenRun]:
     """Without the numbers that are part of a sentence or a label, or that only tell about a board."""
     if len(runs) == 1 and not re.search(r"\w", runs[0].lead + runs[0].tail):
         return runs
@@ -170,10 +170,10 @@ def _worth_reading(runs: list[Run], cell: Cell) -> list[Run]:
         return kept
     # What is parted only by a stray mark is one damaged board, with a tile in doubt at that place.
     tokens = [token for run in kept for token in (*run.tokens, Token("?", *[run.tokens[-1].end] * 2))]
-    return [Run(tokens[:-1], kept[0].plain)]
+    return [TokenRun(tokens[:-1], kept[0].plain)]
 
 
-def _may_be_a_row(run: Run) -> bool:
+def _may_be_a_row(run: TokenRun) -> bool:
     if len(run.tokens) < (2 if run.separator or not _WORD.search(run.lead + run.tail) else 3):
         return False
     goes_on = _WORD.search(run.tail) and not run.tail.lstrip().startswith("(")

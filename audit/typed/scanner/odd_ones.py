@@ -8,7 +8,7 @@ from audit.messages import Message
 from audit.puzzle.board import Size
 from audit.readings.found import Reading
 from audit.readings.values import Guess, in_doubt
-from audit.typed.ledger import Entry, Ledger
+from audit.typed.ledger import Ledger, LedgerEntry
 
 _SAMPLE = 40  # boards of one size, which show how the others are numbered
 _FROM_ZERO = Message(
@@ -18,7 +18,7 @@ _FROM_ZERO = Message(
 
 
 def flag_odd_ones(ledger: Ledger) -> None:
-    def counts_from_zero(entry: Entry) -> bool:
+    def counts_from_zero(entry: LedgerEntry) -> bool:
         return (
             ledger.hints.blank is None
             and entry.found.detail.as_shown[:1] == ("0",)
@@ -45,7 +45,7 @@ def flag_odd_ones(ledger: Ledger) -> None:
             entry.found = replace(entry.found, result=in_doubt(board, remnant))
 
 
-def _is_a_remnant(size: Size, entry: Entry, sizes: Counter[Size | None]) -> bool:
+def _is_a_remnant(size: Size, entry: LedgerEntry, sizes: Counter[Size | None]) -> bool:
     """Whether the only board of a size is a lost row, a cut or a stray slash away from the others."""
     side = isqrt(size.cells)
     refolded = size.rows != size.cols and side * side == size.cells and sizes[Size(side, side)] >= 2

@@ -10,15 +10,15 @@ from audit.readings.claims import GoalClaim
 from audit.readings.found import Reading
 from audit.readings.values import Guess
 from audit.typed.labels import Meaning, label_of
-from audit.typed.ledger import Entry, Ledger
+from audit.typed.ledger import Ledger, LedgerEntry
 
-Pair = tuple[Entry, Entry]
+Pair = tuple[LedgerEntry, LedgerEntry]
 
 
 def join_pairs(ledger: Ledger) -> None:
     entries = [entry for entry in ledger.entries if entry.is_trial or entry.is_a_goal]
     records = [[*some] for _, some in groupby(entries, lambda entry: entry.record or entry)]
-    joined: set[Entry] = set()
+    joined: set[LedgerEntry] = set()
     for record in records:
         if 0 < len(goals := [entry for entry in record if entry.is_a_goal]) < len(record):
             joined |= _give(record, goals)
@@ -58,7 +58,7 @@ def join_pairs(ledger: Ledger) -> None:
     ledger.entries = [entry for entry in ledger.entries if entry not in joined]
 
 
-def _one_under_another(entries: list[Entry], are_all: bool) -> list[Pair]:
+def _one_under_another(entries: list[LedgerEntry], are_all: bool) -> list[Pair]:
     """Each start that has a goal under it, by their titles; or a text's only two boards."""
     if not entries or entries[0].is_a_goal:
         return []  # each goal stands above its starts
@@ -75,26 +75,26 @@ def _one_under_another(entries: list[Entry], are_all: bool) -> list[Pair]:
     return [(entries[at], entries[at + 1]) for at in starts if has_its_own]
 
 
-def _are_written_as_a_pair(start: Entry, goal: Entry) -> bool:
+def _are_written_as_a_pair(start: LedgerEntry, goal: LedgerEntry) -> bool:
     """As in `A -> B`, `start` and `end`, or two boards after their width."""
     width = str(start.size.cols) if start.size and start.record == goal.record else None
     return goal.is_led_to or goal.meaning is Meaning.END or start.before.strip() == width
 
 
-def _is_a_remark(first: Entry, second: Entry) -> bool:
+def _is_a_remark(first: LedgerEntry, second: LedgerEntry) -> bool:
     """A board that only one line has beside its own, under other words, as in `A (was B)`."""
     is_in_text = second.column == first.column and second.lines == 1 and bool(second.board)
     return is_in_text and second.meaning is Meaning.NONE and label_of(second.before) != label_of(first.before)
 
 
-def _pair(start: Entry, goal: Entry) -> set[Entry]:
+def _pair(start: LedgerEntry, goal: LedgerEntry) -> set[LedgerEntry]:
     """A goal in order gives way to one that is given. A shuffled one is the user's own question."""
     goal.found = goal.as_goal(implied=bool(goal.board and is_in_order(goal.board)))
     start.guess(Guess.PAIRED)
     return _give([start], [goal])
 
 
-def _give(starts: list[Entry], goals: list[Entry]) -> set[Entry]:
+def _give(starts: list[LedgerEntry], goals: list[LedgerEntry]) -> set[LedgerEntry]:
     claims = tuple(goal.found for goal in goals if isinstance(goal.found, GoalClaim))
     for start in starts:
         if isinstance(start.found, Reading):

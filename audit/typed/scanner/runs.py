@@ -24,14 +24,14 @@ class Token(NamedTuple):
 
 
 @dataclass
-class Run:
+class TokenRun:
     tokens: list[Token]
     plain: str  # the line or cell, with markup and other noise blanked out
     left: int = 0  # where its row starts and ends in that text
     right: int = sys.maxsize
 
-    def part(self, start: int, stop: int) -> "Run":
-        return Run(self.tokens[start:stop], self.plain)
+    def part(self, start: int, stop: int) -> "TokenRun":
+        return TokenRun(self.tokens[start:stop], self.plain)
 
     @cached_property
     def tiles(self) -> list[str]:
@@ -60,7 +60,7 @@ class Run:
         return next((mark for mark in SEPARATORS if self.gaps and all(mark in gap for gap in self.gaps)), "")
 
     @cached_property
-    def rows(self) -> list["Run"]:
+    def rows(self) -> list["TokenRun"]:
         """It is parted at its strongest gaps, or at the rarer of two weak kinds if evenly spaced."""
         if HOLE in self.tiles and has_blank(self.tiles):
             return replace(self, tokens=[token for token in self.tokens if token.tile]).rows
@@ -78,7 +78,8 @@ class Run:
         breaks = (self.tokens[at - 1].end + self.gaps[at - 1].find(chosen) + 1 for at in starts[1:-1])
         rows = zip(pairwise(starts), pairwise([0, *breaks, sys.maxsize]), strict=True)
         return [
-            Run(self.tokens[start:stop], self.plain, left, right) for (start, stop), (left, right) in rows
+            TokenRun(self.tokens[start:stop], self.plain, left, right)
+            for (start, stop), (left, right) in rows
         ]
 
     @cached_property
@@ -99,7 +100,7 @@ def mark_of(gap: str) -> str:
     return "]" if brackets else next((mark for mark in _MARKS if mark in gap), gap and " ")
 
 
-def tiles_in(rows: Sequence[Run], cells: int | None = None) -> list[list[str]]:
+def tiles_in(rows: Sequence[TokenRun], cells: int | None = None) -> list[list[str]]:
     """Each row's tiles. Where no blank is written, a cell that is empty or holds a word is the blank."""
     grid = [[tile or MARK for tile in row.tiles] for row in rows]
     written = joined(row.tiles for row in rows)
@@ -123,7 +124,7 @@ def tiles_in(rows: Sequence[Run], cells: int | None = None) -> list[list[str]]:
     return grid
 
 
-def _empty_end(run: Run) -> int | None:
+def _empty_end(run: TokenRun) -> int | None:
     """The end of a one-line board at which a cell is empty, if only one is."""
     outside = run.lead.rstrip(" \"'")[::-1], run.tail.lstrip(" \"'")
     first, last = (
@@ -133,7 +134,7 @@ def _empty_end(run: Run) -> int | None:
     return None if first == last else 0 if first else len(run.tokens)
 
 
-def _empty_cell(rows: Sequence[Run], at: int) -> int | None:
+def _empty_cell(rows: Sequence[TokenRun], at: int) -> int | None:
     """The column that a short row leaves empty, if its place on the line shows that. A last row ends so."""
     short, full, last = rows[at], [*rows[:at], *rows[at + 1 :]], len(rows[at].tokens)
     if separator := full[0].separator:

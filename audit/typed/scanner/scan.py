@@ -9,7 +9,7 @@ from audit.puzzle.board import Size
 from audit.puzzle.goals import is_in_order
 from audit.readings.found import Reading
 from audit.typed.labels import LEADS_TO, Meaning, label_of, label_of_line, meaning, note_of
-from audit.typed.ledger import Entry, Ledger
+from audit.typed.ledger import Ledger, LedgerEntry
 from audit.typed.scanner.grids import Block, records
 from audit.typed.scanner.leftovers import Leftovers
 from audit.typed.scanner.lines import Line, text_line, with_stretches
@@ -87,7 +87,7 @@ class _Scanner:
                 self._leftovers.add(block, entry, [*entries[max(at - 2, 0) : at], *entries[at + 1 : at + 3]])
         titles.meaning, titles.is_an_arrow = Meaning.NONE, False
 
-    def entry(self, line: Line, block: Block, title: str = "") -> Entry:
+    def entry(self, line: Line, block: Block, title: str = "") -> LedgerEntry:
         """`title` is its own part of the line above, where boards stand side by side."""
         first, ledger = block.first, self._ledger
         column, note = first.cell.column, note_of(block.stretches[-1].after)
@@ -96,7 +96,7 @@ class _Scanner:
         if len(block.grid) == 1:  # a header such as `2 8 100` is for all the lines below
             ledger.hints = ledger.hints.with_shape(block.size, either_way=True)
         result, detail, goals, is_vouched_for = self._fields.read(block, _size_beside(block, line))
-        return Entry(
+        return LedgerEntry(
             first.line,
             Reading(
                 ledger.source(first.line),

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from math import isqrt
 
 from audit.puzzle.board import MAX_SIDE, MAX_TILE, Size
-from audit.typed.scanner.runs import Run
+from audit.typed.scanner.runs import TokenRun
 from audit.typed.spelling import HOLE, MARK, distinct_tiles, has_blank, is_square, is_whole
 
 Window = tuple[int, int]  # where a board's tiles start and stop in a run
@@ -20,7 +20,7 @@ _AFTER_A_WORD = re.compile(r"[^\W\d]\.?[\s,]*+$")
 _BEFORE_A_WORD = re.compile(r" *+[^\W\d]")
 
 
-def cut(run: Run, size: Size | None) -> list[Run]:
+def cut(run: TokenRun, size: Size | None) -> list[TokenRun]:
     """The complete sets in a run that stand clear of the numbers round them, and the stretches between."""
     cells = len(run.tokens)
     has_a_shape = is_square(cells) or len({len(row.tokens) for row in run.rows}) == 1 < len(run.rows)
@@ -64,7 +64,7 @@ def square_sets(tiles: Sequence[str], size: Size | None = None) -> Iterator[Wind
                     yield start, stop
 
 
-def _between_marks(run: Run) -> Iterator[Window]:
+def _between_marks(run: TokenRun) -> Iterator[Window]:
     """Sets of any shape and spelling, where one kind of gap parts them from the rest."""
     for gap, _ in Counter(run.gaps).most_common()[: -_KINDS_OF_GAP - 1 : -1]:
         edges = [0, *(at for at, each in enumerate(run.gaps, 1) if each == gap), len(run.tokens)]
@@ -73,7 +73,7 @@ def _between_marks(run: Run) -> Iterator[Window]:
         yield from (window for window in whole if _length(window) > 4 or len(whole) == len(edges) - 1)
 
 
-def _has_a_dash(run: Run) -> bool:
+def _has_a_dash(run: TokenRun) -> bool:
     """Whether a mark at one end is a bullet or a dash, since the blank is written as 0."""
     return MARK in (run.tiles[0], run.tiles[-1]) and "0" in run.tiles
 
@@ -92,7 +92,7 @@ def _chained(windows: Iterable[Window]) -> dict[Window, int]:
     return {(start, stop): up_to[start] + stop - start + onward[stop] for start, stop in in_order}
 
 
-def _stands_clear(run: Run, start: int, stop: int, highest: int) -> bool:
+def _stands_clear(run: TokenRun, start: int, stop: int, highest: int) -> bool:
     """Whether the tokens just outside a set are surely no tiles: one typed twice, or one up to `highest`."""
     inner = {gap.strip(" ") or bool(gap) for gap in run.gaps[start : stop - 1]}
     highest = max(highest, stop - start) if has_blank(run.tiles[start:stop]) else MAX_TILE
@@ -118,7 +118,7 @@ class SideColumns:
         self._windows: dict[int, Window] = {}
         self._next_serial: int | None = None
 
-    def learn(self, runs: Iterable[Run]) -> None:
+    def learn(self, runs: Iterable[TokenRun]) -> None:
         voted = set()
         for run in runs:
             if (cells := len(run.tokens)) > 4 and self._voters[cells] < _VOTERS:
@@ -143,7 +143,7 @@ class SideColumns:
             is_agreed = best > second and votes[window] > max(1, self._voters[cells] / 2)
             self._windows[cells] = window if is_agreed else (0, cells)
 
-    def cut(self, run: Run) -> list[Run] | None:
+    def cut(self, run: TokenRun) -> list[TokenRun] | None:
         """The run without the few numbers that stand beside the board on most lines like it, if any do."""
         cells, serial = len(run.tokens), int(run.tiles[0]) if run.tiles[0].isdecimal() else -1
         start, stop = self._windows.get(cells, (0, cells))

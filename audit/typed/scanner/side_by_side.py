@@ -5,18 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
-from audit.typed.scanner.lines import Line, Stretch, stretches_of
-from audit.typed.scanner.runs import Run, Token
+from audit.typed.scanner.lines import Line, TileRun, stretches_of
+from audit.typed.scanner.runs import Token, TokenRun
 from audit.typed.spelling import MARK, is_whole
 
-Row = list[tuple[Stretch, Token]]  # all the tiles of a line
+Row = list[tuple[TileRun, Token]]  # all the tiles of a line
 Parting = list[list[int]]  # for each row, the grid that each of its tiles belongs to
 
 _ROWS_LOOKED_AT = 12
 _MOST_ACROSS = 200  # tiles
 
 
-def one_under_another(paragraph: Sequence[Line]) -> list[list[list[Stretch]]]:
+def one_under_another(paragraph: Sequence[Line]) -> list[list[list[TileRun]]]:
     """For each grid across the page, the stretches of its lines."""
     lines = [line for line in paragraph if line.stretches]
     rows = [*takewhile(lambda row: 4 <= len(row) <= _MOST_ACROSS, map(_row, lines[::-1]))][::-1]
@@ -60,7 +60,7 @@ def _at_gaps(rows: list[Row]) -> Parting:
     """Parted where every row has an empty cell, or where the spaces between columns are widest."""
     separator = rows[0][0][0].run.separator.strip("|")
 
-    def span(stretch: Stretch, token: Token) -> range:
+    def span(stretch: TileRun, token: Token) -> range:
         cell = stretch.run.plain.count(separator, 0, token.start) if separator else 0
         return range(cell, cell + 1) if separator else range(token.start, token.end)
 
@@ -80,12 +80,12 @@ def _by_count(rows: list[Row]) -> Iterator[Parting]:
             yield [[at // width for at in range(count)]] * len(rows)
 
 
-def _parted(row: Row, regions: list[int]) -> Iterator[tuple[int, Stretch]]:
+def _parted(row: Row, regions: list[int]) -> Iterator[tuple[int, TileRun]]:
     """A line's tiles as one stretch for each region, with the empty cells that lie inside it."""
     for cell, in_cell in groupby(zip(regions, row, strict=True), lambda pair: pair[1][0].cell):
-        runs: dict[int, Run] = {}
+        runs: dict[int, TokenRun] = {}
         for region, some in groupby(in_cell, lambda pair: pair[0]):
             stretches, own = zip(*(placed for _, placed in some), strict=True)
             inside = (one for one in stretches[0].run.tokens if own[0].start <= one.start < own[-1].end)
-            runs[region] = Run([*inside], stretches[0].run.plain)
+            runs[region] = TokenRun([*inside], stretches[0].run.plain)
         yield from zip(runs, stretches_of(row[0][0].line, cell, [*runs.values()]), strict=True)

@@ -55,15 +55,15 @@ _COLUMN_WORDS = re.compile("(^x|^c|col|column|列目?)$")
 
 
 @dataclass(frozen=True)
-class Slot:
+class BoardColumns:
     """The columns that hold one board, by the board's row where their names tell it."""
 
     rows: tuple[tuple[int, ...], ...]
     name: str
 
     @staticmethod
-    def of(column: int, name: str = "") -> "Slot":
-        return Slot(((column,),), name)
+    def of(column: int, name: str = "") -> "BoardColumns":
+        return BoardColumns(((column,),), name)
 
     @property
     def columns(self) -> list[int]:
@@ -74,7 +74,7 @@ class Slot:
 class Header:
     names: tuple[str, ...]
     roles: dict[str, list[int]]
-    families: tuple[Slot, ...]  # of numbered columns
+    families: tuple[BoardColumns, ...]  # of numbered columns
 
     def role_at(self, column: int) -> str | None:
         return next((role for role, columns in self.roles.items() if column in columns), None)
@@ -127,7 +127,7 @@ def find_header(cells: Sequence[str]) -> Header | None:
     return header if known or about_boards or header.families else None
 
 
-def _families(names: Sequence[str]) -> Iterator[Slot]:
+def _families(names: Sequence[str]) -> Iterator[BoardColumns]:
     """Columns such as 0..8, t1..t9, r1c1..r3c3, x0y0..x2y2 or row1..row3, in the board's reading order."""
     families: defaultdict[tuple[str, ...], dict[tuple[int, int], int]] = defaultdict(dict)
     for at, name in enumerate(names):
@@ -163,4 +163,4 @@ def _families(names: Sequence[str]) -> Iterator[Slot]:
             rows: defaultdict[int, list[int]] = defaultdict(list)
             for (number, _), at in sorted(members.items()) if unbroken else members.items():
                 rows[number if in_rows else 0].append(at)
-            yield Slot(tuple(map(tuple, rows.values())), before)
+            yield BoardColumns(tuple(map(tuple, rows.values())), before)

@@ -16,7 +16,7 @@ from audit.typed.goals import is_no_goal, stated_goals
 from audit.typed.labels import yes_or_no
 from audit.typed.ledger import TITLES, Ledger
 from audit.typed.scanner.grids import Block
-from audit.typed.scanner.lines import Cell, Line
+from audit.typed.scanner.lines import Line, TextCell
 from audit.typed.scanner.runs import tiles_in
 from audit.typed.sizes import sizes_in
 from audit.typed.spelling import NO_SAVED_VALUE, SHEET_ERROR, normalise
@@ -149,7 +149,7 @@ def _reason(fields: Mapping[str, str]) -> Message | None:
     return verbatim(fields["reason"]) if fields.get("verdict") in _FLAGGED and fields.get("reason") else None
 
 
-def _size_of(cell: Cell, cells: int, beside: tuple[Size | None, bool]) -> tuple[Size | None, bool]:
+def _size_of(cell: TextCell, cells: int, beside: tuple[Size | None, bool]) -> tuple[Size | None, bool]:
     """The size that a cell's board must have. A cell that is a spreadsheet's error has none."""
     if cell.is_marked and (
         NO_SAVED_VALUE in cell.written[:999] or SHEET_ERROR.fullmatch(cell.written[:99].strip())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from audit.typed.labels import TOTAL, label_of, yes_or_no
-from audit.typed.scanner.lines import Cell, Column, Line
+from audit.typed.scanner.lines import Column, Line, TextCell
 from audit.typed.scanner.sets import square_sets
 from audit.typed.sizes import sides_in
 from audit.typed.spelling import tile_token
@@ -31,7 +31,7 @@ class Table:
             column = Column(
                 slot.name or BOARD, label, not is_a_total, self._fields(row, at), len(slot.columns)
             )
-            cells.append(Cell.of(text_in(slot, row), column))
+            cells.append(TextCell.of(text_in(slot, row), column))
         rest = [":"] * len(row)
         for at, text in enumerate(row):
             name, role = "".join(self.header.names[at : at + 1]), self.header.role_at(at)
@@ -39,11 +39,11 @@ class Table:
                 continue
             is_one_number = tile_token(text) or (at in slots.ids and text.isalnum())
             if len(text) > 6 and not is_one_number and _MANY_TILES.search(text[:1000]):
-                cells.append(Cell.of(text, Column(name or "remark", label_of(name) or "remark")))
+                cells.append(TextCell.of(text, Column(name or "remark", label_of(name) or "remark")))
             elif role in (None, BOARD):
                 states_a_side = slots.boards and sides_in(f"{name}=2")
                 rest[at] = f"{name}={text[:9]}:" if states_a_side else re.sub("[\t\n]", " ", text)
-        cells.append(left := Cell.of("\t".join(rest), Column(fields=self._fields(row, 0))))
+        cells.append(left := TextCell.of("\t".join(rest), Column(fields=self._fields(row, 0))))
         if slots.boards or is_a_total:  # the other numbers are statistics, unless they hold a set
             left.runs = [run for run in left.runs if any(square_sets(run.tiles))]
         return Line(number, cells, is_a_record=True, is_first=row == self._first)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from audit.typed.labels import Meaning, label_of, meaning
 from audit.typed.scanner.lines import boards_in
 from audit.typed.spelling import MARK, distinct_tiles, is_a_board, is_square, is_whole, joined, tile_token
-from audit.typed.tables.columns import BOARD, GOAL, Header, Slot
+from audit.typed.tables.columns import BOARD, GOAL, BoardColumns, Header
 
 Cells = list[str]
 
@@ -22,7 +22,11 @@ class Slots:
         # One line of a grid may be a whole smaller board, so numbered columns are first tried together.
         shown = [*filter(self._holds_boards, header.families)]
         together = {at for slot in shown for at in slot.columns}
-        roles = {Slot.of(at, name): header.role_at(at) for at, name in enumerate(names) if at not in together}
+        roles = {
+            BoardColumns.of(at, name): header.role_at(at)
+            for at, name in enumerate(names)
+            if at not in together
+        }
         # Where no name says `board`, even `source` or `result` may be the one.
         may_hold = (None, BOARD, GOAL, "trial", *("other", "verdict") * (BOARD not in header.roles))
         shown += [slot for slot, role in roles.items() if role in may_hold and self._holds_boards(slot)]
@@ -49,16 +53,16 @@ class Slots:
         tags = (at for at, own in texts.items() if header.role_at(at) in (None, "verdict") and _are_tags(own))
         self.tags = [*header.roles.get("label", ()), *(() if "read_by" in header.roles else tags)]
 
-    def _texts(self, slot: Slot) -> list[str]:
+    def _texts(self, slot: BoardColumns) -> list[str]:
         return [text for row in self._sample if (text := text_in(slot, row)).strip(" -:\t")]
 
-    def _holds_boards(self, slot: Slot) -> bool:
+    def _holds_boards(self, slot: BoardColumns) -> bool:
         """A statistic or a remark may look like a board once. A column of boards mostly does."""
         texts, is_named = self._texts(slot)[:12], self._header.role_at(slot.columns[0]) == BOARD
         boards = sum(resembles_a_board(text, 4 if is_named or len(slot.columns) > 1 else 6) for text in texts)
         return boards > (0 if is_named else len(texts) / 3)
 
-    def _holds_numbers(self, slot: Slot, has_others: bool) -> bool:
+    def _holds_numbers(self, slot: BoardColumns, has_others: bool) -> bool:
         """Under `board` or `puzzle` there may be serial numbers, or the first column of drawn grids."""
         at = slot.columns[0]
         if has_others:
@@ -74,7 +78,7 @@ def _are_tags(texts: Sequence[str]) -> bool:
     return len(kinds) <= _MOST_TAGS and (any(kinds) or not texts)
 
 
-def text_in(slot: Slot, row: Cells) -> str:
+def text_in(slot: BoardColumns, row: Cells) -> str:
     """A row's board, as text. A row that stops short has lost cells, and does not end in a blank."""
     grid = [[row[at] for at in columns if at < len(row)] for columns in slot.rows]
     if len(grid) > 1:

@@ -65,7 +65,7 @@ class Grid:
 
     @classmethod
     def from_quads(cls, quads: Sequence[Quad], size: Size) -> "Grid":
-        """The grid of a sighting."""
+        """The grid of a reading."""
         corners = quads[0][0], quads[size.cols - 1][1], quads[-1][2], quads[-size.cols][3]
         return cls.from_corners(corners, size)
 

@@ -10,7 +10,7 @@ from audit.vision.pixels import Array, Pixels
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class LabelSearch:
     tints: tuple[Tint, ...] = (GREY,)
     least_chance: float = CELLS.digit_chance  # that a glyph is a digit
     widest_gap: float = CELLS.digit_gap
@@ -18,11 +18,11 @@ class Search:
     most_pixels: int = CELLS.usual_pixels  # in the finest level that is searched
 
 
-QUICK = Search()
-SPACED = Search(widest_gap=CELLS.space_gap)  # twelve printed as "1 2"
-FINER = Search(most_pixels=4 * CELLS.usual_pixels)  # a small window on a large desktop
-LETTERS = Search(least_chance=0)  # and a font unlike any that the spotter has seen
-COLOURED = Search((GREY, *COLOURS))  # ink that differs from its tile in hue alone, as over a photo
+QUICK = LabelSearch()
+SPACED = LabelSearch(widest_gap=CELLS.space_gap)  # twelve printed as "1 2"
+FINER = LabelSearch(most_pixels=4 * CELLS.usual_pixels)  # a small window on a large desktop
+LETTERS = LabelSearch(least_chance=0)  # and a font unlike any that the spotter has seen
+COLOURED = LabelSearch((GREY, *COLOURS))  # ink that differs from its tile in hue alone, as over a photo
 
 
 class LabelFinder:
@@ -32,7 +32,7 @@ class LabelFinder:
         self._pixels = pixels
         self._glyphs: dict[tuple[Tint, Colour | None, int], list[Array]] = {}
 
-    def lattices(self, search: Search) -> list[Lattice]:
+    def lattices(self, search: LabelSearch) -> list[Lattice]:
         """The likeliest lattices, best first."""
         by_tint = [
             pooled(

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from audit.messages import Message
 from audit.puzzle.board import BLANK, Board, Size
-from audit.readings.values import Doubt, Sighting
+from audit.readings.values import Doubt, ImageReading
 from audit.vision.cells.grid import Grid
 from audit.vision.checks.board import FINISHED
 from audit.vision.checks.limits import CHECKS
 
 
-def with_blank(goal: Sighting, shots: Sequence[Sighting]) -> Sighting:
+def with_blank(goal: ImageReading, shots: Sequence[ImageReading]) -> ImageReading:
     """A goal that shows all N tiles has its blank where the one that every deal lacks is."""
     if not isinstance(goal.result, Doubt) or goal.result.reason != FINISHED or not (size := goal.result.size):
         return goal
@@ -27,17 +27,17 @@ def with_blank(goal: Sighting, shots: Sequence[Sighting]) -> Sighting:
     return replace(goal, result=Board(size, tuple(BLANK if tile in lacking else tile for tile in tiles)))
 
 
-def cross_checked(sightings: Sequence[Sighting]) -> list[Sighting]:
+def cross_checked(image_readings: Sequence[ImageReading]) -> list[ImageReading]:
     """Doubt a board that would follow from hiding a part of what another image shows in the same place."""
     windows: dict[tuple[object, ...], tuple[Size, bool, Grid]] = {}
-    for seen in sightings:
+    for seen in image_readings:
         if isinstance(seen.result, Board) and seen.quads:
             kind = seen.result.size, _is_from_zero(seen)
             key = *kind, *(at // CHECKS.same_window for at in seen.quads[0][0])
             if key not in windows:
                 windows[key] = *kind, Grid.from_quads(seen.quads, seen.result.size)
 
-    def checked(seen: Sighting) -> Sighting:
+    def checked(seen: ImageReading) -> ImageReading:
         board = seen.result
         if isinstance(board, Doubt) or not seen.quads:
             return seen
@@ -62,8 +62,8 @@ def cross_checked(sightings: Sequence[Sighting]) -> list[Sighting]:
                 return replace(seen, result=Doubt(reason, board.labels))
         return seen
 
-    return [checked(seen) for seen in sightings]
+    return [checked(seen) for seen in image_readings]
 
 
-def _is_from_zero(seen: Sighting) -> bool:
+def _is_from_zero(seen: ImageReading) -> bool:
     return seen.as_shown[:1] == ("0",)

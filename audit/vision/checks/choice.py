@@ -7,7 +7,7 @@ from itertools import pairwise
 from audit.messages import Message
 from audit.puzzle.board import BLANK, Board
 from audit.puzzle.goals import goal_name
-from audit.readings.values import Doubt, Sighting
+from audit.readings.values import Doubt, ImageReading
 from audit.vision.cells.grid import Grid
 from audit.vision.checks.board import doubt, either
 from audit.vision.checks.limits import CHECKS
@@ -36,7 +36,7 @@ MAYBE_PREVIEW = Message(
 
 
 @dataclass(frozen=True, slots=True)
-class Decision:
+class Choice:
     candidate: Candidate
     result: Board | Doubt
 
@@ -45,24 +45,24 @@ class Decision:
         return isinstance(self.result, Board) and goal_name(self.result) is not None
 
     @property
-    def sighting(self) -> Sighting:
+    def image_reading(self) -> ImageReading:
         alphabet, grid = self.candidate.alphabet, self.candidate.grid
-        return Sighting(self.result, quads=grid.as_quads(), as_shown=alphabet.as_shown(grid.size.cells))
+        return ImageReading(self.result, quads=grid.as_quads(), as_shown=alphabet.as_shown(grid.size.cells))
 
-    def doubted(self, reason: Message, cells: tuple[int, ...] = ()) -> "Decision":
+    def doubted(self, reason: Message, cells: tuple[int, ...] = ()) -> "Choice":
         if isinstance(self.result, Doubt):
-            return Decision(self.candidate, Doubt(reason, self.result.best, self.result.cells))
-        return Decision(self.candidate, doubt(self.candidate, self.result.tiles, (reason, cells)))
+            return Choice(self.candidate, Doubt(reason, self.result.best, self.result.cells))
+        return Choice(self.candidate, doubt(self.candidate, self.result.tiles, (reason, cells)))
 
 
-def choose(decisions: Sequence[Decision], others: Sequence[Candidate], is_goal: bool) -> Decision | Doubt:
+def choose(decisions: Sequence[Choice], others: Sequence[Candidate], is_goal: bool) -> Choice | Doubt:
     """`decisions` are on the candidates that are like boards, and `others` the remaining grids of numbers."""
     # A sound reading stands, unless it is of only a part of what another candidate shows.
     ranked = sorted(
         decisions,
         key=lambda each: -each.candidate.distinct - CHECKS.sound_bonus * isinstance(each.result, Board),
     )
-    apart: list[Decision] = []
+    apart: list[Choice] = []
     for decision in ranked:
         if not any(other.candidate.grid.overlaps(decision.candidate.grid) for other in apart):
             apart.append(decision)
@@ -141,7 +141,7 @@ def firm_clash(grid: Grid, labels: Sequence[str], others: Iterable[FirmLabels]) 
     return None
 
 
-def _is_preview(decision: Decision, main: Decision, is_goal: bool) -> bool:
+def _is_preview(decision: Choice, main: Choice, is_goal: bool) -> bool:
     if decision.candidate.grid.area > CHECKS.preview * main.candidate.grid.area:
         return False
     if is_goal:

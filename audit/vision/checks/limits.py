@@ -16,7 +16,7 @@ class CheckLimits:
     tidy: float = 0.04  # cells; printed labels usually stray less, and hand-lettered ones more
     untidy: float = 3.5  # times the usual shift, which is no longer the lettering's doing
 
-    # The board's sides. A line is one pixel of a plan, in which a cell has 25.
+    # The board's sides. A line is one pixel of a thumbnail, in which a cell has 25.
     small_board: int = 6  # cells; so few make a full set by chance in a part of a larger grid
     strip: int = 6  # lines of the next row that are compared, which stops short of its numbers
     fewest_lines: int = 3  # that must look like tiles; fewer may be the last row's own edge

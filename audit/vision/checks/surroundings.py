@@ -11,7 +11,7 @@ from audit.vision.cells.grid import Place
 from audit.vision.checks.limits import CHECKS
 from audit.vision.pixels import Pixels
 from audit.vision.tiles.candidates import Candidate
-from audit.vision.tiles.cutout import PLAN_CELL
+from audit.vision.tiles.cutout import THUMBNAIL_CELL
 
 Fault = tuple[Message, tuple[int, ...]]  # a reason, and the cells to look at
 
@@ -27,7 +27,7 @@ class _Side:
     cells: tuple[int, ...]
     is_short: bool  # the board would be nearer to a square if it went on past this side
     at_image_edge: bool  # a further row's numbers would not be in the image
-    margin: int  # the lines of the plan that the image shows beyond it
+    margin: int  # the lines of the thumbnail that the image shows beyond it
     ends: bool  # what lies beyond is seen to differ from the tiles
     goes_on: bool  # the start of more tiles is seen
 
@@ -125,34 +125,38 @@ def _open_side(candidate: Candidate, size_known: bool) -> Fault | None:
 
 def _sides(candidate: Candidate) -> Iterator[_Side]:
     rows, cols = candidate.size.rows, candidate.size.cols
-    top, left = PLAN_CELL * (candidate.top + 1), PLAN_CELL * (candidate.left + 1)
-    margin = np.pad(candidate.cutout.plan, ((PLAN_CELL, PLAN_CELL), (PLAN_CELL, PLAN_CELL), (0, 0)), "edge")
-    plan = margin[top : top + PLAN_CELL * (rows + 2), left : left + PLAN_CELL * (cols + 2)]
+    top, left = THUMBNAIL_CELL * (candidate.top + 1), THUMBNAIL_CELL * (candidate.left + 1)
+    margin = np.pad(
+        candidate.cutout.thumbnail,
+        ((THUMBNAIL_CELL, THUMBNAIL_CELL), (THUMBNAIL_CELL, THUMBNAIL_CELL), (0, 0)),
+        "edge",
+    )
+    thumbnail = margin[top : top + THUMBNAIL_CELL * (rows + 2), left : left + THUMBNAIL_CELL * (cols + 2)]
     order = np.arange(rows * cols).reshape(rows, cols)
     for turn in range(4):
-        side, cells = np.rot90(plan, turn)[:, PLAN_CELL:-PLAN_CELL], np.rot90(order, turn)
-        at_image_edge = bool(side[PLAN_CELL // 3, :, 3].mean() < 0.5)
+        side, cells = np.rot90(thumbnail, turn)[:, THUMBNAIL_CELL:-THUMBNAIL_CELL], np.rot90(order, turn)
+        at_image_edge = bool(side[THUMBNAIL_CELL // 3, :, 3].mean() < 0.5)
         yield _Side(
             tuple(sorted(cells[0].tolist())),
             len(cells) < len(cells[0]),
             at_image_edge,
-            int(side[:PLAN_CELL, :, 3].all(axis=1).sum()),
+            int(side[:THUMBNAIL_CELL, :, 3].all(axis=1).sum()),
             *_ending(side, at_image_edge),
         )
 
 
 def _ending(side: Pixels, at_image_edge: bool) -> tuple[bool, bool]:
-    """Whether the board is seen to end at the top of this plan, and whether more tiles are seen there."""
+    """Whether the board is seen to end at the top of this thumbnail, and whether more tiles show there."""
     # Under a number in a corner, the strip is its own tile: only what reaches the image's edge is cut.
-    start = 0 if at_image_edge else PLAN_CELL - CHECKS.strip
-    lines = [line for line in range(start, PLAN_CELL) if side[line, :, 3].all()]
+    start = 0 if at_image_edge else THUMBNAIL_CELL - CHECKS.strip
+    lines = [line for line in range(start, THUMBNAIL_CELL) if side[line, :, 3].all()]
     if not lines:
         return False, False
-    beyond, within = (side[np.add(lines, shift), :, :3].astype(float) for shift in (0, PLAN_CELL))
+    beyond, within = (side[np.add(lines, shift), :, :3].astype(float) for shift in (0, THUMBNAIL_CELL))
     # The median along a line passes over the numbers, the blank and a hovered tile.
     differs = np.median(np.abs(beyond - within).max(axis=2), axis=1).max() > CHECKS.same_strip
     # Tiles of other colours differ too, but unlike a frame or a page they repeat an edge in every cell.
-    cells = beyond[0].reshape(-1, PLAN_CELL, 3)
+    cells = beyond[0].reshape(-1, THUMBNAIL_CELL, 3)
     edged = np.median(np.ptp(cells, axis=1).max(axis=1)) > CHECKS.edges
     return bool(differs and not edged), bool(edged and not differs and len(lines) >= CHECKS.fewest_lines)
 

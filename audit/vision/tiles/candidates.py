@@ -11,8 +11,8 @@ from audit.puzzle.board import Size
 from audit.vision.cells.grid import Grid, Place
 from audit.vision.tiles.alphabets import ALPHABETS, NUMBERS, Alphabet
 from audit.vision.tiles.crops import TileCrop
-from audit.vision.tiles.cutout import Cell, Cutout
-from audit.vision.tiles.evidence import Evidence, recognize, recognize_forms
+from audit.vision.tiles.cutout import Cutout, CutoutCell
+from audit.vision.tiles.evidence import CropEvidence, recognize, recognize_forms
 from audit.vision.tiles.limits import TILES
 
 Span = tuple[int, int, int, int]  # first and last column, first and last row
@@ -41,12 +41,12 @@ class Candidate:
         return [(self.left + col, self.top + row) for col, row in self.grid.places]
 
     @property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[CutoutCell]:
         return [self.cutout.cells[place] for place in self.places]
 
     @cached_property
-    def evidence(self) -> list[Evidence]:
-        return [Evidence(cell.crop, self.alphabet) for cell in self.cells]
+    def evidence(self) -> list[CropEvidence]:
+        return [CropEvidence(cell.crop, self.alphabet) for cell in self.cells]
 
     @property
     def completeness(self) -> float:
@@ -94,7 +94,7 @@ def find_candidate(cutout: Cutout, size: Size | None) -> Candidate | None:
 
 
 def _fits(probes: list[TileCrop], alphabet: Alphabet, highest: int) -> bool:
-    values = {Evidence(crop, alphabet).glance() for crop in probes}
+    values = {CropEvidence(crop, alphabet).glance() for crop in probes}
     labels = {alphabet.label(v) for v in values if v is not None and (alphabet is NUMBERS or v < highest)}
     return len(labels - set(PATTERNS)) >= (1 + (len(probes) == TILES.probes) + (not alphabet.is_decimal))
 
@@ -102,7 +102,7 @@ def _fits(probes: list[TileCrop], alphabet: Alphabet, highest: int) -> bool:
 def _outdoes(inked: list[TileCrop], alphabet: Alphabet, best: Candidate) -> bool:
     if _tiles_shown(best) == best.size.cells - 1 and not best.around:
         return False
-    values = {Evidence(crop, alphabet).glance() for crop in inked}
+    values = {CropEvidence(crop, alphabet).glance() for crop in inked}
     return len({value for value in values if value and value <= len(inked)}) >= _tiles_shown(best)
 
 
@@ -114,7 +114,7 @@ def _tiles_shown(candidate: Candidate) -> int:
 
 
 def _best_rectangle(cutout: Cutout, alphabet: Alphabet, size: Size | None) -> Candidate | None:
-    tiles = {place: Evidence(cell.crop, alphabet) for place, cell in cutout.cells.items()}
+    tiles = {place: CropEvidence(cell.crop, alphabet) for place, cell in cutout.cells.items()}
     own = {place: tiles.pop(place) for place in cutout.grid.places}
     ring = {place: tile for place, tile in tiles.items() if tile.crop.digits is not None}
     recognize_forms([tile.crop for tile in ring.values()], ["digits"])

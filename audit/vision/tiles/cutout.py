@@ -16,11 +16,11 @@ from audit.vision.pixels import Pixels
 from audit.vision.tiles.crops import DIGIT, WINDOW_HEIGHT, TileCrop, crop_label
 from audit.vision.tiles.limits import TILES
 
-PLAN_CELL = 25  # pixels a side for each cell of a plan
+THUMBNAIL_CELL = 25  # pixels a side for each cell of a thumbnail
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class CutoutCell:
     crop: TileCrop
     shift: tuple[float, float]  # how far its label stands from its place, across and down, in cells
     in_view: bool  # whether the image holds all of the space where its label would be
@@ -30,9 +30,9 @@ class Cell:
 class Cutout:
     grid: Grid  # in the pixels of the whole image
     lattice: Lattice  # in those of the region that it was found in
-    cells: dict[Place, Cell]
+    cells: dict[Place, CutoutCell]
     # The grid and its ring, small and square on, in RGB and a fourth channel that is 0 beyond the image.
-    plan: Pixels
+    thumbnail: Pixels
 
     @property
     def inked(self) -> list[TileCrop]:
@@ -59,7 +59,7 @@ def cut_out(region: Region, lattice: Lattice, moved: bool = False) -> Cutout:
     usual_ink = Counter(labels[:, INK].tolist()).most_common(1)[0][0]
     anchor = np.zeros(2) if lattice.anchor is None else lattice.anchor
 
-    def cut(place: Place) -> Cell:
+    def cut(place: Place) -> CutoutCell:
         label = None if moved else lattice.labels.get(place)
         off = np.zeros(2) if label is None else grid.place_of(label[:2]) - place - anchor
         is_alone = label is not None and lattice.anchor is not None
@@ -85,11 +85,11 @@ def cut_out(region: Region, lattice: Lattice, moved: bool = False) -> Cutout:
             off[1] = (top + bottom - WINDOW_HEIGHT) / 2 / pitch[1]
         # Most of the space of the widest number: a digit that lacks its very edge is still read.
         room = (width / 2, DIGIT) + TILES.in_view * CELL_CORNERS * (min(full_width * zoom, width), DIGIT)
-        return Cell(crop, (slide, float(off[1])), region.shows(project(to_region, room)))
+        return CutoutCell(crop, (slide, float(off[1])), region.shows(project(to_region, room)))
 
     cells = {(c, r): cut((c, r)) for r in range(-1, grid.rows + 1) for c in range(-1, grid.cols + 1)}
-    to_region = grid.matrix @ affine(1 / PLAN_CELL, -1.5, -1.5)
-    shape = PLAN_CELL * (grid.cols + 2), PLAN_CELL * (grid.rows + 2)
+    to_region = grid.matrix @ affine(1 / THUMBNAIL_CELL, -1.5, -1.5)
+    shape = THUMBNAIL_CELL * (grid.cols + 2), THUMBNAIL_CELL * (grid.rows + 2)
     colours = warped(source, to_source @ to_region, shape, cv2.INTER_NEAREST)
     return Cutout(
         grid.mapped(region.to_image), lattice, cells, np.dstack([colours, region.shown(to_region, shape)])

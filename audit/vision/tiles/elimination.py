@@ -6,14 +6,14 @@ from audit.puzzle.board import BLANK
 from audit.vision.pixels import Array
 from audit.vision.tiles.alphabets import NUMBERS, VALUES
 from audit.vision.tiles.crops import TileCrop
-from audit.vision.tiles.evidence import Evidence
+from audit.vision.tiles.evidence import CropEvidence
 from audit.vision.tiles.limits import TILES
 
 BARS = ("1", "7", "11", "I", "L", "l")  # what stripes and edges read as
 
 
 def expected_tiles(
-    cells: list[Evidence], read: list[int | None], vouched: frozenset[int] | None, is_goal: bool
+    cells: list[CropEvidence], read: list[int | None], vouched: frozenset[int] | None, is_goal: bool
 ) -> set[int]:
     """The numbers to expect, without the blank."""
     usual = set(range(1, len(cells)))
@@ -33,7 +33,7 @@ def expected_tiles(
 
 
 def completed(
-    cells: list[Evidence], supports: Array, read: list[int | None], wanted: set[int]
+    cells: list[CropEvidence], supports: Array, read: list[int | None], wanted: set[int]
 ) -> list[int | None]:
     """The tiles as read, with the blank, and with what elimination may fill. None is an unread tile."""
     inked = [cell.crop for cell, number in zip(cells, read, strict=True) if number and cell.crop.colour]
@@ -74,7 +74,7 @@ def completed(
     return tiles
 
 
-def _is_last_tile(index: int, cells: list[Evidence], tiles: list[int | None]) -> bool:
+def _is_last_tile(index: int, cells: list[CropEvidence], tiles: list[int | None]) -> bool:
     """Whether the one cell that no engine could read is surely a tile, and unlike each of the others."""
     crop, others = cells[index].crop, [cell.crop for cell, tile in zip(cells, tiles, strict=True) if tile]
     blanks = [cell.crop for cell, tile in zip(cells, tiles, strict=True) if tile == BLANK]
@@ -88,7 +88,7 @@ def _is_last_tile(index: int, cells: list[Evidence], tiles: list[int | None]) ->
     )
 
 
-def _has_twin(index: int, cells: list[Evidence], read: list[int | None]) -> bool:
+def _has_twin(index: int, cells: list[CropEvidence], read: list[int | None]) -> bool:
     """Whether another tile reads the same and has much the same shape: then the game may show it twice."""
     same = [
         cell
@@ -98,7 +98,7 @@ def _has_twin(index: int, cells: list[Evidence], read: list[int | None]) -> bool
     return any(cells[index].crop.difference(cell.crop) < TILES.unlike for cell in same)
 
 
-def _is_no_tile(cell: Evidence, support: Array, inked: list[TileCrop]) -> bool:
+def _is_no_tile(cell: CropEvidence, support: Array, inked: list[TileCrop]) -> bool:
     number = int(support.argmax())
     is_bar = (
         cell.alphabet.label(number) in BARS and not cell.crop.shares_ink(inked) and not cell.both_read(number)
@@ -106,7 +106,7 @@ def _is_no_tile(cell: Evidence, support: Array, inked: list[TileCrop]) -> bool:
     return is_bar or bool(support[1:].max() < TILES.plausible)
 
 
-def _is_stray_letter(index: int, cells: list[Evidence], read: list[int | None]) -> bool:
+def _is_stray_letter(index: int, cells: list[CropEvidence], read: list[int | None]) -> bool:
     """Whether a cell among numbers shows a letter, such as a B for the blank that would pass for an 8."""
     cell = cells[index]
     twins = [other for other, number in zip(cells, read, strict=True) if number and number == read[index]]

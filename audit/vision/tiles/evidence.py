@@ -74,7 +74,7 @@ FLANKED = "flanked"
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class CropEvidence:
     """What the engines say of one crop, taken as a label of one alphabet."""
 
     crop: TileCrop
@@ -102,7 +102,7 @@ class Evidence:
     @property
     def is_letter(self) -> bool:
         """Whether the recognizer is sure of a letter, and not merely of a digit with a letter's shape."""
-        return any(Evidence(self.crop, letters).sure for letters in LETTERS)
+        return any(CropEvidence(self.crop, letters).sure for letters in LETTERS)
 
     @property
     def forms(self) -> Sequence[str]:
@@ -177,7 +177,7 @@ class Evidence:
         return len(votes) > 1 and len(set(votes)) == 1 and len(label(votes[0])) == len(label(value))
 
 
-def recognize(tiles: Sequence[Evidence]) -> None:
+def recognize(tiles: Sequence[CropEvidence]) -> None:
     """Have the recognizer read each crop, and look again where it is not sure. Many at once is faster."""
     recognize_forms([tile.crop for tile in tiles if tile.crop.digits is not None], FIRST_FORMS)
     for form in RECOGNIZER_FORMS:
@@ -192,17 +192,17 @@ def recognize_forms(crops: Iterable[TileCrop], forms: Sequence[str]) -> None:
             crop.recognized[form] = steps
 
 
-def consult_tesseract(tiles: Sequence[Evidence]) -> None:
+def consult_tesseract(tiles: Sequence[CropEvidence]) -> None:
     """Get Tesseract's reading of each crop, and of its other forms where the first does not agree."""
     consult_tesseract_once(tiles)
     _consult([tile for tile in tiles if tile.votes != [tile.likeliest]], list(TESSERACT_FORMS))
 
 
-def consult_tesseract_once(tiles: Sequence[Evidence]) -> None:
+def consult_tesseract_once(tiles: Sequence[CropEvidence]) -> None:
     _consult(tiles, [FLANKED])
 
 
-def _consult(tiles: Sequence[Evidence], forms: list[str]) -> None:
+def _consult(tiles: Sequence[CropEvidence], forms: list[str]) -> None:
     by_whitelist: dict[str, dict[tuple[TileCrop, str], Pixels]] = defaultdict(dict)
     for tile in tiles:
         for form in forms if tile.crop.digits is not None else ():

@@ -12,7 +12,7 @@ from itertools import islice
 from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import in_reading_order
-from audit.readings.values import Crop, Doubt, Quad, Sighting
+from audit.readings.values import Crop, Doubt, ImageReading, Quad
 from audit.vision.cells.grid import Grid
 from audit.vision.cells.scene import Layout, Scene
 from audit.vision.checks.blank import Holes, blank_home, likely_blank_home
@@ -55,7 +55,7 @@ class _Seen:
     quads: tuple[Quad, ...] = ()
     fault: Message | None = None
     is_other_picture: bool = False
-    decided: tuple[Board | None, Sighting] | None = None  # the last answer, and the goal that it was for
+    decided: tuple[Board | None, ImageReading] | None = None  # the last answer, and the goal that it was for
 
 
 def looks_like_picture_puzzle(pixels: Pixels) -> bool:
@@ -83,8 +83,8 @@ class GoalMatcher:
 
     def read(
         self, shots: Sequence[Shot], grids: Sequence[Grid] = (), thorough: bool = True
-    ) -> tuple[list[Sighting | None], Sighting | None]:
-        """A sighting for each shot and for the goal, or None where matching has nothing to say.
+    ) -> tuple[list[ImageReading | None], ImageReading | None]:
+        """A reading for each shot and for the goal, or None where matching has nothing to say.
 
         `grids` are where other evidence put a board. Unless `thorough`, a board is looked for only there,
         where one was before, and where a shot differs from the goal.
@@ -109,10 +109,10 @@ class GoalMatcher:
         goal = self._goal_board(shots)
         for key in list(islice(self._seen, max(len(self._seen) - MOST_REMEMBERED, 0))):
             del self._seen[key]
-        sightings = [*(_sighting(each, goal) for each in seen), self._goal_sighting(goal, seen)]
+        image_readings = [*(_image_reading(each, goal) for each in seen), self._goal_reading(goal, seen)]
         if self._blank_inferred:
-            sightings = [each and replace(each, inferred_goal=goal) for each in sightings]
-        return sightings[:-1], sightings[-1]
+            image_readings = [each and replace(each, inferred_goal=goal) for each in image_readings]
+        return image_readings[:-1], image_readings[-1]
 
     def _is_unread(self, shot: Shot, thorough: bool) -> bool:
         seen = self._seen.get(shot.version)
@@ -214,13 +214,13 @@ class GoalMatcher:
         home = likely_blank_home(pairings, holes, size) if home is None else home
         return None if home is None else in_reading_order(size, home)
 
-    def _goal_sighting(self, goal: Board | None, seen: Sequence[_Seen]) -> Sighting | None:
+    def _goal_reading(self, goal: Board | None, seen: Sequence[_Seen]) -> ImageReading | None:
         if self._cut is None:
             is_picture = any(each.is_other_picture for each in seen)
-            return Sighting(Doubt(UNMATCHED_GOAL), READ_BY) if is_picture else None
+            return ImageReading(Doubt(UNMATCHED_GOAL), READ_BY) if is_picture else None
         grid = self._cut[0].layout.goal
         doubt = Doubt(NO_BLANK if self._cut[0].whole else NOT_CUT, (("?",) * grid.cols,) * grid.rows)
-        return Sighting(goal or doubt, READ_BY, self._goal.quads_of(grid))
+        return ImageReading(goal or doubt, READ_BY, self._goal.quads_of(grid))
 
 
 def _grid(outline: Outline) -> Grid:
@@ -236,13 +236,13 @@ def _is_better(cut: Pairing, old: Pairing) -> bool:
     )
 
 
-def _sighting(seen: _Seen, goal: Board | None) -> Sighting | None:
+def _image_reading(seen: _Seen, goal: Board | None) -> ImageReading | None:
     if seen.pairing is None:
         reason = seen.fault or (OTHER_PICTURE if seen.is_other_picture else None)
-        return Sighting(Doubt(reason), READ_BY) if reason else None
+        return ImageReading(Doubt(reason), READ_BY) if reason else None
     if seen.decided is None or seen.decided[0] != goal:
         result = board_of(seen.pairing, None if seen.fault else goal)
         if seen.fault and isinstance(result, Doubt):
             result = replace(result, reason=seen.fault, cells=())
-        seen.decided = goal, Sighting(result, READ_BY, seen.quads)
+        seen.decided = goal, ImageReading(result, READ_BY, seen.quads)
     return seen.decided[1]

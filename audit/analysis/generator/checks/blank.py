@@ -7,7 +7,7 @@ import numpy as np
 from audit.analysis import chance
 from audit.analysis.generator.case import Case
 from audit.analysis.generator.deals import Deals, colours
-from audit.analysis.generator.finding import REPLACE_SHUFFLE, Finding, Kind, expected, rarity, where
+from audit.analysis.generator.finding import REPLACE_SHUFFLE, Finding, FindingKind, expected, rarity, where
 from audit.messages import Message, sentences
 from audit.puzzle.arrays import Counts
 from audit.puzzle.moves import neighbours
@@ -33,7 +33,7 @@ def fixed_blank(case: Case) -> Finding | None:
         "fix-fixed-blank",
         "None is needed. That is a choice, not a bias, and the other tests take it as given.",
     )
-    return Finding("fixed-blank", Kind.NOTE, message, evidence, fix, needs_shuffle=False)
+    return Finding("fixed-blank", FindingKind.NOTE, message, evidence, fix, needs_shuffle=False)
 
 
 def one_colour(case: Case) -> Finding | None:
@@ -61,7 +61,7 @@ def one_colour(case: Case) -> Finding | None:
     )
     return Finding(
         "blank-one-colour",
-        Kind.BIAS,
+        FindingKind.BIAS,
         sentences(message, walk if deals.one_class else None),
         sentences(evidence, rarity(p)),
         REPLACE_SHUFFLE,
@@ -90,7 +90,7 @@ def uneven_blank(case: Case) -> Finding | None:
     )
     return Finding(
         "blank-uneven",
-        Kind.BIAS,
+        FindingKind.BIAS,
         sentences(message, walk if _fits_walk(deals) else None),
         sentences(evidence, rarity(p)),
         REPLACE_SHUFFLE,

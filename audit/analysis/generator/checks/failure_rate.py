@@ -4,7 +4,7 @@ from audit.analysis import chance
 from audit.analysis.generator.case import FEWEST_DEALS, Case
 from audit.analysis.generator.deals import colours
 from audit.analysis.generator.failure_patterns import ENOUGH_FOR_PATTERNS
-from audit.analysis.generator.finding import CORRECT_CHECK, CORRECT_OR_ADD_CHECK, Finding, Kind
+from audit.analysis.generator.finding import CORRECT_CHECK, CORRECT_OR_ADD_CHECK, Finding, FindingKind
 from audit.analysis.sample.order import were_sorted
 from audit.messages import Message, Plural, percent, sentences
 
@@ -90,7 +90,9 @@ def _no_check(case: Case, rate: float, fits_half: bool, evidence: Message) -> Fi
         doubts.append(Message("or-two-goals", "A game with two winning patterns would look the same."))
     if deals.fixed_blank is None and len(deals) < ENOUGH_FOR_PATTERNS * deals.size.cells:
         doubts.append(Message("or-wrong-check", "In so few deals, a wrong check could look the same."))
-    return Finding("no-parity-check", Kind.CAUSE, sentences(seen, *doubts), evidence, CORRECT_OR_ADD_CHECK)
+    return Finding(
+        "no-parity-check", FindingKind.CAUSE, sentences(seen, *doubts), evidence, CORRECT_OR_ADD_CHECK
+    )
 
 
 def _all_fail(case: Case, evidence: Message) -> Finding:
@@ -114,7 +116,9 @@ def _all_fail(case: Case, evidence: Message) -> Finding:
         odd = Message("or-odd-exchanges", "So does a shuffle that always makes an odd number of exchanges.")
     rule_out = Message("rule-out-goal", "Confirm the goal first, and go on only if it is right.")
     message = sentences(seen, fits, odd)
-    return Finding("all-unsolvable", Kind.CAUSE, message, evidence, CORRECT_OR_ADD_CHECK, rule_out=rule_out)
+    return Finding(
+        "all-unsolvable", FindingKind.CAUSE, message, evidence, CORRECT_OR_ADD_CHECK, rule_out=rule_out
+    )
 
 
 def _rare(evidence: Message) -> Finding:
@@ -126,7 +130,7 @@ def _rare(evidence: Message) -> Finding:
         "fix-rare",
         "Look for a path that skips the check, such as a limit on retries or a restored game.",
     )
-    return Finding("rare-unsolvable", Kind.CAUSE, message, evidence, fix)
+    return Finding("rare-unsolvable", FindingKind.CAUSE, message, evidence, fix)
 
 
 def _between(case: Case, failed: int, number: int, evidence: Message) -> Finding:
@@ -143,5 +147,5 @@ def _between(case: Case, failed: int, number: int, evidence: Message) -> Finding
             "parity check that is wrong or skipped for some boards, or boards from two versions of the game.",
         )
     return Finding(
-        "some-unsolvable", Kind.CAUSE, sentences(message, _by_order(case)), evidence, CORRECT_CHECK
+        "some-unsolvable", FindingKind.CAUSE, sentences(message, _by_order(case)), evidence, CORRECT_CHECK
     )

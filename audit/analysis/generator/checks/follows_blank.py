@@ -2,8 +2,8 @@
 
 from audit.analysis.chance import SLIPS
 from audit.analysis.generator.case import FEWEST_DEALS, Case
-from audit.analysis.generator.failure_patterns import By, FailurePattern, failure_pattern
-from audit.analysis.generator.finding import CORRECT_CHECK, CORRECT_OR_ADD_CHECK, Finding, Kind
+from audit.analysis.generator.failure_patterns import FailurePattern, GroupedBy, failure_pattern
+from audit.analysis.generator.finding import CORRECT_CHECK, CORRECT_OR_ADD_CHECK, Finding, FindingKind
 from audit.messages import Message, listed, percent, sentences
 from audit.puzzle.board import Size
 
@@ -25,7 +25,7 @@ def follows_blank(case: Case) -> Finding | None:
         seen = Message(
             "follows-blank-partly", "Deals are unsolvable more often when the blank is {place}.", place=place
         )
-        message = sentences(seen, _wrong_check(By.CELL, deals.size))
+        message = sentences(seen, _wrong_check(GroupedBy.CELL, deals.size))
     evidence = Message(
         "follows-blank-evidence",
         "With the blank there, {failures:,} of {deals:,} deals fail ({rate}). Elsewhere, {other_failures:,} "
@@ -39,41 +39,41 @@ def follows_blank(case: Case) -> Finding | None:
     )
     return Finding(
         "failure-follows-blank",
-        Kind.CAUSE,
+        FindingKind.CAUSE,
         message,
         evidence,
-        CORRECT_OR_ADD_CHECK if pattern.by is By.COLOUR else CORRECT_CHECK,
+        CORRECT_OR_ADD_CHECK if pattern.by is GroupedBy.COLOUR else CORRECT_CHECK,
         explains=("all-unsolvable", "no-parity-check", "some-unsolvable", "rare-unsolvable"),
     )
 
 
 def _place(pattern: FailurePattern, size: Size) -> Message:
-    if pattern.by is By.COLOUR:
+    if pattern.by is GroupedBy.COLOUR:
         return Message(
             "blank-on-colour", "on the chessboard colour of {place}", place=size.place(pattern.cells[0])
         )
-    if pattern.by is By.CELL:
+    if pattern.by is GroupedBy.CELL:
         return Message("blank-in-cells", "in {places}", places=size.places(pattern.cells, "or", most=6))
-    if pattern.by in (By.ROW, By.ALTERNATE_ROWS):
+    if pattern.by in (GroupedBy.ROW, GroupedBy.ALTERNATE_ROWS):
         rows = sorted({cell // size.cols + 1 for cell in pattern.cells})
         return Message("blank-in-rows", "in row {rows} from the top", rows=listed(rows, "or"))
     columns = sorted({cell % size.cols + 1 for cell in pattern.cells})
     return Message("blank-in-columns", "in column {columns}", columns=listed(columns, "or"))
 
 
-def _wrong_check(by: By, size: Size) -> Message:
-    if by is By.ALTERNATE_ROWS and size.cols % 2 == 0:
+def _wrong_check(by: GroupedBy, size: Size) -> Message:
+    if by is GroupedBy.ALTERNATE_ROWS and size.cols % 2 == 0:
         return Message(
             "cause-row-left-out",
             "That fits a parity check that counts inversions but leaves out the blank's row, which an even "
             "width needs.",
         )
-    if by is By.ALTERNATE_ROWS:
+    if by is GroupedBy.ALTERNATE_ROWS:
         return Message(
             "cause-row-added",
             "That fits a parity check that adds the blank's row, which an odd width must leave out.",
         )
-    if by is By.COLOUR:
+    if by is GroupedBy.COLOUR:
         return Message(
             "cause-fixed-exchanges",
             "That fits a shuffle that makes a fixed number of exchanges, the blank included, with no parity "

@@ -6,7 +6,7 @@ from audit.analysis import chance
 from audit.analysis.generator.case import Case
 from audit.analysis.generator.causes import Cause
 from audit.analysis.generator.distance import Distances
-from audit.analysis.generator.finding import REPLACE_SHUFFLE, Finding, Kind, rarity
+from audit.analysis.generator.finding import REPLACE_SHUFFLE, Finding, FindingKind, rarity
 from audit.analysis.positions import steps_home
 from audit.messages import Message, Plural, sentences
 from audit.puzzle.board import Board
@@ -32,7 +32,7 @@ def near_goal(case: Case) -> Finding | None:
     )
     return Finding(
         "near-goal",
-        Kind.BIAS,
+        FindingKind.BIAS,
         sentences(Message("near-goal", "The deals are too near the goal."), walk),
         sentences(evidence, rarity(distances.p_value)),
         REPLACE_SHUFFLE,

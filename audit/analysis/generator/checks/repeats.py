@@ -1,7 +1,7 @@
 """What to say of boards that come again. The sample has already decided whose doing that is."""
 
 from audit.analysis.generator.case import Case
-from audit.analysis.generator.finding import NEW_GAMES, Finding, Kind, expected
+from audit.analysis.generator.finding import NEW_GAMES, Finding, FindingKind, expected
 from audit.messages import Message, Plural
 
 _SEED_ONCE = Message(
@@ -22,7 +22,9 @@ def repeats(case: Case) -> Finding | None:
         expected=expected(counts.expected_seconds),
     )
     message = Message("repeats", "The same boards come again and again.")
-    return Finding("repeats", Kind.BIAS, message, evidence, _SEED_ONCE, ("copies", "solved-board"), NEW_GAMES)
+    return Finding(
+        "repeats", FindingKind.BIAS, message, evidence, _SEED_ONCE, ("copies", "solved-board"), NEW_GAMES
+    )
 
 
 def copies(case: Case) -> Finding | None:
@@ -39,4 +41,4 @@ def copies(case: Case) -> Finding | None:
         n=int(case.sample.copy.sum()),
         boards=len(case.boards),
     )
-    return Finding("copies", Kind.NOTE, message, evidence, _SEED_ONCE, rule_out=NEW_GAMES)
+    return Finding("copies", FindingKind.NOTE, message, evidence, _SEED_ONCE, rule_out=NEW_GAMES)

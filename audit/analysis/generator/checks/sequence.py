@@ -4,7 +4,7 @@ import numpy as np
 
 from audit.analysis import chance
 from audit.analysis.generator.case import Case
-from audit.analysis.generator.finding import NEW_GAMES, REPLACE_SHUFFLE, Finding, Kind, rarity
+from audit.analysis.generator.finding import NEW_GAMES, REPLACE_SHUFFLE, Finding, FindingKind, rarity
 from audit.analysis.sample.order import were_sorted
 from audit.messages import Message, Plural, sentences
 from audit.puzzle.arrays import Counts, home_cells
@@ -63,7 +63,7 @@ def like_the_last(case: Case) -> Finding | None:
     )
     return Finding(
         "like-the-last",
-        Kind.BIAS,
+        FindingKind.BIAS,
         message,
         sentences(evidence, rarity(min(p_distance, p_unmoved))),
         REPLACE_SHUFFLE,
@@ -92,7 +92,9 @@ def played_positions(case: Case) -> Finding | None:
         "Record only the first board of each game; `slide-audit trace` checks the moves of one. Go on only "
         "if each board was a new game's.",
     )
-    return Finding("played-positions", Kind.NOTE, message, evidence, REPLACE_SHUFFLE, rule_out=rule_out)
+    return Finding(
+        "played-positions", FindingKind.NOTE, message, evidence, REPLACE_SHUFFLE, rule_out=rule_out
+    )
 
 
 def _score(by_gap: Counts) -> float:

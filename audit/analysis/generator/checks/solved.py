@@ -2,7 +2,7 @@
 
 from audit.analysis import chance
 from audit.analysis.generator.case import Case
-from audit.analysis.generator.finding import REPLACE_SHUFFLE, Finding, Kind, expected
+from audit.analysis.generator.finding import REPLACE_SHUFFLE, Finding, FindingKind, expected
 from audit.messages import Message, Plural, sentences
 
 _AFTER_SHUFFLE = Message(
@@ -28,7 +28,7 @@ def starts_solved(case: Case) -> Finding | None:
     if chance.poisson_at_least(seen - chance.USER_MISTAKES, mean) <= chance.STARTS_SOLVED:
         message = Message("starts-solved", "Some games start solved.")
         return Finding(
-            "starts-solved", Kind.BIAS, message, evidence, REPLACE_SHUFFLE, rule_out=_AFTER_SHUFFLE
+            "starts-solved", FindingKind.BIAS, message, evidence, REPLACE_SHUFFLE, rule_out=_AFTER_SHUFFLE
         )
     message = Message(
         "solved-board",
@@ -36,7 +36,7 @@ def starts_solved(case: Case) -> Finding | None:
         "not held against the generator.",
     )
     fix = Message("fix-solved-board", "Record each board after the shuffle has ended.")
-    return Finding("solved-board", Kind.NOTE, message, evidence, fix, needs_shuffle=False)
+    return Finding("solved-board", FindingKind.NOTE, message, evidence, fix, needs_shuffle=False)
 
 
 def _no_deal(boards: int, solved: int) -> Finding:
@@ -56,4 +56,6 @@ def _no_deal(boards: int, solved: int) -> Finding:
         boards=boards,
     )
     message = sentences(seen, fits)
-    return Finding("starts-solved", Kind.NOTE, message, evidence, REPLACE_SHUFFLE, rule_out=_AFTER_SHUFFLE)
+    return Finding(
+        "starts-solved", FindingKind.NOTE, message, evidence, REPLACE_SHUFFLE, rule_out=_AFTER_SHUFFLE
+    )

@@ -2,7 +2,7 @@
 
 from audit.analysis.generator.case import Case
 from audit.analysis.generator.causes import Cause
-from audit.analysis.generator.finding import REPLACE_SHUFFLE, Finding, Kind
+from audit.analysis.generator.finding import REPLACE_SHUFFLE, Finding, FindingKind
 from audit.messages import Message, sentences
 
 _VARIED = 0.5  # the share of deals that differ; no shuffle of every tile gives fewer, whatever it resembles
@@ -47,7 +47,7 @@ def tile_bias(case: Case) -> Finding | None:
     cause = _FITS.get(measured.cause) if varied and measured.cause else None
     return Finding(
         "tile-bias",
-        Kind.BIAS,
+        FindingKind.BIAS,
         sentences(Message("tile-bias", "Tiles favour some cells and avoid others."), cause),
         measured.tile_evidence,
         REPLACE_SHUFFLE,

@@ -11,7 +11,7 @@ from audit.inputs.pictures import in_picture_order
 from audit.puzzle.board import Board
 from audit.puzzle.goals import GOAL_NAMES, named_goal
 from audit.puzzle.moves import nearly_solved
-from audit.readings.values import Crop, Doubt, Sighting
+from audit.readings.values import Crop, Doubt, ImageReading
 from audit.vision.reader import ImageReader
 from audit.vision.shot import Shot
 from audit.vision.tiles.matching import looks_like_picture_puzzle
@@ -19,7 +19,7 @@ from audit.vision.tiles.matching import looks_like_picture_puzzle
 REMEMBERED = 16  # screenshots, of a few megabytes each
 
 
-class Sight:
+class PageReader:
     """A picture's pieces are numbered in the reading order of what is known, or guessed, of it."""
 
     def __init__(self, reader: ImageReader, crop: Crop | None = None, goals: Sequence[Shot] = ()) -> None:
@@ -29,36 +29,36 @@ class Sight:
         self.locate = lru_cache(REMEMBERED)(lambda screenshot: reader.locate(screenshot.pixels))
         self.sees_picture = lru_cache(REMEMBERED)(lambda shot: looks_like_picture_puzzle(shot.pixels))
 
-    def against(self, goal: Screenshot) -> "Sight":
-        return Sight(self._reader, self.crop, [*self.goals, _shot(goal)])
+    def against(self, goal: Screenshot) -> "PageReader":
+        return PageReader(self._reader, self.crop, [*self.goals, _shot(goal)])
 
-    def goals_seen(self, deals: Sequence[Path]) -> list[Sighting]:
+    def goals_seen(self, deals: Sequence[Path]) -> list[ImageReading]:
         """A picture is cut up as these deals show."""
         return self._reader.read([*map(shot_of, deals)], self.goals)[1] if self.goals else []
 
-    def read_saved(self, deals: Sequence[Path]) -> list[Sighting]:
+    def read_saved(self, deals: Sequence[Path]) -> list[ImageReading]:
         return [self.read(Screenshot(path.read_bytes())) for path in deals]
 
     def board(self, frame: Frame) -> Board | None:
         result = self.read(frame.screenshot).result
         return result if isinstance(result, Board) else None
 
-    def glance(self, screenshot: Screenshot) -> Sighting:
+    def glance(self, screenshot: Screenshot) -> ImageReading:
         shot = _shot(screenshot)
         known = self._reader.known_picture(shot) if self._sought else None
         return _renumbered(known or self._reader.read([shot], self.goals, thorough=False)[0][0])
 
-    def read(self, screenshot: Screenshot) -> Sighting:
+    def read(self, screenshot: Screenshot) -> ImageReading:
         # Most frames with no board are menus, on which the thorough search would spend seconds.
-        sighting = self.glance(screenshot)
-        if isinstance(sighting.result, Board) or sighting.result.has_no_blank:
-            return sighting
+        image_reading = self.glance(screenshot)
+        if isinstance(image_reading.result, Board) or image_reading.result.has_no_blank:
+            return image_reading
         from_deals = not self.goals and self.sees_picture(screenshot)
-        if from_deals or sighting.result.best or self.locate(screenshot):
+        if from_deals or image_reading.result.best or self.locate(screenshot):
             return _renumbered(
                 self._reader.read([_shot(screenshot)], self.goals, from_deals=from_deals)[0][0]
             )
-        return sighting
+        return image_reading
 
     def seek_picture(self, deal: Frame, shown: Iterable[Frame], loaded: Callable[[], list[bytes]]) -> None:
         """Look for a deal's whole picture in what the page showed before it, and in the images it loaded."""
@@ -70,7 +70,7 @@ class Sight:
                 self._reader.known_picture(_shot(deal.screenshot), wholes)
 
 
-def _renumbered(seen: Sighting) -> Sighting:
+def _renumbered(seen: ImageReading) -> ImageReading:
     return replace(seen, result=in_picture_order(seen.result, seen.picture)) if seen.picture else seen
 
 

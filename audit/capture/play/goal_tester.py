@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from audit.capture.folder import Folder
-from audit.capture.plan import Progress
+from audit.capture.folder import CaptureFolder
+from audit.capture.options import Progress
 from audit.capture.play.games import MOST_FAILURES, Games, as_stopped
 from audit.capture.play.player import Stopped
 from audit.capture.play.wins import Ending, WinWatch
@@ -13,16 +13,16 @@ from audit.messages import Message
 from audit.puzzle.board import Board
 from audit.puzzle.parity import reaches, same_tiles
 from audit.puzzle.repair import dead_end
-from audit.readings.values import Picture, Sighting
+from audit.readings.values import ImageReading, Picture
 from audit.store.capture_note import Played
 
 SPARE_SHARE = 1 / 24  # of the time for play, for goals that could change no verdict
 
 
 @dataclass
-class Tours:
+class GoalTester:
     games: Games
-    folder: Folder
+    folder: CaptureFolder
     stated: list[Board]
     progress: Progress
     wins: dict[Board, Ending] = field(default_factory=dict)
@@ -32,7 +32,7 @@ class Tours:
         self.goals, self.now = self.games.goals, self.games.dealer.screen.now
         self.size = self.goals[0].size
 
-    def run(self, first_deals: Sequence[Board], all_deals: Callable[[], Sequence[Sighting]]) -> None:
+    def run(self, first_deals: Sequence[Board], all_deals: Callable[[], Sequence[ImageReading]]) -> None:
         def is_dealt(kind: Board) -> bool:
             if any(reaches(deal, kind) for deal in first_deals if same_tiles(deal, kind)):
                 return True
@@ -44,7 +44,7 @@ class Tours:
 
         # Every board reaches the likeliest goal or its dead end, so the deals are of two kinds at most.
         sound, other = self.goals[0], dead_end(self.goals[0])
-        spare = self.now() + SPARE_SHARE * self.games.dealer.plan.play_time
+        spare = self.now() + SPARE_SHARE * self.games.dealer.options.play_time
         if has_sound := is_dealt(sound):
             self._tour(sound, spare)
         # With deals of both kinds, only a second winning pattern clears the game, and that takes a first.

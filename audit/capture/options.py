@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from audit.capture.address import Address
     from audit.puzzle.board import Size
     from audit.readings.values import Crop
-    from audit.store.capture_note import GivenGoal, Way
+    from audit.store.capture_note import ClickPath, GivenGoal
 
 Progress = Callable[[Message, int, int | None], None]  # the step, how much of it is done, and of how much
 
@@ -26,10 +26,10 @@ PLAY_TIME = 360.0
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class CaptureOptions:
     address: Address
     deals: int
-    way: Way  # the steps that the user gave
+    click_path: ClickPath  # the steps that the user gave
     search: bool = True  # whether more steps may be looked for
     sizes: Mapping[Size, int] = field(default_factory=dict)  # the deals of each size that a protocol demands
     goals: tuple[GivenGoal, ...] = ()
