@@ -161,7 +161,6 @@ def served(monkeypatch):
         (["near.txt"], {"run"}, []),
         (["played.txt", "--size", "2x5", "--strict"], {"run", "trace"}, []),
     ],
-    ids=str,
 )
 def test_every_printed_command_runs(week, served, capsys, arguments, commands, on_the_page):
     serve, folders = served
