@@ -16,18 +16,16 @@ import subprocess
 import sys
 import tomllib
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from audit.analysis.verdicts import ExitCode
-from audit.capture.installed import find_browser
+from audit.capture.installed import find_browser, is_debian, require_browser
 from audit.messages import AuditError
 from audit.vision.tesseract_setup import find_tesseract, install_command
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-_HAS_VENV = PYTHON.with_name("activate")  # a failed attempt leaves python behind, but not this
 # Without a wheel, pip would start a compiler, and fail much later and far less clearly.
 _PIP_INSTALL = (str(PYTHON), "-m", "pip", "install", "--quiet", "--only-binary", ":all:")
 # What may be left out, least first. Typed boards, the log and the page need none of it.
@@ -59,6 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if args.no_run:
             return 0
         if args.test:
+            require_browser()
             return _call([str(PYTHON), "-m", "pytest", "-q", "-n", "auto", "--dist", "loadfile"])
         return _example(_TYPED_EXAMPLE if missing else _EXAMPLE)
     except (SetUpError, AuditError) as error:
@@ -86,11 +85,15 @@ def _install(for_tests: bool) -> list[str]:
 
 
 def _make_venv() -> None:
-    if _HAS_VENV.exists():
-        return
-    if shutil.which("apt-get") and not importlib.util.find_spec("ensurepip"):
+    """Make `.venv`, or give pip to one that has none, such as uv makes."""
+    commands = []
+    if not PYTHON.with_name("activate").exists():  # a failed attempt leaves python behind, but not this
+        commands.append([sys.executable, "-m", "venv", str(VENV)])
+    elif not shutil.which("pip", path=PYTHON.parent):
+        commands.append([str(PYTHON), "-m", "ensurepip", "--default-pip"])
+    if commands and shutil.which("apt-get") and not importlib.util.find_spec("ensurepip"):
         _run_all(_apt_install([f"python{sys.version_info.major}.{sys.version_info.minor}-venv"]))
-    _run_all([[sys.executable, "-m", "venv", str(VENV)]])
+    _run_all(commands)
 
 
 def requirements(for_tests: bool) -> dict[str, str]:
@@ -128,17 +131,12 @@ def system_commands(for_tests: bool) -> list[list[str]]:
         return [_as_root(command)] if command else []
     packages = ["tesseract-ocr"] * (not find_tesseract())
     if for_tests:
-        packages += ["chromium"] * (not find_browser()) + ["git"] * (not shutil.which("git"))
-        packages += ["firefox-esr"] * (_is_debian() and not shutil.which("firefox-esr"))
+        packages += ["git"] * (not shutil.which("git"))
+        if is_debian():
+            packages += ["chromium"] * (not find_browser())
+            packages += ["firefox-esr"] * (not shutil.which("firefox-esr"))
         packages += [package for package in _TEST_PACKAGES if not Path("/usr/share/doc", package).exists()]
     return _apt_install(packages) if packages else []
-
-
-def _is_debian() -> bool:
-    """Ubuntu has apt too, but no package of Firefox ESR."""
-    with suppress(OSError):
-        return platform.freedesktop_os_release()["ID"] == "debian"
-    return False
 
 
 def _apt_install(packages: Sequence[str]) -> list[list[str]]:

@@ -7,9 +7,11 @@ import shutil
 import subprocess
 import sys
 import tomllib
+import venv
 from importlib.metadata import packages_distributions
 
 import pytest
+from packaging.requirements import Requirement
 
 from audit import AuditError, bootstrap
 from audit.vision.libraries import needing_image_libraries
@@ -194,10 +196,38 @@ def test_the_bootstrap_asks_debian_for_just_what_is_missing(monkeypatch):
 
 
 @pytest.mark.parametrize("system", ["debian", "ubuntu"])
-def test_the_tests_get_firefox_where_apt_has_it(monkeypatch, system):
+def test_the_tests_get_browsers_where_apt_has_them(monkeypatch, system):
     monkeypatch.setattr(shutil, "which", lambda name: None if "firefox" in name else f"/usr/bin/{name}")
+    monkeypatch.setattr(bootstrap, "find_browser", lambda: None)
     monkeypatch.setattr(bootstrap.platform, "freedesktop_os_release", lambda: {"ID": system})
-    assert ("firefox-esr" in str(bootstrap.system_commands(for_tests=True))) == (system == "debian")
+    asked = {word for command in bootstrap.system_commands(for_tests=True) for word in command}
+    assert asked & {"chromium", "firefox-esr"} == (
+        {"chromium", "firefox-esr"} if system == "debian" else set()
+    )
+
+
+def test_an_environment_with_no_pip_is_given_one(monkeypatch, tmp_path):
+    venv.create(tmp_path, with_pip=False)
+    python = tmp_path / bootstrap.PYTHON.relative_to(bootstrap.VENV)
+    monkeypatch.setattr(bootstrap, "PYTHON", python)
+    bootstrap._make_venv()
+    assert subprocess.check_output([python, "-m", "pip", "--version"]).startswith(b"pip ")
+
+
+@pytest.mark.parametrize(
+    ("python", "system", "machine", "has_engine"),
+    [
+        ("3.13", "win32", "ARM64", True),  # what Python for x64 reports on an Arm machine
+        ("3.14", "darwin", "arm64", True),
+        ("3.14", "darwin", "x86_64", False),
+        ("3.15", "linux", "x86_64", False),
+    ],
+)
+def test_pip_takes_the_ocr_engine_where_it_has_a_wheel(root, python, system, machine, has_engine):
+    lines = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    engine = [each for each in map(Requirement, lines) if each.name in ("onnxruntime", "rapidocr")]
+    there = {"python_version": python, "sys_platform": system, "platform_machine": machine}
+    assert [each.marker.evaluate(there) for each in engine] == [has_engine] * 2
 
 
 def test_the_tests_get_the_library_that_playwright_needs(monkeypatch):

@@ -1,4 +1,4 @@
-# The README's two commands, on each system. This workflow has been checked with actionlint, and has not run yet.
+# The README's two commands, on each system.
 name: test
 
 on:
@@ -19,8 +19,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - name: Install Tesseract, which winget would stop to ask about

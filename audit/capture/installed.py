@@ -1,9 +1,11 @@
 """Find the Chrome, Chromium or Edge that this system has."""
 
 import os
+import platform
 import shutil
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from audit.messages import AuditError, Message
@@ -26,11 +28,6 @@ WINDOWS_PROGRAMS = (
     "Chromium/Application/chrome.exe",
     "Microsoft/Edge/Application/msedge.exe",
 )
-INSTALL_BROWSER = {
-    "darwin": "brew install --cask google-chrome",
-    "win32": "winget install Google.Chrome",
-    "linux": "sudo apt-get install chromium",
-}
 
 
 def find_browser() -> str | None:
@@ -55,16 +52,28 @@ def require_browser() -> str:
     """The browser's path, or an error that says how to install one."""
     program = find_browser()
     if program is None:
-        command = INSTALL_BROWSER.get(sys.platform, INSTALL_BROWSER["linux"])
         raise AuditError(
             Message(
                 "capture-needs-browser",
                 "capture needs Chrome, Chromium or Edge: run `{command}`, or set {setting} to one",
-                command=command,
+                command=_install_command(),
                 setting=SETTING,
             )
         )
     return program
+
+
+def is_debian() -> bool:
+    """Whether this is Debian itself. Ubuntu has apt too, but its Chromium and Firefox are snaps."""
+    with suppress(OSError):
+        return platform.freedesktop_os_release()["ID"] == "debian"
+    return False
+
+
+def _install_command() -> str:
+    by_system = {"darwin": "brew install --cask google-chrome", "win32": "winget install Google.Chrome"}
+    on_linux = "sudo apt-get install chromium" if is_debian() else "playwright install chrome"
+    return by_system.get(sys.platform, on_linux)
 
 
 def _usual_places() -> Iterator[Path]:

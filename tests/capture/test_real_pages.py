@@ -15,8 +15,8 @@ def test_from_the_first_move_on_the_page_sends_nothing(site, capture):
     assert capture(site.url("playable chatty"), "-n", 3, play=True) == 0
     assert capture.sizes[0]["goal_confirmed"]
     told = {path.removeprefix("/told/") for path in site.requests if path.startswith("/told/")}
-    click_paths = ["fetch", "beacon", "image", "xhr", "socket", "worker", "message/socket", "message/worker"]
-    assert told == {f"loaded/{click_path}" for click_path in click_paths}
+    channels = ["fetch", "beacon", "image", "xhr", "socket", "worker", "message/socket", "message/worker"]
+    assert told == {f"loaded/{channel}" for channel in channels}
 
 
 @pytest.mark.parametrize("trap", ["stalled", "tojson", "tall", "boards"])

@@ -76,10 +76,24 @@ def test_a_folder_of_other_files_is_left_alone(capture, game):
     assert (capture.folder / "0001.png").read_bytes() == b"mine"
 
 
-def test_a_missing_extra_or_browser_gets_the_command_that_installs_it(capture, game, monkeypatch):
+@pytest.mark.parametrize(
+    ("system", "distribution", "command"),
+    [
+        ("linux", "debian", "apt-get install chromium"),
+        ("linux", "ubuntu", "playwright install chrome"),
+        ("darwin", "", "brew install --cask google-chrome"),
+        ("win32", "", "winget install Google.Chrome"),
+    ],
+)
+def test_a_missing_browser_gets_the_command_that_installs_it(monkeypatch, system, distribution, command):
     monkeypatch.setattr(installed, "find_browser", lambda: None)
-    assert capture(game) == 2
-    assert installed.INSTALL_BROWSER[sys.platform] in capture.errors
+    monkeypatch.setattr(installed.platform, "freedesktop_os_release", lambda: {"ID": distribution})
+    monkeypatch.setattr(sys, "platform", system)
+    with pytest.raises(AuditError, match=command):
+        installed.require_browser()
+
+
+def test_a_missing_extra_gets_the_command_that_installs_it(capture, game, monkeypatch):
     monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
     assert capture(game) == 2
     assert "-m pip install playwright" in capture.errors
