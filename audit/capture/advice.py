@@ -1,4 +1,4 @@
-"""Say why no deal was got: what was tried, what was seen, and what could change that."""
+"""Explain why no deal was captured: what was tried, what was seen, and which flags could help."""
 
 from audit.capture.controls import Purpose, purpose_of
 from audit.capture.ranking import COSTS, DEALING, Attempt
@@ -10,7 +10,7 @@ MOST_LISTED = 12
 
 
 def failure(search: ClickPathSearch) -> tuple[Message, Attempt]:
-    """The explanation, and the attempt that came nearest."""
+    """Explain a failed search. Return the explanation, and the attempt that came closest."""
     attempts = list(search.attempts.values())
     order = (
         RehearsalResult.BARELY_SHUFFLED,

@@ -23,9 +23,10 @@ if TYPE_CHECKING:
     from audit.capture.tab import PageNeeds, Tab
 
 LAUNCH_SECONDS = 60
-MOST_BESIDE = 8  # browsers
-# The first line halves the cost of a fresh page, for each of which Chromium would load an address bar.
-# The flag displaces Playwright's own, so the rest are its features that go online or change how a page loads.
+MOST_BESIDE = 8  # extra browsers that may run at once
+# Disabling the first line's features halves the cost of a fresh page, for which Chromium would load an
+# address bar. This flag replaces Playwright's own, so the other lines repeat the features that Playwright
+# disables because they go online or change how a page loads.
 UNWANTED_FEATURES = """
     WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup SpareRendererForSitePerProcess
     AimEnabled LensOverlay MediaRouter NetworkTimeServiceQuerying OptimizationHints PreconnectToSearch
@@ -37,7 +38,7 @@ FLAGS = [f"--disable-features={','.join(UNWANTED_FEATURES.split())}"]
 
 @dataclass
 class _Browsers:
-    """Playwright serves one thread, so each piece of work beside the first gets a browser of its own."""
+    """Runs each background task in a browser of its own, since Playwright serves only one thread."""
 
     name: str
     screen: Screen
@@ -54,7 +55,7 @@ class _Browsers:
 
 @contextmanager
 def open_browser(address: Address, timeout: float) -> Iterator[Browser]:
-    """For one address. `timeout` is the seconds that a step may take."""
+    """Start a browser for one address. `timeout` is the seconds that a step may take."""
     try:
         import playwright.sync_api  # noqa: F401
 
@@ -119,7 +120,7 @@ def _is_root() -> bool:
 
 @contextmanager
 def _deferring_interrupts() -> Iterator[threading.Event]:
-    """Ctrl-C only sets the event, which each tab heeds: raised inside Playwright, it hangs the clean-up."""
+    """Make Ctrl-C set an event that each tab checks. Raised inside Playwright, it hangs the clean-up."""
     pressed = threading.Event()
     if threading.current_thread() is not threading.main_thread():
         yield pressed

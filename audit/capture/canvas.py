@@ -12,11 +12,11 @@ from audit.vision.tiles.recognizer import shared_recognizer
 
 SMALLEST_CANVAS = 120  # pixels a side; less is an icon or a timer
 TEXT_HEIGHTS = range(9, 100)  # pixels
-EDGE = 48  # grey levels between a letter and its ground
+EDGE = 48  # grey levels between a letter and its background
 LETTER_GAP = 0.8  # of a letter's height: letters and words nearer than this are one label
-SAME_LINE = 0.6  # of the lower of two letters, which they must have level with each other
+SAME_LINE = 0.6  # of the shorter letter's height, by which two must overlap vertically
 MOST_LETTERS = 2000
-MOST_LABELS = 48  # that are read, of which most may be tiles
+MOST_LABELS = 48  # the most that are read; many may be tiles
 
 
 def drawn_controls(canvas: Control, page: Pixels) -> list[Control]:
@@ -37,7 +37,7 @@ def drawn_controls(canvas: Control, page: Pixels) -> list[Control]:
     ]
     whole = (left, top, pixels.shape[1], pixels.shape[0])
     if any(is_forbidden(label.text) for label in labels):
-        return labels  # its button may reach to the middle
+        return labels  # a click in the middle might hit the forbidden button
     return [*labels, Control(point_step(*centre(whole)), box=whole, kind="canvas")]
 
 

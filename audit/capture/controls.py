@@ -13,7 +13,7 @@ SIDES = range(2, 11)  # of the sizes that a label is taken to name
 
 class Purpose(Enum):
     FORBIDDEN = auto()  # it may buy, share, sign in, send or delete
-    IDLE = auto()  # known, and no way to a deal
+    IDLE = auto()  # recognised, and does not lead to a deal
     STOP = auto()
     DEAL = auto()
     RESET = auto()
@@ -88,7 +88,7 @@ def is_forbidden(text: str) -> bool:
 
 
 def purpose_of(control: Control) -> Purpose:
-    """By its text, or failing that by its id and classes."""
+    """Guess what a control does from its text, or failing that from its id and classes."""
     text, hints = _plain(control.text), _plain(control.hints)
     # Hints are code, where a `$` is no price and a `submit` may be a local handler.
     if control.kind == "barred" or is_forbidden(text) or is_forbidden(re.sub(r"\$|submit", "", hints)):

@@ -1,4 +1,4 @@
-"""Take the steps of one click path in, at the pace that the game was seen to need."""
+"""Deal boards by following one click path, with the waits that the game was seen to need."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -29,7 +29,7 @@ class Dealer:
     opening_settle: float = 0.0  # seconds, before the click that deals
     settle: float = 0.0  # and after it
     intros: Sequence[Frame] = ()  # what the board shows each time on the way to a deal
-    opens_moving: bool = False  # the board never rests before the click that deals
+    opens_moving: bool = False  # the board never keeps still before the click that deals
     readable: bool = False
     lead: float = 0.0  # the fewest seconds from the last step until the deal was on show
     loaded: bool = field(default=False, init=False)
@@ -40,7 +40,7 @@ class Dealer:
         self.settle = max(self.settle, self.options.settle)
 
     def on(self, screen: Screen, screens: int = 1) -> "Dealer":
-        """One that knows as much, for one of so many screens that share the delay between deals."""
+        """A copy for another screen. `screens` is how many deal at once, and multiplies the delay."""
         other = replace(
             self, screen=screen, options=replace(self.options, delay=self.options.delay * screens)
         )
@@ -49,16 +49,16 @@ class Dealer:
 
     @property
     def waiting(self) -> float:
-        """The seconds of each deal in which the page is only waited for."""
+        """The seconds of each deal that are spent only waiting for the page."""
         opening = SHUFFLE_SECONDS if self.opens_moving else self.opening_settle
         blind = LIMITS.patience * sum(map(is_blind, self.click_path.steps))
         return blind + opening * bool(self.click_path.new_game) + self.lead + self.settle
 
     def begin(self, look: Callable[[], Opening]) -> Opening | None:
-        """Take the steps, and give what `look` saw before the one that deals.
+        """Take the steps, and return what `look` saw before the one that deals.
 
-        Each deal gets a fresh page: a Shuffle button may keep the parity of the board before it, and a
-        page that has dealt hundreds of times is not what a player meets.
+        Each deal gets a fresh page: a Shuffle button may keep the parity of the board before it, and a page
+        that has dealt hundreds of times is not what a player meets.
         """
         self.screen.wait(self.options.delay * self.loaded)
         if not (self.loaded and self.click_path.same_page):
@@ -89,7 +89,7 @@ class Dealer:
         intros = [*self.intros, *filter(None, [opening])]
         self.screen.wait(self.lead)
         frame = self.watcher.settled(self.settle, intros)
-        # On a busy machine, a loading screen or a frame of an animation may rest for longer than was learnt.
+        # On a busy machine, a loading screen or a frame of an animation may last longer than was learnt.
         if self.readable and not self.page_reader.board(frame):
             self.screen.wait(self.screen.activity().due)
             frame = self.watcher.settled(self.settle + LIMITS.patience, intros)

@@ -31,7 +31,7 @@ class CaptureFolder:
         """Refuses a folder that holds anything but an earlier part of this same capture."""
         self.path, self._options, self._store = path, options, Store(path)
         names = [entry.name for entry in path.iterdir() if not entry.name.startswith(".")]
-        self._pictures: dict[bytes, str] = {}  # the names of those that this sitting has saved
+        self._pictures: dict[bytes, str] = {}  # the file names of those that this run has saved
         self._stored = NOTE_NAME in names
         self._sitting, self._lock = False, threading.RLock()  # deals and play come from several screens
         self.note = (
@@ -71,7 +71,7 @@ class CaptureFolder:
         return len(self._shots)
 
     def shots(self, click_path: int) -> list[Path]:
-        """The deals of one of the note's click paths."""
+        """The screenshots that were dealt by the click path at this index of the note."""
         listed = {name for each in self.note.click_paths[1:] for name in each.shots}
         names = [
             name
@@ -86,7 +86,7 @@ class CaptureFolder:
         )
 
     def begin(self, browser: str, click_path: ClickPath, known: int | None) -> int:
-        """Note a click path before any of its screenshots is saved, and give its place in the note."""
+        """Record a click path before any of its screenshots is saved. Return its index in the note."""
         click_paths = list(self.note.click_paths)
         if known is None:
             click_paths.append(click_path)
@@ -126,7 +126,7 @@ class CaptureFolder:
             self._store.write(self.goal_image(click_path).name, _png(frame))
 
     def add_picture(self, picture: Picture, has_won: bool = False) -> None:
-        """A picture that was seen whole or won at. Where the blank is a guess, the file does not state it."""
+        """Save a picture that was seen whole or won at, as a goal image. A guessed blank is not marked."""
         size, is_sure = picture.goal.size, has_won or not picture.blank_is_guess
         png = goal_png(picture.png, size, range(size.cells), picture.goal.blank) if is_sure else picture.png
         with self._lock:
@@ -150,7 +150,7 @@ class CaptureFolder:
             self._shots.append(name)
 
     def forget_play(self, size: Size) -> None:
-        """All but its wins, which a later game cannot undo."""
+        """Drop a size's records of play, except its wins, which a later game cannot undo."""
         with self._lock:
             kept = (each for each in self.note.played if each.size != size or each.kind == "win")
             self.update(played=tuple(kept))
@@ -192,7 +192,7 @@ class CaptureFolder:
 
 
 def _follows(stored: ClickPath, options: CaptureOptions) -> bool:
-    """Whether a stored click path is the one that the user gave, or one that was found from there."""
+    """Whether a stored click path is the one that the user gave, or extends it by a search."""
     given = options.click_path
     if (stored.setup, stored.new_game) == (given.setup, given.new_game):
         return True

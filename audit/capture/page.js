@@ -42,7 +42,7 @@
       return real(...given);
     });
   }
-  // An endless CSS animation is decoration. It keeps a board from resting, and a button from being clicked.
+  // An endless CSS animation is decoration. It keeps a board from settling, and a button from being clicked.
   addEventListener("animationstart", ({ target }) => {
     for (const animation of countsLoops ? [] : target.getAnimations({ subtree: true })) {
       if (animation.effect.getTiming().iterations == Infinity) animation.cancel();
@@ -199,7 +199,7 @@
   const scroll = (top) => scrollTo({ top, left: 0, behavior: "instant" });
   const answers = { activity, texts, controls, extent, scroll, halt: (on) => { halting = on; } };
   const { stringify } = JSON;
-  // Taking each value from its holder passes over a toJSON that the page has given to arrays.
+  // Taking each value from its holder bypasses any toJSON that the page has added to arrays.
   window[Symbol.for("slide-audit")] = (question, given) =>
     stringify(answers[question](given) ?? null, function (key) { return this[key]; });
 }

@@ -20,10 +20,10 @@ REMEMBERED = 16  # screenshots, of a few megabytes each
 
 
 class PageReader:
-    """A picture's pieces are numbered in the reading order of what is known, or guessed, of it."""
+    """Reads screenshots, numbering a picture's pieces in the order of the known or guessed picture."""
 
     def __init__(self, reader: ImageReader, crop: Crop | None = None, goals: Sequence[Shot] = ()) -> None:
-        """`goals` are the images that a picture puzzle is read against. With none, its deals serve."""
+        """`goals` are the images that a picture puzzle is read against. With none, its deals are used."""
         self._reader, self.crop, self.goals = reader, crop, goals
         self._sought: set[str] = set()  # the pictures that were looked for in a page's images
         self.locate = lru_cache(REMEMBERED)(lambda screenshot: reader.locate(screenshot.pixels))
@@ -33,7 +33,7 @@ class PageReader:
         return PageReader(self._reader, self.crop, [*self.goals, _shot(goal)])
 
     def goals_seen(self, deals: Sequence[Path]) -> list[ImageReading]:
-        """A picture is cut up as these deals show."""
+        """Read the goal images. The deals show how a picture is cut into pieces."""
         return self._reader.read([*map(shot_of, deals)], self.goals)[1] if self.goals else []
 
     def read_saved(self, deals: Sequence[Path]) -> list[ImageReading]:
@@ -75,7 +75,7 @@ def _renumbered(seen: ImageReading) -> ImageReading:
 
 
 def _shot(screenshot: Screenshot) -> Shot:
-    """Under the key that its file will have, so that the audit need not read it again."""
+    """Wrap a screenshot under the key that its file will have, so that the audit need not read it again."""
     content = screenshot.content
     return Shot(
         shot_of_bytes(content).key if isinstance(content, bytes) else screenshot.key,

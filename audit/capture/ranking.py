@@ -28,7 +28,7 @@ OBVIOUS = 0.2  # the cost of a step that the page all but asks for
 DOUBTFUL = 0.5  # added for plain text, for a link, and for a control that was there a step earlier
 ONE_MORE_ALIKE = 1.5  # added for each earlier unknown button of its size, as in a list of pictures
 UNUSUAL_SIZE = 0.2  # added for any but the usual ones
-EXPECTED = 0.5  # times the cost, for a control that lies over the board, or that follows the size sought
+EXPECTED = 0.5  # multiplies the cost of a control over the board, or of one after a choice of size
 USUAL_SIZES = (Size(3, 3), Size(4, 4))
 DEALING = (Purpose.DEAL, Purpose.START, Purpose.RESET, Purpose.STOP, Purpose.CANVAS, Purpose.UNKNOWN)
 CHOOSING = (Purpose.SIZE, Purpose.LEVEL)
@@ -42,8 +42,8 @@ class Attempt:
     route: Route
     rehearsal: Rehearsal
     seen: RehearsalResult
-    controls: list[Control] = field(default_factory=list)  # on offer at its end
-    proven: bool = True  # by several fresh pages, and not by one look
+    controls: list[Control] = field(default_factory=list)  # those on offer after its last step
+    proven: bool = True  # it was checked on several fresh pages, and not just one
     refusal: Message | None = None
 
     @property
@@ -54,7 +54,10 @@ class Attempt:
 def next_steps(
     attempt: Attempt, before: Attempt | None, sizes: Collection[Size]
 ) -> Iterator[tuple[float, Control]]:
-    """Each with its cost. `before` is the attempt that is a step shorter, and `sizes` are those sought."""
+    """Yield each control worth trying next, with its cost.
+
+    `before` is the attempt that is one step shorter, and `sizes` are the sizes that are sought.
+    """
     earlier = {(each.step, each.text) for each in before.controls} if before else set()
     taken = {(each.step, each.text) for each in attempt.route}
     last = purpose_of(attempt.route[-1]) if attempt.route else None
@@ -66,7 +69,7 @@ def next_steps(
         if (control.step, control.text) in taken:
             worth_trying = changed and purpose in REPEATABLE
         else:
-            # What was on offer a step ago is tried from there, unless this step may have prepared for it.
+            # A control that was on offer a step ago is tried from there, unless this step may affect it.
             is_second_side = chose and bool(sizes) and control.text.isdecimal()
             worth_trying = (
                 is_new

@@ -30,7 +30,7 @@ PAUSE_MARGIN = 0.5  # added to the longest pause on the way to a deal, as a shar
 LONGEST_MARGIN = 1.0  # seconds
 LEAST_DEALT = 0.012  # share of the page that another deal changes; less is a moving decoration
 MOST_INTROS = 4
-LONGEST_SHUFFLE = 5.0  # seconds, before a click is taken to be the way to end it
+LONGEST_SHUFFLE = 5.0  # seconds of motion, after which the shuffle is assumed to need a click to end
 LEADING_ON = (Purpose.START, Purpose.DEAL, Purpose.CLOSE, Purpose.SIZE, Purpose.LEVEL)
 
 
@@ -65,9 +65,9 @@ class _Deal:
 @dataclass
 class Rehearsal:
     dealer: Dealer
-    # Whether the path must prove itself. One that the user gave in full need only show different boards.
+    # Whether to apply the strict checks. A path that the user gave in full need only show different boards.
     on_trial: bool
-    sizes: Collection[Size] = ()  # that will do; with none, any
+    sizes: Collection[Size] = ()  # the acceptable sizes; with none, any
     last: Frame | None = None
     size: Size | None = None
     goal: Frame | None = None
@@ -88,7 +88,7 @@ class Rehearsal:
         return seen
 
     def _deals_anew_in_one_page(self) -> bool:
-        """A game with a fixed first deal may still deal another at the second click."""
+        """Whether a game with a fixed first deal gives another at a second click in the same page."""
         click_path, earlier, size = self.dealer.click_path, self._deals, self.size
         is_gone = click_path.found and all(
             each.step != click_path.new_game for each in self.dealer.screen.controls(None)
@@ -132,7 +132,7 @@ class Rehearsal:
                 return seen
 
     def _begin_again(self) -> None:
-        """The board was cut off or was one of several, so the looks so far don't count."""
+        """Start over, because the board was cut off or was one of several."""
         self._deals, self.dealer.loaded, self.size = [], False, None
         self.dealer.watcher.forget_the_board()
         self._deal(briefly=False)
@@ -148,7 +148,7 @@ class Rehearsal:
         return watcher.part is not None
 
     def _deals_needed(self, seen: RehearsalResult) -> int:
-        """To be sure of what was seen. A fair game may repeat a board, or deal one that is nearly solved."""
+        """How many deals confirm a result. A fair game may repeat a board, or deal one nearly solved."""
         if self.on_trial and seen in (
             RehearsalResult.IN_ORDER,
             RehearsalResult.NO_BOARD,
@@ -198,7 +198,7 @@ class Rehearsal:
         dealer.lead = min(each.dealing[-1].first.time - each.dealing[0].first.time for each in self._deals)
 
     def _is_expected(self, frame: Frame) -> bool:
-        """Whether it is a deal, or what the page was seen to stay at, so that nothing more is waited for."""
+        """Whether a frame needs no more waiting: it is a deal, or what the page settled on before."""
         if self._deals and (not self.size or self.dealer.watcher.settler.look_alike(self.frames[-1], frame)):
             return True
         return self._is_deal(frame)
@@ -233,7 +233,7 @@ class Rehearsal:
         )
 
     def _flaw(self) -> RehearsalResult | None:
-        """What one page is enough to tell against the click path."""
+        """The fault in the click path that a single page shows, if any."""
         options, page_reader = self.dealer.options, self.dealer.page_reader
         if self._is_covered():
             return RehearsalResult.COVERED
@@ -309,7 +309,7 @@ class Rehearsal:
 
 
 def _outlasting(still_periods: Sequence[StillPeriod]) -> float:
-    """The settling time that outlasts every pause before the last rest."""
+    """A settling time that is longer than every pause before the last still period."""
     pause = max((period.seconds for period in still_periods[:-1]), default=0)
     # A pause may have begun just after one frame and ended just before another.
     return pause and pause + min(PAUSE_MARGIN * pause, LONGEST_MARGIN) + 2 * LIMITS.frame_gap

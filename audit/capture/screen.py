@@ -1,4 +1,4 @@
-"""All that capture can do to a game, and see of it. A browser provides this, and so does the tests' fake."""
+"""The interface through which capture sees and drives a game. A browser and the tests' fake provide it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -49,10 +49,10 @@ class Activity:
 
 class Screen(Protocol):
     def load(self, careful: bool) -> None:
-        """Start again on a fresh page with empty storage. A careful one sends no form."""
+        """Start again on a fresh page with empty storage. With `careful`, forms are never submitted."""
 
     def fit_page(self, may_scroll: bool) -> bool:
-        """Whether the window had to grow or scroll to hold the page. That takes effect at the next load."""
+        """Grow or scroll the window to fit the page, from the next load. Return whether that was needed."""
 
     def close(self) -> None:
         """Leave the page, so that its script takes no more time."""
@@ -63,7 +63,7 @@ class Screen(Protocol):
     def wait(self, seconds: float) -> None: ...
 
     def look(self, part: Crop | None = None) -> Frame:
-        """The whole window, or a part of it, which is quicker."""
+        """Take a screenshot of the whole window, or of a part of it, which is quicker."""
 
     def texts(self) -> list[Text]:
         """The text in view, and that of each dialog since the load."""
@@ -79,7 +79,7 @@ class Screen(Protocol):
         """Take a step of --setup or --new-game."""
 
     def click(self, point: Point) -> None:
-        """From the first click, drag or key until the next load, the page can send nothing."""
+        """Click a point. From the first click, drag or key until the next load, the page can send nothing."""
 
     def drag(self, start: Point, end: Point) -> None: ...
 
@@ -94,7 +94,7 @@ class Browser(Protocol):
     screen: Screen
 
     def beside(self, work: Callable[[Screen], None]) -> Callable[[], None]:
-        """Start some work on a screen of its own. Calling the answer waits for it, and raises its error."""
+        """Start a task on a screen of its own. Return a function that waits for it and raises its error."""
 
 
 def inside(point: Point, box: Crop | None) -> bool:

@@ -25,10 +25,10 @@ from audit.puzzle.board import Size
 from audit.store.capture_note import ClickPath
 
 MOST_STEPS = 5
-INHERITED = 0.4  # the share of a click path's cost that the click paths beyond it bear
+INHERITED = 0.4  # the share of a click path's cost that its extensions inherit
 PER_STEP = 0.15
-LIKELY = 2.5  # the dearest click path that is still tried when one already shows boards, if not readable ones
-BEYOND_ONE_DEAL = 4.5  # the same when one shows a fixed deal: any one more button may give the others
+LIKELY = 2.5  # the highest cost that is still tried once a click path shows boards, even unreadable ones
+BEYOND_ONE_DEAL = 4.5  # the same once one shows a fixed deal: one more button may give the others
 ASKS_FOR_KEY = re.compile(
     r"(?:press|hit)\W+(?:the\W+)?(space|enter|any key)|(スペース|enter|エンター)キー", re.IGNORECASE
 )
@@ -46,7 +46,7 @@ class ClickPathSearch:
     deadline: float = inf
 
     def follow(self, click_path: ClickPath) -> Attempt:
-        """Take these very steps."""
+        """Rehearse exactly these steps, with no search."""
         return self._try((), click_path, on_trial=False)
 
     def find(self, seconds: float, sizes: Collection[Size] = (), prove: bool = True) -> Attempt | None:
@@ -77,7 +77,7 @@ class ClickPathSearch:
         return fallback
 
     def _may_be_a_demo(self, attempt: Attempt) -> bool:
-        """Whether boards that nothing was pressed for take no move, beside a button that starts a game."""
+        """Whether the boards may be a demo: they came unasked, take no move, and a start button shows."""
         starts = {Purpose.START, Purpose.DEAL}
         is_offered = starts & {*map(purpose_of, attempt.controls)} - {*map(purpose_of, attempt.route)}
         is_unasked = not (attempt.click_path.new_game or attempt.rehearsal.sizes)
@@ -85,7 +85,7 @@ class ClickPathSearch:
         return bool(is_offered and is_unasked and can_tell) and not self._plays(attempt)
 
     def _plays(self, attempt: Attempt) -> bool:
-        """A board that takes no move may only decorate a title. The attempt's page must still be open."""
+        """Whether the board takes a move, unlike a title's decoration. Its page must still be open."""
         return self.options.play and self.is_playable(attempt.rehearsal.dealer, attempt.rehearsal.frames[-1])
 
     def attempt(self, route: Route, sizes: Collection[Size] = (), prove: bool = True) -> Attempt:
@@ -101,7 +101,7 @@ class ClickPathSearch:
         return self._try(route, click_path, on_trial=True, sizes=sizes, prove=prove)
 
     def click_path_of(self, route: Route) -> ClickPath:
-        """The user's own steps, with these after their setup."""
+        """The click path made of the user's own setup followed by this route."""
         given, steps = self.options.click_path, [control.step for control in route]
         deals = route and not given.new_game and purpose_of(route[-1]) in DEALING
         new_game = steps.pop() if deals else given.new_game
@@ -131,7 +131,7 @@ class ClickPathSearch:
                 and had_a_board
                 and purpose_of(route[-1]) is Purpose.MENU
             ):
-                attempt.seen = RehearsalResult.COVERED  # a menu deals nothing, but may bring a demo to rest
+                attempt.seen = RehearsalResult.COVERED  # a menu deals nothing, but may pause a demo
             attempt.controls = self._controls(attempt)
         except AuditError as error:
             if not route and not isinstance(error, Refused):
@@ -153,7 +153,8 @@ class ClickPathSearch:
         board = rehearsal.dealer.watcher.located
         controls = self.screen.controls(board)
         is_clear = attempt.seen is not RehearsalResult.COVERED and rehearsal.size is not None
-        counts_from_one = any(each.text == "1" for each in controls)  # as no choice of sizes does
+        # A row of size buttons never starts at 1.
+        counts_from_one = any(each.text == "1" for each in controls)
 
         def is_tile(control: Control) -> bool:
             is_on_board = rehearsal.dealer.readable and inside(centre(control.box), board)

@@ -32,14 +32,14 @@ from audit.store.files import locked, make_folder
 from audit.vision.reader import ImageReader
 
 MOST_DEALERS = 4  # screens that deal side by side
-WAIT_A_DEALER = 0.8  # seconds of waiting in each deal, which leave the processor free for one more
-DEALS_A_DEALER = 5  # that must be left to do, for one more browser to be worth starting
+WAIT_A_DEALER = 0.8  # seconds of waiting in each deal that free the processor for one more screen
+DEALS_A_DEALER = 5  # deals that must remain, for one more browser to be worth starting
 
 Tell = Callable[[Message], None]
 
 
 def capture(options: CaptureOptions, out: Path, reader: ImageReader, progress: Progress, tell: Tell) -> None:
-    """Deal until the folder holds as many boards as the plan asks for, and play if it asks for that."""
+    """Deal until the folder holds as many boards as the options ask for, and play if they ask for that."""
     make_folder(out)
     with locked(out / NOTE_NAME):
         folder = CaptureFolder(out, options)
@@ -109,7 +109,7 @@ class CaptureSession:
         self.folder.add_other_sizes(other_sizes(replace(search, screen=screen), dealt))
 
     def _click_paths(self, search: ClickPathSearch) -> Iterator[tuple[Attempt, int | None, int]]:
-        """Each way to deal, its place in the note if it has one, and how many deals it is to have."""
+        """Yield each attempt that deals, its index in the note if it has one, and its share of the deals."""
         options, stored = self.options, self.folder.note.click_paths
         shares, lacking = _shares(options), []
         for size, share in shares.items():
@@ -162,9 +162,10 @@ class CaptureSession:
             RehearsalResult.ONE_DEAL,
         )
         if not deals or (self.options.goal_on_load and not attempt.rehearsal.goal):
+            # If it deals, only the goal is missing.
             attempt.seen = (
                 RehearsalResult.DEALS if deals else attempt.seen
-            )  # and then only the goal is lacking
+            )
             raise self._failure(replace(search, attempts={attempt.route: attempt}))
         return attempt
 
@@ -180,7 +181,7 @@ class CaptureSession:
         )
 
     def _begin(self, attempt: Attempt, known: int | None, deals: int) -> int:
-        """Note a click path, and keep what its first deals showed. Gives its place in the note."""
+        """Record a click path and its first deals. Return its index in the note."""
         options, folder, rehearsal = self.options, self.folder, attempt.rehearsal
         click_path = folder.begin(self.browser.name, attempt.click_path, known)
         if known is None and (options.search or attempt.click_path.found):
@@ -198,7 +199,7 @@ class CaptureSession:
         return click_path
 
     def _deal_and_play(self, attempt: Attempt, click_path: int, deals: int) -> list[Callable[[], None]]:
-        """Gives the play that is still going on when the deals are in."""
+        """Deal, and start play alongside. Return the functions that wait for that play to end."""
         folder, dealer, goal = self.folder, attempt.rehearsal.dealer, self.folder.goal_image(click_path)
         page_reader = (
             dealer.page_reader.against(Screenshot(goal.read_bytes())) if goal.exists() else dealer.page_reader
@@ -223,7 +224,7 @@ class CaptureSession:
         return playing
 
     def _deal(self, attempt: Attempt, click_path: int, deals: int, is_alone: bool) -> None:
-        """A game that keeps its player waiting is dealt on several screens at once."""
+        """Deal the remaining boards, on several screens at once if the game is slow."""
         folder, first = self.folder, attempt.rehearsal.dealer
         left = range(len(folder.shots(click_path)), deals)
         more = min(int(first.waiting / WAIT_A_DEALER) + is_alone, len(left) // DEALS_A_DEALER)
@@ -271,7 +272,7 @@ class CaptureSession:
 
 
 def _shares(options: CaptureOptions) -> dict[Size, int]:
-    """The plan's deals, shared among the sizes as the protocol's demands are."""
+    """Share the deals among the sizes, in proportion to the protocol's demands."""
     shares, left, demanded = {}, options.deals, sum(options.sizes.values())
     for size, demand in options.sizes.items():
         shares[size] = round(left * demand / demanded)

@@ -23,7 +23,7 @@ def changed_board(before: Frame, after: Frame, page_reader: PageReader) -> Crop 
 
 
 def only(frame: Frame, box: Crop) -> Frame:
-    """The rest of the page is painted over, so that a saved deal needs no --crop."""
+    """Paint over everything outside the box, so that a saved deal needs no --crop."""
     part = cut(frame.screenshot.pixels, box)
     pixels = np.empty_like(frame.screenshot.pixels)
     pixels[:] = np.median(np.concatenate([part[0], part[-1], part[:, 0], part[:, -1]]), axis=0)

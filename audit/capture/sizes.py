@@ -1,4 +1,4 @@
-"""The other sizes that a game offers, and the way to each."""
+"""Find the other sizes that a game offers, and the click path to each."""
 
 from dataclasses import replace
 from math import dist
@@ -35,7 +35,7 @@ def _on_the_way(search: ClickPathSearch, route: Route) -> list[Attempt]:
 
 
 def _by_level(search: ClickPathSearch, dealt: Attempt, deadline: float) -> list[ClickPath]:
-    """Words such as Easy and Hard name no size, so each that the click path passed over is tried."""
+    """Try the levels that the click path did not choose, since words such as Hard name no size."""
     click_paths = []
     for at, taken in enumerate(dealt.route):
         for control in (
@@ -50,7 +50,7 @@ def _by_level(search: ClickPathSearch, dealt: Attempt, deadline: float) -> list[
 
 
 def _by_label(search: ClickPathSearch, dealt: Attempt, deadline: float) -> list[ClickPath]:
-    """One label is tried. It shows which clicks a size needs, and whether labels give rows first."""
+    """Try one size label, to learn the clicks and whether rows come first, and derive the other sizes."""
     passed = _on_the_way(search, dealt.route)
     offered = _labels(
         [control for attempt in passed for control in attempt.controls if control.kind != "text"]

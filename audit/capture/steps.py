@@ -1,4 +1,4 @@
-"""The STEP of --setup and --new-game: how one is taken in a page, and how a control gets its own."""
+"""Take a STEP of --setup or --new-game in a page, and work out the STEP that names a control."""
 
 from __future__ import annotations
 

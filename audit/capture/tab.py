@@ -27,8 +27,8 @@ WINDOW = (1280, 900)  # pixels
 TALLEST_WINDOW = 2000  # pixels
 PAGE_MARGIN = 8  # pixels by which a page may overflow the window with nothing to show for it
 SMALLEST_FRAME = 120  # pixels a side; less is a banner or a counter
-LOAD_SHARE = 0.5  # of the timeout, after which the files that a page still waits for are done without
-TRIES = 3  # at a question that the page cuts short by loading another
+LOAD_SHARE = 0.5  # of the timeout; after that, the page is loaded without the files that hang
+TRIES = 3  # tries at a query that the page interrupts by navigating
 QUICK_PRESS = 20  # milliseconds of a move, which is just over one frame
 DRAG_STEPS = 4  # games that follow the pointer need to see it on its way
 
@@ -129,7 +129,7 @@ class Tab(Screen):
         return time.monotonic()
 
     def wait(self, seconds: float) -> None:
-        """Sleeps in Playwright, which goes on answering the page's dialogs."""
+        """Sleep in Playwright, so that it keeps answering the page's dialogs."""
         if seconds > 0:
             with self._explaining(ANSWER):
                 self._page.wait_for_timeout(seconds * 1000)

@@ -41,7 +41,7 @@ class Traffic:
 
     @property
     def elsewhere(self) -> str | None:
-        """The other site that the page set out for, or has reached by a redirect, which no route sees."""
+        """The other site that the page tried to open, or reached by a redirect, which routing misses."""
         here = [self._page.url] * (site_of(self._page.url) != self._site)
         return next(iter([*self._refused, *here]), None)
 
@@ -53,7 +53,7 @@ class Traffic:
         return bodies
 
     def guard(self) -> None:
-        """Routing slows every request, so it begins with the first click."""
+        """Start routing requests. That slows each one, so it waits for the first click."""
         if not self._is_guarded:
             self._is_guarded = True
             self._page.context.route("**/*", self._route)
@@ -68,7 +68,7 @@ class Traffic:
                     worker.evaluate(MUTE)
 
     def seal(self) -> None:
-        """Before the page is closed, since it is then neither routed nor offline for its last moments."""
+        """Block a silenced page's requests before closing it, when routing and offline mode lapse."""
         if self._is_silent:
             self._in_each_frame(SEAL)
 
@@ -108,7 +108,7 @@ def _is_the_page(request: playwright.Request) -> bool:
 
 
 def site_of(url: str) -> tuple[str, int | None]:
-    """A site is the same with and without `www.`, and by `http` and `https`."""
+    """A URL's host and port, ignoring `www.` and the difference between `http` and `https`."""
     parts = urlsplit(url)
     host = (parts.hostname or parts.scheme).removeprefix("www.")
     port = None if parts.port in (80, 443) else parts.port

@@ -1,4 +1,4 @@
-"""Wait for a live board: until it keeps still, and until the page has done what it set out to do."""
+"""Wait until a live board keeps still, and the page has no timer that could still change it."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ from audit.readings.values import Crop, Doubt, ImageReading, Point
 LONG_PATIENCE = 3.5  # seconds of stillness asked of a page whose script keeps running: a slow demo's pace
 LONGEST_COUNTDOWN = 10  # seconds; a longer one is a time limit
 MOST_LATE_CHANGES = 2  # a preview and then a deal; a board that goes on changing is a demo
-GLANCE_GAP = 0.3  # seconds between looks at a board that is thought to be at rest
+GLANCE_GAP = 0.3  # seconds between looks at a board that is thought to be still
 SAME_TEXT = 40  # pixels that a number may shift as its digits change
 _NO_BOARD = ImageReading(Doubt(verbatim("")))
 
@@ -33,7 +33,7 @@ class PageWatcher:
         self.deadline = inf  # after which nothing is waited for
 
     def on(self, screen: Screen) -> "PageWatcher":
-        """One that knows as much, for another screen."""
+        """A watcher for another screen, which keeps what this one has learnt."""
         other = PageWatcher(screen, self.page_reader, self.options)
         other.part, other.searching = self.part, False
         other.found(self.located)
@@ -54,13 +54,13 @@ class PageWatcher:
             self.settler.found(box)
 
     def learn_cells(self, seen: ImageReading) -> None:
-        """From a sound reading on, the board is compared cell by cell."""
+        """Take the board's place and size from a sound reading, so that it is compared cell by cell."""
         if isinstance(seen.result, Board):
             self.found(box_around(seen.quads, 0))
             self.settler.size = seen.result.size
 
     def joined(self, still_periods: Sequence[StillPeriod]) -> list[StillPeriod]:
-        """With those as one that turn out to show the same."""
+        """Merge consecutive periods that turn out to look the same."""
         joined = list[StillPeriod]()
         for period in still_periods:
             goes_on = joined and self.settler.look_alike(joined[-1].first, period.last)
@@ -85,14 +85,14 @@ class PageWatcher:
         return self._watch(self.frame_at, patience, timeout or self.options.timeout)
 
     def _watch(self, frame_at: FrameAt, patience: float, timeout: float) -> list[StillPeriod]:
-        """A page with nothing under way can change no more, and so needs less patience."""
+        """Collect still periods until one lasts `patience` seconds, or less if the page is idle."""
 
         is_idle = False
 
         def after_asking(time: float) -> Frame:
             nonlocal is_idle
             self.screen.wait(time - self.screen.now())
-            is_idle = self.screen.activity().is_idle  # asked first, so that the frame is the later
+            is_idle = self.screen.activity().is_idle  # asked first, so that the frame is the newer
             return frame_at(time)
 
         def is_enough(seconds: float) -> bool:
@@ -105,13 +105,13 @@ class PageWatcher:
             self.found(self.page_reader.locate(frame.screenshot))
 
     def _glance(self, screenshot: Screenshot) -> ImageReading:
-        """Reading a page on which no board was located would only be slow."""
+        """Read a frame quickly, but only once a board has been located: before that it would be wasted."""
         return self.page_reader.glance(screenshot) if self.located else _NO_BOARD
 
     def first_look(self, needs_a_click: Callable[[float], bool]) -> list[StillPeriod]:
-        """All that the board shows until nothing more is to be expected, or `needs_a_click` says so.
+        """Collect the board's still periods until no more change is expected, or `needs_a_click` is true.
 
-        That is given the seconds for which the board has been moving.
+        `needs_a_click` is given the seconds for which the board has been moving.
         """
         began, texts = self.screen.now(), self.screen.texts()
         patience, still_periods = max(LIMITS.patience, self.options.settle), []
@@ -143,7 +143,7 @@ class PageWatcher:
         return still_periods
 
     def _keeps_still(self, still_periods: list[StillPeriod], until: float) -> bool:
-        """Lengthens the last rest for as long as it lasts."""
+        """Extend the last period up to `until`. Return False if the board changes before then."""
         while True:
             frame = self.frame_at(min(until, still_periods[-1].last.time + GLANCE_GAP))
             if not self.settler.same(still_periods[-1].last, frame):

@@ -1,1 +1,1 @@
-"""Timed frames to settled boards, and those to deals and moves. Pure: no file, clock or browser."""
+"""Find the still boards in timed frames, and sort them into deals and moves. No file, clock or browser."""

@@ -34,7 +34,7 @@ class Edges:
         return self._changed(other) / max(drawn, 1)
 
     def outside(self, box: Crop, shape: tuple[int, ...]) -> "Edges":
-        """Of a whole frame of that shape, without what lies in the box."""
+        """A copy with the box blanked out. `box` is in the pixels of a whole frame of this `shape`."""
         scale, contrast = len(self.contrast) / shape[0], self.contrast.copy()
         left, top, width, height = (round(side * scale) for side in box)
         cut(contrast, (left - 2, top - 2, width + 4, height + 4))[:] = 0

@@ -66,7 +66,7 @@ def cut(pixels: Pixels, box: Crop | None) -> Pixels:
 
 
 def shrink(pixels: Pixels, side: int) -> Pixels:
-    """To about that longest side. OpenCV averages whole blocks several times as fast as fractional ones."""
+    """Shrink to about that longest side, by a whole factor, which OpenCV does several times as fast."""
     factor = max(2, round(max(pixels.shape[:2]) / side))
     height, width = (length // factor for length in pixels.shape[:2])
     if not (height and width):
@@ -103,7 +103,10 @@ def same_pixels(first: Screenshot, second: Screenshot, box: Crop | None) -> bool
 
 
 def same_tiles_shown(first: Screenshot, second: Screenshot, box: Crop, size: Size) -> bool:
-    """A move changes two cells. What drifts behind the board shows only in its gaps and in its blank."""
+    """Whether fewer than two cells changed.
+
+    A move changes two cells, while a moving background shows only in the gaps and in the blank.
+    """
     before, after = first.shrunk(box), second.shrunk(box)
     pitch, inner = np.array(before.shape[1::-1]) / (size.cols, size.rows), LIMITS.cell_middle
     corners = (

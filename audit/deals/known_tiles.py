@@ -15,8 +15,8 @@ Cells = tuple[int | None, ...]  # the tile in each cell, in reading order, where
 
 CELL = 40  # pixels a cell
 INSET = 7  # pixels left off each side of a tile: its border, and the slack for a grid that is a little off
-FLAT = 3.0  # grey levels of deviation; a tile with less has nothing to be recognised by
-TWIN = 0.01  # correlation; two cells that match one tile this equally both show it
+FLAT = 3.0  # grey levels of deviation; a tile with less is too plain to recognise
+TWIN = 0.01  # correlation; two cells whose matches to one tile are this close both show it
 
 
 class KnownTiles:
@@ -56,7 +56,7 @@ def _inner(cell: Pixels) -> Pixels:
 def _best(cell: Pixels, faces: dict[int, Pixels]) -> tuple[float, int]:
     if not faces or _inner(cell).std() <= FLAT:
         return 0.0, BLANK
-    # Correlation ignores a dimmed screen, and its sign a tile that changes colour with its place.
+    # Correlation ignores a dimmed screen, and its absolute value a tile whose colours are inverted.
     return max(
         (float(np.abs(cv2.matchTemplate(cell, face, cv2.TM_CCOEFF_NORMED)).max()), tile)
         for tile, face in faces.items()

@@ -19,31 +19,28 @@ class Limits:
     same_tile: float = 0.88  # correlation; one tile in two frames gives 0.95, and a 6 and an 8 about 0.8
 
     # Settling
-    settle: float = 0.25  # seconds; the steps of an animated shuffle rest up to 0.17 s, and quick deals 0.4 s
-    between_moves: float = 0.12  # seconds that settle a traced game; longer than a frame of a slide in a GIF
-    patience: float = 1.5  # seconds that end a first look; games show their goal for about a third of this
-    idle: float = 0.4  # seconds that end it on a page with nothing under way, which may still decode images
+    settle: float = 0.25  # seconds; an animated shuffle pauses up to 0.17 s, and quick deals 0.4 s
+    between_moves: float = 0.12  # seconds still, when tracing play; longer than a GIF's frame of a slide
+    patience: float = 1.5  # seconds still that end a first look; games show their goal for about 0.5 s
+    idle: float = 0.4  # the same, for an idle page, which may still be decoding images
     frame_gap: float = 0.08  # seconds between the frames that are taken of a live game
     sample_gap: float = 0.2  # seconds between the frames that are read while the pixels never keep still
-    samples_read: int = 3  # that must be read as one board, for it to count as settled
-    samples_unread: int = 6  # that must be nearly the same, for a screen that can't be read
+    samples_read: int = 3  # samples that must be read as one board, for it to count as still
+    samples_unread: int = 6  # samples that must be nearly the same, for a screen that can't be read
     lost: float = 2.0  # seconds of motion, after which the board may no longer be where it was
     search_eagerly: float = 5.0  # seconds with no board, after which it is looked for only once a second
-    second_looks: tuple[float, ...] = (
-        0.6,
-        1.5,
-    )  # seconds at which an unread board is read again, once faded in
+    second_looks: tuple[float, ...] = (0.6, 1.5)  # seconds at which an unread board is retried, for a fade-in
 
     # Sorting
     quickest_slide: float = 0.15  # seconds; a person makes five a second, and an animated shuffle ten or more
-    most_slides: int = 8  # that are searched for between two sights of a board
+    most_slides: int = 8  # slides that are searched for between two views of a board
     chance: int = 1000  # no more than one fair deal in so many may lie close enough to be taken for play
-    fewest_cells: int = 8  # below this, boards are too few for one to be recognised as more than chance
+    fewest_cells: int = 8  # with fewer, a board can look like a goal or a near copy by chance
     brief: float = 0.35  # seconds; a board on show for less is a deal only where the others are as quick
     shuffle_step: float = 0.8  # seconds; the slowest step of a shuffle that walks away from the goal
-    long_enough: float = 2.0  # seconds; a longer rest says no more about the pace of a recording
-    fewest_intros: int = 3  # times that a board must come before a deal, to be no deal itself
-    before_most: float = 0.8  # share of the deals, which it must come before
+    long_enough: float = 2.0  # seconds; a longer still period says no more about a recording's pace
+    fewest_intros: int = 3  # times that a board must come before a deal, to count as an intro
+    before_most: float = 0.8  # share of the deals that an intro must come before
     mistaken: float = 0.125  # share of the tiles of a covered board, which may be recognised wrongly
 
 

@@ -32,7 +32,8 @@ class Role(Enum):
 
 
 _POSITIONS = (Role.DEAL, Role.PLAY, Role.JUMP, Role.AGAIN)
-# No legal slides were seen to lead to these, so the analysis is given them, to ask about if they fail.
+# These boards are probably not deals, but no legal slides were seen to lead to them. The analysis gets them,
+# so that it can ask about any that fail.
 _PASSED_OVER = {Role.BRIEF: "brief", Role.INTRO: "between-deals", Role.JUMP: "jump"}
 
 
@@ -46,7 +47,7 @@ class SortedViews:
         return [view for view, its in self.roles if its is role]
 
     def labelled(self) -> Iterator[tuple[View, Role, str]]:
-        """The deals, and the boards that may be deals all the same, each with a word for how it appeared."""
+        """Yield the deals and the possible deals, each with a label that says how it appeared."""
         deals, before = self.having(Role.DEAL), None
         longest = min(max((view.end - view.start for view in deals), default=0), LIMITS.long_enough)
         screens = Counter((view.size, view.screen) for view in deals if view.board)
@@ -66,7 +67,7 @@ class SortedViews:
 
     @property
     def positions(self) -> list[View]:
-        """What a player had before them, from the first deal on."""
+        """The views of positions in a game: the deals, and the play that follows them."""
         return [view for view, role in self.roles if role in _POSITIONS]
 
 
@@ -101,7 +102,7 @@ def sort_out(views: Sequence[View], known: KnownGoals, goal_on_load: bool = Fals
 
 
 def _opening(views: Sequence[View]) -> View | None:
-    """The first board, even if it can't be read: the deal after it must not pass for the goal."""
+    """The first view of a board, even an unreadable one, so that the next deal is not taken for the goal."""
     first = next((view for view in views if view.size), None)
     sound = next((view for view in views if view.board), None)
     return sound if first and _shows(first, sound, LIMITS.mistaken) else first
@@ -132,12 +133,12 @@ class _Sorter:
     views: Sequence[View]
     goals: set[Board]
     intros: set[Board]
-    position: View | None = None  # the latest of the current game
+    position: View | None = None  # the latest position of the current game
     game: set[Board] = field(default_factory=set)
     walk: View | None = None  # the goal, or the latest step away from it, while a deal is due
 
     def __post_init__(self) -> None:
-        # The rest that is on show at the median moment, so that many short ones don't outvote the long.
+        # The usual duration is the median weighted by time, so many short views don't outvote the long.
         durations = sorted(
             min(view.end - view.start, LIMITS.long_enough) for view in self.views if view.board
         )
@@ -183,7 +184,7 @@ class _Sorter:
 
     def _of_unread(self, at: int) -> Role:
         view, following = self.views[at], self._next_board(at)
-        # A clear sight that follows is the better witness, so it may overrule a tile or so.
+        # A clear view that follows is more reliable, so it may differ by a tile or so.
         if _shows(view, self.position, 0) or (
             following and _shows(view, self.views[following], LIMITS.mistaken)
         ):
@@ -226,6 +227,7 @@ def _is_a_jump(before: View, view: View) -> bool:
 
 
 def _shows(part: View, whole: View | None, mistaken: float) -> bool:
+    """Whether a partly seen board agrees with another, but for a `mistaken` share of its tiles."""
     if whole is None or part.size != whole.size:
         return False
     shared, differing = compare(part.cells, whole.cells)
@@ -233,4 +235,5 @@ def _shows(part: View, whole: View | None, mistaken: float) -> bool:
 
 
 def _slid(part: View, whole: View) -> bool:
+    """Whether `part` has a tile where `whole` has its blank."""
     return any(tile and other == BLANK for tile, other in zip(part.cells, whole.cells, strict=True))

@@ -16,10 +16,10 @@ from audit.messages import Message
 from audit.puzzle.board import Board, Size
 from audit.readings.values import Crop, Doubt, ImageReading, Labels, Picture
 
-MOST_SCREENS = 8  # that are told apart for one size
+MOST_SCREENS = 8  # different screens that are told apart for one size
 FEWEST_KNOWN = 2  # tiles that must be recognised for a frame to show the board
 REMEMBERED = 4  # screens with no board
-FRUITLESS = 12  # thorough searches before the first board
+MOST_FAILED_SEARCHES = 12  # thorough searches that may fail before the first board, until they are rationed
 
 NOT_CLEAR = Message("recording-deal-unclear", "this board was never seen whole and clear")
 
@@ -38,19 +38,19 @@ class Scanner:
         excerpt_side: int = EXCERPT_SIDE,
         in_play: bool = False,
     ) -> None:
-        """With `in_play`, a shorter period will do for a board that is read soundly."""
+        """With `in_play`, a board that is read soundly needs to keep still for less time."""
         self.views: list[View] = []
         self._read, self._excerpt_side = read, excerpt_side
         self._least = LIMITS.between_moves if in_play else LIMITS.settle
         self._settler = Settler(partial(read, thorough=False), crop)
         self._period: StillPeriod | None = None
-        self._viewed: StillPeriod | None = None  # that of the latest view, as it was when it was last read
+        self._viewed: StillPeriod | None = None  # the latest view's period, as of its last reading
         self._tiles: KnownTiles | None = None
         self._chain: SlideChain | None = None
         self._next_look = 0.0  # when the chain is next given a frame
         self._unmatched: deque[tuple[View, Screenshot]] = deque(maxlen=REMEMBERED)
-        self._fruitless = 0
-        self._pictures: set[str] = set()  # of those with no goal image, the pieces seen so far
+        self._failed_searches = 0
+        self._pictures: set[str] = set()  # the sets of pieces seen so far that have no goal image
         self._menus: deque[Edges] = deque(maxlen=REMEMBERED)
         self._screens: defaultdict[object, list[Edges]] = defaultdict(list)  # by the sizes of board and frame
 
@@ -58,13 +58,13 @@ class Scanner:
         """Take the next frame. One that stays on show is fed again with a later time."""
         period = self._period = self._settler.feed(frame)
         if period.seconds >= LIMITS.settle or (period.seconds >= self._least and self._is_sound(period)):
-            self._at_rest(period)
+            self._on_still(period)
         elif self._tiles and self._chain and self._chain.board and frame.time >= self._next_look:
             self._chain.follow(self._tiles.find(frame.screenshot.pixels), frame.time)
             self._next_look = frame.time + LIMITS.between_moves
 
     def finish(self) -> None:
-        """The last frame has no duration. It is a view if it came straight after one, with no animation."""
+        """Read the last frame, which has no duration, if it followed a view with no animation between."""
         period = self._period
         if (
             period
@@ -72,34 +72,34 @@ class Scanner:
             and self.views
             and period.first.time <= self.views[-1].end + 0.05
         ):
-            self._look(period)
+            self._add_view(period)
 
     def _is_sound(self, period: StillPeriod) -> bool:
         if self._viewed and self._viewed.first is period.first:
             return True
         return isinstance(self._settler.glance(period.last.screenshot).result, Board)
 
-    def _at_rest(self, period: StillPeriod) -> None:
+    def _on_still(self, period: StillPeriod) -> None:
         viewed = self._viewed
         if viewed is None or viewed.first is not period.first:
             self._viewed = period
-            self._look(period)
+            self._add_view(period)
         elif not self.views[-1].board and any(
             viewed.seconds < due <= period.seconds for due in LIMITS.second_looks
         ):
             self._viewed = period
             if not same_pixels(viewed.last.screenshot, period.last.screenshot, self._settler.box):
-                self._look(period)
+                self._add_view(period)
         view = self.views[-1]
         view.end, self._next_look = period.last.time, period.last.time + LIMITS.between_moves
         if self._chain and (view.board or not view.size):  # play may go on under a toast, but not in a menu
             self._chain.time = view.end
 
-    def _look(self, period: StillPeriod) -> None:
+    def _add_view(self, period: StillPeriod) -> None:
         screenshot = period.last.screenshot
         view = View(period.first.time, period.last.time, self._settler.glance(screenshot))
         if not view.board:
-            self._read_harder(view, screenshot)
+            self._read_thoroughly(view, screenshot)
         if board := view.board:
             self._add_board(view, board, screenshot)
             return
@@ -119,7 +119,7 @@ class Scanner:
         self._settler.found(box_around(quads, 0))
         self._tiles = KnownTiles(screenshot.pixels, board, quads, view.image_reading.as_shown)
         self._chain = SlideChain(board, view.end)
-        self._look_back(view.image_reading.picture)
+        self._identify_earlier_views(view.image_reading.picture)
         if self.views and self.views[-1].board == board:
             self.views[-1].end = view.end
             return
@@ -127,8 +127,8 @@ class Scanner:
         self._describe(view, board, screenshot)
         self.views.append(view)
 
-    def _look_back(self, picture: Picture | None) -> None:
-        """Name what was unread before a sound board. A new picture may have shown whole, or as a deal."""
+    def _identify_earlier_views(self, picture: Picture | None) -> None:
+        """Use a sound board to identify earlier unread views. A new picture may match them too."""
         is_new = picture is not None and picture.pieces not in self._pictures
         self._pictures.update([picture.pieces] if picture else [])
         for view, screenshot in [*self._unmatched]:
@@ -158,15 +158,16 @@ class Scanner:
             screens.append(around)
         return at
 
-    def _read_harder(self, view: View, screenshot: Screenshot) -> None:
-        """The thorough search is slow, so it is spared a covered board and a menu that it has seen."""
+    def _read_thoroughly(self, view: View, screenshot: Screenshot) -> None:
+        """Try the slow, thorough search, unless the frame is a covered board or a menu that was seen before.
+        """
         matched = self._match(view, screenshot)
         if matched and self._tiles and not compare(view.cells, self._tiles.board.tiles)[1]:
             return
         edges = Edges.of(screenshot, self._settler.crop)
-        self._fruitless = 0 if self._tiles else self._fruitless + 1
-        # Where no board is ever found, search only as often as the screens between can be made up for.
-        gives_up = self._fruitless > FRUITLESS and self._fruitless % REMEMBERED
+        self._failed_searches = 0 if self._tiles else self._failed_searches + 1
+        # While no board is found, search once every REMEMBERED screens: those between can be matched later.
+        gives_up = self._failed_searches > MOST_FAILED_SEARCHES and self._failed_searches % REMEMBERED
         if not matched and (
             gives_up or any(edges.changed_share(m) < LIMITS.nearly_same for m in self._menus)
         ):
@@ -202,10 +203,10 @@ class Scanner:
         return True
 
 
-def _cells_read(image_reading: ImageReading) -> Cells:
+def _cells_read(reading: ImageReading) -> Cells:
     """The tiles of a doubtful reading, if it is more like a board than like a keypad or a table."""
-    doubt, size = image_reading.result, image_reading.result.size
-    if not isinstance(doubt, Doubt) or size is None or not image_reading.quads:
+    doubt, size = reading.result, reading.result.size
+    if not isinstance(doubt, Doubt) or size is None or not reading.quads:
         return ()
     labels = [label.removesuffix("?") for row in doubt.best for label in row]
     cells = tuple(int(label) if label.isdecimal() and int(label) <= size.cells else None for label in labels)

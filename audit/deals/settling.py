@@ -43,9 +43,10 @@ class StillPeriod:
 
 
 class Settler:
-    """Watches the board alone once it is found, so that a timer or an advert is no change.
+    """Finds the periods in which a board keeps still.
 
-    A board is still while its edges stay in place. If they never do, it is while it is read the same.
+    Once the board is found, only it is watched, so that a timer or an advert is not a change. It is still
+    while its edges stay in place, or, if they never do, while it is read as the same board.
     """
 
     def __init__(
@@ -63,17 +64,18 @@ class Settler:
         self.size: Size | None = None  # of a lossless source's board, once that has been read
         self.glance = lru_cache(maxsize=LIMITS.samples_read)(glance)
         self._edges = lru_cache(maxsize=2 * LIMITS.samples_unread)(Edges.of)
-        self._still: StillPeriod | None = None  # by its edges
-        self._steady: tuple[StillPeriod, ImageReading | None] | None = None  # in spite of them, and as what
+        self._still: StillPeriod | None = None  # the period in which the edges stayed in place
+        # The period in which the edges moved but the board did not change, and its reading.
+        self._steady: tuple[StillPeriod, ImageReading | None] | None = None
         self._samples: deque[Frame] = deque(maxlen=LIMITS.samples_unread)
-        self._was_found = self._is_restless = False
+        self._was_found = self._is_animated = False
         self._seen = self._searched = 0.0  # when the board was last seen, and last looked for
 
     def found(self, box: Crop) -> None:
         self.box, self._was_found = box, True
 
     def feed(self, frame: Frame) -> StillPeriod:
-        """The latest period. A frame that stays on show is fed again with a later time."""
+        """Take the next frame, and return the latest period. Feed a frame again if it stays on show."""
         still = self._still
         if still and still.last.screenshot.shape != frame.screenshot.shape:
             self.box = self.crop
@@ -101,17 +103,17 @@ class Settler:
     def same(self, first: Frame, second: Frame) -> bool:
         if self.look_alike(first, second):
             return True
-        return self._is_restless and same_reading(
+        return self._is_animated and same_reading(
             self.glance(first.screenshot), self.glance(second.screenshot)
         )
 
     def wait(
         self, frame_at: FrameAt, seconds: float, timeout: float, intros: Sequence[Frame] | None = None
     ) -> Frame:
-        """A live board, once it has kept still for so many seconds.
+        """Return a frame of a live board, once it has kept still for so many seconds.
 
-        An empty board, or one that looks like an intro to a deal, gets longer to change. If it doesn't,
-        it is the deal. With `intros` None, no deal is due, and any board will do.
+        An empty board, or one that looks like one of the `intros` to a deal, gets longer to change. If it
+        doesn't, it is the deal. With `intros` None, no deal is due, and any board will do.
         """
         [period] = self._periods([frame := frame_at(NOW)])
         deadline = frame.time + timeout
@@ -123,7 +125,7 @@ class Settler:
             while period.first is first:
                 if period.last.time >= due:
                     return period.last
-                step = min(seconds, LIMITS.sample_gap) if self._is_restless else seconds
+                step = min(seconds, LIMITS.sample_gap) if self._is_animated else seconds
                 time = min(due, frame.time + step) if due > frame.time else frame.time + LIMITS.sample_gap
                 period = self.feed(frame := frame_at(time))
         raise NeverSettled(frame)
@@ -135,13 +137,13 @@ class Settler:
         timeout: float,
         locate: Callable[[Frame], None],
     ) -> list[StillPeriod]:
-        """All that a live board shows until it has kept still for enough seconds."""
+        """Collect the still periods of a live board, until one is long enough."""
         frames, periods = [frame_at(NOW)], list[StillPeriod]()
         while True:
             start, fed, box = frames[-1], len(frames), self.crop
             while not is_enough(frames[-1].time - start.time):
                 frames.append(frame_at(frames[-1].time + LIMITS.frame_gap))
-            # Finding the board takes time, so it is done between bursts of frames, where it hides the least.
+            # Finding the board is slow, so do it between bursts of frames, where the least is missed.
             locate(frames[-1])
             periods = (
                 self._periods(frames[fed:], periods)
@@ -154,7 +156,7 @@ class Settler:
                 raise NeverSettled(frames[-1])
 
     def _periods(self, frames: Iterable[Frame], earlier: Sequence[StillPeriod] = ()) -> list[StillPeriod]:
-        """With no earlier periods, it starts afresh."""
+        """Feed frames, and return all the periods. With no `earlier` periods, start afresh."""
         if not (periods := [*earlier]):
             self._still, self._steady, self.box = None, None, self.crop
             self._samples.clear()
@@ -163,8 +165,9 @@ class Settler:
         return periods
 
     def _in_motion(self) -> tuple[StillPeriod, ImageReading | None] | None:
+        """The period in which a moving picture has shown one board or screen, and its reading, if any."""
         # Most motion is a slide or a fade that will soon end, and reading it would be wasted.
-        is_expected = self._is_restless or not self._was_found
+        is_expected = self._is_animated or not self._was_found
         if len(self._samples) < (LIMITS.samples_read if is_expected else LIMITS.samples_unread):
             return None
         samples = [*self._samples][-LIMITS.samples_read :]
@@ -180,7 +183,7 @@ class Settler:
             self.box, self._seen = box_around(seen.quads, 0), last.time
             if not all(same_reading(seen, self.glance(frame.screenshot)) for frame in samples):
                 return None
-            self._is_restless = self._was_found
+            self._is_animated = self._was_found
             goes_on = before and read_before and same_reading(seen, read_before)
             return StillPeriod(before.first if before and goes_on else first, last), seen
         first = before.first if before and not read_before else self._samples[0]

@@ -18,10 +18,10 @@ class SlideChain:
     def __init__(self, start: Board, time: float) -> None:
         self.start, self.time = start, time
         self.board: Board | None = start  # none, once no such slides explain a frame
-        self._slides = 1.0  # that the time so far leaves room for
+        self._slides = 1.0  # how many slides the time so far allows
 
     def follow(self, cells: Cells, time: float) -> None:
-        """`cells` are the tiles that show at rest in a frame. A frame with few of them tells nothing."""
+        """Advance to the board that best fits a frame's tiles. A frame that shows few tiles is ignored."""
         if not self.board or 2 * len({*cells} - {None}) < len(cells):
             return
         self._slides = min(self._slides + (time - self.time) / LIMITS.quickest_slide, _MOST_AT_A_TIME)
@@ -43,7 +43,7 @@ class SlideChain:
 
 @lru_cache(maxsize=4096)
 def slides_between(before: Board, after: Board, most: int = 1) -> bool:
-    """Whether so few slides lead from one to the other, and so few that it is no chance."""
+    """Whether at most `most` slides lead from one to the other, and too few for that to be chance."""
     size, most = before.size, min(max(most, 1), LIMITS.most_slides)
     places = {tile: cell for cell, tile in enumerate(after.tiles)}
     if size != after.size or set(before.tiles) != set(places):

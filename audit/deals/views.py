@@ -44,7 +44,7 @@ class View:
     cells: Cells = ()
     excerpt: Excerpt = field(default_factory=Excerpt)
     played_from: Board | None = None  # the last sound board, if a chain of legal slides led here from it
-    screen: int = 0  # the same for the boards of one size that have much the same things round them
+    screen: int = 0  # shared by the boards of one size whose surroundings look alike
 
     @property
     def is_uncut_deal(self) -> bool:

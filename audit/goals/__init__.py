@@ -1,6 +1,6 @@
-"""From the claims that the inputs make to the goal of each trial, and its evidence.
+"""Decide each trial's goal from the claims in the inputs, and keep the evidence for it.
 
-`resolver` finds the claims that apply to a board, and `winning` ranks them and makes its `Goals`.
-`unread` says which unreadable goals stop an audit, and `tiles` whether a board has its goal's tiles.
-`choice` changes the goal that a folder keeps.
+`resolver` finds the claims that apply to a board, and `winning` ranks them and makes its `Goals`. `unread`
+reports unreadable goals, and `tiles` says whether a board has its goal's tiles. `choice` changes the goal
+that a folder keeps.
 """

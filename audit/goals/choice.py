@@ -15,7 +15,7 @@ USUAL_SIZES = (Size(3, 3), Size(4, 4))
 
 
 def check_choice(chosen: Sequence[GoalClaim], others: Sequence[GoalClaim] = ()) -> None:
-    """Refuse goals that are unreadable, that could not win side by side, or that contradict the others."""
+    """Raise an error if goals are unreadable, cannot all be winning patterns, or contradict `others`."""
     refuse_unread(replace(claim, source="") for claim in chosen)
     together = [
         replace(claim, authority=min(claim.authority, Authority.PAGE), implied=False, scope=None)
@@ -28,7 +28,7 @@ def check_choice(chosen: Sequence[GoalClaim], others: Sequence[GoalClaim] = ()) 
 def choose(
     store: Store, chosen: Sequence[GoalClaim], sizes: Collection[Size], *, given: bool, replacing: bool
 ) -> None:
-    """Write goals into the log. A name that loses one size goes on holding for the others of `sizes`.
+    """Write goals into the log. A named goal that is replaced for one size stays for the rest of `sizes`.
 
     Goals that are `given` overrule those that are detected in the folder.
     """
@@ -38,10 +38,10 @@ def choose(
         entry: stated_goals(entry.goal, "") for entry in log.entries() if not (entry.board or entry.set_aside)
     }
     rivals = {entry: old for entry, old in held.items() if any(overlaps(claim, chosen) for claim in old)}
-    # A picture's goal is worked out from its deals, so the log must not fix it as it now seems.
+    # A picture's goal is worked out from its deals and may still change, so it is not logged.
     recorded = [claim for claim in chosen if claim.detail.read_by != "picture" or not replacing]
     rows = [(goal_text(claim), claim.detail.note) for claim in recorded]
-    # Plain goal rows in two places would each rule only the boards below them.
+    # Ordinary goal rows in two places would each apply only to the boards below them.
     given = given or bool(rivals and {text for text, _ in rows} - {entry.goal for entry in held})
     if not replacing:
         rivals = {}
@@ -53,7 +53,7 @@ def choose(
 
 
 def sizes_of(claims: Iterable[GoalClaim], in_use: Iterable[Size]) -> set[Size]:
-    """The sizes that these claims are about. A name is about all that are in use."""
+    """The sizes that these claims apply to. A claim with no size applies to all that are in use or usual."""
     every = {*in_use, *USUAL_SIZES}
     return {size for claim in claims for size in ([claim.size] if claim.size else every)}
 

@@ -39,7 +39,10 @@ class Resolver:
                 by_file[claim.scope.span].append(claim)
 
     def assign(self, size: Size, order: Counts) -> tuple[list[Goals], Counts]:
-        """The different goals of one size's boards at these rising places, and the index of each one's."""
+        """Find the goals of one size's boards, whose places among all boards are `order`, ascending.
+
+        Return the distinct `Goals`, and each board's index into them.
+        """
         readings, spans = self._readings, self._readings.span_of(order)
         # Files that claim nothing, such as a folder's screenshots, share one setting.
         claiming = {*self._stated_in, *self._given_for}
@@ -50,8 +53,8 @@ class Resolver:
         line_of = np.zeros(len(order), dtype=np.int64)
         for span, rows in groups(spans) if self._stated_in else ():
             if stated := self._lines(span, size):
-                ruling = self._ruling_lines(span, stated, order[rows])
-                line_of[rows] = np.where(ruling < 0, 0, len(lines) + ruling)
+                applicable = self._applicable_lines(span, stated, order[rows])
+                line_of[rows] = np.where(applicable < 0, 0, len(lines) + applicable)
                 lines += stated
         row_of = self._row_goals(size, order)
 
@@ -73,7 +76,7 @@ class Resolver:
         return settle(size, [*own, *self._around(file.folder, file.is_image)])
 
     def _from_outside(self, folder: Path | None, is_image: bool) -> Iterator[Applicable]:
-        """The claims that apply to a file of this folder, wherever a board stands in it."""
+        """Yield the claims that apply to every board in a file of this folder, from outside that file."""
         above = upward(folder)
         for claim in self._readings.goals:
             scope = claim.scope
@@ -88,13 +91,13 @@ class Resolver:
                 yield Applicable(claim, Place.FOLDER, _FARTHEST)
 
     def _lines(self, span: int, size: Size) -> list[list[GoalClaim]]:
-        """What a file says for one size, from its top. Its hints count only if it states nothing."""
+        """A file's claims for one size, grouped by position. Implied ones count only if none is stated."""
         claims = [claim for claim in self._stated_in.get(span, ()) if claim.size in (None, size)]
         stated = [claim for claim in claims if not claim.implied] or claims
         return [list(line) for _, line in groupby(stated, _position)]
 
-    def _ruling_lines(self, span: int, lines: Sequence[Sequence[GoalClaim]], order: Counts) -> Counts:
-        """For each of a file's boards, the index of the line that rules it, or -1."""
+    def _applicable_lines(self, span: int, lines: Sequence[Sequence[GoalClaim]], order: Counts) -> Counts:
+        """For each of a file's boards, the index of the group of claims that applies to it, or -1."""
         places = np.array([_position(line[0]) for line in lines])
         above = np.searchsorted(places, order, side="right") - 1
         first = lines[0][0]
@@ -114,26 +117,26 @@ class Resolver:
         if not readings.row_goals:
             return np.full(len(order), NO_GOAL)
         of_row = readings.goal_of_row
-        speaks = [
+        has_goal = [
             any(claim.size in (None, size) or goal_fault(claim) for claim in row)
             for row in readings.row_goals
         ]
-        spoken = np.array([*speaks, False, True])[of_row]  # the last two are for GOAL_ABOVE and NO_GOAL
-        last = np.maximum.accumulate(np.where(spoken, np.arange(len(of_row)), 0))[order]
+        is_stated = np.array([*has_goal, False, True])[of_row]  # the last two are for GOAL_ABOVE and NO_GOAL
+        last = np.maximum.accumulate(np.where(is_stated, np.arange(len(of_row)), 0))[order]
         return np.where(
-            spoken[last] & (readings.span_of(last) == readings.span_of(order)), of_row[last], NO_GOAL
+            is_stated[last] & (readings.span_of(last) == readings.span_of(order)), of_row[last], NO_GOAL
         )
 
 
 def sort_unread(readings: Readings, in_use: Sequence[Goals]) -> tuple[list[GoalClaim], list[Message]]:
-    """The unreadable goals that stop the audit, and a notice for each that another makes needless."""
+    """The unreadable goals that stop the audit, and a notice for each one that another goal replaces."""
     claims = [*readings.goals, *(claim for row in readings.row_goals for claim in row)]
     sound = [claim for claim in readings.goals if not goal_fault(claim)]
     missed = {claim for goals in in_use for claim in goals.unread}
     needed, notices = [], []
     for claim in filter(goal_fault, claims):
-        # Even if no trial missed it, some may be unreadable for want of this very goal.
-        is_replaced = claim not in missed and any(_stands_in(other, claim) for other in sound)
+        # Even if no trial needed this goal, some may be unreadable only because it is.
+        is_replaced = claim not in missed and any(_can_replace(other, claim) for other in sound)
         if is_replaced and claim.authority >= Authority.PAGE:
             notices.append(clauses(why_unread(claim), Message("other-goal-used", "the other goal is used")))
         else:
@@ -141,8 +144,8 @@ def sort_unread(readings: Readings, in_use: Sequence[Goals]) -> tuple[list[GoalC
     return needed[:_MOST_CLAIMS_KEPT], notices
 
 
-def _stands_in(other: GoalClaim, unread: GoalClaim) -> bool:
-    """Whether it is given, or lies in the folder of the unread claim or below."""
+def _can_replace(other: GoalClaim, unread: GoalClaim) -> bool:
+    """Whether a goal can replace an unreadable one: it was given, or is in the same folder or below."""
     if other.authority is not Authority.INPUT:
         return True
     if not (other.scope and unread.scope):
@@ -155,7 +158,7 @@ def _position(claim: GoalClaim) -> int:
 
 
 def _merged(settled: Sequence[Goals]) -> tuple[list[Goals], Counts]:
-    """One `Goals` for all that come to the same patterns on the same grounds, and the index of each."""
+    """Merge the `Goals` that have the same patterns and grounds. Return them, and each input's index."""
     keys = [
         (goals.boards, goals.source, goals.confirmed, goals.guesses, goals.unread, goals.picture)
         for goals in settled

@@ -1,4 +1,4 @@
-"""The goal fixes the set of tiles. Whether a reading has that set, and what to say if it does not."""
+"""Check that a reading has its goal's set of tiles, and explain the difference if it does not."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Goals that could not be read. Nothing falls back to another goal in silence."""
+"""Report goals that could not be read, so that nothing falls back to another goal silently."""
 
 from collections.abc import Iterable
 
@@ -29,7 +29,7 @@ def refuse_unread(claims: Iterable[GoalClaim]) -> None:
 
 
 def what_to_do(claim: GoalClaim) -> Message:
-    """Why it could not be read, and a next step that has not been tried."""
+    """Say why a goal could not be read, and suggest a step that has not been tried."""
     if claim.authority is Authority.INPUT and claim.detail.image:
         advice = Message(
             "advice-goal-image",

@@ -1,4 +1,4 @@
-"""The winning patterns that a trial is judged by, settled among the claims that apply to it."""
+"""Rank the claims that apply to a trial, to find the winning patterns that it is judged by."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ class Place(IntEnum):
     ROW = 0
     FILE = 1
     FOLDER = 2
-    FILE_BESIDE = 3  # an image cannot state its goal, so a typed file beside it speaks for it
+    FILE_BESIDE = 3  # an image cannot state its goal, so a typed file beside it does
 
 
 class Applicable(NamedTuple):
@@ -47,7 +47,8 @@ class Applicable(NamedTuple):
 
     @property
     def rank(self) -> tuple[int, ...]:
-        """The lowest decides: the command, the board's row, a statement before a hint, then the nearest."""
+        """The lowest rank wins: the command line, the board's row, stated before implied, then the nearest.
+        """
         authority = self.claim.authority
         is_a_hint = self.claim.implied or authority is Authority.ANSWER
         distance = self.folders_up, authority, self.place
@@ -60,11 +61,11 @@ class Goals:
 
     boards: tuple[Board, ...]
     source: GoalSource
-    stated: tuple[Statement, ...] = ()  # the claims of one of them
-    overruled: tuple[Statement, ...] = ()  # the claims of another, which gave way
-    guesses: frozenset[Guess] = frozenset()  # on which the picture that numbered the pieces rests
-    unread: tuple[GoalClaim, ...] = ()  # that would have decided, had they been read
-    picture: str = ""  # its name, if the pieces were numbered by a guess at their picture
+    stated: tuple[Statement, ...] = ()  # the claims that agree with `boards`
+    overruled: tuple[Statement, ...] = ()  # the claims of another pattern, which lost
+    guesses: frozenset[Guess] = frozenset()  # the guesses about the picture that numbered the pieces
+    unread: tuple[GoalClaim, ...] = ()  # unreadable claims that would have decided
+    picture: str = ""  # the picture's name, if the pieces were numbered by guessing it
 
     @property
     def known(self) -> bool:
@@ -81,17 +82,17 @@ class Goals:
         return not all(reaches(goal, self.boards[0]) for goal in self.boards[1:])
 
     def reached_by(self, board: Board) -> bool:
-        """The board has the goals' size and tiles."""
+        """Whether a board can reach one of them. It must have their size and tiles."""
         return any(reaches(board, goal) for goal in self.boards)
 
 
 def goals_for(size: Size, claims: Iterable[GoalClaim]) -> Goals:
-    """Among claims that all stand equally near."""
+    """The goals for a size, treating all the claims as equally near."""
     return settle(size, map(Applicable, claims))
 
 
 def settle(size: Size, applicable: Iterable[Applicable]) -> Goals:
-    """The strongest claims decide. A win that was seen in play adds its pattern, whoever decides."""
+    """The goals for a size: those of the strongest claims, plus any pattern that won in play."""
     ranked = sorted(
         (each for each in applicable if each.claim.size in (None, size)), key=lambda each: each.rank
     )
@@ -103,7 +104,7 @@ def settle(size: Size, applicable: Iterable[Applicable]) -> Goals:
         [(board, each.claim) for each, board in tier]
         for _, tier in groupby(said, key=lambda pair: pair[0].rank)
     ]
-    deciders = tiers[0] if tiers and _speak_as_one(tiers[0]) else []
+    deciders = tiers[0] if tiers and _are_consistent(tiers[0]) else []
     wins = [(board, each.claim) for each, board in read if each.claim.won]
     boards = tuple(dict.fromkeys(board for board, _ in (*deciders, *wins)))
     stated = tuple((board, each.claim) for each, board in read if board in boards)
@@ -134,24 +135,25 @@ def was_altered(claim: GoalClaim) -> bool:
     return claim.detail.first_reading not in ("", str(claim.goal))
 
 
-def _speak_as_one(tier: Sequence[Statement]) -> bool:
-    """Claims that differ are several winning patterns only if they were stated side by side.
+def _are_consistent(tier: Sequence[Statement]) -> bool:
+    """Whether claims of one rank name a single pattern, or several that were stated side by side.
 
-    So one game's goal cannot excuse another's boards.
+    Differing claims from different places do not count, so one game's goal cannot excuse another's boards.
     """
     places = {claim.scope and (claim.scope.folder, claim.scope.span, claim.scope.after) for _, claim in tier}
     return len({board for board, _ in tier}) == 1 or (len(places) == 1 and not tier[0][1].implied)
 
 
 def _refuse_contradictions(winners: Sequence[Statement], tiers: Sequence[Sequence[Statement]]) -> None:
-    """Winning patterns share their tiles, and a command's goal must agree with the one that it displaces."""
+    """Raise an error if winning patterns differ in their tiles, or a flag or protocol contradicts an input.
+    """
     if not winners:
         return
     (first, decider), boards = winners[0], {board for board, _ in winners}
     clashes = [(board, claim) for board, claim in winners if not same_tiles(board, first)]
     for tier in tiers if decider.authority < Authority.PAGE else ():
         authority = tier[0][1].authority
-        if authority is not Authority.CAPTURE and _speak_as_one(tier):
+        if authority is not Authority.CAPTURE and _are_consistent(tier):
             clashes += [(board, claim) for board, claim in tier if board not in boards and not claim.implied]
         if authority >= Authority.PAGE:
             break
@@ -171,7 +173,7 @@ def _refuse_contradictions(winners: Sequence[Statement], tiers: Sequence[Sequenc
 
 
 def _open_guesses(statements: Sequence[Statement]) -> frozenset[Guess]:
-    """Those of the nearest picture. A given board tells its blank, but not that the picture is whole."""
+    """The unresolved guesses about the nearest picture. A given goal does not show that it is whole."""
     pictures = [(board, claim.detail) for board, claim in statements if claim.detail.read_by == "picture"]
     if not pictures:
         return frozenset()

@@ -1,4 +1,4 @@
-"""Apply a person's answers to what a file gave, so that those readings no longer rest on a guess."""
+"""Apply a person's answers to a file's readings, so that those no longer rest on a guess."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -17,7 +17,7 @@ from audit.readings.values import Detail, Guess, renamed
 
 
 def with_its_file(flag: Flag, names: Collection[str]) -> Flag:
-    """`app.log=rejected` is about that file alone, if there is such an input."""
+    """Limit a flag such as `app.log=rejected` to that file, if there is an input of that name."""
     for mark in re.finditer("=", flag.value if flag.file is None else ""):
         if (file := flag.value[: mark.start()]) in names:
             return Flag(flag.name, flag.value[mark.end() :], file)
@@ -25,10 +25,10 @@ def with_its_file(flag: Flag, names: Collection[str]) -> Flag:
 
 
 def answered(source: Source, contents: list[Found], flags: Sequence[Flag], used: set[Flag]) -> list[Found]:
-    """The flags that name some board of the file are added to `used`."""
+    """A file's contents with the flags applied. The flags that took effect are added to `used`."""
     for flag in flags:
         if flag.name == "exact":
-            contents = [with_details(found, _printed) for found in contents]
+            contents = [with_details(found, _as_exact) for found in contents]
         elif flag.name == "pairs" and source.kind == "typed":
             contents = as_pairs(contents) if flag.value == "yes" else as_deals(contents)
         elif flag.name == "picture":
@@ -36,7 +36,7 @@ def answered(source: Source, contents: list[Found], flags: Sequence[Flag], used:
             if all(map(is_, before, contents)):
                 continue
         elif flag.name in ("count", "ignore"):
-            before, contents = contents, _sorted_out(source, contents, flag)
+            before, contents = contents, _counted_or_ignored(source, contents, flag)
             if contents is before:
                 continue
         used.add(flag)
@@ -52,7 +52,7 @@ def unused(flag: Flag) -> Message:
 
 
 def with_given_blank(found: Found, goals: Sequence[GoalClaim]) -> Found:
-    """A picture whose blank was only inferred, numbered as a goal that the user typed says."""
+    """Renumber a picture whose blank was only inferred, to match a goal that the user typed."""
     if not isinstance(found, Reading | GoalClaim) or not (inferred := found.detail.inferred_goal):
         return found
     typed = (
@@ -72,13 +72,13 @@ def _can_number(goal: Board, inferred: Board) -> bool:
     return goal.size == inferred.size and sorted(goal.tiles) == sorted(inferred.tiles)
 
 
-def _printed(detail: Detail) -> Detail:
+def _as_exact(detail: Detail) -> Detail:
     guesses = detail.guesses - {Guess.BY_HAND, Guess.RETYPED}
     return replace(detail, guesses=guesses, working=None, exact=detail.read_by == "typed")
 
 
-def _sorted_out(source: Source, contents: list[Found], flag: Flag) -> list[Found]:
-    """The contents with the boards that the flag names counted or ignored; the same list if it names none."""
+def _counted_or_ignored(source: Source, contents: list[Found], flag: Flag) -> list[Found]:
+    """Apply --count or --ignore to the boards that it names. Return the same list if it names none."""
     change = _counted if flag.name == "count" else _ignored
     if flag.value.startswith(source.name):
         rows = one_by_one(contents)
@@ -101,7 +101,7 @@ def _sorted_out(source: Source, contents: list[Found], flag: Flag) -> list[Found
 
 
 def _changed(found: Found, change: Callable[[Detail], Detail]) -> Found:
-    """A board that was taken for the goal is a trial once it is counted."""
+    """Apply a change to a board or a goal. A goal that is counted becomes a trial."""
     if not isinstance(found, GoalClaim):
         return with_details(found, change)
     if change is _ignored or isinstance(found.goal, str):
@@ -118,7 +118,7 @@ def _ignored(detail: Detail) -> Detail:
 
 
 def _labels_named(text: str, labels: Collection[str]) -> set[str]:
-    """Those that are this text, in any case; or else those that hold its words."""
+    """The labels that equal this text, ignoring case, or else those that contain its words."""
     words = {label: _words(label or UNLABELLED) for label in labels}
     wanted = _words(text)
     same = {label for label in labels if words[label] == wanted}

@@ -41,7 +41,7 @@ def is_archive(path: Path, head: bytes) -> bool:
 
 
 def unpack(path: Path) -> Unpacked:
-    """Each version of a file is unpacked once, and stays until exit, since reports show its images."""
+    """Unpack a ZIP, once for each version of it. The folder stays until exit: reports show its images."""
     return _unpack(stamp(path))
 
 
@@ -87,7 +87,7 @@ def _extract(archive: zipfile.ZipFile, members: list[zipfile.ZipInfo]) -> Unpack
 
 
 def _write(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) -> Message | None:
-    """Why the member can't be read, if it can't."""
+    """Write one member to `target`. Return why that failed, or None."""
     if member.flag_bits & _ENCRYPTED:
         return Message("archive-encrypted", "it needs a password: unpack the ZIP file, and give the folder")
     if target.suffix.lower() == ".zip":
@@ -109,7 +109,7 @@ def _write(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) -> M
 
 
 def _name(member: zipfile.ZipInfo) -> str:
-    """Without the UTF-8 flag, macOS still writes UTF-8, and Japanese Windows writes CP932."""
+    """Decode a member's name. Without the UTF-8 flag, macOS writes UTF-8, and Japanese Windows CP932."""
     if not member.flag_bits & _UTF8_NAME:
         for encoding in ("utf-8", "cp932"):
             try:

@@ -12,7 +12,7 @@ class ReadCache:
         self._used: dict[Hashable, Any] = {}
 
     def recall(self, key: Hashable, read: Callable[[], T]) -> T:
-        """What `read` gives, which is called only for a new key."""
+        """The cached result for a key. `read` is called only if the key is new."""
         if key not in self._used:
             self._used[key] = self._earlier.pop(key) if key in self._earlier else read()
         found: T = self._used[key]

@@ -1,4 +1,4 @@
-"""What play in `capture` kept in its note, as goals and observations."""
+"""Turn the games that `capture` played and recorded in its note into goals and observations."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The note that `capture` leaves beside its screenshots, and what it says to an audit of that folder."""
+"""Read the note that `capture` leaves beside its screenshots, for an audit of that folder."""
 
 from collections.abc import Iterator
 from pathlib import Path

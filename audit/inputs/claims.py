@@ -1,4 +1,4 @@
-"""The claims of a goal that a flag, a protocol or a file's name makes."""
+"""Make goal claims from a flag, a protocol or a file's name."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ _MOST_PATTERNS = 4  # of one size in a goal file; more are a list of deals
 
 
 def typed_claims(text: str, authority: Authority, size: Size | None, blank: int | None) -> list[GoalClaim]:
-    """Those of a name or a board that was given."""
+    """The claims made by a goal that was given as a name or a typed board."""
     source = Message("the-protocol", "the protocol") if authority is Authority.PROTOCOL else "--goal"
     claims, name = stated_goals(text, source, size, blank), split_size(text)[1]
     if Path(name).suffix[1:].isalpha() and isinstance(claims[0].goal, Doubt):
@@ -30,7 +30,7 @@ def typed_claims(text: str, authority: Authority, size: Size | None, blank: int 
 
 
 def given_claims(contents: Iterable[Found], authority: Authority, limit: Size | None) -> list[GoalClaim]:
-    """Those of a file that was given as the goal, perhaps for one size, as in `3x3=goal.png`."""
+    """The claims made by a file that was given as the goal, perhaps for one size, as in `3x3=goal.png`."""
     claims = []
     for claim in (found for found in _as_goals(contents) if isinstance(found, GoalClaim)):
         goal = claim.goal
@@ -70,7 +70,7 @@ def as_named(source: Source, naming: Naming, contents: list[Found]) -> list[Foun
     if len(claims) != 1:
         return contents
     claim, is_the_reference = claims[0], naming is Naming.SOLVED and source.kind == "image"
-    if is_the_reference and claim.detail.read_by == "picture":  # which shows no order
+    if is_the_reference and claim.detail.read_by == "picture":  # a picture has no order to check
         return [replace(claim, detail=replace(claim.detail, guesses=claim.detail.guesses | {Guess.PICTURE}))]
     if isinstance(claim.goal, Board) and is_in_order(claim.goal):
         return [replace(claim, implied=naming is Naming.LIKE_A_GOAL)]

@@ -1,4 +1,4 @@
-"""What every kind of input is read with: the user's settings, the goals so far, and one image reader."""
+"""The state that all kinds of input share: the user's settings, the goals so far, and one image reader."""
 
 from __future__ import annotations
 
@@ -40,13 +40,13 @@ class Settings:
     corners: Quad | None = None
     debug: Path | None = None
     goal_on_load: bool = False
-    every_position: bool = False  # of a recording, and not only its deals
+    every_position: bool = False  # every position in a recording is a trial, and not only its deals
     answers: Sequence[Flag] = ()  # --count and --ignore, and a --size or --blank for one file
     printed: Collection[Literal["arguments", "files"]] = ()  # which typed inputs are a program's own values
 
     @property
     def arguments(self) -> tuple[str, ...]:
-        """As a command would give them again."""
+        """These settings as command-line arguments."""
         values = [("--goal", goal) for goal in self.goals]
         values += [
             ("--size", str(self.size or "")),
@@ -63,7 +63,7 @@ class Settings:
         )
 
     def reader(self) -> ImageReader:
-        """A caller that reads again and again keeps one, since it remembers what it has seen."""
+        """Make an image reader. It caches what it reads, so a caller that reads repeatedly should keep it."""
         from audit.vision.reader import ImageReader
 
         return ImageReader(self.size, self.crop, self.corners)
@@ -77,7 +77,7 @@ class Context:
     progress: Progress | None = None
     cache: ReadCache | None = None
     given_reader: ImageReader | None = None
-    answers: Sequence[Flag] = ()  # those of the command
+    answers: Sequence[Flag] = ()  # the answers on the command line
     goals: list[GoalClaim] = field(default_factory=list)  # all that were found so far
     given_images: list[Source] = field(default_factory=list)  # goals that a flag or the protocol names
 
@@ -89,14 +89,14 @@ class Context:
         return self.cache.recall(key, read) if self.cache else read()
 
     def answers_about(self, source: Source) -> list[Flag]:
-        """Those that its folder remembers, and then the command's."""
+        """The answers that apply to a source: those stored in its folder, then the command line's."""
         return [
             *self.decisions.answers(source),
             *(flag for flag in self.answers if flag.is_about(source.name)),
         ]
 
     def goals_near(self, source: Source) -> list[GoalClaim]:
-        """Those found so far that may rule it: the given ones, then its folder's, then those above."""
+        """The goals so far that may apply to a source: given ones, its folder's, then its parents'."""
         folders = [None, *upward(source.folder)]
         return [
             goal
@@ -106,11 +106,11 @@ class Context:
         ]
 
     def goal_images(self, source: Source) -> list[Source]:
-        """The images that its pieces may be matched to."""
+        """The goal images that a source's pieces may be matched to."""
         own = [
             goal for folder in upward(source.folder) for goal in self.found_images if goal.folder == folder
         ]
-        return [*self.given_images, *(own or self._loose_images)]
+        return [*self.given_images, *(own or self._standalone_goal_images)]
 
     @cached_property
     def found_images(self) -> list[Source]:
@@ -122,7 +122,7 @@ class Context:
         return self.naming(source) in (Naming.GOAL, Naming.SOLVED) if said is None else said
 
     def naming(self, source: Source) -> Naming:
-        """`solved.png` stands in for a goal image only where there is none."""
+        """What a source's name says that it is. `solved.png` is the goal image only if there is no other."""
         if source.naming is not Naming.SOLVED:
             return source.naming
         if any(image.path.resolve() == source.path.resolve() for image in self.given_images):
@@ -132,7 +132,7 @@ class Context:
         return Naming.LIKE_A_GOAL if has_one and source.kind == "image" else Naming.SOLVED
 
     @cached_property
-    def _loose_images(self) -> list[Source]:
+    def _standalone_goal_images(self) -> list[Source]:
         """Goal images that the user named, and that have no trial beside or below them."""
         folders = {source.folder for source in self.sources if source not in self.found_images}
         above_trials = {each for folder in folders for each in upward(folder)}

@@ -24,7 +24,7 @@ LONGEST_NAME = 60  # characters, so that a name in any script fits the 255 bytes
 
 
 def write_debug(folder: Path, images: Iterable[tuple[str, Shot, ImageReading]]) -> None:
-    """A picture and a text for each image, named after its source."""
+    """Write an annotated picture and a text file for each image, named after its source."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for source, shot, seen in images:
@@ -32,7 +32,7 @@ def write_debug(folder: Path, images: Iterable[tuple[str, Shot, ImageReading]]) 
             if name != source:
                 # Two sources may have been cut down to one name.
                 name += f"-{zlib.crc32(os.fsencode(source)):08x}"
-            (folder / f"{name}.debug.txt").write_text(_told(source, seen), encoding="utf-8")
+            (folder / f"{name}.debug.txt").write_text(_description(source, seen), encoding="utf-8")
             try:
                 _drawn(shot.pixels(), seen).save(folder / f"{name}.debug.png")
             except BadImage:
@@ -47,8 +47,8 @@ def _labels(seen: ImageReading) -> list[list[str]]:
     return [[re.sub(r"\d+", lambda tile: shown.get(tile[0], tile[0]), word) for word in row] for row in rows]
 
 
-def _told(source: str, seen: ImageReading) -> str:
-    """Keys and codes are English, as in the other files that programs read."""
+def _description(source: str, seen: ImageReading) -> str:
+    """Describe a reading as `key: value` lines, in English like the other files that programs read."""
     lines = {"source": source, "read_by": seen.read_by, "cells": grid_text(_labels(seen))}
     if size := seen.quads and seen.result.size:
         corners = seen.quads[0][0], seen.quads[size.cols - 1][1], seen.quads[-1][2], seen.quads[-size.cols][3]
@@ -68,7 +68,7 @@ def _drawn(pixels: Pixels, seen: ImageReading) -> Image.Image:
     image = Image.fromarray(pixels)
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     scale, draw = image.width / pixels.shape[1], ImageDraw.Draw(image)
-    # With no board to show, the grids that the edges suggest tell how near the search came.
+    # With no board to draw, the candidate grids show how close the search came.
     for grid in () if seen.quads else grids_from_edges(pixels)[:GUESSES_DRAWN]:
         for quad in grid.quads * scale:
             draw.polygon(quad.ravel().tolist(), outline=GUESSED, width=2)

@@ -31,7 +31,7 @@ class BoardInFile(NamedTuple):
     """One of the boards in a file."""
 
     place: str  # what follows the file's name in its source, such as `:7` or `@12.4s`
-    key: str  # tells it from the others, before and after it is corrected
+    key: str  # identifies the board in its file, before and after it is corrected
 
 
 class Decisions:
@@ -55,6 +55,7 @@ class Decisions:
                 self._answers[source.path] += [flag.moved(name, source.name) for flag in own]
 
     def _bind(self, folder: Path, decisions: Sequence[Decision], files: Mapping[str, Source]) -> None:
+        """Match stored decisions to the present files, following a renamed file by its content."""
         @cache
         def by_content() -> dict[str, list[str]]:
             names = defaultdict(list)
@@ -66,7 +67,7 @@ class Decisions:
             name: str | None = decision.file
             path = files[decision.file].path if decision.file in files else folder / decision.file
             if not decision.sha256 or content_key(path) != decision.sha256:
-                renamed = _successor(by_content().get(decision.sha256, []), decision.copies)
+                renamed = _replacement(by_content().get(decision.sha256, []), decision.copies)
                 name = renamed or (decision.file if decision.part else None)  # or else edited
             if name and name in files:
                 self._about[files[name].path].append(decision)
@@ -74,7 +75,7 @@ class Decisions:
                 self._by_content[decision.sha256] = decision
 
     def goals(self, size: Size | None) -> list[tuple[Path, GoalClaim]]:
-        """The goals that format 1 kept, each with its folder."""
+        """The goals stored in corrections files of format 1, each with its folder."""
         return [
             (folder, replace(goal, authority=Authority.PAGE))
             for folder in self._audited
@@ -86,7 +87,7 @@ class Decisions:
         return self._answers.get(source.path, [])
 
     def about_file(self, source: Source) -> Decision:
-        """A file in a ZIP that is set aside is set aside with it."""
+        """The decision about a whole file. Setting a ZIP aside also sets aside the files in it."""
         own, archive = self._about_whole(source.path), self._about_whole(source.archive)
         return replace(own, set_aside=True, before_trials=archive.before_trials) if archive.set_aside else own
 
@@ -102,12 +103,13 @@ class Decisions:
         now, found = parts() if decisions else (), {}
         for decision in decisions:
             part: BoardInFile | None = BoardInFile(decision.part, decision.part_key)
-            is_unedited = decision.sha256 == content_key(source.path)  # though a later reader may see it anew
+            # A newer reader may read it differently.
+            is_unedited = decision.sha256 == content_key(source.path)
             if part not in now and is_unedited:
                 part = next((other for other in now if other.place == decision.part), None)
             elif part not in now:
                 alike = [other.place for other in now if other.key == decision.part_key]
-                place = _successor(alike, decision.part_copies)
+                place = _replacement(alike, decision.part_copies)
                 part = BoardInFile(place, decision.part_key) if place else None
             if part:
                 found[part] = decision
@@ -121,7 +123,7 @@ class Decisions:
         return True if decision.role == GOAL else None
 
     def outline(self, source: Source) -> Outline | None:
-        """Where a person marked the board: on this image, or else last in its folder or one above."""
+        """The corners that a person marked on this image, or else the last marked in its folder or above."""
         above = upward(source.folder) if self._marked else []
         marks = next((self._marked[each] for each in above if each in self._marked), None)
         if not marks:
@@ -135,7 +137,7 @@ class Decisions:
         return Outline((first, second, third, fourth), Size.parse(mark.size), blank)
 
     def apply(self, source: Source, contents: list[Found]) -> list[Found]:
-        """All that a file gave, as a person has corrected, recast or removed it."""
+        """Apply a person's corrections, changes of role and removals to a file's contents."""
         whole = self.about_file(source)
         if self._by_content and not whole.board and source.folder:
             twin = self._by_content.get(content_key(source.path), _NOTHING)
@@ -176,7 +178,7 @@ def names_in(folder: Path, sources: Sequence[Source]) -> dict[str, Source]:
 def _with_archives(sources: Sequence[Source]) -> Iterator[Source]:
     met = set()
     for source in sources:
-        if source.archive == source.path:  # it could not be opened, and so stands for itself
+        if source.archive == source.path:  # a ZIP that could not be opened is itself the source
             yield replace(source, folder=real_folder(source.path.parent))
             continue
         if source.archive and source.archive not in met:
@@ -193,8 +195,8 @@ def part_key(found: Reading | GoalClaim) -> str:
     return found.detail.key or str(found.result if isinstance(found, Reading) else found.goal) or "?"
 
 
-def _successor(alike: Sequence[str], copies: Sequence[str]) -> str | None:
-    """Which of several like things took the place of one that has gone. It is never one of its copies."""
+def _replacement(alike: Sequence[str], copies: Sequence[str]) -> str | None:
+    """Which of several identical files or boards replaced one that is gone. It is never a known copy."""
     new = [name for name in alike if name not in copies]
     return new[-1] if len(alike) > len(copies) else None
 

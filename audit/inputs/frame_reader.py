@@ -1,4 +1,4 @@
-"""Read frames one at a time, beside the goal: one that was given, or the picture that the game opens on."""
+"""Read frames one at a time, matched to a given goal or to the picture that the game opens on."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from audit.vision.reader import ImageReader
 from audit.vision.shot import Shot
 
 OPENING_SCREENS = 4  # the picture, and what may come before it: the phone's controls, a splash, a menu
-MOST_TRIES = 12  # of one frame against one opening screen, each of which takes seconds
+MOST_TRIES = 12  # of matching a frame to an opening screen; each takes seconds
 SAME_COLOURS = 0.7  # overlap of two histograms; a shuffle of one picture keeps nearly all of it
 
 _frame_numbers = count()
@@ -30,19 +30,19 @@ class FrameReader:
     goal_on_load: bool = False
     # What each goal shot shows. A picture can only be numbered beside a shuffle of it.
     goal_readings: list[ImageReading] = field(default_factory=list, init=False)
-    _picture: Screenshot | None = field(default=None, init=False)  # the opening picture, once it has served
-    _has_numbers: bool = field(default=False, init=False)  # so its menus need no search for a picture
+    _picture: Screenshot | None = field(default=None, init=False)  # the opening picture, once it is the goal
+    _has_numbers: bool = field(default=False, init=False)  # if so, menus are not searched for a picture
     _tries: int = field(default=0, init=False)
     _opening: list[tuple[Screenshot, Shot]] = field(default_factory=list, init=False)
 
     def __call__(self, screenshot: Screenshot, thorough: bool) -> ImageReading:
         shot = _shot(screenshot)
-        image_reading = self._read(shot, self.goal_shots, thorough)
-        if isinstance(image_reading.result, Board):
+        reading = self._read(shot, self.goal_shots, thorough)
+        if isinstance(reading.result, Board):
             self.goal_on_load = False
         if self.goal_on_load and thorough and not self.goal_shots:
-            return self._beside_opening(screenshot, shot) or image_reading
-        return image_reading
+            return self._read_against_opening(screenshot, shot) or reading
+        return reading
 
     @property
     def tile_sets(self) -> frozenset[tuple[Size, frozenset[int]]]:
@@ -58,36 +58,37 @@ class FrameReader:
         return View(0, 0, seen, seen.result.size, excerpt=excerpt)
 
     def _read(self, shot: Shot, goal_shots: Sequence[Shot], thorough: bool) -> ImageReading:
-        (image_reading,), of_goals = self.images.read(
+        (reading,), of_goals = self.images.read(
             [shot],
             goal_shots,
             dict(self.tile_sets),
             thorough=thorough,
             from_deals=not (self.goal_on_load or self._has_numbers),
         )
-        if isinstance(image_reading.result, Board):
-            self._has_numbers |= image_reading.read_by == "ocr"
+        if isinstance(reading.result, Board):
+            self._has_numbers |= reading.read_by == "ocr"
             earlier = self.goal_readings or of_goals
             self.goal_readings = [
                 old if isinstance(old.result, Board) else new
                 for old, new in zip(earlier, of_goals, strict=True)
             ]
-        return image_reading
+        return reading
 
-    def _beside_opening(self, screenshot: Screenshot, shot: Shot) -> ImageReading | None:
-        """Read a frame as a shuffle of the earliest opening screen that it is one of."""
+    def _read_against_opening(self, screenshot: Screenshot, shot: Shot) -> ImageReading | None:
+        """Read a frame as a shuffle of the earliest opening screen that it matches."""
         for at, (opening, goal_shot) in enumerate(self._opening):
             self._tries += 1
             if self._tries > MOST_TRIES:
                 return None
-            image_reading = self._read(shot, [goal_shot], thorough=True)
-            if not isinstance(image_reading.result, Board):
+            reading = self._read(shot, [goal_shot], thorough=True)
+            if not isinstance(reading.result, Board):
                 continue
-            box = box_around(image_reading.quads, 0)
-            # One deal is a shuffle of another too, so none may stand in for a picture that came earlier.
+            box = box_around(reading.quads, 0)
+            # A deal is also a shuffle of any other deal, so reject a match if an earlier screen had its
+            # colours.
             if not any(_same_colours(earlier, opening, box) for earlier, _ in self._opening[:at]):
                 self.goal_shots, self._picture, self.goal_on_load = [goal_shot], opening, False
-                return image_reading
+                return reading
             self.goal_readings = []
         if len(self._opening) < OPENING_SCREENS and not is_empty(screenshot, None):
             self._opening.append((screenshot, shot))
@@ -95,7 +96,7 @@ class FrameReader:
 
 
 def pictures_among(goal_images: Sequence[Source], goals: Sequence[GoalClaim]) -> list[Source]:
-    """Those that were not read by their numbers, and so must lie beside each frame."""
+    """The goal images that were not read by their numbers, so that each frame must be matched to them."""
     numbered = {g.detail.image for g in goals if isinstance(g.goal, Board) and g.detail.read_by == "ocr"}
     return [image for image in goal_images if image.path not in numbered]
 
@@ -112,7 +113,7 @@ def known_goals(
 
 
 def _shot(screenshot: Screenshot) -> Shot:
-    """No two frames are worth hashing to see whether they are equal."""
+    """Wrap a frame as a shot. Its key is a counter, since frames are not worth hashing."""
     return Shot(("frame", next(_frame_numbers)), lambda: screenshot.pixels)
 
 

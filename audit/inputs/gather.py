@@ -1,4 +1,4 @@
-"""Read every source as its kind, apply what people decided, and keep the input order."""
+"""Read every source with the reader for its kind, apply people's decisions, and keep the input order."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def gather(
 ) -> Readings:
     readings = Readings(notices=list(sources.passed_over), files=sources.files)
     readings.invocation = _invocation(sources, settings)
-    answers, given_images = _from_the_command(sources, settings, readings)
+    answers, given_images = _from_command_line(sources, settings, readings)
     decisions = Decisions(replace(sources, found=[*sources.found, *given_images]))
     for found in _stored(sources, decisions, settings):
         readings.add(found)
@@ -94,10 +94,10 @@ def _holds_only(folder: Path, files: set[Path]) -> bool:
         return False
 
 
-def _from_the_command(
+def _from_command_line(
     sources: Sources, settings: Settings, readings: Readings
 ) -> tuple[list[Flag], dict[Source, tuple[Authority, Size | None]]]:
-    """Add its typed goals to the readings. Give its answers, and the goal images that wait to be read."""
+    """Add the command line's typed goals to `readings`. Return its answers and its unread goal images."""
     by_name = {source.name: source for source in sources.found}
     names = {*by_name, *(name.rpartition("/")[0] for name in by_name if "/" in name)}
     answers = [with_its_file(flag, names) for flag in settings.answers] + [Flag("exact")] * settings.exact
@@ -133,7 +133,7 @@ def _stored(sources: Sources, decisions: Decisions, settings: Settings) -> Itera
 
 
 def _as_decided(source: Source, contents: list[Found], context: Context, used: set[Flag]) -> list[Found]:
-    """What a file gave, after a person's corrections and answers."""
+    """A file's contents, after a person's corrections and answers."""
     flags, settings = context.answers_about(source), context.settings
     texts = (flag.value for flag in flags if flag.name == "goal")
     claims = [
@@ -165,7 +165,7 @@ def _add(source: Source, contents: Sequence[Found], is_copy: bool, readings: Rea
 
 
 def _copies(sources: Sources, contents: dict[Source, list[Found]]) -> set[Source]:
-    """The files that repeat an earlier one. Each that `capture` took is a deal, however like another."""
+    """The files with the same bytes as an earlier one. A screenshot that `capture` took is never a copy."""
     captured = set(sources.capture_notes.values())
     by_length: defaultdict[int, list[tuple[Source, Stamp]]] = defaultdict(list)
     for source in sources.found:

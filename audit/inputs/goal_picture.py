@@ -1,4 +1,4 @@
-"""A picture that is known to be whole becomes a goal image, and is then read like any other."""
+"""Make a goal image from a picture that is known to be whole, so that it can be read like any other."""
 
 import io
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _PAINTS = np.array(
 
 
 def goal_png(png: bytes, size: Size, order: Sequence[int], blank: int) -> bytes:
-    """A picture's pieces in this order. The blank is painted in the colour that is least like any in it."""
+    """A PNG of a picture's pieces in this order, with the blank in the colour least like the picture's."""
     pixels = np.array(Image.open(io.BytesIO(png)))
     faces = cut_into_cells(pixels, size)
     apart = np.abs(pixels[::4, ::4].reshape(-1, 1, 3) - _PAINTS).max(axis=2)

@@ -51,7 +51,7 @@ def shot_of(path: Path, page: int = 0, outline: Outline | None = None) -> Shot:
 
 
 def shot_of_bytes(data: bytes, page: int = 0, outline: Outline | None = None) -> Shot:
-    """The same, for an image that is no file of its own."""
+    """Like `shot_of`, for an encoded image in memory."""
     key = hashlib.sha256(data).hexdigest(), page
     return Shot(key, lambda: np.asarray(_as_viewed(io.BytesIO(data), page)), outline)
 

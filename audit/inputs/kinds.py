@@ -15,10 +15,11 @@ class InputKind(Protocol):
         """Whether a file is of this kind. `head` is how it begins."""
 
     def read(self, sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, list[Found]]]:
-        """All that each of these holds."""
+        """Yield each source with everything that was found in it."""
 
 
-# Read in this order, so that each knows the goals found before. A file is of the last that accepts it.
+# Kinds are read in this order, so that each knows the goals found before it. A file's kind is the last one
+# that accepts it.
 KINDS: dict[str, InputKind] = {
     "typed": texts,
     "image": screenshots,

@@ -10,7 +10,7 @@ from pathlib import Path
 class Naming(Enum):
     TRIAL = "trial"
     LIKE_A_GOAL = "like-a-goal"  # solved-it.png: a goal only if its board is in order
-    SOLVED = "solved"  # solved.png: the same, but a picture, which shows no order, is taken at its word
+    SOLVED = "solved"  # solved.png: the same, but a picture has no order to check, and so is accepted
     GOAL = "goal"
 
 
@@ -52,7 +52,7 @@ def starts_as_video(head: bytes) -> bool:
 
 
 def is_litter(name: str) -> bool:
-    """Whether a system or an editor left it, unseen by the user."""
+    """Whether a file is one that a system or an editor leaves behind, such as Thumbs.db."""
     return _LITTER.fullmatch(name.lower()) is not None
 
 
@@ -61,7 +61,7 @@ def is_document(name: str) -> bool:
 
 
 def is_companion(name: str, head: bytes) -> bool:
-    """Whether a phone, a browser or a photo service put it beside a photo. `head` is how it begins."""
+    """Whether a file is metadata that a phone, a browser or a photo service saves beside a photo."""
     name = name.lower()
     if not name.endswith(".json"):
         return _COMPANION.fullmatch(name) is not None

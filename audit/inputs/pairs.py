@@ -10,7 +10,10 @@ _GUESSES = frozenset({Guess.PAIRED, Guess.UNPAIRED})
 
 
 def as_pairs(contents: list[Found]) -> list[Found]:
-    """Each second deal is a goal: of those that stand in twos, or else of all that have no goal."""
+    """Make every second deal the goal of the one before it.
+
+    Only the deals marked as unpaired are used, or, if there are none, all the deals that have no goal.
+    """
     rows = one_by_one(contents)
     free = {
         at: one
@@ -29,11 +32,11 @@ def as_pairs(contents: list[Found]) -> list[Found]:
 
 
 def as_deals(contents: list[Found]) -> list[Found]:
-    """The second of a pair is a deal too, with a label of its own."""
-    return [each for found in one_by_one(contents) for each in _apart(found)]
+    """Split each guessed pair into two deals. The second gets a label of its own."""
+    return [each for found in one_by_one(contents) for each in _split_pair(found)]
 
 
-def _apart(found: Found) -> Iterator[Found]:
+def _split_pair(found: Found) -> Iterator[Found]:
     if not isinstance(found, Reading):
         yield found
         return

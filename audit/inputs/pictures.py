@@ -1,4 +1,4 @@
-"""The goal of a picture that has no goal image. It goes with each of that picture's boards, and no other."""
+"""The goal of a picture that has no goal image. It applies only to that picture's boards."""
 
 import hashlib
 import io
@@ -17,14 +17,14 @@ FINISHED = "finished-picture"  # the label of a board that shows it
 _SHOWN = Message("picture-shown", "the whole picture that the game shows")
 
 
-def best_known(image_readings: Iterable[ImageReading]) -> dict[str, Picture]:
+def best_known(readings: Iterable[ImageReading]) -> dict[str, Picture]:
     """For each set of pieces, the picture that the game showed, or else the latest guess."""
-    pictures = filter(None, (seen.picture for seen in image_readings))
+    pictures = filter(None, (seen.picture for seen in readings))
     return {picture.pieces: picture for picture in sorted(pictures, key=lambda picture: picture.is_shown)}
 
 
 def in_picture_order(result: Board | Doubt, picture: Picture) -> Board | Doubt:
-    """A reading whose pieces are numbered anew, in the goal's reading order."""
+    """Renumber a reading's pieces in the goal's reading order."""
     goal = in_reading_order(picture.goal.size, picture.goal.blank)
     return renamed(result, dict(zip(picture.goal.tiles, goal.tiles, strict=True)))
 
@@ -38,7 +38,7 @@ def with_its_goal(reading: Reading, picture: Picture) -> Reading:
 
 
 def with_picture_confirmed(found: Found, name: str) -> Found:
-    """The same object, unless its goal is the picture of that name."""
+    """Mark a reading's goal as confirmed if it is the picture of that name. Otherwise return `found`."""
     if not isinstance(found, Reading) or [goal.detail.picture for goal in found.goals or ()] != [name]:
         return found
     [goal] = found.goals or ()

@@ -42,7 +42,7 @@ class Recording:
     seconds: float
     damage: list[Damage]
     by_frame: bool  # its frames were taken one by one, and a view's time is its frame's index
-    picture: View | None  # the picture that it opens on, where that served as the goal
+    picture: View | None  # the picture that it opens on, if that was used as the goal
     goal_readings: list[ImageReading]
 
     def found(self, goals: Sequence[GoalClaim], settings: Settings) -> Iterator[Found]:
@@ -215,5 +215,5 @@ def read_recording(
             scanner.feed(Frame(frame.screenshot, index))
             scanner.feed(Frame(frame.screenshot, index + 1))
     damage = video.damage if frames else [Damage(0)]
-    picture, image_readings = reader.picture_view(), reader.goal_readings
-    return Recording(source.name, scanner.views, video.seconds, damage, by_frame, picture, image_readings)
+    picture, goal_readings = reader.picture_view(), reader.goal_readings
+    return Recording(source.name, scanner.views, video.seconds, damage, by_frame, picture, goal_readings)

@@ -1,4 +1,4 @@
-"""Images as inputs. Each is read beside the goals that rule its folder, and no others."""
+"""Images as inputs. Each is read against the goals that apply to its folder, and no others."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _READING = Message("progress-images", "Reading images")
 
 # What a batch is read against: goal images, and the tiles of the typed goals.
 _References = tuple[tuple[Source, ...], frozenset[tuple[Size, frozenset[int]]]]
-_Pages = list[list[ImageReading]]  # of each file
+_Pages = list[list[ImageReading]]  # the pages of each file
 
 
 def starts_as_image(data: bytes) -> bool:
@@ -62,7 +62,7 @@ def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, 
         versions = [(stamp(file.path), context.decisions.outline(file)) for file in files]
         pages = partial(_read_batch, batch, of_batch, dict(tile_sets), context, len(seen), len(sources))
         for file, found in zip(files, context.recall((len(batch), tile_sets, *versions), pages), strict=True):
-            # A goal that serves several folders keeps the reading that one of them could make.
+            # A goal image may be read for several folders, so keep the first sound reading.
             if file not in seen or not isinstance(seen[file][0].result, Board):
                 seen[file] = found
     of_pictures = {
@@ -75,7 +75,10 @@ def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, 
 
 
 def _own_goals(images: Sequence[Reading]) -> dict[int | None, RowGoals]:
-    """Pictures whose blanks belong in different cells each judge their own deals, and no others."""
+    """Each goal picture as a row goal, by its index. Empty unless two goals of one size differ.
+
+    Pictures whose blanks belong in different cells must each judge only their own deals.
+    """
     boards = {image.result for image in images if isinstance(image.result, Board)}
     if len(boards) == len({board.size for board in boards}):
         return {}
@@ -100,7 +103,7 @@ def _read_batch(
     done_before: int,
     total: int,
 ) -> _Pages:
-    """The goals' pages, then those of the batch."""
+    """Read a batch of images. Return the goals' pages, then those of the batch."""
     from audit.inputs.images import count_pages, shot_of
 
     files = [*goals, *batch]
@@ -119,7 +122,7 @@ def _read_batch(
     read = partial(context.reader.read, shots[first:], shots[:first], tile_sets, report)
     of_shots, of_goals = read(from_deals=True)
     if any(seen.picture for seen in of_shots) and any(isinstance(goal.result, Doubt) for goal in of_goals):
-        of_shots, of_goals = read()  # no guess stands in for a goal image that could not be used
+        of_shots, of_goals = read()  # never guess a picture in place of a goal image that failed
     if context.settings.debug:
         from audit.inputs.debug import write_debug
 
@@ -128,10 +131,10 @@ def _read_batch(
         ]
         names = [_name(*page) for page in pages if page[2] <= MOST_PAGES]
         write_debug(context.settings.debug, zip(names, shots, [*of_goals, *of_shots], strict=True))
-    image_readings = iter([*of_goals, *of_shots])
+    readings = iter([*of_goals, *of_shots])
     too_many = Message("too-many-pages", "it has more than the limit of {limit:,} pages", limit=MOST_PAGES)
     return [
-        [next(image_readings) for _ in range(count)]
+        [next(readings) for _ in range(count)]
         if count <= MOST_PAGES
         else [ImageReading(Doubt(too_many))]
         for count in counts

@@ -18,7 +18,7 @@ class Source:
     folder: Path | None = None  # as `real_folder` spells it; only a file has one
     text: str | None = None  # the board, if it was an argument
     naming: Naming = Naming.TRIAL
-    named: bool = False  # by the user, and not met in a folder
+    named: bool = False  # the user named it; it was not found in a folder
     archive: Path | None = None  # the ZIP that it was unpacked from; `folder` then lies below that path
     fault: Message | None = None  # why it can't be opened
 
@@ -27,7 +27,8 @@ class Source:
 class Sources:
     found: list[Source] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
-    capture_notes: dict[Path, Path] = field(default_factory=dict)  # each with the folder that it speaks for
+    # Each note's file, and the folder that it describes.
+    capture_notes: dict[Path, Path] = field(default_factory=dict)
     passed_over: list[Message] = field(default_factory=list)
     named: list[Path] = field(default_factory=list)
 
@@ -37,5 +38,5 @@ class Sources:
 
 
 def real_folder(folder: Path) -> Path:
-    """One spelling for each folder, so that it can be told which lies inside which."""
+    """A folder's absolute, normalised path, so that paths can be compared to see which contains which."""
     return Path(os.path.abspath(folder))  # noqa: PTH100 (`resolve` would follow links out of the folder)

@@ -24,7 +24,7 @@ from audit.typed import read_text
 
 
 def find_sources(inputs: Iterable[object]) -> Sources:
-    """Paths, patterns, `-`, and boards given as text, lists or `Board`s."""
+    """Resolve the inputs, which are paths, patterns, `-`, and boards given as text, lists or `Board`s."""
     sources = Sources()
     for number, given in enumerate(inputs, start=1):
         if not isinstance(given, str | os.PathLike):
@@ -47,7 +47,7 @@ def find_sources(inputs: Iterable[object]) -> Sources:
 
 
 def typed_sources(boards: Iterable[object]) -> Sources:
-    """Boards alone: no text among them is taken for a file's name."""
+    """Make a source of each board. No text is taken for a file's name."""
     return Sources([_typed_source(number, board) for number, board in enumerate(boards, start=1)])
 
 
@@ -130,18 +130,18 @@ def _add_folder(folder: Path, name: str, sources: Sources) -> None:
             sources.capture_notes[folder / entry.name] = real_folder(folder)
         elif entry.is_dir(follow_symlinks=False):
             _add_folder(folder / entry.name, shown, sources)
-        elif isinstance(met := _met(entry.path, shown, _version(entry)), Source):
-            sources.found.append(met)
-        elif isinstance(met, Path):
-            _add_archive(met, shown, sources)
-        elif met:
-            passed_over.append(met)
+        elif isinstance(found := _classify(entry.path, shown, _version(entry)), Source):
+            sources.found.append(found)
+        elif isinstance(found, Path):
+            _add_archive(found, shown, sources)
+        elif found:
+            passed_over.append(found)
     if passed_over:
         sources.passed_over.append(_passed_over(name, passed_over))
 
 
 def _add_archive(path: Path, name: str, sources: Sources) -> None:
-    """A ZIP is read as a folder that stands in its place."""
+    """Add a ZIP's files as if it were a folder at the same path."""
     unpacked, inside = unpack(path), Sources()
     _add_folder(unpacked.folder, name, inside)
 
@@ -174,8 +174,8 @@ def _add_archive(path: Path, name: str, sources: Sources) -> None:
 
 
 @lru_cache(maxsize=2**15)  # the page lists its folder again at every look
-def _met(file: str, shown: str, version: object) -> Source | Path | str | None:
-    """A file in a folder: a source, an archive, a name to pass over, or nothing for an earlier report."""
+def _classify(file: str, shown: str, version: object) -> Source | Path | str | None:
+    """Classify a file in a folder: a source, an archive, a name to pass over, or None for our own report."""
     path = Path(file)
     head = head_of(path)
     if is_report(path, head):
@@ -220,7 +220,7 @@ def _listing(folder: Path) -> list["os.DirEntry[str]"]:
 
 
 def _shown(path: Path) -> str:
-    """A report is sent to others, so it does not show where the user keeps their files."""
+    """The name to show for a path. Reports are shared, so it hides where the user keeps their files."""
     return _readable(path.name if path.is_absolute() or ".." in path.parts else path.as_posix())
 
 
@@ -229,18 +229,18 @@ def _readable(name: str) -> str:
 
 
 def _each_once(found: list[Source]) -> list[Source]:
-    """A file that is named twice is read once, and two files never share a name."""
+    """Drop the files that were named twice, and give different files different names."""
     first: dict[str, Source] = {}
     for source in found:
         first.setdefault(os.path.realpath(source.path) if source.folder else source.name, source)
     namesakes = defaultdict(list)
     for source in first.values():
         namesakes[source.name].append(_in_full(source))
-    return [replace(source, name=_told_apart(source, namesakes[source.name])) for source in first.values()]
+    return [replace(source, name=_unique_name(source, namesakes[source.name])) for source in first.values()]
 
 
-def _told_apart(source: Source, namesakes: list[Path]) -> str:
-    """With as many of its folders as that takes and no more, since names go into the report."""
+def _unique_name(source: Source, namesakes: list[Path]) -> str:
+    """A source's name with the fewest parent folders that make it unique, since it goes into the report."""
     if not namesakes[1:]:
         return source.name
     parts = _in_full(source).parts

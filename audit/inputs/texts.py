@@ -30,7 +30,7 @@ _RUN_WITH = {
 
 
 def accepts(path: Path, head: bytes) -> bool:
-    return True  # and whatever is no text becomes a row that says so
+    return True  # a file that is not text becomes a row that says so
 
 
 def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, list[Found]]]:
@@ -48,7 +48,7 @@ def read(sources: Sequence[Source], context: Context) -> Iterator[tuple[Source, 
 
 
 def shapes_of(goals: Sequence[GoalClaim]) -> dict[int, Size]:
-    """A goal's shape is also that of the boards typed on one line with as many cells."""
+    """The goals' shapes by number of cells, for boards that are typed on one line."""
     return {claim.shape.cells: claim.shape for claim in reversed(goals) if claim.shape}
 
 
@@ -87,7 +87,7 @@ def typed_in(source: Source, hints: Hints) -> list[Found]:
 
 
 def _unless_only_code(source: Source, contents: list[Found]) -> list[Found]:
-    """A program is not run. Boards that are written in it are read, if some are shuffled."""
+    """Advise running a source-code file. The boards written in it count only if some are shuffled."""
     suffix = source.path.suffix.lower()
     if suffix not in _RUN_WITH:
         return contents

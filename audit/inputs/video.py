@@ -32,19 +32,19 @@ _FORMATS = ("mov", "matroska", "avi")  # so that FFmpeg is never handed a playli
 _MOST_STEP_BACK = 0.2  # seconds by which a frame may be out of order
 _LOG_LOCK = threading.Lock()
 
-Shown = tuple[Frame, Frame]  # one frame as it appears, and as it goes
+Shown = tuple[Frame, Frame]  # one frame, at the times when it appears and when it is replaced
 
 
 @dataclass
 class Damage:
-    """From an error up to the next key frame, pictures may be lost or garbled."""
+    """The time from an error up to the next key frame, in which pictures may be lost or garbled."""
 
     start: float
     end: float = math.inf
 
 
 class _VideoScreenshot(Screenshot):
-    """Few frames are ever read, so each is turned upright and converted only when it is wanted."""
+    """A frame that is turned upright and converted only on demand, since few frames are ever read."""
 
     def __init__(self, frame: av.VideoFrame) -> None:
         super().__init__(b"")
@@ -59,7 +59,7 @@ class _VideoScreenshot(Screenshot):
         return np.ascontiguousarray(np.rot90(self._frame.to_ndarray(format="rgb24"), self._turns), np.uint8)
 
     def _shrink(self, box: Crop | None) -> Pixels:
-        """From the decoder's own planes, which spares converting the whole frame."""
+        """Shrink the decoder's own planes, which avoids converting the whole frame."""
         if self._frame.format.name not in ("yuv420p", "yuvj420p"):
             return super()._shrink(box)
         luma, *chroma = (np.rot90(_bytes_of(plane), self._turns) for plane in self._frame.planes)
@@ -75,14 +75,14 @@ def _bytes_of(plane: av.video.plane.VideoPlane) -> Pixels:
 
 
 class Video:
-    """Phones record at a variable rate, so one frame may be a whole deal, and only its own time is right."""
+    """A video file. Each frame keeps its own time: at a phone's variable rate, one may be a whole deal."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self.damage: list[Damage] = []
         self.seconds, self._pixels = 0.0, 1
         self._gaps: deque[float] = deque()  # the times at which the file's own structure is broken
-        # A stretch that FFmpeg skips shows only in its log, which can't be taken while decoding threads run.
+        # FFmpeg reports skipped data only in its log, which can't be captured while decoding threads run.
         with _LOG_LOCK, av.logging.Capture() as errors, suppress(av.FFmpegError):
             av.logging.set_skip_repeated(False)
             av.logging.set_level(av.logging.ERROR)
@@ -147,7 +147,7 @@ class Video:
             first = (file.start_time or 0) / av.time_base
             for frame in _frames_in(file) if any(one.codec_context for one in file.streams.video[:1]) else ():
                 own = round(frame.time - first, 4) if frame and frame.pts is not None else time
-                if own < time - _MOST_STEP_BACK:  # an earlier frame's time was spoilt, so count on from it
+                if own < time - _MOST_STEP_BACK:  # an earlier timestamp was corrupt, so count on from it
                     self._damaged(time)
                     first -= time - own
                 time = max(time, own)

@@ -26,8 +26,8 @@ class Scope:
     """Where a claim was found."""
 
     folder: Path | None
-    span: int | None = None  # the file that it stands in among boards; with none, it rules the folder
-    after: int = 0  # how many boards had been read before it; 0 if it does not rule by its place in a file
+    span: int | None = None  # the index of its file, if that also has boards; None applies it to the folder
+    after: int = 0  # how many boards were read before it; 0 if its place in the file does not matter
     named: bool = False  # its file was named as an input, and not met in a folder
 
 
@@ -41,11 +41,11 @@ class GoalClaim:
     implied: bool = False  # a name or a sentence only hints at a goal, and the board is in order
     logged: bool = False  # a log records a goal when it is learnt, so it holds for the boards above too
     won: Path | None = None  # the screen on which the game declared a win at this goal
-    scope: Scope | None = None  # with none, it rules every trial
+    scope: Scope | None = None  # with none, it applies to every trial
 
     @property
     def shape(self) -> Size | None:
-        """Its size, if that is certain enough to shape boards that are typed on one line."""
+        """The goal's size, if that is certain enough to split one-line boards into rows."""
         return None if self.detail.set_aside or self.detail.guesses & SHAPE_GUESSES else self.size
 
     @property
@@ -53,7 +53,7 @@ class GoalClaim:
         return isinstance(self.goal, Board) and not is_in_order(self.goal)
 
     def board(self, size: Size) -> Board | None:
-        """What it claims for this size, if anything."""
+        """The goal that is claimed for this size, if any."""
         if self.size not in (None, size) or isinstance(self.goal, Doubt):
             return None
         return named_goal(self.goal, size) if isinstance(self.goal, str) else self.goal

@@ -32,7 +32,7 @@ class Span:
     start: int = 0
     name: str = ""
     folder: Path | None = None
-    is_image: bool = False  # or a recording
+    is_image: bool = False  # the file is an image or a recording
     is_copy: bool = False  # an earlier file has the same bytes
 
     @property
@@ -46,7 +46,7 @@ class Invocation:
 
     inputs: tuple[str, ...] = ()  # none, if some came from standard input or as arguments
     flags: tuple[str, ...] = ()
-    folders: tuple[Path, ...] = ()  # that hold nothing but inputs, as the user spelt them
+    folders: tuple[Path, ...] = ()  # those that hold nothing but inputs, as the user spelt them
     captured: bool = False  # `capture` dealt some of them
 
 
@@ -84,7 +84,7 @@ class Rows:
         return self._details[self._detail_of[position]]
 
     def by_detail(self, key: Callable[[Detail], Key]) -> tuple[Counts, list[Key]]:
-        """For each row, the index of its key among the different keys; and those keys."""
+        """Group the rows by a key of their details. Return each row's group number, and each group's key."""
         kinds, keys = numbered_kinds([*map(key, self._details)])
         return kinds[np.asarray(self._detail_of)], keys
 
@@ -132,20 +132,20 @@ class Rows:
         self._details.append(reading.detail)
         self._order.append(order)
 
-    def _add_array(self, board_array: BoardArray, order: Counts) -> None:
-        self._positions[board_array.size].frombytes(
+    def _add_array(self, added: BoardArray, order: Counts) -> None:
+        self._positions[added.size].frombytes(
             (np.arange(len(order), dtype=np.int64) + len(self)).tobytes()
         )
-        self._tiles[board_array.size].frombytes(board_array.boards.tobytes())
-        self.sources.attach(board_array.sources)
-        self._detail_of.frombytes((board_array.kinds.astype(np.intc) + len(self._details)).tobytes())
-        self._details += board_array.details
+        self._tiles[added.size].frombytes(added.boards.tobytes())
+        self.sources.attach(added.sources)
+        self._detail_of.frombytes((added.kinds.astype(np.intc) + len(self._details)).tobytes())
+        self._details += added.details
         self._order.frombytes(order.astype(np.intc).tobytes())
 
 
 @dataclass
 class Readings(Rows):
-    """Its own rows are the trials."""
+    """Everything that was read for one audit. The inherited rows are the trials."""
 
     left_out: Rows = field(default_factory=Rows)  # the boards that were passed over or set aside
     spans: list[Span] = field(default_factory=lambda: [Span()])

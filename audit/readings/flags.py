@@ -17,7 +17,7 @@ class Flag:
         return self.file in (None, file, file.rpartition("/")[0])
 
     def moved(self, old: str, new: str) -> "Flag":
-        """The same answer, for a file that goes by another name. A board's source begins with that name."""
+        """This answer after its file is renamed. A value that is a board's source is renamed too."""
         place = self.value.removeprefix(old)
         is_a_source = self.value.startswith(old) and place[:1] in ("", ":", "@")
         return Flag(self.name, new + place if is_a_source else self.value, new)

@@ -1,4 +1,4 @@
-"""All that a reader can hand on."""
+"""The kinds of value that a reader can return."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -100,7 +100,7 @@ def one_by_one(contents: Iterable[Found]) -> list[Found]:
 
 
 def details_in(contents: Iterable[Found]) -> Iterator[Detail]:
-    """Of the boards among these."""
+    """Yield the detail of every board in `contents`."""
     for found in contents:
         if isinstance(found, Reading | BoardArray):
             yield from found.details if isinstance(found, BoardArray) else [found.detail]

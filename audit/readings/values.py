@@ -39,7 +39,7 @@ class Doubt:
             return None
 
     def marked(self) -> "Doubt":
-        """This misread, with a best reading that cannot be taken for a sound board when it is read back."""
+        """A copy whose suspect cells are marked `?`, so that it cannot be read back as a sound board."""
         tokens = [token for row in self.best for token in row]
         unfolded = len(self.best) == 1 and round(len(tokens) ** 0.5) ** 2 != len(tokens)
         if any(token.endswith("?") for token in tokens) or len(set(tokens)) < len(tokens) or unfolded:
@@ -55,7 +55,7 @@ class Doubt:
 
 
 def in_doubt(board: Board, reason: Message) -> Doubt:
-    """A sound board that must not be judged."""
+    """Turn a sound board that must not be judged into a doubt."""
     return Doubt(reason, board.labels, tuple(range(board.size.cells)))
 
 
@@ -106,16 +106,16 @@ class Detail:
     page: int = 0  # from 0
     frame: bytes = b""  # an encoded image that is no file of its own, such as a frame of a recording
     quads: tuple[Quad, ...] = ()
-    inferred_goal: Board | None = None  # that numbered a picture's pieces, where the blank is a guess
-    picture: str = ""  # names a picture that has no goal image; on its goal, only while that is a guess
+    inferred_goal: Board | None = None  # the goal that numbered a picture's pieces, if the blank is a guess
+    picture: str = ""  # the id of a picture with no goal image; its goal has the id only while it is a guess
 
     # Of a row of trials.csv:
     input: str | None = None  # the file or folder that it first came from
-    working: tuple[int, int] | None = None  # the inversions and the blank's row, which show an edit
+    working: tuple[int, int] | None = None  # the recorded inversions and blank row, which reveal an edit
 
     # What a person decided:
     key: str = ""  # names a board of a file in the folder's corrections
-    first_reading: str = ""  # what the reader made of it before
+    first_reading: str = ""  # what the reader had made of it before the correction
     confirmed: bool = False  # they looked twice
     exact: bool = False  # they said that a program printed it
     set_aside: bool = False  # it is no trial, or no goal
@@ -136,9 +136,9 @@ TYPED = Detail()
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    """What is known of a game's picture where there is no goal image."""
+    """What is known of a game's picture when there is no goal image."""
 
-    pieces: str  # the same for all the boards whose pieces are numbered alike
+    pieces: str  # an id shared by all the boards whose pieces are numbered alike
     goal: Board  # in that numbering
     png: bytes  # the pieces in the goal's order
     is_shown: bool  # the game showed it whole; or else it was put together by its edges

@@ -1,8 +1,8 @@
-"""Text, tables and JSON to boards. Other packages import only the names that are listed here.
+"""Read boards from text, tables and JSON. Other packages import only the names that are listed here.
 
-`reader` decides once what a source is. `tables/` parts CSV, sheets and JSON into cells, and `scanner/` finds
-the boards in those and in every other line. `bulk/` spares the scanner most records of a large regular file.
-All that is found goes in the `ledger`, so that nothing is lost.
+`reader` detects a source's format. `tables/` splits CSV, sheets and JSON into cells, and `scanner/` finds the
+boards in those cells and in every other line. `bulk/` reads most records of a large regular file without the
+scanner. Everything that is found goes into the `ledger`, so that nothing is lost.
 """
 
 from audit.typed.decoding import decode, encoding_of

@@ -36,7 +36,7 @@ def assemble(rows: Rows, hints: Hints, stated: Size | None = None) -> tuple[Boar
         shown = stated or hints.shapes.get(len(tokens))
         shape = given or shown or square
         if shape is None or shape.cells != len(tokens):
-            return _doubt(_unfolded(tokens, hints.size or stated, hints), rows), TYPED
+            return _doubt(_why_no_shape(tokens, hints.size or stated, hints), rows), TYPED
         if not (given or stated) and sorted(tokens) == ["1", "2", "3", "4"]:
             return _doubt(_ONE_ROW, [["?", *tokens]]), TYPED
         if not given and (not shown or (shown in hints.either_way and shown != square)):
@@ -75,7 +75,7 @@ def not_a_board(text: str) -> Message:
 
 
 def with_extras(row: Detail, own: Detail) -> Detail:
-    """A row's detail, with what came with its board's own text."""
+    """A row's detail, plus the guesses and tile labels that came from reading its board."""
     guesses = row.guesses | own.guesses
     return replace(row, guesses=guesses, as_shown=row.as_shown or own.as_shown)
 
@@ -98,7 +98,8 @@ def _board(rows: Rows, numbers: list[int | None], labels: Labels, size: Size, hi
     return _doubt(reason, rows, cells, numbers)
 
 
-def _unfolded(tokens: list[str], size: Size | None, hints: Hints) -> Message:
+def _why_no_shape(tokens: list[str], size: Size | None, hints: Hints) -> Message:
+    """Explain why tiles written on one line cannot be split into the rows of a board."""
     cells = len(tokens)
     side = max(2, round(cells**0.5))
     wanted = size.cells if size else side * side
@@ -131,6 +132,7 @@ def _unfolded(tokens: list[str], size: Size | None, hints: Hints) -> Message:
 
 
 def _with_faults(reason: Message, tokens: list[str], cells: int, hints: Hints) -> Message:
+    """Add the repeated and missing tiles, if there are any, to a reason."""
     numbers, labels = numbered(tokens, cells, hints.blank)
     tiles = [number for number in numbers if number is not None]
     if sorted(tiles) == [BLANK, *(expected := likely_tiles(set(tiles), cells))]:

@@ -1,4 +1,4 @@
-"""Bytes as text, a block at a time, and the limits that every kind of text keeps."""
+"""Decode bytes to text a block at a time, and set the limits that apply to every text format."""
 
 import codecs
 import csv
@@ -54,7 +54,7 @@ def long_cells() -> Iterator[None]:
 
 
 def refuse_binary(head: bytes) -> None:
-    """Judge a file by its first bytes, so that a large one is refused before it is read."""
+    """Raise an error if a file's first bytes are binary, so that a large file is refused unread."""
     if head.startswith(b"\xd0\xcf\x11\xe0"):
         raise AuditError(
             Message(

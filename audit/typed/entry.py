@@ -16,7 +16,7 @@ _HEX_CELLS = 16  # a tile by itself is read as on a board of this many cells
 
 
 def exactly_as_written(text: str, shape: Size | None = None) -> Board | Doubt:
-    """A corrected board. Only 0 or a mark is the blank: an image that shows none must not gain one."""
+    """Parse a corrected board. Only 0 or a mark is the blank, so that an image with none gains none."""
     grids = boards_in(text)
     return (
         assemble(grids[0], Hints(blank=BLANK).with_shape(shape))[0]
@@ -39,7 +39,7 @@ def tiles_in_row(text: str) -> list[int | None] | None:
 
 
 def column_roles(cells: Sequence[str]) -> dict[str, int] | None:
-    """If these cells are a header: the first column of each role, such as `board`, `goal` or `note`."""
+    """Map each role, such as `board` or `note`, to its first column. None if the cells are no header."""
     header = find_header(cells)
     return (
         {role: columns[0] for role, columns in header.roles.items()}

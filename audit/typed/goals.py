@@ -18,7 +18,7 @@ _COUNT_OR_FLAG = re.compile(r"\W*([\d.]{1,7}( ?\w+)?|true|false|yes|no|reached|f
 
 
 def split_size(text: str) -> tuple[Size | None, str]:
-    """`3x3=snail` as its size and the rest."""
+    """Split a text such as `3x3=snail` into its size and the rest."""
     match = _LIMIT.fullmatch(text)
     return (Size.parse(match[1]), match[2].strip()) if match else (None, text.strip())
 
@@ -42,7 +42,7 @@ def stated_goals(
 
 
 def goal_text(stated: GoalClaim) -> str:
-    """A goal as `stated_goals` reads it back."""
+    """Write a goal in the form that `stated_goals` reads."""
     return (
         f"{stated.size}={stated.goal}" if isinstance(stated.goal, str) and stated.size else str(stated.goal)
     )

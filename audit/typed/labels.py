@@ -40,6 +40,7 @@ _LONGEST_LABEL = 120  # characters
 
 
 class Meaning(Enum):
+    """What a label says about the board that it names."""
     GOAL = auto()  # it is about the goal, and nothing else
     END = auto()  # "final state", which is a goal beside a start
     LIKE_A_GOAL = auto()  # "cannot reach goal"
@@ -52,14 +53,14 @@ class Meaning(Enum):
 
 @lru_cache(maxsize=1024)
 def label_of(*texts: str) -> str:
-    """Their words, without the numbers and marks that change from one board to the next."""
+    """Join the words of some texts, without the numbers and marks that change from board to board."""
     text = " ".join(normalise(text[-_LONGEST_LABEL:]) for text in texts)
     words = (word.strip("_") for word in re.findall(r"[^\W\d]+", _ID.sub(" ", text)))
     return " ".join({word.removesuffix("s"): word for word in words if word}.values())
 
 
 def label_of_line(before: str, after: str) -> str:
-    """The label of a board on its line. A verdict after it is an opinion, and names no kind of board."""
+    """The label of a board, from the text on each side of it. A verdict after the board is left out."""
     return label_of(before, after if yes_or_no(label_of(after)) is None else "")
 
 

@@ -1,4 +1,4 @@
-"""The account of one source: each board ends here, with its label, as a reading or a claim of a goal."""
+"""Collect the readings, goal claims and notices that are found in one source."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,13 +25,13 @@ TITLES = Message("typed-titles", "lines with no board were taken as titles or re
 class LedgerEntry:
     line: int
     found: Reading | GoalClaim
-    record: int = 0  # the same for the boards of one line; 0 for what was no block of tiles
-    meaning: Meaning = Meaning.NONE  # of its label
+    record: int = 0  # shared by the boards of one line; 0 if the entry was not read from tiles
+    meaning: Meaning = Meaning.NONE  # what its label says about it
     before: str = ""  # the text before it on its line
     lines: int = 1
-    is_vouched_for: bool = True  # its size was stated
-    is_led_to: bool = False  # by an arrow
-    column: int | None = None  # its cell's, in a table or a JSON record
+    is_size_stated: bool = True  # its size was stated
+    is_led_to: bool = False  # an arrow or a word such as "to" points at it
+    column: int | None = None  # the index of its cell in a table's row or a JSON record
     is_regular: bool = True  # it would be read in the same way with its tiles in any other order
 
     @property
@@ -55,7 +55,7 @@ class LedgerEntry:
         return isinstance(self.found, GoalClaim)
 
     def guess(self, guess: Guess) -> None:
-        """Mark a guess that rests on the order of some board's tiles."""
+        """Record a guess that depends on the order of some board's tiles, which rules out bulk reading."""
         self.change(guesses=self.found.detail.guesses | {guess})
         self.is_regular = False
 
@@ -73,20 +73,20 @@ class LedgerEntry:
 class Copies:
     """Boards that were read in bulk."""
 
-    board_array: BoardArray  # its sources hold the lines that the scanner counts
+    array: BoardArray  # its line numbers are the scanner's, not the source's
     slot: int  # orders the boards of one line
 
 
 class Ledger:
-    """Entries may come in any order, and leave in that of the source."""
+    """All that was found in one source. Entries are added in any order, and `close` sorts them."""
 
     def __init__(self, hints: Hints, line_of: Sequence[int] | None = None) -> None:
-        """`line_of` gives the source's own line for each that the scanner counts, where those differ."""
+        """`line_of` maps the scanner's line numbers to the source's, where the two differ."""
         self.hints = hints  # with the shapes that the source has stated so far
         self.line_of = line_of
         self.is_printed = False  # its form shows that a program wrote it
-        self.is_a_log = False  # of `log` or `serve`
-        self.has_header = False  # that names a board's column, as that of a log with no entries yet does
+        self.is_a_log = False  # it is a log that `log` or `serve` wrote
+        self.has_header = False  # a header names a column of boards, as even an empty log's does
         self.entries: list[LedgerEntry] = []
         self.copies: list[Copies] = []
         self.notices: defaultdict[Message, list[int]] = defaultdict(list)  # the lines that each is about
@@ -107,35 +107,35 @@ class Ledger:
             self.add(LedgerEntry(line, goal), shapes_later_boards=True)
 
     def pass_over(self, entry: LedgerEntry, label: str = "") -> None:
-        """Hand on a board that is probably no deal."""
+        """Add a board, marked as probably not a deal."""
         entry.change(label=label or entry.found.detail.label, passed_over=True)
         self.add(entry)
 
     @property
     def boards(self) -> int:
         singles = sum(isinstance(entry.found, Reading) for entry in self.entries)
-        return singles + sum(len(copies.board_array.boards) for copies in self.copies)
+        return singles + sum(len(copies.array.boards) for copies in self.copies)
 
     def close(self) -> Iterator[Found]:
         parts = [
-            np.stack(np.broadcast_arrays(copies.board_array.sources.lines, copies.slot))
+            np.stack(np.broadcast_arrays(copies.array.sources.lines, copies.slot))
             for copies in self.copies
         ]
         singles = np.array([(entry.line, 0) for entry in self.entries], dtype=np.int64).reshape(-1, 2).T
         lines, columns = np.concatenate([*parts, singles], axis=1)
-        starts = np.cumsum([0, *(len(copies.board_array.boards) for copies in self.copies)])
+        starts = np.cumsum([0, *(len(copies.array.boards) for copies in self.copies)])
         order = np.lexsort((columns, lines))
         owners = np.searchsorted(starts, order, side="right") - 1
-        board_arrays = [
+        arrays = [
             replace(
-                one.board_array, sources=Places(self.hints.prefix, self._own(one.board_array.sources.lines))
+                one.array, sources=Places(self.hints.prefix, self._own(one.array.sources.lines))
             )
             for one in self.copies
         ]
         for first, stop in pairwise(np.flatnonzero(np.diff(owners, prepend=-1, append=-1)).tolist()):
             rows = order[first:stop] - starts[owners[first]]
-            if owners[first] < len(board_arrays):
-                yield board_arrays[owners[first]].take(slice(rows[0], rows[-1] + 1))
+            if owners[first] < len(arrays):
+                yield arrays[owners[first]].take(slice(rows[0], rows[-1] + 1))
             else:
                 yield from (self.entries[row].found for row in rows.tolist())
         for message, where in self.notices.items():

@@ -1,4 +1,4 @@
-"""The way in: decide once what a source is, and give it to the scanner."""
+"""The entry points: detect a source's format, and give its text to the scanner."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -43,7 +43,7 @@ _MOST_BY_HAND = 200  # boards in a file; more were printed by a program, unless 
 
 
 def read_typed(stream: BinaryIO, name: str, hints: Hints) -> list[Found]:
-    """All that a file holds. One that holds nothing of use gives a single unreadable reading."""
+    """Read everything in a file. A file with nothing usable gives a single unreadable reading."""
     ledgers: list[Ledger] = []
     hidden: list[Found] = []
     cause = None
@@ -69,11 +69,11 @@ def read_typed(stream: BinaryIO, name: str, hints: Hints) -> list[Found]:
 
 
 def read_trial(text: str, name: str = "", hints: Hints | None = None) -> Reading:
-    """A text that should be exactly one board, perhaps with its goal."""
+    """Read a text that should be exactly one board, perhaps with its goal."""
     hints = hints or Hints()
     grid = [row.split() for row in text.split("/")] if _CANONICAL.fullmatch(text) else []
     result, detail = assemble(grid, hints) if grid else (None, Detail())
-    # The form that programs hand over needs no searching.
+    # A sound board in the canonical form, as programs write it, needs no scanning.
     found = [Reading(name, result, detail)] if isinstance(result, Board) else _in_text(text, hints)
     readings = [one for one in found if isinstance(one, Reading)]
     readings = [one for one in readings if not one.detail.passed_over] or readings
@@ -91,7 +91,7 @@ def read_trial(text: str, name: str = "", hints: Hints | None = None) -> Reading
 
 
 def read_text(text: str, name: str = "", hints: Hints | None = None) -> Reading:
-    """A text that should be exactly one board, and no goal."""
+    """Read a text that should be exactly one board, and no goal."""
     reading = read_trial(text, name, hints)
     return Reading(name, Doubt(_several(text))) if reading.goals else reading
 

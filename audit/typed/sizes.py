@@ -22,7 +22,7 @@ def size_of(rows: str | int, cols: str | int) -> Size | None:
 
 
 def sizes_in(text: str) -> list[Size]:
-    """Those written as `2x8` or `shape: [2, 8]`, which may give the width first."""
+    """The sizes written as `2x8` or `shape: [2, 8]`, which may give the width first."""
     found = (*re.findall(SIZE, text, re.IGNORECASE), *_AS_A_LIST.findall(text))
     return [size for sides in found if (size := size_of(*sides))]
 

@@ -54,7 +54,7 @@ _SYMBOLS = frozenset().union(*_ALPHABETS)
 
 
 def normalise(text: str) -> str:
-    """Text with full-width forms, Japanese separators and drawn bars as their ASCII kin."""
+    """Convert full-width forms, Japanese separators and drawn bars to ASCII."""
     if _NUMBERS_ALONE.fullmatch(text):
         return text
     text = SHEET_ERROR.sub("?", _UNSEEN.sub("", text))
@@ -66,7 +66,7 @@ def normalise(text: str) -> str:
 
 @lru_cache(maxsize=70_000)
 def tile_token(word: str, any_alphabet: bool = False) -> str | None:
-    """A word as a tile: its number, `MARK`, a letter or numeral, or a doubt such as `6?`."""
+    """Parse a word as a tile: its number, `MARK`, a letter or numeral, or a doubt such as `6?`."""
     lower = word.lower()
     if match := _NUMBER.fullmatch(lower):
         return str(int(value)) if (value := float(match[1])).is_integer() else None
@@ -143,7 +143,7 @@ def is_whole(tokens: Sequence[str]) -> bool:
 
 
 def is_a_board(tokens: Sequence[str]) -> bool:
-    """Whether they are a complete set, and no mere count from 1, as a row or a list of steps may be."""
+    """Whether tokens are a complete set, and not just a count from 1 such as a row or a list of steps."""
     return (has_blank(tokens) or is_square(len(tokens))) and is_whole(tokens)
 
 

@@ -24,7 +24,7 @@ class Games:
     page_reader: PageReader
     goals: list[Board]  # the likeliest first
     deadline: float
-    needs_whole_picture: bool  # and not a guess at it, since some other deal's picture is known
+    needs_whole_picture: bool  # a guess will not do, since some other deal's picture is known
     input: Input | None = None
     _last: Player | None = None
 
@@ -72,7 +72,7 @@ def is_playable(dealer: Dealer, deal: Frame) -> bool:
 
 @contextmanager
 def as_stopped() -> Iterator[None]:
-    """Whatever goes wrong in play ends that game, and never the audit."""
+    """Turn any failure into `Stopped`, so that it ends that game and never the audit."""
     try:
         yield
     except (NeverSettled, Refused) as error:

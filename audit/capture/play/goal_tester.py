@@ -1,4 +1,4 @@
-"""Take deals to the likely goals until the game declares a win, and an unsolvable one to its dead end."""
+"""Play deals to the likely goals until the game declares a win, and an unsolvable one to its dead end."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -26,7 +26,7 @@ class GoalTester:
     stated: list[Board]
     progress: Progress
     wins: dict[Board, Ending] = field(default_factory=dict)
-    played_to: set[Board] = field(default_factory=set)  # with no sign of a win
+    played_to: set[Board] = field(default_factory=set)  # the goals that were reached with no sign of a win
 
     def __post_init__(self) -> None:
         self.goals, self.now = self.games.goals, self.games.dealer.screen.now
@@ -47,20 +47,20 @@ class GoalTester:
         spare = self.now() + SPARE_SHARE * self.games.dealer.options.play_time
         if has_sound := is_dealt(sound):
             self._tour(sound, spare)
-        # With deals of both kinds, only a second winning pattern clears the game, and that takes a first.
+        # With deals of both kinds, only a second winning pattern clears the game, so a first must be known.
         if is_dealt(other):
             self._tour(other, spare if has_sound and not self.wins else self.games.deadline)
         if has_sound and self.wins and not any(reaches(sound, goal) for goal in [*self.wins, *self.stated]):
             self._tour(sound, self.games.deadline)  # only now is it known to be the unsolvable kind
 
     def _targets(self, kind: Board) -> list[Board]:
-        """A game that says nothing at a goal that was given or shown would say nothing at the others."""
+        """The goals left to try. If a stated goal gives no win, the game would announce none elsewhere."""
         is_known = any(reaches(kind, goal) or goal in self.played_to for goal in self.stated)
         goals = self.stated if is_known and not self.wins else self.goals
         return [goal for goal in goals if reaches(kind, goal) and goal not in self.played_to]
 
     def _tour(self, kind: Board, until: float) -> None:
-        """Take one kind of deal to each goal that it can reach, until the game declares a win."""
+        """Play one kind of deal to each goal that it can reach, until the game declares a win."""
         targets, judged_by = self._targets(kind), [*self.wins, *self.stated] or self.goals[:1]
         end = None if any(reaches(kind, goal) for goal in judged_by) else dead_end(judged_by[0])
         if not (self.stated or self.wins or self.goals[1:]):

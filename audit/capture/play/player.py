@@ -32,7 +32,7 @@ ARROWS = {(0, 1): "ArrowRight", (0, -1): "ArrowLeft", (1, 0): "ArrowDown", (-1, 
 
 class Input(Enum):
     CLICK = auto()
-    TILE_KEYS = auto()  # an arrow gives the way that the tile goes
+    TILE_KEYS = auto()  # an arrow key gives the direction in which the tile moves
     BLANK_KEYS = auto()
     DRAG = auto()
     TWO_CLICKS = auto()  # on the tile, and then on its new place
@@ -62,7 +62,7 @@ class Player:
     _box: Crop = field(init=False)
     _cells: list[Pixels] = field(init=False)  # as they were after the last move
     moves: int = 0
-    hurries: bool = True  # whether a run of moves is made unwatched, until one such run goes wrong
+    hurries: bool = True  # whether moves are made without checking each one, until that goes wrong
     _took: list[float] = field(default_factory=list)  # the seconds of each move that was watched
     most_disturbed: int = 0  # other cells that have changed along with one move
 
@@ -105,7 +105,7 @@ class Player:
         raise Stopped("no-move")
 
     def spare_move(self, avoiding: Sequence[Board]) -> int:
-        """A cell next to the blank whose tile can slide without making the likeliest of these boards."""
+        """A cell next to the blank whose move makes none of these boards, or else the least likely one."""
         board, blank = self.board, self.board.blank
         ranks = {goal: rank for rank, goal in reversed(list(enumerate(avoiding)))}
         return max(
@@ -114,7 +114,7 @@ class Player:
         )
 
     def approach(self, target: Board) -> int:
-        """Play until one move is left, as a reading confirms. Gives the cell of the tile that is to slide."""
+        """Play until a reading shows one move left. Return the cell of the tile that makes that move."""
         for _ in range(MOST_SURPRISES):
             if self.board == target:
                 self.slide(self.spare_move([]))
@@ -176,7 +176,7 @@ class Player:
         return KEY_REPEAT_SECONDS if self.uses_keys else REPEAT_SECONDS
 
     def push(self, cell: int, heading: tuple[int, int] | None = None) -> None:
-        """Ask the game to move a cell's tile into the blank. `heading` is the tile's, in rows and columns."""
+        """Ask the game to move a cell's tile into the blank. `heading` is its step in rows and columns."""
         cols, blank = self.board.size.cols, self.board.blank
         if self.uses_keys:
             down, across = heading or (blank // cols - cell // cols, blank % cols - cell % cols)

@@ -1,4 +1,4 @@
-"""Try moves that the rule forbids."""
+"""Test whether a game accepts moves that sliding puzzles forbid."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Probe:
 
 
 def probes(size: Size) -> Iterator[Probe]:
-    """Those that would show another rule come first."""
+    """Yield the illegal moves to try, starting with those that would show a different rule."""
     cols = size.cols
     if size.cells > 4:
         yield Probe("exchange", exchange_by=Input.DRAG)
@@ -37,7 +37,7 @@ def probes(size: Size) -> Iterator[Probe]:
 
 
 def probe_rule(games: Games, folder: CaptureFolder) -> None:
-    """It ends at the first move that is accepted, which may have corrupted the game."""
+    """Try illegal moves and record the results. Stop at the first accepted, which may corrupt the game."""
     size, player, failures = games.goals[0].size, None, 0
     waiting, refused, breach = list(probes(size)), dict[str, None](), None
     while waiting and not breach:
@@ -71,7 +71,7 @@ Breach = tuple[Board, Board | None, tuple[Frame, Frame]]  # the board before and
 
 
 def _try_exchange(player: Player, probe: Probe) -> Breach | None:
-    """Bring a tile onto its neighbour in the far corner. No slide takes a tile away from the blank."""
+    """Try to swap two tiles in the corner farthest from the blank, which no legal slide could do."""
     size, before = player.board.size, player.board
     corner = max(size.corners, key=lambda cell: size.distance(cell, before.blank))
     cell = neighbours(size)[corner][0]
@@ -103,7 +103,7 @@ def _try_move(player: Player, probe: Probe) -> Breach | None:
 
 
 def _answer(player: Player) -> tuple[Frame | None, Board | None]:
-    """The screen if any cell has changed, and its board if that can be read."""
+    """The game's response to a move: the screen if any cell changed, and its board if that can be read."""
     player.screen.wait(player.pace)
     frame = player.dealer.watcher.settled(player.dealer.options.settle)
     if not changed_cells(player.crops(player.frame), player.crops(frame)):

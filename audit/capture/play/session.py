@@ -1,4 +1,4 @@
-"""Play one size while it is dealt: to the likely goals on one screen, and against the rule on another."""
+"""Play one size while it is being dealt: to the likely goals on one screen, and illegal moves on another."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ class Play:
         click_path: int,
         progress: Progress,
     ) -> "Play | None":
-        """`seen` are the first deals. If none of them was read, there is nothing to play."""
+        """Prepare to play, given the first deals in `seen`. Return None if none of them was read."""
         size = folder.note.click_paths[click_path].size
         deals = [each.result for each in seen if isinstance(each.result, Board)]
         deals = [deal for deal in deals if size in (None, deal.size)]
@@ -69,7 +69,7 @@ class Play:
         )
 
     def find_goal(self, screen: Screen, all_deals: Callable[[], Sequence[ImageReading]]) -> None:
-        """`all_deals` waits until the dealing is over."""
+        """Play to the likely goals. `all_deals` blocks until the dealing is over."""
         try:
             GoalTester(self._games(screen, 1), self.folder, self.stated, self.progress).run(
                 self.first_deals, all_deals

@@ -1,4 +1,4 @@
-"""Watch for a game to declare a win. Wins come in any language, so the sign is novelty and not a keyword."""
+"""Watch for a game to declare a win. Wins come in any language, so look for new text, not for keywords."""
 
 import re
 from dataclasses import dataclass, field
@@ -13,16 +13,16 @@ WIN_SECONDS = 2.0  # most wins come within half a second of the last move
 LATEST_WIN = 5.0  # seconds, where the last move set a slow timer
 FADE_SECONDS = 0.6  # for a banner to be fully drawn
 LOOK_GAP = 0.15  # seconds
-FIRST_MOVES = 4  # which bring words of their own: Undo, a running clock, "1 move"
+FIRST_MOVES = 4  # early moves add text of their own: Undo, a running clock, "1 move"
 REDRAWN_CELLS = 2  # beyond those that an ordinary move disturbs
 
 
 @dataclass(frozen=True, slots=True)
 class Ending:
-    """What the game did at a layout."""
+    """What the game did when a target board was reached."""
 
     frame: Frame
-    words: frozenset[str] = frozenset()  # that it had not shown before
+    words: frozenset[str] = frozenset()  # the words that it had not shown before
     said: str = ""
     redrawn: bool = False  # it covered, repainted or dealt the board again
     sure: bool = False  # whether one game is proof enough
@@ -132,7 +132,7 @@ def _is_filled(player: Player, cell: int, frame: Frame) -> bool:
 
 
 def _words(texts: list[Text]) -> set[str]:
-    """Without digits, which clocks and counters change all the time."""
+    """The words and emoji in some texts. Digits are left out, since clocks and counters keep changing."""
     return {
         word
         for text in texts

@@ -1,6 +1,6 @@
 """Read a large regular text quickly, with the result that the scanner would give.
 
-Nothing here knows a format. `words` gives each line a skeleton, which is its punctuation. `forms` asks the
-scanner where the boards of one skeleton stand, and which other words change its reading. `copying` then
-leaves the scanner a few records of each kind, and reads the rest as it read those.
+Nothing here knows a file format. `words` reduces each line to a skeleton, which is its punctuation. `forms`
+runs the scanner on a record to learn where that skeleton has its boards, and which other words affect the
+reading. `copying` then scans a few records of each kind, and reads the rest in the same way.
 """

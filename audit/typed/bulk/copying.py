@@ -1,4 +1,4 @@
-"""Leave the scanner a few records of each kind, and read the others as it reads those."""
+"""Scan a few records of each kind, and copy the way in which they were read to all the others."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -14,23 +14,23 @@ from audit.typed.bulk.forms import Form, Rows, are_plain, form_of, outcome
 from audit.typed.bulk.words import Words
 from audit.typed.ledger import Copies, Ledger, LedgerEntry
 
-Blocks = Iterable[tuple[int, str]]  # of whole lines, each with its first line's number
+Blocks = Iterable[tuple[int, str]]  # blocks of whole lines, each with its first line's number
 
 FEWEST_LINES = 300  # in a block, for bulk reading to pay
 _FEWEST_ALIKE = 20  # lines or records with one skeleton, in a block
-_LEFT_TO_SCANNER = 60  # the first records of each form, from which it learns the habits of a text
+_LEFT_TO_SCANNER = 60  # the first records of each form are scanned, to learn the text's layout
 _EXAMPLES = 2  # of each kind; they must be read alike
 _NEIGHBOURS = 4  # lines on each side of an example, which show what the columns hold
 _TALLEST = 50  # lines in a record
-_FIRST_EFFORT = 2000  # lines that may be read to learn forms, on top of one for every four in the text
+_FIRST_LINE_BUDGET = 2000  # lines that may be read to learn forms, on top of one for every four in the text
 
 
 def read_in_bulk(blocks: Callable[[], Blocks], read: Callable[[Rows], Ledger]) -> Ledger:
     """The ledger that `read` would give for all the lines."""
-    thinner = _Thinner(read)
+    bulk = _BulkReader(read)
     for line, text in blocks():
-        thinner.add(line, text)
-    if thinner.add_copies(ledger := read(thinner.rows)):
+        bulk.add(line, text)
+    if bulk.add_copies(ledger := read(bulk.rows)):
         return ledger
     return read([row for line, text in blocks() for row in _rows(line, text)])
 
@@ -41,15 +41,15 @@ def _rows(line: int, text: str) -> Iterator[tuple[int, str]]:
 
 @dataclass
 class _Kind:
-    """Records with one form and the same telling words, and no other line between them."""
+    """Consecutive records that have the same form and the same significant words."""
 
     number: int
     height: int
-    # The line and the boards of each that is left to the scanner.
+    # The line and the boards of each record that is left to the scanner.
     examples: list[tuple[int, list[list[int]]]] = field(default_factory=list)
 
     def model(self, on_line: Mapping[int, list[LedgerEntry]]) -> list[LedgerEntry]:
-        """The entries of its first example, or none unless all were read alike, with the expected tiles."""
+        """The first example's entries. Empty unless all examples were read alike, as the expected tiles."""
         read = [
             [entry for at in range(line, line + self.height) for entry in on_line[at]]
             for line, _ in self.examples
@@ -67,15 +67,16 @@ class _Kind:
 
 @dataclass(frozen=True)
 class _Records:
-    """Those of one form in a block."""
+    """The records in a block that have the same form."""
 
     skeleton: int
     starts: Counts  # each one's first line
     keys: Counts
-    boards: list[Boards]  # for each slot
+    boards: list[Boards]  # for each board of a record
 
 
-class _Thinner:
+class _BulkReader:
+    """Keeps a few records of each kind for the scanner, and holds the boards of the others as arrays."""
     def __init__(self, read: Callable[[Rows], Ledger]) -> None:
         self.rows: Rows = []  # for the scanner
         self._read = read
@@ -83,9 +84,10 @@ class _Thinner:
         self._forms: dict[int, Form | None] = {}
         self._left = Counter[int]()
         self._kinds: dict[tuple[int, int, int], _Kind] = {}
-        # The lines, kinds and tiles of the copies, by their slot and their number of cells.
+        # The lines, kinds and tiles of the copies, by their place in a record and their cell count.
         self._copies: defaultdict[tuple[int, int], list[tuple[Counts, Counts, Boards]]] = defaultdict(list)
-        self._effort = _FIRST_EFFORT
+        self._line_budget = _FIRST_LINE_BUDGET
+        # The lines in a record, the latest series' number, and the line that would continue that series.
         self._height, self._series, self._next_line = 0, 0, -1
 
     def add(self, line: int, text: str) -> None:
@@ -93,7 +95,7 @@ class _Thinner:
             self.rows += _rows(line, text)
             return
         words = Words(text)
-        self._effort += len(words.skeletons) // 4
+        self._line_budget += len(words.skeletons) // 4
         _, which, counts = np.unique(words.skeletons, return_inverse=True, return_counts=True)
         rare = np.flatnonzero(counts[which] < _FEWEST_ALIKE)
         self._rare += [(line + at, words.line(at)) for at in {*rare[:10].tolist(), *rare[-10:].tolist()}]
@@ -108,10 +110,10 @@ class _Thinner:
         self.rows += [(line + at, words.line(at)) for at in np.flatnonzero(left).tolist()]
 
     def _sample(self, words: Words, line: int, lines: range, changed: dict[int, str]) -> list[LedgerEntry]:
-        """The entries of some lines of a block, under the rare lines above. They count lines as it does."""
+        """Scan some lines of a block, under the rare lines above. Line numbers are relative to the block."""
         above = sorted(row for row in self._rare if row[0] < line + lines.start)
         own = [(line + at, changed.get(at) or words.line(at)) for at in lines if at < len(words.skeletons)]
-        self._effort -= len(own)
+        self._line_budget -= len(own)
         entries = self._read([*above[:8], *above[8:][-8:], *own]).entries
         for entry in entries:
             entry.line -= line
@@ -129,17 +131,17 @@ class _Thinner:
         return max(heights, key=heights.__getitem__, default=0)
 
     def _records(self, words: Words, line: int) -> Iterator[_Records]:
-        """Every stretch of lines that has a known form and holds complete sets."""
+        """Yield the records that have a known form and whose boards are complete sets of tiles."""
         height = self._height
         skeletons = np.zeros(len(words.skeletons) - height + 1, dtype=np.int64) + height
         for below in range(height):
             skeletons = skeletons * 1_000_003 + words.skeletons[below : below + len(skeletons)]
         for skeleton, starts in groups(skeletons):
-            if skeleton not in self._forms and len(starts) >= _FEWEST_ALIKE and self._effort > 0:
+            if skeleton not in self._forms and len(starts) >= _FEWEST_ALIKE and self._line_budget > 0:
                 self._forms[skeleton] = self._learn(words, line, starts)
             if form := self._forms.get(skeleton):
                 boards, are_sound = zip(
-                    *(slot.boards(words, words.first_words[starts]) for slot in form.slots), strict=True
+                    *(span.boards(words, words.first_words[starts]) for span in form.spans), strict=True
                 )
                 if (sound := np.all(are_sound, axis=0)).any():
                     keys = form.keys(words, words.first_words[starts[sound]])
@@ -155,7 +157,7 @@ class _Thinner:
         return None
 
     def _copy(self, found: list[_Records], line: int) -> Counts:
-        """Take the records that the scanner need not see, and give their first lines."""
+        """Store the boards of the records that need no scanning, and return those records' first lines."""
         series_at, copied = self._series_at(found, line), []
         for records in found:
             series = series_at[records.starts]
@@ -181,9 +183,9 @@ class _Thinner:
         return np.concatenate(copied)
 
     def _series_at(self, found: list[_Records], line: int) -> Counts:
-        """For each line, the number of the unbroken series that a record there is inside, or 0.
+        """For each line, the number of the unbroken series of records that it is inside, or 0.
 
-        The ends of a series are not inside it: they may belong to a larger grid, or to a title.
+        A series' first and last records do not count: they may belong to a larger grid, or to a title.
         """
         starts, keys = (
             np.concatenate(each) for each in zip(*((one.starts, one.keys) for one in found), strict=True)
@@ -204,7 +206,7 @@ class _Thinner:
         return series_at
 
     def add_copies(self, ledger: Ledger) -> bool:
-        """Add each copy as its examples were read. False if they were not read as their form promised."""
+        """Add the unscanned boards to the ledger. Return False if an example was not read as expected."""
         on_line: defaultdict[int, list[LedgerEntry]] = defaultdict(list)
         for entry in ledger.entries if self._kinds else ():
             on_line[entry.line].append(entry)
@@ -222,7 +224,7 @@ class _Thinner:
             below = [entry.line - kind.examples[0][0] for kind, entry in zip(kinds, entries, strict=True)]
             lines = lines + np.array(below, dtype=np.int64)[which]
             ledger.copies += (
-                Copies(board_array, slot) for board_array in _board_arrays(entries, lines, which, boards)
+                Copies(array, slot) for array in _board_arrays(entries, lines, which, boards)
             )
         return True
 
@@ -230,7 +232,7 @@ class _Thinner:
 def _board_arrays(
     models: list[LedgerEntry], lines: Counts, which: Counts, boards: Boards
 ) -> Iterator[BoardArray]:
-    """One for each size, in the order of the lines. `which` is each board's model."""
+    """Yield one array for each size, in line order. `which` is each board's index into `models`."""
     readings = [model.found for model in models if isinstance(model.found, Reading)]
     details, goals = [one.detail for one in readings], [one.goals for one in readings]
     size_of, sizes = numbered_kinds([one.result.size for one in readings])
@@ -243,7 +245,7 @@ def _board_arrays(
 
 
 def _copy_notices(ledger: Ledger, kinds: list[_Kind], lines: Counts, which: Counts) -> None:
-    """Note the same lines of each copy as of its example, such as its title."""
+    """Extend each notice about an example's lines, such as its title, to the same lines of its copies."""
     for noted in ledger.notices.values() if any(kind.height > 1 for kind in kinds) else ():
         known = {*noted}
         for kind, (_, rows) in zip(kinds, groups(which), strict=True):

@@ -1,4 +1,4 @@
-"""What the scanner makes of records with one skeleton, learnt by giving it an example and altered copies."""
+"""Learn how the scanner reads records with one skeleton, by giving it an example and altered copies."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -23,14 +23,14 @@ _MOST_KINDS = 20  # of a word that may be a keyword; with more, it is an id or a
 
 @dataclass(frozen=True)
 class BoardSpan:
-    """Where one board of a record stands."""
+    """The words of a record that hold one board."""
 
     size: Size
     first: int  # its first word
     is_compact: bool
     symbols: Boards  # the example's numbers or characters
     tiles: Boards  # what each of them stands for
-    blank: int | None  # its cell, where it is no number and so a part of the skeleton
+    blank: int | None  # the blank's cell, if it is not a number and so is part of the skeleton
 
     def boards(self, words: Words, firsts: Counts) -> tuple[Boards, Mask]:
         """The boards of the records that begin at these words, and which of them are complete sets."""
@@ -49,18 +49,19 @@ class BoardSpan:
 
 @dataclass(frozen=True)
 class Form:
-    slots: Sequence[BoardSpan]
-    telling: Sequence[Aspect]  # records that agree in these are read alike, apart from their tiles
+    """The layout of the records that share a skeleton."""
+    spans: Sequence[BoardSpan]
+    significant: Sequence[Aspect]  # records that agree in these are read alike, apart from their tiles
 
     def keys(self, words: Words, firsts: Counts) -> Counts:
         keys = np.zeros(len(firsts), dtype=np.int64)
-        for word, of_digits in self.telling:
+        for word, of_digits in self.significant:
             keys = keys * 1_000_003 + words.fingerprints(firsts + word, of_digits)
         return keys
 
 
 def outcome(entry: LedgerEntry) -> tuple[object, ...]:
-    """What was read, without its place and its tiles."""
+    """An entry without its source and its tiles, for comparing how two records were read."""
     found = entry.found
     if not isinstance(found, Reading):
         return (replace(found, source=""),)
@@ -74,20 +75,21 @@ def are_plain(entries: Sequence[LedgerEntry]) -> bool:
 def form_of(
     words: Words, lines: range, others: Counts, read: Callable[[dict[int, str]], list[LedgerEntry]]
 ) -> Form | None:
-    """`lines` are the example's, and `others` the first words of more records like it.
+    """Learn the form of the example record on `lines`, or return None if it cannot be read in bulk.
 
-    `read` gives the entries of the example and its neighbours, with some of their lines replaced.
+    `others` are the first words of more records like it. `read` scans the example and its neighbours, with
+    some of their lines replaced.
     """
     entries, (first, stop) = read({}), words.first_words[[lines.start, lines.stop]].tolist()
     own = [entry for entry in entries if entry.line in lines]
     if not are_plain(own) or own[0].line != lines.start:
         return None
-    slots, free = [], [*range(stop - first)]
+    spans, free = [], [*range(stop - first)]
     for board in filter(None, (entry.board for entry in own)):
-        if not (slot := _slot(board, words, first, free)):
+        if not (span := _find_span(board, words, first, free)):
             return None
-        slots.append(slot)
-        free = [at for at in free if not 0 <= at - slot.first < (1 if slot.is_compact else len(slot.symbols))]
+        spans.append(span)
+        free = [at for at in free if not 0 <= at - span.first < (1 if span.is_compact else len(span.symbols))]
     if len(free) > _MOST_OTHER_WORDS:
         return None
 
@@ -96,29 +98,29 @@ def form_of(
         return [(e.board, outcome(e)) for e in read({line: text})] != [(e.board, outcome(e)) for e in entries]
 
     # A blank that is a word must be that word.
-    telling = [
-        (slot.first + slot.blank, False)
-        for slot in slots
-        if slot.blank is not None and len(slot.symbols) == slot.size.cells
+    significant = [
+        (span.first + span.blank, False)
+        for span in spans
+        if span.blank is not None and len(span.symbols) == span.size.cells
     ]
     for at in free:
         word, kinds = words.word(first + at), len(np.unique(words.fingerprints(others + at, False)))
         other_digits = re.sub("[0-9](?![0-9])", lambda digit: str((int(digit[0]) + 1) % 10), word)
-        telling += [(at, True)] * (other_digits != word and changes_the_reading(at, other_digits))
-        telling += [(at, False)] * (kinds <= _MOST_KINDS or changes_the_reading(at, word + "e"))
-    return Form(slots, telling)
+        significant += [(at, True)] * (other_digits != word and changes_the_reading(at, other_digits))
+        significant += [(at, False)] * (kinds <= _MOST_KINDS or changes_the_reading(at, word + "e"))
+    return Form(spans, significant)
 
 
 def _symbols(words: Words, firsts: Counts, count: int, is_compact: bool) -> Boards:
     return words.characters(firsts, count) if is_compact else words.numbers(firsts, count)
 
 
-def _slot(board: Board, words: Words, first: int, free: Sequence[int]) -> BoardSpan | None:
-    """The first words that run as the board's tiles do. Its blank is a number, a word, or a mark."""
+def _find_span(board: Board, words: Words, first: int, free: Sequence[int]) -> BoardSpan | None:
+    """Find the first run of `free` words that spells a board. Its blank may be a number, a word or a mark."""
     cells, tiles = board.size.cells, np.array(board.tiles, dtype=np.uint16)
     numbered = tiles > 0
-    ways = (False, cells), (False, cells - 1), (True, cells)  # whether it is one word, and how many symbols
-    for at, (is_compact, count) in product(free if cells >= _FEWEST_CELLS else (), ways):
+    layouts = (False, cells), (False, cells - 1), (True, cells)  # whether it is one word, and how many symbols
+    for at, (is_compact, count) in product(free if cells >= _FEWEST_CELLS else (), layouts):
         if not (words.lengths[first + at] == cells if is_compact else at + count - 1 in free):
             continue
         symbols = _symbols(words, np.array([first + at]), count, is_compact)[0]

@@ -18,7 +18,10 @@ _WEIGHTS = np.random.default_rng(0).integers(2**62, size=LONGEST_WORD) * 2 + 1
 
 
 class Words:
-    """A word is a stretch of letters and digits. In a skeleton it is `0` if it has a digit, or else `a`."""
+    """The words of a text, which are its runs of letters and digits.
+
+    A line's skeleton is its punctuation, with `0` for each word that has a digit and `a` for any other.
+    """
 
     def __init__(self, text: str) -> None:
         self.data = text.removesuffix("\n").encode(errors="replace") + b"\n"
@@ -61,7 +64,7 @@ class Words:
         return numbers
 
     def numbers(self, words: Counts, count: int) -> Boards:
-        """The values of so many words from each of these."""
+        """The values of the `count` words that start at each of `words`."""
         return np.asarray(sliding_window_view(self._numbers, count)[words])
 
     def characters(self, words: Counts, count: int) -> Boards:
@@ -70,7 +73,7 @@ class Words:
         return np.asarray(found * (self.lengths[words, None] == count), dtype=np.uint16)
 
     def fingerprints(self, words: Counts, of_digits: bool) -> Counts:
-        """The same number for words that have the same digits, or else the same letters."""
+        """Hash each word's digits if `of_digits` is set, or else its letters."""
         lengths = self.lengths[words]
         longest = min(int(lengths.max()), LONGEST_WORD)
         found = sliding_window_view(self._codes, longest)[self.starts[words]]

@@ -21,25 +21,25 @@ from audit.typed.spelling import HOLE, has_blank, is_square, is_whole, joined
 
 @dataclass
 class Block:
-    """The stretches that make one board, if they make any."""
+    """The runs of tiles that may together make one board."""
 
-    stretches: list[TileRun]
+    tile_runs: list[TileRun]
     size: Size | None = None  # as the numbers above it state
 
     @property
     def first(self) -> TileRun:
-        return self.stretches[0]
+        return self.tile_runs[0]
 
     @property
     def rows(self) -> list[TokenRun]:
-        return [row for stretch in self.stretches for row in stretch.run.rows]
+        return [row for tile_run in self.tile_runs for row in tile_run.run.rows]
 
     @cached_property
     def grid(self) -> list[list[str]]:
         """Its tiles. A long line that was wrapped is one row."""
         grid = tiles_in(self.rows)
         tiles, widths = joined(grid), [*map(len, grid)]
-        is_wrapped = len(self.stretches) > 1 and {*widths[:-1]} == {widths[0]} and widths[0] > widths[-1]
+        is_wrapped = len(self.tile_runs) > 1 and {*widths[:-1]} == {widths[0]} and widths[0] > widths[-1]
         return (
             [tiles] if is_wrapped and is_square(len(tiles)) and has_blank(tiles) and is_whole(tiles) else grid
         )
@@ -68,14 +68,14 @@ class Block:
 
 
 def records(lines: Iterable[Line]) -> Iterator[tuple[Line, list[Block]]]:
-    """Each line with the blocks that begin on it. A line that only continues some block is left out."""
+    """Yield each line with the blocks that begin on it. A line that only continues a block is skipped."""
     for paragraph in _paragraphs(lines):
         empty = {line.number for line in paragraph if not line.text}
         blocks = [block for rows in one_under_another(paragraph) for block in _stacked(rows, empty)]
         blocks.sort(key=lambda block: block.first.line)
         begin_on = {number: [*some] for number, some in groupby(blocks, lambda block: block.first.line)}
         for line in paragraph:
-            if line.number in begin_on or not line.stretches:
+            if line.number in begin_on or not line.tile_runs:
                 yield line, begin_on.get(line.number, [])
 
 
@@ -83,27 +83,27 @@ def _paragraphs(lines: Iterable[Line]) -> Iterator[list[Line]]:
     """The lines in groups that no board crosses."""
     group: list[Line] = []
     for line in lines:
-        if group and _parts_boards(group, line):
+        if group and _separates_boards(group, line):
             yield group
             group = []
         group.append(line)
     yield group
 
 
-def _parts_boards(above: Sequence[Line], line: Line) -> bool:
-    has_words = any(not (one.stretches or one.is_quiet) for one in (above[-1], line))
-    ends_a_grid = not line.text and len(above) > 1 and all(one.stretches for one in above[-2:])
+def _separates_boards(above: Sequence[Line], line: Line) -> bool:
+    has_words = any(not (one.tile_runs or one.is_empty_or_comment) for one in (above[-1], line))
+    ends_a_grid = not line.text and len(above) > 1 and all(one.tile_runs for one in above[-2:])
     are_boards = line.holds_a_board and above[-1].holds_a_board
     return has_words or ends_a_grid or are_boards or line.number == above[-1].number
 
 
 def _stacked(lines: Sequence[Sequence[TileRun]], empty: set[int]) -> Iterator[Block]:
-    """`lines` hold each line's stretches. Only one that is alone on its line, and flat, can be a row."""
+    """Stack the runs of consecutive lines into blocks. A row is a one-row run that is alone on its line."""
     for are_rows, some in groupby(lines, lambda line: len(line) == 1 == len(line[0].run.rows)):
         if not are_rows:
-            yield from (Block([stretch]) for line in some for stretch in line)
+            yield from (Block([tile_run]) for line in some for tile_run in line)
             continue
-        rows, at, blocks = _spelt_alike([line[0] for line in some]), 0, list[Block]()
+        rows, at, blocks = _split_short_rows([line[0] for line in some]), 0, list[Block]()
         while at < len(rows):
             block = _block_at(rows, at, empty)
             if at + 1 < len(rows) and (len(rows[at].run.tokens) <= 3 or not block.is_whole):
@@ -112,15 +112,15 @@ def _stacked(lines: Sequence[Sequence[TileRun]], empty: set[int]) -> Iterator[Bl
                     block, at = replace(below, size=size), at + 1
                 elif below.is_whole and below.is_square and not (block.is_whole or block.is_square):
                     block = Block([rows[at]])  # a stray line above a sound grid
-            at += len(block.stretches)
+            at += len(block.tile_runs)
             if blocks and _are_one_damaged_board(blocks[-1], block):
-                block = Block([*blocks.pop().stretches, *block.stretches])
+                block = Block([*blocks.pop().tile_runs, *block.tile_runs])
             blocks.append(block)
         yield from blocks
 
 
-def _spelt_alike(rows: list[TileRun]) -> list[TileRun]:
-    """Beside rows with no separators, `87` is a row that is one short."""
+def _split_short_rows(rows: list[TileRun]) -> list[TileRun]:
+    """Split a number such as `87` into two tiles, if a row next to it has no separators."""
     for row, other in (*pairwise(rows), *pairwise(rows[::-1])):
         if other.run.is_compact and re.fullmatch(r"\d\d", row.cell.text.strip()):
             places = enumerate(row.cell.text.strip(), row.run.tokens[0].start)
@@ -129,6 +129,7 @@ def _spelt_alike(rows: list[TileRun]) -> list[TileRun]:
 
 
 def _block_at(rows: Sequence[TileRun], at: int, empty: set[int]) -> Block:
+    """The block that starts at row `at`. `empty` holds the numbers of the empty lines."""
     taken, seen, width = [rows[at]], {*rows[at].run.tiles}, len(rows[at].run.tokens)
     spacing = set[bool]()  # an empty line stands inside a grid only if one stands under each of its rows
     for row in rows[at + 1 : at + MAX_SIDE + 1]:
@@ -145,12 +146,12 @@ def _block_at(rows: Sequence[TileRun], at: int, empty: set[int]) -> Block:
         taken.append(row)
         seen |= new
         width = max(width, len(row.run.tokens))
-    is_a_line_and_a_stray = len(taken) <= 3 and width >= 8 and any(row.run.is_whole for row in taken)
-    return Block(taken[:1] if is_a_line_and_a_stray and not Block(taken).is_whole else taken)
+    is_a_line_with_extras = len(taken) <= 3 and width >= 8 and any(row.run.is_whole for row in taken)
+    return Block(taken[:1] if is_a_line_with_extras and not Block(taken).is_whole else taken)
 
 
 def _ends_here(taken: list[TileRun], row: TileRun) -> bool:
-    """A sound square may be the top of a taller board, if a row like its own follows with higher tiles."""
+    """Whether `taken` is a whole board, and `row` is not one more row of it with higher tiles."""
     block, numbers = Block(taken), [int(tile) for tile in row.run.tiles if tile.isdecimal()]
     is_like_its_own = len(row.run.tokens) == block.width and row.line == taken[-1].line + 1
     return block.is_whole and not (is_like_its_own and all(len(block.tiles) <= n < 100 for n in numbers))
@@ -180,10 +181,10 @@ def _size_in_header(own: Block, below: Block) -> Size | None:
 
 def _are_one_damaged_board(above: Block, below: Block) -> bool:
     """Whether two blocks touch, and fit in one square. The top of a damaged grid may be a complete set."""
-    if below.first.line != above.stretches[-1].line + 1 or below.size or (above.is_whole and below.is_whole):
+    if below.first.line != above.tile_runs[-1].line + 1 or below.size or (above.is_whole and below.is_whole):
         return False
     is_a_line = any(len(block.grid) == 1 and block.width >= 8 for block in (above, below))
     fit = (
-        abs(above.width - below.width) <= 1 and 2 < len(above.stretches) + len(below.stretches) <= above.width
+        abs(above.width - below.width) <= 1 and 2 < len(above.tile_runs) + len(below.tile_runs) <= above.width
     )
     return fit and not is_a_line

@@ -34,19 +34,20 @@ _TATHAM_SEED = Message(
 class Leftovers:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._unsound: list[
-            tuple[Block, LedgerEntry, int]
-        ] = []  # each with the cells of the board that it may be
-        self._forms: set[tuple[str, bool]] = set()  # the sound boards' labels, and whether they are compact
+        self._unsound: list[tuple[Block, LedgerEntry, int]] = []  # with each one's likely number of cells
+        self._forms: set[tuple[str, bool]] = set()  # each sound board's label, and whether it is compact
         self._sound: list[LedgerEntry] = []
 
     def add(self, block: Block, entry: LedgerEntry, beside: list[LedgerEntry]) -> None:
-        """`beside` are the entries next to it on its line."""
+        """File one scanned block, or keep it for `settle`.
+
+        `beside` are the entries next to it on its line.
+        """
         board, ledger, column = entry.board, self._ledger, block.first.cell.column
         beside = [other for other in beside if other.board]
         if not (column.holds_boards or (board and max(board.tiles) <= 2 * board.size.cells)):
             last = self._sound[-1] if self._sound and not beside else None
-            # As many numbers as there were one-line boards are one for each, such as its moves.
+            # One number for each one-line board above is a list of counts, such as their moves.
             are_counts = last and last.lines == 1 and len(block.tiles) == len(self._sound) > 2
             self._unsound.append(
                 (block, entry, last.size.cells if last and last.size and not are_counts else 0)
@@ -66,9 +67,9 @@ class Leftovers:
         ledger, written = self._ledger, line.cells[0].written[: len(text) + 99]
         if _SEED.search(text):
             ledger.flag(line.number, _TATHAM_SEED)
-        elif line.is_quiet:
+        elif line.is_empty_or_comment:
             return
-        elif (SHEET_ERROR.search(written) and not TOTAL.match(text)) or self._take_a_boards_place(line, text):
+        elif (SHEET_ERROR.search(written) and not TOTAL.match(text)) or self._replaces_a_board(line, text):
             ledger.flag(line.number, not_a_board(written))
         else:
             ledger.notices[TITLES].append(line.number)
@@ -81,8 +82,8 @@ class Leftovers:
                 self._ledger.notices[TITLES].append(entry.line)
         flag_odd_ones(self._ledger)
 
-    def _take_a_boards_place(self, line: Line, words: str) -> bool:
-        """Words right under a one-line board do, if they begin with its label. Every line of a log would."""
+    def _replaces_a_board(self, line: Line, words: str) -> bool:
+        """Whether a line has the label of the one-line board above it. A log line's prefix is no label."""
         if not self._sound or ((above := self._sound[-1]).line, above.lines) != (line.number - 1, 1):
             return False
         if re.search(rf"(?:{LOG_PREFIX})\S*$", above.before[-60:].strip()) or words.endswith(":"):
@@ -93,9 +94,9 @@ class Leftovers:
         tiles, is_compact, is_flat = block.tiles, block.first.run.is_compact, len(block.grid) == 1
         if (entry.meaning is Meaning.MOVES and is_flat) or MOVE_LIST.fullmatch("".join(tiles[:99])):
             return False
-        if block.first.cell.column.name:  # which holds no boards, so only a whole one with no shape counts
+        if block.first.cell.column.name:  # no column of boards, so only a complete set counts
             return len(tiles) >= 8 and is_a_board(tiles)
-        is_bare = not label_of(entry.before, block.stretches[-1].after)
+        is_bare = not label_of(entry.before, block.tile_runs[-1].after)
         is_written_alike = (pattern := pattern_of(entry.before), is_compact) in self._forms
         if (is_written_alike and pattern) or (entry.meaning in _NAMES_A_BOARD and len(tiles) > 3):
             return True
@@ -111,7 +112,7 @@ class Leftovers:
         return (is_near and len(tiles) >= fewest) or tiles == ["?"] or len(tiles) > 10_000
 
     def _pass_over_sets(self, block: Block, entry: LedgerEntry) -> bool:
-        """Hand on each complete set in a longer list of numbers. Tell whether there was one."""
+        """Add each complete set in a longer list of numbers as passed over. Return whether there was one."""
         tiles, hints, done = [tile or MARK for tile in block.tiles], replace(self._ledger.hints, size=None), 0
         for start, stop in (window for window in square_sets(tiles) if window[0] >= done):
             found = Reading(str(entry.found.source), *assemble([tiles[start:stop]], hints))
@@ -121,7 +122,7 @@ class Leftovers:
 
 
 def _is_a_set_by_chance(block: Block, entry: LedgerEntry, beside: list[LedgerEntry]) -> bool:
-    """As a few moves or counts may be, or an id beside a board."""
+    """Whether a complete set is probably a few moves or counts, or an id beside a board."""
     if len(block.grid) > 1 or entry.meaning in _NAMES_A_BOARD:
         return False
     if block.first.run.is_compact and beside:

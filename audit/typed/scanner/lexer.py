@@ -49,26 +49,26 @@ def is_only_markup(text: str) -> bool:
 
 
 def runs_in(text: str) -> list[TokenRun]:
-    """The stretches of tiles in a normalised text. One word between two tiles may be a slip, and stays."""
+    """The runs of tiles in a normalised text. One word between two tiles may be a typo, so it is kept."""
     plain = _plain(text) if _MORE_THAN_TILES.search(text) else text
     words, runs = [*_words(plain)], [list[Token]()]
-    slip, done, is_only_word = None, 0, sum(tile is None for tile, _, _ in words) == 1
+    typo, done, is_only_word = None, 0, sum(tile is None for tile, _, _ in words) == 1
     for tile, start, end in words:
         gap, word, done = plain[done:start], plain[start:end], end
         is_parted = gap != " " and mark_of(gap[:99]) == BOUNDARY
-        if is_parted or (tile is None and (slip or not _may_be_a_slip(word, gap, is_only_word))):
+        if is_parted or (tile is None and (typo or not _may_be_a_typo(word, gap, is_only_word))):
             runs.append([])
         if tile is None:
-            slip = Token(word, start, end) if runs[-1] else None
+            typo = Token(word, start, end) if runs[-1] else None
             continue
-        if runs[-1] and (slip or len(gap) > 1):
-            runs[-1] += [slip] if slip else _empty_cell(gap, start)
+        if runs[-1] and (typo or len(gap) > 1):
+            runs[-1] += [typo] if typo else _empty_cell(gap, start)
         runs[-1].append(Token(tile, start, end))
-        slip = None
+        typo = None
     return [TokenRun(tokens, plain) for tokens in runs if tokens]
 
 
-def _may_be_a_slip(word: str, gap: str, is_only_word: bool) -> bool:
+def _may_be_a_typo(word: str, gap: str, is_only_word: bool) -> bool:
     is_short = len(word) <= 3 or any(map(str.isdigit, word)) or any(mark in gap for mark in SEPARATORS)
     return bool(gap) and (is_short or is_only_word) and word not in _JOINING and word[0] != "~"
 
@@ -82,7 +82,7 @@ def _empty_cell(gap: str, end: int) -> list[Token]:
 
 
 def _plain(text: str) -> str:
-    """The text with every tile in its place, and without the marks and numbers that would pass for more."""
+    """Blank out markup and numbers that are not tiles, such as dates, keeping each tile's position."""
 
     def markup(match: re.Match[str]) -> str:
         return _STANDS_FOR.get(match.lastgroup or "", "").center(len(match[0]))
@@ -121,7 +121,7 @@ def _words(plain: str) -> Iterator[Word]:
 
 @lru_cache(maxsize=1024)
 def _parts(word: str) -> list[Word]:
-    """A word that is no single tile: a board with no separators, tiles joined by dashes, or several words."""
+    """Split a word that is not one tile: a board with no separators, tiles joined by dashes, or words."""
     if word == _EMPTY:
         return [(HOLE, 0, 1)]
     if tiles := _compact_board(word) or _joined_boards(word):

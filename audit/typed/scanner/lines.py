@@ -1,4 +1,4 @@
-"""A line of the source, as the scanner takes it: its words, and its stretches of tiles with their labels."""
+"""A line of the source as the scanner sees it: its words, and its runs of tiles with their labels."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -25,7 +25,7 @@ class Column:
 
     name: str = ""
     tags: str = ""  # the words in the columns that sort the rows into kinds
-    holds_boards: bool = False  # so whatever stands here must be one
+    holds_boards: bool = False  # whatever is in this column must be a board
     fields: Mapping[str, str] = field(default_factory=dict)  # the cells beside it, by their roles
     width: int = 1  # how many columns hold the board
 
@@ -70,8 +70,8 @@ class Line:
     number: int
     cells: list[TextCell]
     is_a_record: bool = False
-    is_first: bool = False  # of its table
-    stretches: list[TileRun] = field(default_factory=list)
+    is_first: bool = False  # it is the first record of its table
+    tile_runs: list[TileRun] = field(default_factory=list)
 
     @cached_property
     def text(self) -> str:
@@ -80,12 +80,12 @@ class Line:
 
     @property
     def holds_a_board(self) -> bool:
-        return any(len(stretch.run.tokens) > 4 and stretch.run.is_whole for stretch in self.stretches)
+        return any(len(tile_run.run.tokens) > 4 and tile_run.run.is_whole for tile_run in self.tile_runs)
 
     @property
-    def is_quiet(self) -> bool:
+    def is_empty_or_comment(self) -> bool:
         """Whether it is empty or a comment, so that it may stand inside a grid."""
-        return not (self.stretches or any(cell.text.strip(" \t,;|\"'[](){}") for cell in self.cells))
+        return not (self.tile_runs or any(cell.text.strip(" \t,;|\"'[](){}") for cell in self.cells))
 
 
 def text_line(number: int, text: str) -> Line:
@@ -93,14 +93,14 @@ def text_line(number: int, text: str) -> Line:
 
 
 def boards_in(text: str, size: Size | None = None) -> list[list[list[str]]]:
-    """The rows of tiles of each stretch in a text that stands alone, such as a goal."""
+    """The rows of tiles of each run in a text that stands alone, such as a goal."""
     cell = TextCell.of(text)
     runs = _worth_reading([part for run in cell.runs for part in cut(run, None)], cell)
     return [tiles_in(run.rows, size.cells if size else None) for run in runs]
 
 
-def with_stretches(lines: Iterable[Line], size: Size | None) -> Iterator[Line]:
-    """The lines, cut into stretches. A drawn rule parts rows as often as boards, so it is left out."""
+def with_tile_runs(lines: Iterable[Line], size: Size | None) -> Iterator[Line]:
+    """Yield each line with its runs filled in. Drawn rules are dropped: they part rows as often as boards."""
     lines = _with_columns_as_lines(line for line in lines if line.is_a_record or not is_a_rule(line.text))
     side_columns = SideColumns(size)
     while batch := [*islice(lines, _LOOK_AHEAD)]:
@@ -108,12 +108,12 @@ def with_stretches(lines: Iterable[Line], size: Size | None) -> Iterator[Line]:
         for line, below in zip_longest(batch, batch[1:]):
             for cell in () if below and _names_the_columns(line, below) else line.cells:
                 runs = [part for run in cell.runs for part in _cut(run, side_columns, size)]
-                line.stretches += stretches_of(line.number, cell, _worth_reading(runs, cell))
+                line.tile_runs += tile_runs_of(line.number, cell, _worth_reading(runs, cell))
             yield line
 
 
-def stretches_of(line: int, cell: TextCell, runs: Sequence[TokenRun]) -> list[TileRun]:
-    """Words belong to the run after them, and the last run also has those that end the line."""
+def tile_runs_of(line: int, cell: TextCell, runs: Sequence[TokenRun]) -> list[TileRun]:
+    """Pair each run with the words before it. The last run also gets the words that end the line."""
     ends = [0, *(run.tokens[-1].end for run in runs)]
     after = [""] * (len(runs) - 1) + [cell.text[ends[-1] :] + cell.comment]
     return [
@@ -127,7 +127,7 @@ def is_a_rule(text: str) -> bool:
 
 
 def _with_columns_as_lines(lines: Iterable[Line]) -> Iterator[Line]:
-    """Tiles that are written downwards, perhaps under their board's width, as one line."""
+    """Join a column of single tiles, perhaps under the board's width, into one line."""
 
     def is_one_tile(line: Line) -> bool:
         return not line.is_a_record and len(line.text) < 9 and tile_token(line.text.rstrip(",")) is not None
@@ -142,7 +142,7 @@ def _with_columns_as_lines(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _names_the_columns(line: Line, below: Line) -> bool:
-    """`a b c` over a row of numbers, or `0 1 2` over the first row of a printed data frame."""
+    """Whether a line is a header: `a b c` over a row of numbers, or `0 1 2` over a printed data frame."""
     if not (line.text[:1] in ("0", "a", "A", "|") and below.cells and below.cells[0].runs):
         return False
     names, tiles = re.findall(r"\w+", line.text.lower()), below.cells[0].runs[0].tiles
@@ -152,20 +152,20 @@ def _names_the_columns(line: Line, below: Line) -> bool:
 
 
 def _cut(run: TokenRun, side_columns: SideColumns, size: Size | None) -> list[TokenRun]:
-    """By the habit of the lines around, unless the line itself shows more boards."""
-    own, by_habit = cut(run, size), side_columns.cut(run)
+    """Cut a run where similar lines are cut, unless cutting it by its own tiles gives more boards."""
+    own, by_vote = cut(run, size), side_columns.cut(run)
     shown = sum(part.is_whole for part in own) * (len(own) > 1)
-    return own if by_habit is None or shown > sum(part.is_whole for part in by_habit) else by_habit
+    return own if by_vote is None or shown > sum(part.is_whole for part in by_vote) else by_vote
 
 
 def _worth_reading(runs: list[TokenRun], cell: TextCell) -> list[TokenRun]:
-    """Without the numbers that are part of a sentence or a label, or that only tell about a board."""
+    """Drop the runs that are part of a sentence or a label, or that are statistics about a board."""
     if len(runs) == 1 and not re.search(r"\w", runs[0].lead + runs[0].tail):
         return runs
     if any(run.is_a_board and len(run.tokens) > 4 for run in runs):
         return [run for run in runs if len(run.tokens) >= 8 or (run.is_a_board and len(run.tokens) > 4)]
     kept = [] if TOTAL.match(cell.text[:99]) else [*filter(_may_be_a_row, runs)]
-    are_labelled = any(_WORD.search(stretch.before) for stretch in stretches_of(0, cell, kept)[1:])
+    are_labelled = any(_WORD.search(tile_run.before) for tile_run in tile_runs_of(0, cell, kept)[1:])
     if len(kept) < 2 or are_labelled or all(run.is_a_board for run in kept):
         return kept
     # What is parted only by a stray mark is one damaged board, with a tile in doubt at that place.

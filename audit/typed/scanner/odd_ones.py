@@ -1,4 +1,4 @@
-"""A damaged board can pass for a sound one of another kind. The boards around it give it away."""
+"""Flag damaged boards that pass for sound ones of another size or numbering than their neighbours."""
 
 from collections import Counter
 from dataclasses import replace
@@ -35,7 +35,7 @@ def flag_odd_ones(ledger: Ledger) -> None:
             continue
         if counts_from_zero(entry) and 2 * from_zero[board.size] <= min(sizes[board.size], _SAMPLE):
             entry.found = replace(entry.found, result=in_doubt(board, _FROM_ZERO))
-        elif sizes[board.size] == 1 and not entry.is_vouched_for and _is_a_remnant(board.size, entry, sizes):
+        elif sizes[board.size] == 1 and not entry.is_size_stated and _is_a_remnant(board.size, entry, sizes):
             remnant = Message(
                 "typed-remnant",
                 "this {size} board may be part of a damaged one; "
@@ -46,7 +46,7 @@ def flag_odd_ones(ledger: Ledger) -> None:
 
 
 def _is_a_remnant(size: Size, entry: LedgerEntry, sizes: Counter[Size | None]) -> bool:
-    """Whether the only board of a size is a lost row, a cut or a stray slash away from the others."""
+    """Whether the only board of a size may be a common size with a lost row, a lost end or a stray slash."""
     side = isqrt(size.cells)
     refolded = size.rows != size.cols and side * side == size.cells and sizes[Size(side, side)] >= 2
     # Lines are lost more easily than the end of one, so a grid needs fewer neighbours to be doubted.

@@ -1,4 +1,4 @@
-"""A start and the goal that comes with it are one trial, and that goal judges no other."""
+"""Join a start board and the goal that comes with it into one trial. That goal applies to no other."""
 
 import re
 from collections import defaultdict
@@ -21,7 +21,7 @@ def join_pairs(ledger: Ledger) -> None:
     joined: set[LedgerEntry] = set()
     for record in records:
         if 0 < len(goals := [entry for entry in record if entry.is_a_goal]) < len(record):
-            joined |= _give(record, goals)
+            joined |= _attach_goals(record, goals)
     in_twos = [
         (start, goal)
         for start, goal, *more in (one for one in records if len(one) > 1)
@@ -32,7 +32,7 @@ def join_pairs(ledger: Ledger) -> None:
     unsure: defaultdict[str, list[Pair]] = defaultdict(list)  # by the second board's own words
     for start, goal in (*in_twos, *_one_under_another(alone, are_all=len(alone) == len(records))):
         if goal.is_a_goal:
-            joined |= _give([start], [goal])
+            joined |= _attach_goals([start], [goal])
         elif isinstance(start.found, Reading) and (
             start.found.goals or (start.board and goal.board and start.size != goal.size)
         ):
@@ -41,11 +41,12 @@ def join_pairs(ledger: Ledger) -> None:
             joined |= _pair(start, goal)
         elif goal.column != start.column:
             unsure[goal.found.detail.label or "column"].append((start, goal))
-        elif goal.meaning in (Meaning.NONE, Meaning.BOARD) and not re.search(r"\d", goal.before):  # a serial
+        # A number before it is a serial number.
+        elif goal.meaning in (Meaning.NONE, Meaning.BOARD) and not re.search(r"\d", goal.before):
             unsure[label_of(goal.before) if goal.record == start.record else ""].append((start, goal))
 
     for words, pairs in unsure.items():
-        # With no words, one second board in order shows that all are goals. With words, all must be.
+        # Unlabelled second boards are goals if any is in order. Labelled ones must all be in order.
         are_goals = (all if words else any)(goal.board and is_in_order(goal.board) for _, goal in pairs)
         for start, goal in pairs:
             if are_goals:
@@ -59,7 +60,7 @@ def join_pairs(ledger: Ledger) -> None:
 
 
 def _one_under_another(entries: list[LedgerEntry], are_all: bool) -> list[Pair]:
-    """Each start that has a goal under it, by their titles; or a text's only two boards."""
+    """Pair each start with the goal under it, by their titles, or else pair a text's only two boards."""
     if not entries or entries[0].is_a_goal:
         return []  # each goal stands above its starts
     if are_all and len(entries) == 2 and entries[1].is_trial and entries[1].column is None:
@@ -76,25 +77,26 @@ def _one_under_another(entries: list[LedgerEntry], are_all: bool) -> list[Pair]:
 
 
 def _are_written_as_a_pair(start: LedgerEntry, goal: LedgerEntry) -> bool:
-    """As in `A -> B`, `start` and `end`, or two boards after their width."""
+    """Whether two boards are written as `A -> B`, as `start` and `end`, or after their width."""
     width = str(start.size.cols) if start.size and start.record == goal.record else None
     return goal.is_led_to or goal.meaning is Meaning.END or start.before.strip() == width
 
 
 def _is_a_remark(first: LedgerEntry, second: LedgerEntry) -> bool:
-    """A board that only one line has beside its own, under other words, as in `A (was B)`."""
+    """Whether the second board is an aside in the same text under other words, as in `A (was B)`."""
     is_in_text = second.column == first.column and second.lines == 1 and bool(second.board)
     return is_in_text and second.meaning is Meaning.NONE and label_of(second.before) != label_of(first.before)
 
 
 def _pair(start: LedgerEntry, goal: LedgerEntry) -> set[LedgerEntry]:
-    """A goal in order gives way to one that is given. A shuffled one is the user's own question."""
+    """Make a board the goal of a start. A goal in order yields to a given goal; a shuffled one does not."""
     goal.found = goal.as_goal(implied=bool(goal.board and is_in_order(goal.board)))
     start.guess(Guess.PAIRED)
-    return _give([start], [goal])
+    return _attach_goals([start], [goal])
 
 
-def _give(starts: list[LedgerEntry], goals: list[LedgerEntry]) -> set[LedgerEntry]:
+def _attach_goals(starts: list[LedgerEntry], goals: list[LedgerEntry]) -> set[LedgerEntry]:
+    """Attach goals to start boards, and return the goals' entries."""
     claims = tuple(goal.found for goal in goals if isinstance(goal.found, GoalClaim))
     for start in starts:
         if isinstance(start.found, Reading):

@@ -61,7 +61,7 @@ class TokenRun:
 
     @cached_property
     def rows(self) -> list["TokenRun"]:
-        """It is parted at its strongest gaps, or at the rarer of two weak kinds if evenly spaced."""
+        """Its rows, split at its strongest gaps, or at the rarer weak gap if that is evenly spaced."""
         if HOLE in self.tiles and has_blank(self.tiles):
             return replace(self, tokens=[token for token in self.tokens if token.tile]).rows
         marks = [*map(mark_of, self.gaps)]
@@ -125,7 +125,7 @@ def tiles_in(rows: Sequence[TokenRun], cells: int | None = None) -> list[list[st
 
 
 def _empty_end(run: TokenRun) -> int | None:
-    """The end of a one-line board at which a cell is empty, if only one is."""
+    """The index of the empty cell at one end of a one-line board. None if neither end or both are empty."""
     outside = run.lead.rstrip(" \"'")[::-1], run.tail.lstrip(" \"'")
     first, last = (
         bool(run.separator) and text[:1] == run.separator and not text[1:].strip(" \"'")[:1].isalnum()
@@ -135,7 +135,7 @@ def _empty_end(run: TokenRun) -> int | None:
 
 
 def _empty_cell(rows: Sequence[TokenRun], at: int) -> int | None:
-    """The column that a short row leaves empty, if its place on the line shows that. A last row ends so."""
+    """The column that a short row leaves empty, if its layout shows that. A last row may just stop short."""
     short, full, last = rows[at], [*rows[:at], *rows[at + 1 :]], len(rows[at].tokens)
     if separator := full[0].separator:
         leads = [(row.lead if separator == "\t" else _unlabelled(row.lead)).count(separator) for row in rows]
@@ -160,5 +160,5 @@ def _empty_cell(rows: Sequence[TokenRun], at: int) -> int | None:
 
 
 def _unlabelled(lead: str) -> str:
-    """Without the label and the brackets before a row, or the comma between two bracketed rows."""
+    """The text before a row, without its label, its brackets or the comma between two bracketed rows."""
     return lead[max(map(lead.rfind, ":=[({")) + 1 :]

@@ -1,4 +1,4 @@
-"""Read each block of tiles in the light of the words round it, and put it in the ledger."""
+"""Interpret each block of tiles by the words around it, and put it in the ledger."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from audit.typed.labels import LEADS_TO, Meaning, label_of, label_of_line, meani
 from audit.typed.ledger import Ledger, LedgerEntry
 from audit.typed.scanner.grids import Block, records
 from audit.typed.scanner.leftovers import Leftovers
-from audit.typed.scanner.lines import Line, text_line, with_stretches
+from audit.typed.scanner.lines import Line, text_line, with_tile_runs
 from audit.typed.scanner.pairs import join_pairs
 from audit.typed.scanner.titles import Titles
 from audit.typed.sizes import SIZE, sides_in, size_of, size_with, sizes_in
@@ -40,7 +40,7 @@ def scan(lines: Iterable[Line], ledger: Ledger) -> None:
 
     # A comment may quote a board, or be one row of a grid that is commented out.
     quoted = _Scanner(Ledger(replace(ledger.hints, size=None), ledger.line_of))
-    for line, blocks in records(with_stretches(comments, None)):
+    for line, blocks in records(with_tile_runs(comments, None)):
         for entry in (quoted.entry(line, block) for block in blocks):
             if entry.board and entry.board.size.cells > 4:
                 ledger.pass_over(entry, "comment")
@@ -53,14 +53,14 @@ class _Scanner:
         self._records = 0
 
     def read(self, lines: Iterable[Line]) -> None:
-        for line, blocks in records(with_stretches(lines, self._ledger.hints.size)):
+        for line, blocks in records(with_tile_runs(lines, self._ledger.hints.size)):
             words = "" if blocks else line.text[:_LONGEST_TITLE].strip(" \t,;|\"'")
             if blocks:
                 self._boards(line, blocks)
             if line.is_a_record:
                 self._fields.read_empty_cells(line)
                 self._titles.take_sizes(words)
-            elif words and not self._titles.read(line.number, words, line.is_quiet):
+            elif words and not self._titles.read(line.number, words, line.is_empty_or_comment):
                 self._leftovers.add_words(line, words)
         self._leftovers.settle()
         self._ledger.entries.sort(key=lambda entry: entry.line)
@@ -88,14 +88,14 @@ class _Scanner:
         titles.meaning, titles.is_an_arrow = Meaning.NONE, False
 
     def entry(self, line: Line, block: Block, title: str = "") -> LedgerEntry:
-        """`title` is its own part of the line above, where boards stand side by side."""
+        """Read a block as an entry. `title` is its part of the heading, where boards stand side by side."""
         first, ledger = block.first, self._ledger
-        column, note = first.cell.column, note_of(block.stretches[-1].after)
+        column, note = first.cell.column, note_of(block.tile_runs[-1].after)
         said = Meaning.GOAL if meaning(note) is Meaning.GOAL else meaning(first.before)
         label = column.tags or label_of_line(first.before, note) or label_of(title) or self._titles.label
         if len(block.grid) == 1:  # a header such as `2 8 100` is for all the lines below
             ledger.hints = ledger.hints.with_shape(block.size, either_way=True)
-        result, detail, goals, is_vouched_for = self._fields.read(block, _size_beside(block, line))
+        result, detail, goals, is_size_stated = self._fields.read(block, _size_beside(block, line))
         return LedgerEntry(
             first.line,
             Reading(
@@ -107,11 +107,11 @@ class _Scanner:
             self._records,
             meaning(column.name or title) if said is Meaning.NONE or column.holds_boards else said,
             first.before,
-            lines=len(block.stretches),
+            lines=len(block.tile_runs),
             column=line.cells.index(first.cell) if line.is_a_record else None,
-            is_vouched_for=is_vouched_for,
+            is_size_stated=is_size_stated,
             is_led_to=self._titles.is_an_arrow
-            or any(LEADS_TO.fullmatch(one.before) for one in block.stretches),
+            or any(LEADS_TO.fullmatch(one.before) for one in block.tile_runs),
             is_regular=not block.rests_on_spacing,
         )
 
@@ -124,14 +124,15 @@ def _size_beside(block: Block, line: Line) -> tuple[Size | None, bool]:
     if (match := _TATHAM_ID.search(first.before[-9:])) and first.run.separator:
         return size_of(match[2], match[1]), False
     others = (cell.text for cell in line.cells if not cell.column.name and cell is not first.cell)
-    texts = first.before[-_LONGEST_TITLE:], block.stretches[-1].after, *others
+    texts = first.before[-_LONGEST_TITLE:], block.tile_runs[-1].after, *others
     words = " ~ ".join(text[:_LONGEST_TITLE] for text in texts)
+    # A size that is far from the number of tiles belongs to something else, such as a window.
     for size, either_way in (
         (size_with(sides_in(words), cells), False),
         *((size, True) for size in sizes_in(words)),
     ):
         if (
             size and abs(size.cells - cells) <= 2
-        ):  # one that is far off is something else's, such as a window's
+        ):
             return size, either_way
     return None, False

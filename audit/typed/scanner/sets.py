@@ -12,16 +12,16 @@ from audit.typed.spelling import HOLE, MARK, distinct_tiles, has_blank, is_squar
 
 Window = tuple[int, int]  # where a board's tiles start and stop in a run
 
-_KINDS_OF_GAP = 6  # that are tried as the mark between two boards
+_KINDS_OF_GAP = 6  # how many are tried as the mark between two boards
 _NEARLY_WHOLE = 0.85  # the share of a run that is different tiles
-_VOTERS = 50  # runs of each length
+_VOTERS = 50  # how many runs of each length vote on where the board is
 _MOST_BESIDE = 40  # numbers on a board's line, for the lines of a file to vote on its place
 _AFTER_A_WORD = re.compile(r"[^\W\d]\.?[\s,]*+$")
 _BEFORE_A_WORD = re.compile(r" *+[^\W\d]")
 
 
 def cut(run: TokenRun, size: Size | None) -> list[TokenRun]:
-    """The complete sets in a run that stand clear of the numbers round them, and the stretches between."""
+    """Split a run into the complete sets that stand apart from their neighbours, and the parts between."""
     cells = len(run.tokens)
     has_a_shape = is_square(cells) or len({len(row.tokens) for row in run.rows}) == 1 < len(run.rows)
     if cells < 8 or (run.is_whole and (has_a_shape or cells == (size and size.cells))):
@@ -43,7 +43,7 @@ def cut(run: TokenRun, size: Size | None) -> list[TokenRun]:
 
 
 def square_sets(tiles: Sequence[str], size: Size | None = None) -> Iterator[Window]:
-    """Every stretch of 3x3 tiles or more, or of the given size, that is a complete set."""
+    """Yield each window that is a complete set of the given size, or else of a square of 3x3 or more."""
     numbers = [
         int(tile) if tile.isdecimal() else 0 if tile in (MARK, HOLE, "x", "X") else -1 for tile in tiles
     ]
@@ -65,7 +65,7 @@ def square_sets(tiles: Sequence[str], size: Size | None = None) -> Iterator[Wind
 
 
 def _between_marks(run: TokenRun) -> Iterator[Window]:
-    """Sets of any shape and spelling, where one kind of gap parts them from the rest."""
+    """Yield the complete sets, of any shape and spelling, that one kind of gap separates from the rest."""
     for gap, _ in Counter(run.gaps).most_common()[: -_KINDS_OF_GAP - 1 : -1]:
         edges = [0, *(at for at, each in enumerate(run.gaps, 1) if each == gap), len(run.tokens)]
         parts = [(window, run.part(*window)) for window in pairwise(edges) if _length(window) >= 4]
@@ -83,7 +83,7 @@ def _length(window: Window) -> int:
 
 
 def _chained(windows: Iterable[Window]) -> dict[Window, int]:
-    """For each window, the tiles in the longest chain that it is part of, with nothing between the sets."""
+    """Map each window to the number of tiles in the longest chain of adjacent windows that includes it."""
     in_order, up_to, onward = sorted(windows), Counter[int](), Counter[int]()
     for start, stop in in_order:
         up_to[stop] = max(up_to[stop], up_to[start] + stop - start)
@@ -93,7 +93,7 @@ def _chained(windows: Iterable[Window]) -> dict[Window, int]:
 
 
 def _stands_clear(run: TokenRun, start: int, stop: int, highest: int) -> bool:
-    """Whether the tokens just outside a set are surely no tiles: one typed twice, or one up to `highest`."""
+    """Whether the tokens next to a set are clearly not part of it, as a number up to `highest` may be."""
     inner = {gap.strip(" ") or bool(gap) for gap in run.gaps[start : stop - 1]}
     highest = max(highest, stop - start) if has_blank(run.tiles[start:stop]) else MAX_TILE
 
@@ -109,7 +109,10 @@ def _stands_clear(run: TokenRun, start: int, stop: int, highest: int) -> bool:
 
 
 class SideColumns:
-    """One line cannot tell a serial number from a slip. Most lines of a file, agreeing, can."""
+    """Finds the columns of other numbers, such as serial numbers, that stand beside one-line boards.
+
+    On one line, a serial number looks like a typo, so the lines of each length vote on where the board is.
+    """
 
     def __init__(self, size: Size | None) -> None:
         self._size = size

@@ -15,14 +15,14 @@ _BRIEF = re.compile(r".*:|(?:[^\s\d]++\s*+){1,4}+")
 class Titles:
     def __init__(self, ledger: Ledger) -> None:
         self.label = ""  # for the boards that have none of their own
-        self.meaning = Meaning.NONE  # of the latest title, until a board takes it
+        self.meaning = Meaning.NONE  # what the latest title means, until a board takes it
         self.is_an_arrow = False  # that title leads from the board above to the next
-        self.columns: list[str] = []  # its parts, for as long as lines hold that many boards
+        self.columns: list[str] = []  # that title's parts, while lines hold as many boards
         self._ledger = ledger
         self._sides: dict[str, int] = {}
 
     def read(self, line: int, text: str, is_a_comment: bool) -> bool:
-        """Take in a title. Tell whether it needs no notice, as a goal, a goal's heading or a size."""
+        """Read a title. Return True if it needs no notice, being a goal, a goal's heading or a size."""
         ledger, said, named = self._ledger, meaning(text), _GOAL_BY_NAME.fullmatch(text)
         goal = text if self.meaning is Meaning.GOAL and as_name(text) else ""
         # An unknown name must not pass in silence, but `Goal, Start` is two titles.

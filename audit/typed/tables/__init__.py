@@ -1,1 +1,1 @@
-"""Records under a header: `columns` and `slots` say where the boards are, and `table` reads them."""
+"""Tables and JSON: `columns` and `slots` find the boards' columns, and `records` makes lines to scan."""

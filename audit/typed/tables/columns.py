@@ -74,7 +74,7 @@ class BoardColumns:
 class Header:
     names: tuple[str, ...]
     roles: dict[str, list[int]]
-    families: tuple[BoardColumns, ...]  # of numbered columns
+    families: tuple[BoardColumns, ...]  # the groups of numbered columns, such as t1..t9
 
     def role_at(self, column: int) -> str | None:
         return next((role for role, columns in self.roles.items() if column in columns), None)
@@ -112,7 +112,7 @@ def header_of(names: tuple[str, ...]) -> Header:
 
 
 def find_header(cells: Sequence[str]) -> Header | None:
-    """The header that these cells are, if their words show it."""
+    """Parse cells as a header, or return None if their words do not show that they are one."""
     names = tuple(re.sub(r"^(\d+)\.0$", r"\1", unicodedata.normalize("NFKC", cell.strip())) for cell in cells)
     if sum(map(bool, names)) < 2 or any(re.search(LIKE_DATA, name) or as_name(name) for name in names):
         return None  # `goal,snail` states a goal
@@ -128,7 +128,7 @@ def find_header(cells: Sequence[str]) -> Header | None:
 
 
 def _families(names: Sequence[str]) -> Iterator[BoardColumns]:
-    """Columns such as 0..8, t1..t9, r1c1..r3c3, x0y0..x2y2 or row1..row3, in the board's reading order."""
+    """Groups of columns such as 0..8, t1..t9, r1c1..r3c3, x0y0..x2y2 or row1..row3, in reading order."""
     families: defaultdict[tuple[str, ...], dict[tuple[int, int], int]] = defaultdict(dict)
     for at, name in enumerate(names):
         if match := _NUMBERED.fullmatch(_plain(re.sub(r"(?<=\d)[_,-](?=\d)", "c", name))):
@@ -149,7 +149,7 @@ def _families(names: Sequence[str]) -> Iterator[BoardColumns]:
         # A row of titles over boards that stand side by side is no header, nor is a row of tiles.
         adjacent = max(members.values()) - min(members.values()) <= len(members)
         firsts = [number for number, _ in members]
-        # A gap in the numbers is a slip in a name, and then the columns' own order is the surer.
+        # A gap in the numbers means a typo in a name, so the columns' own order is more reliable.
         unbroken = max(firsts) - min(firsts) < len(set(firsts))
         counts_up = unbroken and firsts == sorted(firsts) and firsts[0] <= 1
         if len(members) < (2 if in_rows else 3 + bool(before or after)) or not adjacent:

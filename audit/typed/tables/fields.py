@@ -43,7 +43,7 @@ class Fields:
     def read(
         self, block: Block, beside: tuple[Size | None, bool]
     ) -> tuple[Board | Doubt, Detail, RowGoals, bool]:
-        """A block as a board, its detail and goals, and whether its size was stated.
+        """Read a block. Return its board, its detail, its goals, and whether its size was stated.
 
         `beside` is the size that the words on its line give it, and whether that may give the width first.
         """
@@ -60,7 +60,7 @@ class Fields:
         hints = hints.with_shape(next((claim.shape for claim in goals or () if claim.shape), None))
         hints, wanted = hints.with_shape(size, either_way), hints.size or size
         grid = tiles_in(block.rows, wanted.cells) if wanted and len(block.rows) == 1 else block.grid
-        if guesses & SHAPE_GUESSES:  # unfolded again, so that a report's question has the same answers
+        if guesses & SHAPE_GUESSES:  # drop the row breaks, so that the same question is asked
             hints = self._ledger.hints.with_shape(size if Guess.ROWS_FIRST in guesses else None, True)
             grid, size = [block.tiles], None
         if "read_by" in fields and Guess.NUMBERING not in guesses:
@@ -70,26 +70,26 @@ class Fields:
             result = replace(result, reason=reason)
         if shown := fields.get("as_shown"):
             detail = replace(detail, as_shown=_labels_in_order(cell.text, shown))
-        return result, with_extras(detail, own), goals, bool(size) or hints.vouch_for(result.size)
+        return result, with_extras(detail, own), goals, bool(size) or hints.has_stated(result.size)
 
     def read_empty_cells(self, line: Line) -> None:
-        """The cells that should hold a board and hold no tiles, or the goal of a record with no board."""
+        """Flag each cell that should hold a board and has no tiles, or read a record that is only a goal."""
         ledger, fields = self._ledger, line.cells[-1].column.fields
         expected = [cell for cell in line.cells if cell.column.holds_boards]
         is_empty = not (_reason(fields) or any(cell.written.strip() for cell in expected))
         is_a_trial = (expected and fields.get("trial")) or any(
-            one.cell.column.fields for one in line.stretches
+            one.cell.column.fields for one in line.tile_runs
         )
         if (is_empty and not is_a_trial and self._state_goals(line.number, fields)) or not expected:
             return
         if (is_empty or line.is_first) and not (
-            line.stretches or re.search(r"\d", line.text + "".join(fields.values()))
+            line.tile_runs or re.search(r"\d", line.text + "".join(fields.values()))
         ):
             ledger.notices[TITLES].append(line.number)  # a remark, or the header's second line
             return
         # One column of boards may be shorter than another, unless it has trial numbers of its own.
         has_own_numbers = len({cell.column.fields.get("trial") for cell in expected}) > 1
-        for cell in (cell for cell in expected if not any(one.cell is cell for one in line.stretches)):
+        for cell in (cell for cell in expected if not any(one.cell is cell for one in line.tile_runs)):
             own, text = cell.column.fields, cell.written.strip()
             if (
                 text
@@ -104,7 +104,7 @@ class Fields:
                 )
 
     def _state_goals(self, line: int, fields: Mapping[str, str]) -> bool:
-        """A record with no board may state the size or the goal of those below it."""
+        """Apply a boardless record's size and goal to the records below. Return whether it has a goal."""
         ledger, size = self._ledger, None
         with suppress(AuditError):
             size, either_way = _stated_size(fields)
@@ -150,7 +150,7 @@ def _reason(fields: Mapping[str, str]) -> Message | None:
 
 
 def _size_of(cell: TextCell, cells: int, beside: tuple[Size | None, bool]) -> tuple[Size | None, bool]:
-    """The size that a cell's board must have. A cell that is a spreadsheet's error has none."""
+    """The size that a cell's board must have, and whether it may be width first. Error cells raise."""
     if cell.is_marked and (
         NO_SAVED_VALUE in cell.written[:999] or SHEET_ERROR.fullmatch(cell.written[:99].strip())
     ):
@@ -184,8 +184,8 @@ def detail_of(fields: Mapping[str, str], marked_doubtful: bool = False) -> Detai
         label=fields.get("label", ""),
         guesses=frozenset({Guess.DEAL}),
         confirmed=bool(yes_or_no(fields.get("confirmed", ""))) or verdict == "malformed",
-        first_reading=_without_guard(fields.get("first_reading", "")),
-        note=_without_guard(fields.get("note", "")),
+        first_reading=_without_apostrophe(fields.get("first_reading", "")),
+        note=_without_apostrophe(fields.get("note", "")),
         set_aside=bool(yes_or_no(fields.get("set_aside", ""))),
         before_trials=bool(yes_or_no(fields.get("before_trials", ""))),
     )
@@ -198,12 +198,12 @@ def detail_of(fields: Mapping[str, str], marked_doubtful: bool = False) -> Detai
     if verdict in _FLAGGED and not marked_doubtful:
         read_by, guesses = "typed" if read_by == "typed" else "corrected", guesses | {Guess.RETYPED}
     working = None if inversions is None or blank_row is None else (inversions, blank_row)
-    origin = _without_guard(fields["input"]) if "input" in fields else None
+    origin = _without_apostrophe(fields["input"]) if "input" in fields else None
     return replace(detail, read_by=read_by, guesses=guesses, working=working, input=origin)
 
 
 def recorded_guesses(fields: Mapping[str, str]) -> frozenset[Guess]:
-    """What a row of a report rests on. Format 1 did not record that."""
+    """The guesses that a row of a report records. Format 1 recorded none, so they are inferred."""
     if "read_by" not in fields:
         return frozenset()
     if "guesses" in fields:
@@ -219,6 +219,6 @@ def _labels_in_order(board: str, shown: str) -> tuple[str, ...]:
     return tuple(label_of.get(str(tile), "?") for tile in range(1, len(tiles)))
 
 
-def _without_guard(text: str) -> str:
+def _without_apostrophe(text: str) -> str:
     """Text without the apostrophe that keeps a spreadsheet from running it."""
     return re.sub(r"^'(?=[=+\-@＝＋－＠])", "", text)

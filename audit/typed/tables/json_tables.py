@@ -21,7 +21,7 @@ _RECORDS_IN_A_BLOCK = 20_000
 
 
 def read_json(head: str, blocks: Callable[[], Blocks], hints: Hints) -> Ledger:
-    """`head` is how the text begins."""
+    """Read JSON or JSON Lines. `head` is the start of the text."""
 
     def read_lines(rows: Rows) -> Ledger:
         found = (

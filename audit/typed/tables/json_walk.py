@@ -30,7 +30,7 @@ _TOO_DEEP = Message(
 
 
 def looks_like_json(text: str) -> bool:
-    """Lists written one a line need no parser: they read as any other brackets do."""
+    """Whether a text needs the JSON parser. Lists written one to a line do not: the scanner reads them."""
     if not (opening := _OPENING.match(text)):
         return False
     if _OBJECT_OR_SPREAD_LIST.match(text, opening.end()):
@@ -74,16 +74,16 @@ class _Walker:
         self._text, self._line, self._counted = text, line, 0
 
     def walk(self, value: Any, position: int, key: str, shared: Pairs, depth: int) -> None:
-        """`shared` is the size, the goal and the labels that the objects around this value state."""
+        """Collect a value's records. `shared` is the size, goal and labels that enclosing objects state."""
         self._line += self._text.count("\n", self._counted, position)
         self._counted = position
         if depth > MAX_NESTING:
             self.found.append((self._line, _TOO_DEEP))
         elif isinstance(value, tuple):
             self._object(value, position, key, shared, depth)
-        elif not _is_deep(value):
+        elif not _is_nested(value):
             self._add(((key or BOARD, "null" if value is None else value), *shared))
-        elif not key and len(value) == 2 and not any(map(_is_deep, value)):
+        elif not key and len(value) == 2 and not any(map(_is_nested, value)):
             self._add([(BOARD, f"{value[0]} {value[1]}")])  # perhaps a start and its goal
         else:
             for _, at, item in self._children(position, has_keys=False):
@@ -96,7 +96,7 @@ class _Walker:
         deals = {name for name, value in fields if _may_be_a_deal(name, value)}
         is_a_record = len(deals) == 1 and not inherits_key
         # Boards under several keys are each a record, with a line of its own. A key may be a board too.
-        apart = {name for name, value in fields if _is_deep(value) or resembles_a_board(name)}
+        apart = {name for name, value in fields if _is_nested(value) or resembles_a_board(name)}
         apart |= set() if is_a_record else deals
         own = [field for field in fields if field[0] not in apart]
         if is_a_record or not apart:
@@ -109,7 +109,7 @@ class _Walker:
                     if depth == 1 or role_of(name) != GOAL
                 ]
             )
-        shared = (*(_passed_on(own, with_goal=is_a_record or depth > 1) if apart else ()), *shared)
+        shared = (*(_inherited_fields(own, with_goal=is_a_record or depth > 1) if apart else ()), *shared)
         for name, at, value in self._children(position, has_keys=True) if apart else ():
             if name in apart:
                 under, inside = (BOARD, name) if resembles_a_board(name) else (name, value)
@@ -138,8 +138,8 @@ def _skip(text: str, position: int) -> int:
 
 
 def _flattened(name: str, value: Any) -> tuple[str, Any]:
-    """An object that is only settings, as their text; or one round a start or a goal, as that board."""
-    if not isinstance(value, tuple) or any(_is_deep(inner) for _, inner in value):
+    """Flatten an object of settings to text, and an object that only wraps a start or goal to its board."""
+    if not isinstance(value, tuple) or any(_is_nested(inner) for _, inner in value):
         return name, value
     boards = [inner for _, inner in value if resembles_a_board(str(inner), 4)]
     if not boards and not any(role_of(key) in (BOARD, GOAL) for key, _ in value):
@@ -151,7 +151,7 @@ def _flattened(name: str, value: Any) -> tuple[str, Any]:
     return name, boards[0] if len(boards) == 1 and is_half_a_pair and not has_a_size else value
 
 
-def _passed_on(fields: Sequence[tuple[str, Any]], with_goal: bool) -> Iterator[tuple[str, Any]]:
+def _inherited_fields(fields: Sequence[tuple[str, Any]], with_goal: bool) -> Iterator[tuple[str, Any]]:
     """What an object's fields say about the boards inside it: their size, their goal, and their label."""
     for name, value in fields:
         role, text = role_of(name), f"{name}={value}"[:500]
@@ -171,7 +171,7 @@ def _is_row(items: list[Any]) -> bool:
     )
 
 
-def _is_deep(value: Any) -> bool:
+def _is_nested(value: Any) -> bool:
     """Whether a value holds objects or several boards. Rows of one board hold different tiles."""
     if not isinstance(value, list) or _is_row(value):
         return isinstance(value, tuple)
@@ -182,7 +182,7 @@ def _is_deep(value: Any) -> bool:
 
 
 def _may_be_a_deal(name: str, value: Any) -> bool:
-    if _is_deep(value) or role_of(name) not in (BOARD, None):
+    if _is_nested(value) or role_of(name) not in (BOARD, None):
         return False
     is_plain = meaning(name) in (Meaning.BOARD, Meaning.START, Meaning.NONE)
     return is_plain and (role_of(name) == BOARD or resembles_a_board(str(value)))

@@ -1,4 +1,4 @@
-"""Records under a header, from CSV, a sheet or JSON, as lines for the scanner. It is given every cell."""
+"""Turn records under a header, from CSV, a sheet or JSON, into lines for the scanner. No cell is lost."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class Table:
         self._first, self._is_a_report = sample[0] if len(sample) > 1 else None, "read_by" in header.roles
 
     def line(self, number: int, row: Cells) -> Line:
-        """Each column of boards is a cell, and so is any other that may quote one. The rest make one more."""
+        """Make a line with a cell for each board, for each text that may quote one, and for the rest."""
         if not (first := next((cell for cell in row if cell.strip(" -:")), "")):
             return Line(number, [])
         slots, is_a_total, cells = self.slots, TOTAL.match(first[:99]), []
@@ -49,7 +49,7 @@ class Table:
         return Line(number, cells, is_a_record=True, is_first=row == self._first)
 
     def _fields(self, row: Cells, board: int) -> dict[str, str]:
-        """The cells that speak of one board, by their roles. Tables side by side have some each."""
+        """The cells that describe one board, by role. Tables that stand side by side each have their own."""
         fields, boards, goals = {}, len(self.slots.boards), self.slots.goals
         for role, columns in self.header.roles.items():
             if role != BOARD and (len(columns) == boards or boards < 2 or role not in _CLAIMS):

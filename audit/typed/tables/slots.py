@@ -14,7 +14,7 @@ _MOST_TAGS = 6  # the different words in a column that sorts the records into ki
 
 
 class Slots:
-    """A name is enough for a column of boards. A column of any other name must show them."""
+    """The columns that hold boards, goals and tags. A column qualifies by its name or by its contents."""
 
     def __init__(self, header: Header, sample: Sequence[Cells]) -> None:
         self._header, self._sample = header, sample
@@ -57,13 +57,13 @@ class Slots:
         return [text for row in self._sample if (text := text_in(slot, row)).strip(" -:\t")]
 
     def _holds_boards(self, slot: BoardColumns) -> bool:
-        """A statistic or a remark may look like a board once. A column of boards mostly does."""
+        """Whether enough of a column's cells look like boards. A statistic or a remark may do so once."""
         texts, is_named = self._texts(slot)[:12], self._header.role_at(slot.columns[0]) == BOARD
         boards = sum(resembles_a_board(text, 4 if is_named or len(slot.columns) > 1 else 6) for text in texts)
         return boards > (0 if is_named else len(texts) / 3)
 
     def _holds_numbers(self, slot: BoardColumns, has_others: bool) -> bool:
-        """Under `board` or `puzzle` there may be serial numbers, or the first column of drawn grids."""
+        """Whether a `board` or `puzzle` column holds serial numbers, or the first column of drawn grids."""
         at = slot.columns[0]
         if has_others:
             return any(map(str.isdecimal, self._texts(slot)))

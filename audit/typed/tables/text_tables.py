@@ -1,4 +1,4 @@
-"""Find the tables in a text, and give all of it to the scanner: records by their cells, the rest as it is."""
+"""Find the tables in a text, and make lines for the scanner: records as cells, and other text as it is."""
 
 import csv
 import re
@@ -50,7 +50,7 @@ def lines_in(rows: Sequence[tuple[int, str]], ledger: Ledger) -> Iterator[Line]:
 
 
 def header_in(line: str) -> tuple[Header, str] | None:
-    """The header that a line is, and the separator that makes it one."""
+    """Parse a line as a header. Return the header and its separator, or None."""
     line = line[:_LONGEST_HEADER]
     present = sorted((mark for mark in _SEPARATORS if mark in line), key=line.count, reverse=True)
     headers = ((find_header(_record([line], 0, mark)[0]), mark) for mark in present)
@@ -77,7 +77,10 @@ def _record(lines: Sequence[str], at: int, separator: str) -> tuple[Cells, int]:
 
 
 def _header_at(lines: Sequence[str], at: int, table: Table | None) -> tuple[Header, str] | None:
-    """A header has words and no run of numbers, unless those count its columns."""
+    """The header on this line, if any.
+
+    It has words and no run of numbers, unless those number its columns.
+    """
     line = lines[at][:_LONGEST_HEADER]
     if re.search(r"[^\W\d]", line) and not re.search(LIKE_DATA, line):
         found = header_in(line)
@@ -108,7 +111,7 @@ def _counts_the_columns(header: Header, separator: str, below: Sequence[str]) ->
 
 
 def _table(header: Header, separator: str, lines: Sequence[str], at: int) -> Table | None:
-    """None if the header is only a title, as over grids that stand side by side."""
+    """The table under a header, or None if the header is only a title, as over side-by-side grids."""
     below = [line for line in lines[at : at + 4 * SAMPLE] if not is_a_rule(line)]
     rows = islice(takewhile(bool, dropwhile(not_, records_in(below, separator))), SAMPLE)
     table = Table(header, [cells for row in rows if len(cells := _rejoined(row, header, separator)) > 1])
@@ -127,9 +130,9 @@ def _note_header(header: Header, line: int, ledger: Ledger) -> None:
 
 
 def _rejoined(row: Cells, header: Header, separator: str) -> Cells:
-    """A row that is too wide, with the cells that an unquoted board spilt over as one.
+    """Rejoin the cells that an unquoted board spilt over, in a row that is wider than its header.
 
-    If the board spilt from another column, the row is no record, and is given back as one cell.
+    If the board spilt from another column, the row is not a record, and is returned as one cell.
     """
     at, extra = header.roles.get(BOARD, [len(row)])[0], len(row) - len(header.names)
     if extra <= 0 or header.families:

@@ -53,7 +53,7 @@ def _sheets(data: bytes) -> dict[str, str | None]:
 
 
 def _cells(sheet: Any, saved: Any) -> list[list[str]]:
-    """A formula counts as the value that was saved with it. A program that writes workbooks saves none."""
+    """A sheet's cells as text. A formula gives its saved value, which a generated workbook may lack."""
     for view in sheet, saved:
         view.reset_dimensions()  # some writers state too few rows
     rows, formulas = [], set()
@@ -69,7 +69,7 @@ def _cells(sheet: Any, saved: Any) -> list[list[str]]:
 
 
 def _as_text(rows: list[list[str]]) -> str:
-    """Rows are filled up with empty cells, since a blank may stand after the last tile."""
+    """Write rows as tab-separated text, padded with empty cells since a blank may follow the last tile."""
     width, text = min(max(map(len, rows), default=0), MAX_SIDE) + 1, io.StringIO()
     filled = (row + [""] * max(width - len(row), 1) if any(row) else [] for row in rows)
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(filled)
