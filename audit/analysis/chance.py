@@ -1,8 +1,10 @@
-"""How the tests share their false alarms, and the tail probabilities that they use."""
+"""The false-alarm rate of each statistical test, and the tail probabilities that the tests use.
+
+SciPy is slow to load, so each function imports it when it is called.
+"""
 
 import math
 
-from audit.analysis.tails import beta_below, gamma_tails
 from audit.puzzle.board import Size
 
 # Each test's share of false alarms. They add up to under 1%, so that holds however the tests are related.
@@ -27,15 +29,21 @@ def arrangements(size: Size) -> float:
 
 
 def poisson_at_least(seen: int, mean: float) -> float:
-    return gamma_tails(seen, mean)[0] if seen > 0 else 1.0
+    from scipy import special
+
+    return float(special.pdtrc(seen - 1, mean)) if seen > 0 else 1.0
 
 
 def poisson_at_most(seen: int, mean: float) -> float:
-    return gamma_tails(seen + 1, mean)[1] if seen >= 0 else 0.0
+    from scipy import special
+
+    return float(special.pdtr(seen, mean)) if seen >= 0 else 0.0
 
 
 def binomial_at_most(seen: int, trials: int, share: float) -> float:
-    return beta_below(trials - seen, seen + 1, 1 - share) if 0 <= seen < trials else float(seen >= 0)
+    from scipy import special
+
+    return float(special.betaincc(seen + 1, trials - seen, share) if 0 <= seen < trials else seen >= 0)
 
 
 def normal_at_most(score: float) -> float:
@@ -43,11 +51,15 @@ def normal_at_most(score: float) -> float:
 
 
 def skewed_at_least(excess: float, variance: float, third_moment: float) -> float:
-    """The upper tail of a count that is `excess` above its mean, from the gamma curve with its moments."""
+    """The chance that a count is at least `excess` above its mean, by a gamma curve with the same moments."""
+    from scipy import special
+
     scale = third_moment / (2 * variance)
     shape = variance / scale**2
-    return gamma_tails(shape, shape + (excess - 0.5) / scale)[1]
+    return float(special.gammaincc(shape, max(shape + (excess - 0.5) / scale, 0)))
 
 
 def chi_square_at_least(misfit: float, freedom: int) -> float:
-    return gamma_tails(freedom / 2, misfit / 2)[1]
+    from scipy import special
+
+    return float(special.chdtrc(freedom, misfit))

@@ -7,7 +7,6 @@ from enum import Enum, auto
 import numpy as np
 
 from audit.analysis.generator.deals import Deals, colours
-from audit.analysis.tails import log_beta
 from audit.puzzle.arrays import Counts, Mask
 from audit.puzzle.board import Size
 
@@ -56,12 +55,11 @@ class _Grouping:
 
     @property
     def log_likelihood(self) -> float:
-        """Of the failures, if each group has a rate of its own, under Jeffreys' prior."""
+        """The log likelihood of the failures if each group has its own rate, under Jeffreys' prior."""
+        from scipy import special
+
         passes = self.deals - self.failures
-        return sum(
-            log_beta(failed + 0.5, passed + 0.5) - math.log(math.pi)
-            for failed, passed in zip(self.failures.tolist(), passes.tolist(), strict=True)
-        )
+        return float((special.betaln(self.failures + 0.5, passes + 0.5) - math.log(math.pi)).sum())
 
 
 def failure_pattern(deals: Deals, failed: Mask) -> FailurePattern | None:
