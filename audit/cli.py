@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 from audit._version import __version__
 from audit.analysis.verdicts import ExitCode
-from audit.commands.arguments import HelpLayout, add_language, translated_argparse, wrapped
+from audit.commands.arguments import HelpLayout, add_language, translated_argparse
 from audit.commands.console import warn
 from audit.messages import (
     LANGUAGES,
@@ -39,7 +39,6 @@ _EXIT_CODES = Message(
     "exit codes:\n"
     "  0 consistent   1 faulty   2 could not run   3 needs a person (inconclusive or check-goal)",
 )
-_COLUMNS = 79
 
 
 def start() -> int:
@@ -121,7 +120,7 @@ def _drop_unwritten_output() -> None:
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="slide-audit",
-        description=_description(_SUMMARY),
+        description=words(_SUMMARY),
         epilog=words(joined("\n\n", _example(_EXAMPLE), _EXIT_CODES)),
         formatter_class=HelpLayout,
         allow_abbrev=False,
@@ -137,7 +136,7 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
         command = commands.add_parser(
             name,
             help=words(module.SUMMARY),
-            description=_description(module.SUMMARY),
+            description=words(module.SUMMARY),
             epilog=words(_example(module.EXAMPLE)),
             formatter_class=HelpLayout,
             allow_abbrev=False,  # a shortened flag would stop working when a later flag shares its start
@@ -146,10 +145,6 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
         add_language(command, default=argparse.SUPPRESS)  # or it would undo a --lang before the command
         command.set_defaults(command=module.main)
     return parser
-
-
-def _description(summary: Message) -> str:
-    return "\n".join(wrapped(words(summary), _COLUMNS))
 
 
 def _example(lines: str) -> Message:

@@ -1,7 +1,6 @@
 """argparse in the user's language: its own words, and help that wraps wide characters."""
 
 import argparse
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -30,8 +29,6 @@ _PHRASES = {
         Message("argparse-invalid-choice", "invalid choice: %(value)r (choose from %(choices)s)"),
     )
 }
-# A line may break after a word or a wide character, but not before a closing mark or after an opening one.
-_UNBROKEN = re.compile(r"[（「]*(?:[!-~]+|\S)[、。）」ー]* *")
 
 
 @contextmanager
@@ -51,11 +48,18 @@ def add_language(parser: argparse.ArgumentParser, default: str | None = None) ->
     parser.add_argument("--lang", choices=LANGUAGES, default=default, help=words(about))
 
 
-class HelpLayout(argparse.RawDescriptionHelpFormatter):
+class HelpLayout(argparse.HelpFormatter):
     """Measures text in columns, where argparse counts characters."""
 
     def _split_lines(self, text: str, width: int) -> list[str]:
-        return super()._split_lines(text, width) if text.isascii() else wrapped(text, width)
+        return wrapped(text, width)
+
+    def _fill_text(self, text: str, width: int, indent: str) -> str:
+        """Wrap a description or an epilogue. An indented line, such as a command, is never broken."""
+        lines = (
+            line if line.startswith(" ") else "\n".join(wrapped(line, width)) for line in text.split("\n")
+        )
+        return "\n".join(lines)
 
     def _format_usage(self, usage: Any, actions: Any, groups: Any, prefix: str | None) -> str:
         prefix = words(_PHRASES["usage: "]) if prefix is None else prefix
@@ -64,9 +68,13 @@ class HelpLayout(argparse.RawDescriptionHelpFormatter):
 
 
 def wrapped(text: str, columns: int) -> list[str]:
-    lines = [""]
-    for piece in _UNBROKEN.findall(" ".join(text.split())):
-        if lines[-1] and width(lines[-1] + piece.rstrip()) > columns:
-            lines.append("")
-        lines[-1] += piece
-    return [line.rstrip() for line in lines]
+    """Break English at spaces, and Japanese by Unicode's rules. A flag is never broken."""
+    from wcwidth import wrap
+
+    return wrap(
+        text,
+        columns,
+        line_break="ascii" if text.isascii() else "unicode",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any
 
 from audit.messages import AuditError, Message
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import GOAL_NAMES
 from audit.store.files import cause_of
+from audit.store.validation import FromText, InvalidValue, one_of, validated
 
 NOTE_NAME = "capture.json"
 FORMAT_VERSION = 2  # which only adds keys and values to version 1
@@ -20,8 +20,26 @@ GOAL_ORIGINS = ("none", "named", "on-load", "shown", "picture")
 MOVES = ("wrap", "diagonal", "distant", "exchange")
 STOPS = ("unread", "no-move", "lost", "time", "no-such-deal", "page")
 PLAYED_KINDS = ("win", "no-win", "unclear", "dead-end", "illegal-move", "refused-moves", "stopped")
+# The key that a record of play must have, by its kind.
+_NEEDED = {
+    "win": "board",
+    "unclear": "board",
+    "dead-end": "board",
+    "illegal-move": "start",
+    "stopped": "cause",
+}
 
-Value = TypeVar("Value")
+
+def _image_name(name: str) -> str:
+    """Reports embed these images, so a note may name none outside its own folder."""
+    if not re.fullmatch(r"[\w-]+\.png", name):
+        raise ValueError(name)
+    return name
+
+
+_SIZE, _BOARD = FromText(Size.parse), FromText(Board.parse)
+_NEW_GAME = FromText(lambda text: None if text == RELOAD else text)
+_GOAL = FromText(lambda text: text if text in GOAL_NAMES else Board.parse(text))
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +47,12 @@ class ClickPath:
     """The steps that lead from a fresh page to a deal."""
 
     setup: tuple[str, ...] = ()
-    new_game: str | None = None  # with none, loading the page and the setup deal
+    new_game: Annotated[str | None, _NEW_GAME] = None  # None if loading the page and the setup make a deal
     same_page: bool = False  # every deal is a click in one page, with no fresh load between
-    found: bool = False  # by capture, and not given by the user
-    size: Size | None = None
+    found: bool = False  # capture found these steps, and the user did not give them
+    size: Annotated[Size | None, _SIZE] = None
     shots: tuple[str, ...] = ()  # its screenshots. A note's first click path has all that no other lists.
-    one_deal: bool = False  # every one of them shows the same board
+    one_deal: bool = False  # all its screenshots show the same board
 
     @property
     def steps(self) -> tuple[str, ...]:
@@ -49,25 +67,27 @@ class ClickPath:
 
 @dataclass(frozen=True, slots=True)
 class GivenGoal:
-    goal: Board | str  # a board, or a goal's name
-    size: Size | None = None
+    goal: Annotated[Board | str, _GOAL]  # a board, or a goal's name
+    size: Annotated[Size | None, _SIZE] = None
 
 
 @dataclass(frozen=True, slots=True)
 class Played:
     """One thing that play showed."""
 
-    kind: str  # one of PLAYED_KINDS
-    size: Size
-    board: Board | None = None  # the layout that was reached
-    start: Board | None = None  # the deal that led to it, or the board before an illegal move
-    images: tuple[str, ...] = ()  # names in PLAYED_FOLDER
+    kind: Annotated[str, one_of(*PLAYED_KINDS)]
+    size: Annotated[Size, _SIZE]
+    board: Annotated[Board | None, _BOARD] = None  # the layout that was reached
+    start: Annotated[Board | None, _BOARD] = (
+        None  # the deal that led to it, or the board before an illegal move
+    )
+    images: tuple[Annotated[str, FromText(_image_name)], ...] = ()  # names in PLAYED_FOLDER
     said: str = ""  # the game's own words
-    tried: tuple[Board, ...] = ()  # goals at which it declared no win
-    untried: tuple[Board, ...] = ()
-    moves: tuple[str, ...] = ()  # of MOVES
-    changes_parity: bool = False  # of an illegal move
-    cause: str = ""  # why play stopped: one of STOPS
+    tried: tuple[Annotated[Board, _BOARD], ...] = ()  # goals at which the game declared no win
+    untried: tuple[Annotated[Board, _BOARD], ...] = ()
+    moves: tuple[Annotated[str, one_of(*MOVES)], ...] = ()
+    changes_parity: bool = False  # the illegal move changed the board's parity
+    cause: Annotated[str, one_of("", *STOPS)] = ""  # why play stopped
 
     @property
     def shows_another_rule(self) -> bool:
@@ -83,7 +103,7 @@ class CaptureNote:
     started: str  # UTC, as 2030-01-31 14:05
     updated: str
     click_paths: tuple[ClickPath, ...] = (ClickPath(),)  # one for each size that was dealt
-    goal: str = "none"  # how the goal's screenshot was got: one of GOAL_ORIGINS
+    goal: Annotated[str, one_of(*GOAL_ORIGINS)] = "none"  # where the goal's screenshot came from
     sittings: int = 1
     given_goals: tuple[GivenGoal, ...] = ()
     other_sizes: tuple[ClickPath, ...] = ()
@@ -126,7 +146,7 @@ def read_note(path: Path) -> CaptureNote:
             )
         ) from error
     except (ValueError, RecursionError) as error:
-        raise _damaged(path, Message("capture-note-not-json", "it is not JSON")) from error
+        raise _damaged(path, Message("stored-not-json", "it is not JSON")) from error
     if not isinstance(note, dict) or "format_version" not in note:
         raise _damaged(path, Message("capture-note-no-version", "it has no format_version"))
     if note["format_version"] not in (1, FORMAT_VERSION):
@@ -140,119 +160,36 @@ def read_note(path: Path) -> CaptureNote:
                 ours=FORMAT_VERSION,
             )
         )
-    keys = _Keys(note, path)
-    for name, kind in {"setup": list, "new_game": str, "same_page": bool, "goal": str}.items():
-        keys.get(name, kind)
-    return CaptureNote(
-        address=keys.get("address", str),
-        browser=keys.get("browser", str),
-        started=keys.get("started", str),
-        updated=keys.get("updated", str),
-        click_paths=(_click_path(keys), *map(_click_path, keys.records("more_sizes"))),
-        goal=keys.choice("goal", GOAL_ORIGINS),
-        sittings=keys.get("sittings", int),
-        given_goals=tuple(map(_given_goal, keys.records("given_goals"))),
-        other_sizes=tuple(map(_click_path, keys.records("other_sizes"))),
-        played=tuple(map(_played, keys.records("played"))),
-    )
+    try:
+        return _note(note)
+    except AuditError as error:
+        raise _damaged(path, error.message) from error
 
 
 @dataclass(frozen=True)
-class _Keys:
-    """One JSON object, read with a check on every value."""
+class _TopLevel:
+    """The file's keys that are required though their fields have a default, or that are no field at all."""
 
-    stored: dict[str, Any]
-    path: Path
-
-    def get(self, name: str, kind: type[Value], default: Value | None = None) -> Value:
-        value = self.stored.get(name, default)
-        if not isinstance(value, kind):
-            raise self.wrong(name)
-        return value
-
-    def parsed(self, name: str, parse: Callable[[str], Value]) -> Value | None:
-        return self._parse(name, self.stored[name], parse) if name in self.stored else None
-
-    def each(self, name: str, parse: Callable[[str], Value]) -> tuple[Value, ...]:
-        return tuple(self._parse(name, item, parse) for item in self.get(name, list, []))
-
-    def records(self, name: str) -> list["_Keys"]:
-        items = self.get(name, list, [])
-        if not all(isinstance(item, dict) for item in items):
-            raise self.wrong(name)
-        return [_Keys(item, self.path) for item in items]
-
-    def choice(self, name: str, choices: tuple[str, ...]) -> str:
-        if (value := self.get(name, str)) not in choices:
-            raise _damaged(
-                self.path,
-                Message(
-                    "capture-note-choice",
-                    "'{key}' is not one of {choices}",
-                    key=name,
-                    choices=", ".join(choices),
-                ),
-            )
-        return value
-
-    def wrong(self, name: str) -> AuditError:
-        return _damaged(
-            self.path, Message("capture-note-key", "'{key}' is missing or of the wrong kind", key=name)
-        )
-
-    def _parse(self, name: str, text: object, parse: Callable[[str], Value]) -> Value:
-        if not isinstance(text, str):
-            raise self.wrong(name)
-        try:
-            return parse(text)
-        except ValueError as error:
-            raise self.wrong(name) from error
+    setup: tuple[str, ...]
+    new_game: str
+    same_page: bool
+    goal: str
+    sittings: int
+    more_sizes: tuple[ClickPath, ...] = ()
 
 
-def _click_path(keys: _Keys) -> ClickPath:
-    new_game = keys.get("new_game", str, RELOAD)
-    return ClickPath(
-        keys.each("setup", str),
-        None if new_game == RELOAD else new_game,
-        keys.get("same_page", bool, False),
-        keys.get("found", bool, False),
-        keys.parsed("size", Size.parse),
-        keys.each("shots", str),
-        keys.get("one_deal", bool, False),
+def _note(stored: dict[str, Any]) -> CaptureNote:
+    """The file has the keys of the first click path at its top level, and the others in `more_sizes`."""
+    click_paths = validated(ClickPath, stored), *validated(_TopLevel, stored).more_sizes
+    note = validated(CaptureNote, stored)
+    for index, played in enumerate(note.played):
+        if (key := _NEEDED.get(played.kind)) and not getattr(played, key):
+            raise InvalidValue(("played", index, key))
+    goals = (
+        replace(given, size=given.goal.size) if isinstance(given.goal, Board) else given
+        for given in note.given_goals
     )
-
-
-def _given_goal(keys: _Keys) -> GivenGoal:
-    name = keys.get("goal", str)
-    board = None if name in GOAL_NAMES else keys.parsed("goal", Board.parse)
-    return GivenGoal(board or name, board.size if board else keys.parsed("size", Size.parse))
-
-
-def _played(keys: _Keys) -> Played:
-    kind, size = keys.choice("kind", PLAYED_KINDS), keys.parsed("size", Size.parse)
-    needed = {"win": "board", "unclear": "board", "dead-end": "board", "illegal-move": "start"}.get(kind)
-    if size is None or (needed and needed not in keys.stored):
-        raise keys.wrong(needed if size and needed else "size")
-    return Played(
-        kind,
-        size,
-        keys.parsed("board", Board.parse),
-        keys.parsed("start", Board.parse),
-        keys.each("images", _image_name),
-        keys.get("said", str, ""),
-        keys.each("tried", Board.parse),
-        keys.each("untried", Board.parse),
-        keys.each("moves", lambda move: MOVES[MOVES.index(move)]),
-        keys.get("changes_parity", bool, False),
-        keys.choice("cause", STOPS) if kind == "stopped" else "",
-    )
-
-
-def _image_name(name: str) -> str:
-    """Reports embed these images, so a note may name none outside its own folder."""
-    if not re.fullmatch(r"[\w-]+\.png", name):
-        raise ValueError(name)
-    return name
+    return replace(note, click_paths=click_paths, given_goals=tuple(goals))
 
 
 def _damaged(path: Path, cause: Message) -> AuditError:

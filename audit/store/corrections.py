@@ -2,16 +2,17 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar, cast, get_args
+from typing import Annotated, Any
 
-from audit.messages import AuditError, Message, joined, quoted
+from audit.messages import AuditError, Message, joined
 from audit.puzzle.board import Size
-from audit.readings.flags import Flag, FlagName
+from audit.readings.flags import Flag
 from audit.store.files import not_read
 from audit.store.migrations import corrections_from_format_1
+from audit.store.validation import NO_OTHER_KEYS, InvalidValue, one_of, validated
 
 CORRECTIONS_NAME = "corrections.json"
 FORMAT_VERSION = 4
@@ -22,7 +23,9 @@ UNDECIDED = "undecided"  # given as the goal, but shuffled: it is left out until
 
 @dataclass(frozen=True)
 class Decision:
-    """About one file, or about one of the boards in it."""
+    """A person's decision about one file, or about one of the boards in it."""
+
+    __pydantic_config__ = NO_OTHER_KEYS
 
     file: str = ""  # its path from the folder
     sha256: str = ""
@@ -33,7 +36,7 @@ class Decision:
     board: str = ""  # what the person says that it shows; empty leaves it to the reader
     first_reading: str = ""
     confirmed: bool = False  # a typed board was typed twice
-    role: str = ""  # GOAL, TRIAL or UNDECIDED; empty leaves it to the file
+    role: Annotated[str, one_of("", GOAL, TRIAL, UNDECIDED)] = ""  # empty leaves it to the file
     set_aside: bool = False
     goal_on_load: bool = False  # this recording opens on its goal
     before_trials: bool = False  # it was made while the folder had no trial
@@ -49,6 +52,8 @@ class Decision:
 class MarkedOutline:
     """Where a person said that the board is."""
 
+    __pydantic_config__ = NO_OTHER_KEYS
+
     sha256: str = ""  # of the image that they marked
     corners: tuple[float, ...] = ()  # x and y in pixels, clockwise from the top left
     size: str = ""
@@ -63,7 +68,10 @@ class Corrections:
     goals: list[str] = field(default_factory=list)  # of format 1, until `Store.migrate` moves them to the log
 
 
-Record = TypeVar("Record", Decision, MarkedOutline)
+@dataclass(frozen=True)
+class _Format1:
+    images: dict[str, dict[str, Any]]
+    decisions: tuple[Decision, ...] = ()
 
 
 def read_corrections(path: Path) -> Corrections:
@@ -104,59 +112,17 @@ def _parsed(stored: object) -> Corrections:
             Message("corrections-newer", "a newer slide-audit wrote this file; upgrade to read it")
         )
     if "images" in stored:
-        if not (isinstance(stored["images"], dict) and _is_list_of(dict, [*stored["images"].values()])):
-            raise _damaged("images")
+        validated(_Format1, stored)
         stored = corrections_from_format_1(stored)
-    outlines = _records(MarkedOutline, stored, "outlines")
-    for outline in outlines:
-        if len(outline.corners) != 8 or not 0 <= outline.blank <= Size.parse(outline.size).cells:
-            raise _damaged("outlines")
-    if not _is_list_of(str, goals := stored.get("goals", [])):
-        raise _damaged("goals")
-    if not _is_list_of(dict, answers := stored.get("answers", [])):
-        raise _damaged("answers")
-    return Corrections(_records(Decision, stored, "decisions"), outlines, [*map(_answer, answers)], goals)
-
-
-def _answer(stored: Mapping[str, Any]) -> Flag:
-    name, value, file = (stored.get(key) for key in ("name", "value", "file"))
-    if not (isinstance(name, str) and isinstance(value, str) and isinstance(file, str)):
-        raise _damaged("answers")
-    if name not in get_args(FlagName) or (name == "blank" and not re.fullmatch("[0-9]{1,5}", value)):
-        raise _damaged("answers")
-    return Flag(cast(FlagName, name), value, file)
-
-
-def _records(kind: type[Record], stored: dict[str, Any], key: str) -> list[Record]:
-    if not _is_list_of(dict, entries := stored.get(key, [])):
-        raise _damaged(key)
-    return [_record(kind, entry, key) for entry in entries]
-
-
-def _record(kind: type[Record], entry: dict[str, Any], key: str) -> Record:
-    defaults = {known.name: known.default for known in fields(kind)}
-    for name, value in entry.items():
-        if defaults.get(name) == ():
-            sound = _is_list_of((int, float) if name == "corners" else str, value)
-        else:
-            sound = name in defaults and type(value) is type(defaults[name])
-        if not sound or (name == "role" and value not in ("", GOAL, TRIAL, UNDECIDED)):
-            raise _damaged(f"{key}.{name}")
-    values: dict[str, Any] = {
-        name: tuple(value) if isinstance(value, list) else value for name, value in entry.items()
-    }
-    return kind(**values)
-
-
-def _is_list_of(kind: type | tuple[type, ...], value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, kind) for item in value)
-
-
-def _damaged(key: str) -> AuditError:
-    return AuditError(
-        Message(
-            "corrections-damaged",
-            "{key} is not a known key, or holds the wrong kind of value",
-            key=quoted(key),
-        )
-    )
+    corrections = validated(Corrections, stored)
+    for index, outline in enumerate(corrections.outlines):
+        if len(outline.corners) != 8:
+            raise InvalidValue(("outlines", index, "corners"))
+        if not 0 <= outline.blank <= Size.parse(outline.size).cells:
+            raise InvalidValue(("outlines", index, "blank"))
+    for index, answer in enumerate(corrections.answers):
+        if answer.file is None:
+            raise InvalidValue(("answers", index, "file"))
+        if answer.name == "blank" and not re.fullmatch("[0-9]{1,5}", answer.value):
+            raise InvalidValue(("answers", index, "value"))
+    return corrections

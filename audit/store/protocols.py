@@ -1,37 +1,52 @@
 """Protocols: how many trials an audit needs, and the steps that a person follows. Kept as TOML files."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 from audit.messages import AuditError, Message, clauses, joined, listed, quoted, translated, verbatim
 from audit.puzzle.board import Size
 from audit.store.files import not_read
+from audit.store.validation import NO_OTHER_KEYS, InvalidValue, validated
 
 FORMAT_VERSION = 1
 TOTAL, EACH = "total", "each"
 
-_Keys = Mapping[str, tuple[tuple[type, ...], Message]]  # each key's types, and those in words
 _TEXT = Message("protocol-wants-text", "text")
-_KEYS: _Keys = {
-    "format_version": ((int,), Message("protocol-wants-number", "a whole number")),
-    "title": ((str,), _TEXT),
-    "description": ((str,), _TEXT),
-    "steps": ((list,), Message("protocol-wants-texts", "a list of texts")),
-    "goal": ((str, list), Message("protocol-wants-goals", "a text, or a list of texts")),
-    "require_known_goal": ((bool,), Message("protocol-wants-boolean", "true or false")),
-    "allowed_misreads_percent": (
-        (int, float),
-        Message("protocol-wants-percent", "a number from 0 to under 100"),
-    ),
-    "trials": ((dict,), Message("protocol-wants-trials", 'a table, such as "4x4" = 10')),
-    "ja": (
-        (dict,),
-        Message("protocol-wants-japanese", "a table with the title, description and steps in Japanese"),
-    ),
+# What each key must hold, in words for an error.
+_WANTED = {
+    "format_version": Message("protocol-wants-number", "a whole number"),
+    "title": _TEXT,
+    "description": _TEXT,
+    "steps": Message("protocol-wants-texts", "a list of texts"),
+    "goal": Message("protocol-wants-goals", "a text, or a list of texts"),
+    "require_known_goal": Message("protocol-wants-boolean", "true or false"),
+    "allowed_misreads_percent": Message("protocol-wants-percent", "a number from 0 to under 100"),
+    "trials": Message("protocol-wants-trials", 'a table, such as "4x4" = 10'),
+    "ja": Message("protocol-wants-japanese", "a table with the title, description and steps in Japanese"),
 }
-_TEXT_KEYS = ("title", "description", "steps")
+
+
+@dataclass(frozen=True)
+class _Texts:
+    """The keys of a protocol's file that can be translated."""
+
+    __pydantic_config__ = NO_OTHER_KEYS
+
+    title: str | None = None
+    description: str | None = None
+    steps: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class _ProtocolFile(_Texts):
+    format_version: int = FORMAT_VERSION
+    goal: str | tuple[str, ...] = ()
+    require_known_goal: bool = False
+    allowed_misreads_percent: float = 0
+    trials: dict[str, Any] = field(default_factory=dict)
+    ja: _Texts = _Texts()
 
 
 @dataclass(frozen=True)
@@ -115,20 +130,22 @@ def _protocol(stored: dict[str, Any], path: Path) -> Protocol:
         raise AuditError(
             Message("protocol-too-new", "this protocol is for a newer slide-audit; upgrade to use it")
         )
-    for key, value in stored.items():
-        _check(key, value, _KEYS)
-    japanese = stored.get("ja", {})
-    for key, value in japanese.items():
-        _check(key, value, {key: _KEYS[key] for key in _TEXT_KEYS}, "ja.")
-    steps = stored.get("steps", japanese.get("steps", []))
-    if len(japanese.get("steps", steps)) != len(steps):
+    try:
+        file = validated(_ProtocolFile, stored)
+        if not 0 <= file.allowed_misreads_percent < 100:
+            raise InvalidValue(("allowed_misreads_percent",))
+    except InvalidValue as error:
+        raise AuditError(_advice(error)) from error
+    steps = (file.ja.steps or ()) if file.steps is None else file.steps
+    japanese_steps = steps if file.ja.steps is None else file.ja.steps
+    if len(japanese_steps) != len(steps):
         raise AuditError(
             Message(
                 "protocol-steps-differ", "ja.steps must have one text for each of the {n} steps", n=len(steps)
             )
         )
-    description = stored.get("description", japanese.get("description"))
-    trials = {_trials_key(key, "[trials]"): number for key, number in stored.get("trials", {}).items()}
+    description = file.description or file.ja.description
+    trials = {_trials_key(key, "[trials]"): number for key, number in file.trials.items()}
     for size, number in trials.items():
         if type(number) is not int or number < 1:
             raise AuditError(
@@ -136,50 +153,41 @@ def _protocol(stored: dict[str, Any], path: Path) -> Protocol:
                     "protocol-trials-invalid", "[trials]: {size} must be a whole number from 1 up", size=size
                 )
             )
-    goals = stored.get("goal", [])
+    goals = [file.goal] if isinstance(file.goal, str) else file.goal
     return Protocol(
         name=path.stem,
-        title=translated(stored.get("title", path.stem), ja=japanese.get("title")),
-        description=translated(description, ja=japanese.get("description")) if description else None,
-        steps=tuple(
-            translated(step, ja=ja) for step, ja in zip(steps, japanese.get("steps", steps), strict=True)
-        ),
-        goals=tuple(_beside(path, goal) for goal in ([goals] if isinstance(goals, str) else goals)),
-        require_known_goal=stored.get("require_known_goal", False),
-        allowed_misreads=stored.get("allowed_misreads_percent", 0) / 100,
+        title=translated(file.title or path.stem, ja=file.ja.title),
+        description=translated(description, ja=file.ja.description) if description else None,
+        steps=tuple(translated(step, ja=ja) for step, ja in zip(steps, japanese_steps, strict=True)),
+        goals=tuple(_beside(path, goal) for goal in goals),
+        require_known_goal=file.require_known_goal,
+        allowed_misreads=file.allowed_misreads_percent / 100,
         trials=trials,
     )
 
 
-def _check(key: str, value: Any, keys: _Keys, table: str = "") -> None:
-    if key not in keys:
-        import difflib
+def _advice(error: InvalidValue) -> Message:
+    """People write protocols by hand, so an error says what to write instead."""
+    in_japanese = error.location[0] == "ja" and len(error.location) > 1
+    table, key = ("ja.", str(error.location[1])) if in_japanese else ("", str(error.location[0]))
+    if not error.unknown:
+        return Message("protocol-wrong-kind", "{key} must be {wanted}", key=table + key, wanted=_WANTED[key])
+    import difflib
 
-        if close := difflib.get_close_matches(key, keys, n=1):
-            raise AuditError(
-                Message(
-                    "protocol-key-misspelt",
-                    "unknown key {key}; did you mean {meant}?",
-                    key=quoted(table + key),
-                    meant=close[0],
-                )
-            )
-        raise AuditError(
-            Message(
-                "protocol-key-unknown",
-                "unknown key {key}; the keys are {keys}",
-                key=quoted(table + key),
-                keys=listed(keys, most=20),
-            )
+    keys = [known.name for known in fields(_Texts)] if in_japanese else [*_WANTED]
+    if close := difflib.get_close_matches(key, keys, n=1):
+        return Message(
+            "protocol-key-misspelt",
+            "unknown key {key}; did you mean {meant}?",
+            key=quoted(table + key),
+            meant=close[0],
         )
-    kinds, wanted = keys[key]
-    right = type(value) in kinds and (
-        not isinstance(value, list) or all(isinstance(item, str) for item in value)
+    return Message(
+        "protocol-key-unknown",
+        "unknown key {key}; the keys are {keys}",
+        key=quoted(table + key),
+        keys=listed(keys, most=20),
     )
-    if not right or (key == "allowed_misreads_percent" and not 0 <= value < 100):
-        raise AuditError(
-            Message("protocol-wrong-kind", "{key} must be {wanted}", key=table + key, wanted=wanted)
-        )
 
 
 def _trials_key(key: str, where: str) -> Size | str:
@@ -194,7 +202,7 @@ def _trials_key(key: str, where: str) -> Size | str:
             where=where,
             key=quoted(key),
         )
-        advice = Message("trials-key-misplaced", "it belongs above [trials]") if key in _KEYS else None
+        advice = Message("trials-key-misplaced", "it belongs above [trials]") if key in _WANTED else None
         raise AuditError(clauses(cause, advice)) from None
 
 
