@@ -137,7 +137,7 @@ def _judge_size(readings: Readings, resolver: Resolver, size: Size, parts: Count
 
 
 def _edited(readings: Readings, judged: Sequence[Judged]) -> Counts:
-    """The rows of a trials.csv whose board no longer has the working that was written beside it."""
+    """Find the rows of a trials.csv whose board no longer matches the working written beside it."""
     working_of, workings = readings.by_detail(lambda detail: detail.working or (-1, -1))
     edited = [np.zeros(0, dtype=np.int64)]
     for each in judged if workings != [(-1, -1)] else ():
@@ -150,7 +150,7 @@ def _edited(readings: Readings, judged: Sequence[Judged]) -> Counts:
 
 
 def _verdicts(readings: Readings, judged: Sequence[Judged], doubts: Doubts) -> NDArray[np.uint8]:
-    """Each trial's place in `VERDICTS`."""
+    """Each trial's index in `VERDICTS`."""
     verdicts = np.zeros(len(readings), dtype=np.uint8)
     for each in judged:
         verdicts[each.positions[~each.solvable]] = VERDICTS.index(Verdict.UNSOLVABLE)
@@ -222,7 +222,7 @@ def _slips(judged: Judged, readings: Readings) -> Iterator[tuple[int, Message]]:
 
 
 def _unused_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Message]:
-    """Where some trial has only an assumed goal, a goal that rules nothing was probably meant for it."""
+    """Report goals that apply to no trial. They were probably meant for a trial whose goal is assumed."""
     if not any(result.rests_on_assumed_goal for result in sizes):
         return
     present = {result.size for result in sizes}

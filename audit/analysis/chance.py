@@ -24,7 +24,7 @@ SEED = 15  # of every simulation, so that the same boards give the same report
 
 
 def arrangements(size: Size) -> float:
-    """The boards that share one blank cell and parity class. Past 30 tiles, it is as good as endless."""
+    """How many boards share one blank cell and parity class. Past 30 tiles, the count is capped."""
     return math.factorial(min(size.cells - 1, 30)) / 2
 
 

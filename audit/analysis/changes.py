@@ -1,4 +1,4 @@
-"""What people changed in the evidence, where it helps the game or alters a goal.
+"""List the changes that people made to the evidence, where they favour the game or alter a goal.
 
 A choice that was made before there was any trial changed no evidence.
 """
@@ -71,7 +71,7 @@ def set_aside(readings: Readings, fails: Mask, sizes: Sequence[SizeResult]) -> I
 def human_changes(
     readings: Readings, sizes: Sequence[SizeResult], aside: Sequence[SetAside], unsolvable: Mask, fails: Mask
 ) -> Iterator[Change]:
-    """`unsolvable` is about the trials, and `fails` about the boards that are left out."""
+    """List the changes. `unsolvable` is a mask of the trials, and `fails` of the boards left out."""
     yield from _to_goals(readings, sizes)
     rows = readings.left_out
     for group in by_label(readings, rows, fails & rows.where(lambda detail: detail.ignored)):
@@ -187,7 +187,7 @@ def _to_goals(readings: Readings, sizes: Sequence[SizeResult]) -> Iterator[Chang
 
 
 def overruled_goals(sizes: Sequence[SizeResult], before_trials: bool) -> Iterator[Change]:
-    """The goals in the inputs that give way to one that was chosen before there was any trial, or after."""
+    """The goals in the inputs that a person's choice of goal overrides."""
     for goals in (goals for result in sizes for goals, _ in result.goal_sets):
         chosen = [
             claim.detail.before_trials for _, claim in goals.stated if claim.authority is Authority.PAGE
@@ -215,7 +215,7 @@ def _first_board(detail: Detail) -> Board | None:
 
 
 def _fails(board: Board | Doubt | None, readings: Readings, sizes: Sequence[SizeResult]) -> bool:
-    """Whether it is a board that fails some goal in use."""
+    """Whether this is a board that fails some goal in use."""
     if not isinstance(board, Board):
         return False
     in_use = [goals for result in sizes if result.size == board.size for goals in result.judged.goal_sets]

@@ -13,7 +13,7 @@ from audit.puzzle.board import Board, Size
 
 @dataclass(frozen=True)
 class Pool:
-    """The boards with the same winning patterns, which are taken for the deals of one game."""
+    """The boards that have the same winning patterns, and so count as the deals of one game."""
 
     goals: tuple[Board, ...]
     known: bool
@@ -23,7 +23,7 @@ class Pool:
 
 @dataclass(frozen=True)
 class Judged:
-    """Each array has one entry for each board, in input order."""
+    """The verdicts on one size's boards. Each array has one entry for each board, in input order."""
 
     size: Size
     goal_sets: Sequence[Goals]
@@ -47,7 +47,7 @@ class Judged:
 
     @property
     def known(self) -> Mask:
-        """Which boards have a goal that is more than assumed."""
+        """Which boards have a given or detected goal."""
         return np.array([goals.known for goals in self.goal_sets], dtype=np.bool_)[self.ruled_by]
 
     @property

@@ -1,4 +1,4 @@
-"""The boards that are no trials: those that a reader passed over, and those that a person set aside."""
+"""The boards that are not trials: those that a reader skipped, and those that a person set aside."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ def by_label(readings: Readings, rows: Rows, chosen: Mask) -> Iterator[LabelGrou
 
 
 def sources_of(rows: Rows, positions: Counts, most: int = 4) -> Message:
-    """The first few by name, and how many more."""
+    """Name the first few sources, and say how many more there are."""
     named: list[object] = [rows.sources[position] for position in positions[: most + 1].tolist()]
     if len(positions) > most + 1:
         named[most:] = [Message("list-more", "{n:,} more", n=len(positions) - most)]

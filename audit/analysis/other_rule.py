@@ -1,4 +1,4 @@
-"""The parity rule holds only where a tile slides into a neighbouring blank. Other puzzles get no verdict."""
+"""Recognise puzzles that the parity rule does not cover, since no tile slides into a blank."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from audit.readings.found import Observation, ObservationKind
 
 
 def without_a_blank(readings: Readings) -> list[Observation]:
-    """One for each size at which no deal was seen to have a blank, and most were seen to have none."""
+    """An observation for each size at which no deal showed a blank, and most plainly had none."""
     doubts = readings.doubts.values()
     trials = Counter(doubt.size for doubt in doubts)
     filled = Counter(doubt.size for doubt in doubts if doubt.has_no_blank)

@@ -22,7 +22,7 @@ class InputTally:
 
 
 def find_parts(readings: Readings) -> tuple[list[str], Counts]:
-    """Their names, and each trial's index. A file of several trials is one; single trials go by folder."""
+    """Return the inputs' names and each trial's input. Files that hold one trial are grouped by folder."""
     span_of = readings.span_of(readings.order)
     lengths = np.bincount(span_of, minlength=len(readings.spans)).tolist()
     of_span, places = numbered_kinds(

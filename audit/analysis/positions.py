@@ -64,7 +64,7 @@ def fair_moments(goal: Board) -> tuple[Reals, Reals]:
     down, across = (abs(np.subtract.outer(np.arange(n), np.arange(n))) * 1.0 for n in (size.rows, size.cols))
 
     def weighted(weights: Reals) -> Reals:
-        """For each cell, the sum of its distances to all cells, each times that cell's weight."""
+        """For each cell, the weighted sum of its distances to all cells."""
         grid = weights.reshape(size.rows, size.cols)
         return np.ravel(np.add.outer(down @ grid.sum(axis=1), across @ grid.sum(axis=0)))
 

@@ -1,4 +1,4 @@
-"""What a person can do with one board to see its verdict for themselves."""
+"""The evidence with which a person can check one board's verdict for themselves."""
 
 from dataclasses import dataclass
 from functools import lru_cache

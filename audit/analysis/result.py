@@ -98,12 +98,12 @@ class Audit:
 
     @property
     def passed_over_in_doubt(self) -> list[int]:
-        """Those of `readings.left_out` that a question is about."""
+        """The boards of `readings.left_out` that a question is about."""
         return sorted(position for question in self.questions for position in question.left_out)
 
     @cached_property
     def changes(self) -> list[Change]:
-        """What people changed that helps the game, or alters a goal."""
+        """The changes that people made which favour the game or alter a goal."""
         unsolvable = self.verdicts == VERDICTS.index(Verdict.UNSOLVABLE)
         return list(human_changes(self.readings, self.sizes, self.set_aside, unsolvable, self.left_out_fails))
 

@@ -47,14 +47,14 @@ class SizeResult:
 
     @cached_property
     def goal_sets(self) -> list[tuple[Goals, int]]:
-        """Each set of winning patterns, with the number of boards that it judged, from the most."""
+        """Each set of winning patterns with the number of boards that it judged, the most used first."""
         judged = self.judged
         boards = np.bincount(judged.ruled_by, minlength=len(judged.goal_sets)).tolist()
         return sorted(zip(judged.goal_sets, boards, strict=True), key=lambda pair: -pair[1])
 
     @property
     def goals(self) -> Goals:
-        """Those of most boards."""
+        """The goals that judged the most boards."""
         return self.goal_sets[0][0]
 
     @property
@@ -106,7 +106,7 @@ class SizeResult:
 
     @cached_property
     def proven(self) -> Mask:
-        """The blamed boards that can each be shown to fail a goal."""
+        """The boards held against the game that can each be shown to fail a goal."""
         return self.blamed & ~self.judged.guessed
 
     @cached_property
@@ -183,7 +183,7 @@ class SizeResult:
 
     @cached_property
     def generator(self) -> "GeneratorStudy | None":
-        """Of the largest pool of boards, unless another shows a bias. Judging one board has no use for it."""
+        """The generator study of the largest pool of boards, or of another pool that shows a bias."""
         pools = sorted(self.judged.pools, key=lambda pool: -len(pool.indices))[:_MOST_POOLS_STUDIED]
         unfit = self.unsure | self.judged.guessed | self.has_another_rule
         studies = [self._study(pool) for pool in pools if not unfit[pool.indices].any()]

@@ -20,7 +20,7 @@ _BY_COLUMNS = Message("slip-by-columns", "the board was read by columns")
 
 
 def find_slip(recorded: OwnWorking, board: Board, goal: Board, solvable: bool) -> Message | None:
-    """What was recorded and why it differs, or nothing if it agrees."""
+    """Say what the person recorded and why it differs, or return None if it agrees."""
     true = working_of(board)
     miscounts = _miscounts(board, true)
     from_the_top = board.size.rows + 1 - true.blank_row

@@ -26,7 +26,7 @@ class Suggestions:
 
 
 def suggest(judged: Judged, failed: Sequence[Goals]) -> Suggestions:
-    """For the boards whose goal is assumed, or else for those of a known goal that they all fail."""
+    """Suggest goals for the boards whose goal is assumed, or that all fail a known goal."""
     doubted = [*(goals for goals in judged.goal_sets if not (goals.known or goals.guesses)), *failed]
     if not doubted:
         return Suggestions()
@@ -46,7 +46,7 @@ def suggest(judged: Judged, failed: Sequence[Goals]) -> Suggestions:
 
 
 def other_goals(boards: Boards, goal: Board) -> tuple[str, ...]:
-    """The named goals that reverse every verdict, from the nearest to the boards."""
+    """The named goals that would reverse every verdict, the nearest to the boards first."""
     named = {name: named_goal(name, goal.size) for name in GOAL_NAMES}
     others = [name for name, other in named.items() if not reaches(other, goal)]
     return tuple(sorted(others, key=lambda name: _mean_distance(boards, named[name])))

@@ -45,7 +45,7 @@ class Trace:
 
 
 def follow(readings: Readings, moves: Sequence[int] = ()) -> Trace:
-    """With `moves`, the readings hold only the board that they start from."""
+    """Trace a game. With `moves`, the readings hold only the board that the moves start from."""
     shown = after_moves(readings.reading(0), moves) if moves else readings.in_order()
     goals = _reference(readings)
     for claim in sort_unread(readings, [goals] if goals else [])[0]:
@@ -95,7 +95,7 @@ def _cannot_slide(number: int, tile: int, board: Board) -> Message:
 
 
 def _reference(readings: Readings) -> Goals | None:
-    """The goal fixes the game's size and tiles. With none, most of the boards do."""
+    """The board that fixes the game's size and tiles: the goal, or else one like most of the boards."""
     if not readings.sizes:
         return None
     size = max(readings.sizes, key=lambda size: len(readings.boards(size)[0]))

@@ -1,4 +1,4 @@
-"""The words that trials and audits end in."""
+"""The verdicts of trials, the conclusions of audits, and their exit codes."""
 
 from enum import IntEnum, StrEnum
 

@@ -1,4 +1,4 @@
-"""What callers of the Python interface pass, in the few forms that the pipeline takes."""
+"""Convert the arguments of the Python interface to the few forms that the pipeline takes."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Set
@@ -55,14 +55,14 @@ def path_from(path: Any, argument: str) -> str:
 
 
 def demands_from(trials: object) -> list[str]:
-    """As `--trials` takes them."""
+    """Convert `trials` to the values of `--trials`."""
     if not isinstance(trials, Mapping):
         return [] if trials is None else [str(trials)]
     return [f"{key if key in (TOTAL, EACH) else size_from(key, 'trials')}={n}" for key, n in trials.items()]
 
 
 def flags_from(name: FlagName, labels: Any) -> list[Flag]:
-    """As `--count` and `--ignore` take them."""
+    """Convert labels to the values of `--count` and `--ignore`."""
     texts = list(labels) if isinstance(labels, Iterable) and not isinstance(labels, str) else [labels]
     if not all(isinstance(text, str) for text in texts):
         raise refusal(name, Message("api-wants-text", "a str"), labels)
@@ -70,13 +70,13 @@ def flags_from(name: FlagName, labels: Any) -> list[Flag]:
 
 
 def board_from(board: object, argument: str = "board") -> object:
-    """A `Board`, a text, or lists of tiles."""
+    """Read a board from a `Board`, a text, or lists of tiles."""
     plain = _plain(board, argument)
     return plain[0] if _is_frame(board) and len(plain) == 1 else plain
 
 
 def goals_from(goal: object) -> list[str]:
-    """As `--goal` takes them."""
+    """Convert `goal` to the values of `--goal`."""
     from audit.inputs.sources import board_text
 
     plain = [] if goal is None else board_from(goal, "goal")
@@ -86,7 +86,7 @@ def goals_from(goal: object) -> list[str]:
 
 @contextmanager
 def inputs_from(inputs: Any, argument: str) -> Iterator[Iterable[object] | Path]:
-    """Paths and boards. A DataFrame of boards becomes a CSV file, so that its columns mean the same."""
+    """Convert paths and boards to inputs. A DataFrame becomes CSV, so its columns keep their meaning."""
     if isinstance(inputs, str | os.PathLike | Board) or _is_one_board(inputs):
         inputs = [inputs]
     if _is_frame(inputs):
@@ -107,7 +107,7 @@ def _is_frame(value: object) -> bool:
 
 
 def _plain(value: Any, argument: str, depth: int = 0) -> Any:
-    """Arrays, frames and iterators as lists. pandas has floats for tiles if the blank is a missing value."""
+    """Convert arrays, frames and iterators to lists. pandas makes tiles floats if the blank is missing."""
     if isinstance(value, int | str | Board | os.PathLike | Mapping):
         return value
     if isinstance(value, float):

@@ -163,9 +163,7 @@ class CaptureSession:
         )
         if not deals or (self.options.goal_on_load and not attempt.rehearsal.goal):
             # If it deals, only the goal is missing.
-            attempt.seen = (
-                RehearsalResult.DEALS if deals else attempt.seen
-            )
+            attempt.seen = RehearsalResult.DEALS if deals else attempt.seen
             raise self._failure(replace(search, attempts={attempt.route: attempt}))
         return attempt
 

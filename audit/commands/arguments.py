@@ -33,7 +33,7 @@ _PHRASES = {
 
 @contextmanager
 def translated_argparse() -> Iterator[None]:
-    """argparse asks gettext for its words, but only in the system's language, and Python ships none."""
+    """Translate argparse's own words. It would ask gettext, for which Python ships no catalogue."""
     module = vars(argparse)
     original = module["_"]
     module["_"] = lambda text: words(_PHRASES[text]) if text in _PHRASES else text

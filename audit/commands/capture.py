@@ -199,7 +199,7 @@ def options_from(args: argparse.Namespace, request: Request) -> CaptureOptions:
 
 
 def _given_goals(request: Request) -> tuple[tuple[GivenGoal, ...], tuple[Path, ...]]:
-    """The typed goals, checked before any deal; and the images, since a picture can't be read till then."""
+    """Return the typed goals, checked at once, and the goal images, which need a deal to be read."""
     from audit.inputs.source import Sources
     from audit.typed import split_size
 

@@ -86,12 +86,12 @@ def add_blank(parser: argparse.ArgumentParser) -> None:
 
 
 def add_goal_on_load(parser: argparse.ArgumentParser) -> None:
-    """For the commands that take recordings."""
+    """Add --goal-on-load, for the commands that take recordings."""
     parser.add_argument("--goal-on-load", action="store_true", help=words(_GOAL_ON_LOAD))
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    """--goal, --size, --blank, and those for images."""
+    """Add --goal, --size, --blank, and the flags for images."""
     add_goal(parser)
     add_size(parser)
     add_blank(parser)
@@ -139,7 +139,7 @@ def add_out(parser: argparse.ArgumentParser) -> None:
 
 
 def request_from(args: argparse.Namespace) -> Request:
-    """The request in whichever of the shared flags a command has."""
+    """Build the request from whichever of the shared flags a command has."""
     from audit.pipeline import Request
 
     given = vars(args)

@@ -159,8 +159,7 @@ class Scanner:
         return at
 
     def _read_thoroughly(self, view: View, screenshot: Screenshot) -> None:
-        """Try the slow, thorough search, unless the frame is a covered board or a menu that was seen before.
-        """
+        """Try the slow, thorough search, unless the frame is a covered board or a menu seen before."""
         matched = self._match(view, screenshot)
         if matched and self._tiles and not compare(view.cells, self._tiles.board.tiles)[1]:
             return

@@ -47,8 +47,7 @@ class Applicable(NamedTuple):
 
     @property
     def rank(self) -> tuple[int, ...]:
-        """The lowest rank wins: the command line, the board's row, stated before implied, then the nearest.
-        """
+        """The lowest rank wins: the command line, the board's row, stated before implied, the nearest."""
         authority = self.claim.authority
         is_a_hint = self.claim.implied or authority is Authority.ANSWER
         distance = self.folders_up, authority, self.place
@@ -145,8 +144,7 @@ def _are_consistent(tier: Sequence[Statement]) -> bool:
 
 
 def _refuse_contradictions(winners: Sequence[Statement], tiers: Sequence[Sequence[Statement]]) -> None:
-    """Raise an error if winning patterns differ in their tiles, or a flag or protocol contradicts an input.
-    """
+    """Raise an error if winning patterns have different tiles, or a given goal contradicts an input."""
     if not winners:
         return
     (first, decider), boards = winners[0], {board for board, _ in winners}

@@ -56,6 +56,7 @@ class Decisions:
 
     def _bind(self, folder: Path, decisions: Sequence[Decision], files: Mapping[str, Source]) -> None:
         """Match stored decisions to the present files, following a renamed file by its content."""
+
         @cache
         def by_content() -> dict[str, list[str]]:
             names = defaultdict(list)

@@ -134,9 +134,7 @@ def _read_batch(
     readings = iter([*of_goals, *of_shots])
     too_many = Message("too-many-pages", "it has more than the limit of {limit:,} pages", limit=MOST_PAGES)
     return [
-        [next(readings) for _ in range(count)]
-        if count <= MOST_PAGES
-        else [ImageReading(Doubt(too_many))]
+        [next(readings) for _ in range(count)] if count <= MOST_PAGES else [ImageReading(Doubt(too_many))]
         for count in counts
     ]
 

@@ -1,5 +1,7 @@
 """The user's language, and the catalogue of its words."""
 
+import gettext
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -50,13 +52,12 @@ def catalogue_files(name: str) -> list[Path]:
 
 
 @cache
-def catalogue(name: str) -> dict[tuple[str, str], str]:
-    """Translations by code and English. The .po files are read as they are, so nothing needs compiling."""
-    import polib
+def catalogue(name: str) -> gettext.NullTranslations:
+    """A language's translations. The .po files are compiled as they are read, so no build step is needed."""
+    translations = gettext.NullTranslations()  # which gives the English
+    for path in catalogue_files(name):
+        import polib
 
-    return {
-        # Japanese has one form for every number.
-        (entry.msgctxt or "", entry.msgid): entry.msgstr or entry.msgstr_plural[0]
-        for path in catalogue_files(name)
-        for entry in polib.pofile(str(path), encoding="utf-8").translated_entries()
-    }
+        compiled = polib.pofile(str(path), encoding="utf-8").to_binary()
+        translations.add_fallback(gettext.GNUTranslations(io.BytesIO(compiled)))
+    return translations

@@ -40,10 +40,7 @@ class Message:
         return other
 
     def template(self, language: str) -> str:
-        english = self._english_form()
-        return (
-            english if language == ENGLISH else catalogue(language).get((self._code, self._english), english)
-        )
+        return catalogue(language).pgettext(self._code, self._english)
 
     def fillings(self, language: str) -> dict[str, object]:
         """The values, with the messages and lists among them put into words."""
@@ -53,12 +50,9 @@ class Message:
         return self.template(language).format_map(self.fillings(language))
 
     def opening(self, language: str) -> object:
-        """The value that its words begin with, or None if they begin with its own."""
+        """The value that the message begins with, or None if it begins with its own words."""
         gap = re.match(r"\{(\w+)", self.template(language))
         return self._values[gap[1]] if gap else None
-
-    def _english_form(self) -> str:
-        return self._english
 
     def __str__(self) -> str:
         return self.in_language(ENGLISH)
@@ -77,16 +71,16 @@ class Message:
 
 
 class Plural(Message):
-    """A message whose English depends on whether `n` is one."""
+    """A message whose wording depends on the number `n`, by each language's plural rule."""
 
     __slots__ = ("_many",)
 
-    def __init__(self, code: str, one: str, many: str, /, *, n: float, **values: object) -> None:
+    def __init__(self, code: str, one: str, many: str, /, *, n: int, **values: object) -> None:
         super().__init__(code, one, n=n, **values)
         self._many = many
 
-    def _english_form(self) -> str:
-        return self._english if self._values["n"] == 1 else self._many
+    def template(self, language: str) -> str:
+        return catalogue(language).npgettext(self._code, self._english, self._many, self.values["n"])
 
 
 def words(message: object) -> str:

@@ -30,7 +30,7 @@ class UnreadGoal(AuditError):
 
 
 class Request(Settings):
-    """An audit that waits for its inputs."""
+    """The settings of an audit, ready to be run on some inputs."""
 
     def read(
         self,

@@ -1,4 +1,4 @@
-"""Judge a board that is not on file yet, under the goals that would rule it in the log."""
+"""Judge a board that is not saved yet, under the goals that would apply to it in the log."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -30,7 +30,7 @@ class Judge:
         self._folder, self._request = folder, request
 
     def typed(self, text: str, *, confirmed: bool = True, shape: Size | None = None) -> Trial:
-        """If `confirmed`, an impossible set of tiles is `malformed`, which tells it from a typo."""
+        """Judge a typed board. If `confirmed`, an impossible set of tiles is `malformed` and not a typo."""
         sizes = [*(goal.size for goal in reversed(self.stated)), shape]
         shapes = {size.cells: size for size in sizes if size}
         reading = read_text(text, "", Hints(self._request.size, shapes, self._request.blank))

@@ -20,7 +20,7 @@ _BOARDS_IN_CACHE = 16_384  # of 4x4, half a megabyte
 
 
 def numbered_kinds(values: Sequence[T]) -> tuple[Counts, list[T]]:
-    """For each value, its index among the different values; and those."""
+    """Return each value's index among the distinct values, and the distinct values."""
     index = {value: number for number, value in enumerate(dict.fromkeys(values))}
     return np.fromiter(map(index.__getitem__, values), dtype=np.int64, count=len(values)), list(index)
 
@@ -92,7 +92,7 @@ def _odd_by_pairs(homes: Boards) -> Mask:
 
 
 def _odd_by_exchanges(homes: Boards) -> Mask:
-    """The same, from the exchanges that sort each row. The rows are overwritten."""
+    """Whether each row is an odd permutation, from the exchanges that sort it. This overwrites the rows."""
     each, cells = np.arange(len(homes)), homes.shape[1]
     holder = np.empty_like(homes)  # the cell that now holds each home's tile
     np.put_along_axis(holder, homes, np.arange(cells, dtype=np.uint16), axis=1)
@@ -107,6 +107,6 @@ def _odd_by_exchanges(homes: Boards) -> Mask:
 
 
 def renumbered(boards: Boards, blank: int) -> Boards:
-    """The boards with another number as the blank, so that 0 is the first tile. Those without it stay."""
+    """Renumber boards so that another number is the blank and 0 is the first tile, if they hold it."""
     moved = np.where(boards == blank, BLANK, boards + (boards < blank)).astype(np.uint16)
     return np.where((boards == blank).any(axis=1, keepdims=True), moved, boards)

@@ -98,7 +98,7 @@ class Board:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """The board that `str` gave: `3 1 2/4 5 6/7 8 0`. `audit.typed` reads what people type."""
+        """Parse the form that `str` gives: `3 1 2/4 5 6/7 8 0`. `audit.typed` reads what people type."""
         if not re.fullmatch(r"[0-9]{1,5}(?:[ /][0-9]{1,5})*", text):
             raise AuditError(
                 Message("board-not-in-plain-form", "{text} is not a board such as 1 2/3 0", text=quoted(text))

@@ -102,7 +102,7 @@ def goal_label(board: Board) -> str:
 
 
 def is_in_order(board: Board) -> bool:
-    """Whether anyone would take it for a solved board: a named goal, or rising round a blank at rest."""
+    """Whether the board looks solved: it is a named goal, or its tiles rise with the blank at home."""
     rank = {tile: number for number, tile in enumerate(sorted(board.tiles))}
     tiles = tuple(rank[tile] for tile in board.tiles)
     cells = board.size.cells

@@ -33,6 +33,7 @@ class Places(Sequence[str]):
 
 class ChainedSequence(Sequence[T]):
     """A sequence that joins other sequences without copying them."""
+
     def __init__(self) -> None:
         self._last: list[T] = []
         self._parts: list[Sequence[T]] = [self._last]

@@ -133,9 +133,7 @@ class Rows:
         self._order.append(order)
 
     def _add_array(self, added: BoardArray, order: Counts) -> None:
-        self._positions[added.size].frombytes(
-            (np.arange(len(order), dtype=np.int64) + len(self)).tobytes()
-        )
+        self._positions[added.size].frombytes((np.arange(len(order), dtype=np.int64) + len(self)).tobytes())
         self._tiles[added.size].frombytes(added.boards.tobytes())
         self.sources.attach(added.sources)
         self._detail_of.frombytes((added.kinds.astype(np.intc) + len(self._details)).tobytes())

@@ -45,7 +45,7 @@ class BoardImages:
     def draw(
         self, result: Board | Doubt | None, detail: Detail, *, numbered: bool = False, is_goal: bool = False
     ) -> BoardImage | None:
-        """Nothing if the image shows no board of this game, or cannot be opened."""
+        """Draw a board's image, or nothing if it shows no board of this game or cannot be opened."""
         photo = BoardPhoto.of(result, detail, is_goal)
         if photo is None or photo.size.cells > _MOST_CELLS:
             return None
@@ -56,7 +56,7 @@ class BoardImages:
 
 
 def _group(detail: Detail) -> str | Path:
-    """The boards of one picture, or else of one folder, are likeliest to look alike."""
+    """The key of the boards that should look like this one: those of its picture, or else its folder."""
     return detail.picture or (detail.image.parent if detail.image else "")
 
 
@@ -85,7 +85,7 @@ def _drawn(
 
 
 def _hatched(width: int, height: int) -> Image.Image:
-    """Stripes tell a hidden cell from a grey tile or a blank."""
+    """Stripe a hidden cell, so that it is not taken for a grey tile or a blank."""
     image = Image.new("RGB", (width, height), _HIDDEN)
     for start in range(0, width + height, 12):
         ImageDraw.Draw(image).line([(start, 0), (start - height, height)], _HATCH, 2)

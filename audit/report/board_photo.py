@@ -33,7 +33,7 @@ class BoardPhoto:
 
     @classmethod
     def of(cls, result: Board | Doubt | None, detail: Detail, is_goal: bool = False) -> "BoardPhoto | None":
-        """None unless the place of each cell is known. A misread may be a keypad, unless it is the goal."""
+        """The photo, or None unless every cell was located. A misread that is no goal may be a keypad."""
         image = detail.frame or detail.image
         if not (image and result and (size := result.size)) or size.cells != len(detail.quads):
             return None
@@ -103,7 +103,7 @@ def _seen_before(photo: BoardPhoto, own: CellColours, others: Sequence[BoardPhot
 
 
 def _in_other_rows(size: Size, cell: int) -> list[int]:
-    """A notification lies along a row, and may stay from one deal to the next. So that row is no evidence."""
+    """The cells outside this row. A notification lies along a row, and may stay from deal to deal."""
     return [other for other in range(size.cells) if other // size.cols != cell // size.cols]
 
 

@@ -119,7 +119,7 @@ class Cards:
         return self._card(change.source, change.shown, change.detail, [change.message, _note(change.detail)])
 
     def set_aside(self, item: SetAside) -> Card:
-        """It has no image, since a person may have set it aside as private, and no verdict rests on it."""
+        """A set-aside board's card. It has no image, since the person may have removed it as private."""
         reading = item.reading
         note = _note(reading.detail) or Message("card-no-reason", "No reason was given.")
         return Card(reading.source, grid_of(reading.result, reading.detail.as_shown), [note])
@@ -129,7 +129,7 @@ class Cards:
         return self._card(reading.source, reading.result, reading.detail, [label])
 
     def _of_trial(self, trial: Trial, lines: Iterable[Message | None]) -> Card:
-        """A picture's reading can be checked only against its numbered goal, so that stands beside it."""
+        """A trial's card. A picture's numbered goal stands beside it, so that the reading can be checked."""
         more = first_reading(trial.result, trial.detail), _note(trial.detail)
         card = self._card(trial.source, trial.result, trial.detail, [*lines, *more])
         if not (card.images and trial.goal and trial.goals):
@@ -188,7 +188,7 @@ def grid_of(
 
 
 def _goal_detail(goal: Board, goals: Goals) -> Detail:
-    """Of the image that shows a goal, if one does."""
+    """The details of the image that shows a goal, if there is one."""
     places = [place for board, place in goals.stated if board == goal]
     places += [place for _, place in goals.overruled if place.detail.picture]
     return next((place.detail for place in places if place.detail.image or place.detail.frame), TYPED)

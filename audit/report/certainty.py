@@ -34,7 +34,7 @@ def certainties(audit: Audit) -> list[Certainty]:
 
 
 def move_rule(audit: Audit) -> Message | None:
-    """The rule that pictures of boards cannot show, unless the game itself was asked about it."""
+    """Say how sure the rule of moves is. Images cannot show it; only playing the game can."""
     was_probed = any(each.code == "play-refused" for each in audit.readings.provenance)
     if was_probed or audit.has_another_rule or not audit.readings.where(lambda detail: detail.quads).any():
         return None

@@ -93,7 +93,7 @@ def _words(audit: Audit, examples: Sequence[WorkedExample]) -> dict[str, Any]:
 
 
 def _pictures(audit: Audit, examples: Sequence[WorkedExample], cards: Cards, room: "_Room") -> dict[str, Any]:
-    """The cards, from those that matter most. The gallery gets the room that is left."""
+    """Choose the cards, the most important first. The gallery gets the room that is left."""
 
     def of_verdict(verdict: Verdict, share: float) -> Shown:
         return room.fill(cards.doubtful, audit.trials(verdict), audit.counts[verdict], share)
@@ -182,7 +182,7 @@ def _to_check_by_eye(audit: Audit) -> list[int]:
 def _galleries(
     audit: Audit, examples: Sequence[WorkedExample], cards: Cards, room: _Room
 ) -> list[dict[str, Any]]:
-    """The unsolvables but for the worked examples. The sizes take turns, so that each has its share."""
+    """The unsolvable boards other than the worked examples. The sizes take turns, so each has a share."""
     worked = {each.trial.number - 1 for each in examples}
     failing = [result for result in audit.sizes if examples and result.counts[Verdict.UNSOLVABLE]]
     waiting = [
@@ -232,7 +232,7 @@ def _rows(audit: Audit, positions: Sequence[int]) -> Shown:
 
 
 def _trial_rows(audit: Audit) -> Shown:
-    """The failing and the flagged come first. Where not all fit, the first of each verdict are listed."""
+    """List the trials, failing and flagged ones first. If not all fit, list the first of each verdict."""
     verdicts = sorted(Verdict, key=lambda verdict: verdict is Verdict.SOLVABLE)
     most = None if len(audit) <= _MOST_ROWS else _FIRST_ROWS
     return Shown([trial for verdict in verdicts for trial in islice(audit.trials(verdict), most)], len(audit))

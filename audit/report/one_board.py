@@ -121,7 +121,7 @@ def working_lines(trial: Trial) -> Iterator[Message | str]:
 
 
 def _if_the_blank_is_counted(board: Board, inversions: int, is_highest: bool) -> Iterator[Message]:
-    """The commonest mistake in a count by hand, where it changes the answer."""
+    """Warn of the commonest mistake in a count by hand, where it would change the answer."""
     more = board.size.cells - 1 - board.blank if is_highest else board.blank
     if more % 2:
         yield Message(

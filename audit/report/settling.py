@@ -55,7 +55,7 @@ def on_the_page(audit: Audit, message: Message, positions: Sequence[int] | Count
 
 
 def goal_on_the_page(audit: Audit, message: Message, goal: GoalClaim) -> Iterator[NextStep]:
-    """Nothing for a goal that a flag names, since the page cannot mend that."""
+    """The step that opens a goal on the page. There is none for a flag's goal, which the page can't fix."""
     if goal.scope:
         yield from _steps(audit, message, [Span(name=str(goal.source), folder=goal.scope.folder)])
 
@@ -91,7 +91,7 @@ def _folder_to_serve(audit: Audit, file: Span) -> Path | None:
 
 
 def _serve(audit: Audit, folder: Path | None) -> tuple[str, ...]:
-    """A flag such as `--goal other.txt=snail` is left out unless its file goes by that name on the page."""
+    """The `serve` command. A flag for one file is left out unless the page knows the file by that name."""
     absent = {
         name
         for span in audit.readings.spans

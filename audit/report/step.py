@@ -25,7 +25,7 @@ class NextStep:
 
     @property
     def shareable_command(self) -> str:
-        """A report is sent to others, so it holds no command that tells where the user's files lie."""
+        """The command, unless it tells where the user's files lie: a report is sent to others."""
         return "" if any(map(_tells_where, self.arguments)) else self.command
 
     @property
@@ -43,7 +43,7 @@ def _tells_where(argument: object) -> bool:
 
 
 def without_options(flags: Sequence[str], unwanted: Callable[[str, str], bool]) -> list[str]:
-    """The flags of a command, less the options that are unwanted by their name and value."""
+    """A command's flags, without the options whose name and value are unwanted."""
     kept = []
     for name, after in zip_longest(flags, flags[1:], fillvalue="--"):
         value = "" if after.startswith("--") else after

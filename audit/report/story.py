@@ -178,7 +178,7 @@ def _gaps(audit: Audit) -> Iterator[Message]:
 
 
 def _all_solvable(audit: Audit) -> Message:
-    """Where some boards are no deals, such as copies, it gives the count that the bound rests on."""
+    """Say that all are solvable, with the count that the bound rests on if some boards are not deals."""
     if 0 < (deals := sum(result.counted_trials for result in audit.sizes)) < audit.counts[Verdict.SOLVABLE]:
         return Plural(
             "all-deals-solvable", "the one deal is solvable", "all {n:,} deals are solvable", n=deals

@@ -48,7 +48,7 @@ def write_csv(
 
     @lru_cache(maxsize=_ROWS_AT_A_TIME)
     def shared(model: int) -> tuple[str, ...]:
-        """The stretches of cells between those that a row does not share."""
+        """The runs of cells that such rows share, between the cells that differ from row to row."""
         row, at = table.row(model), COLUMNS.index
         stretches = ("rows", "board"), ("goal", "note"), ("label", "passed_over")
         return tuple(_cells(row, COLUMNS[at(first) : at(stop)]) for first, stop in stretches)
@@ -71,7 +71,7 @@ def write_csv(
 
 
 class _Table:
-    """Trials with the same working differ in a few columns, and take the rest from one model's row."""
+    """Builds rows in bulk: trials with the same working copy most columns from one model row."""
 
     def __init__(self, audit: Audit) -> None:
         self._audit = audit
@@ -125,7 +125,7 @@ def _cells(row: Row, names: Iterable[str]) -> str:
 
 
 def _kinds(audit: Audit) -> Counts:
-    """The same number for trials whose details put the same in a row, but for their notes."""
+    """Number the trials so that those whose details give the same cells, notes apart, share a number."""
     of_detail, _ = audit.readings.by_detail(_SHARED)
     kinds = of_detail * len(audit.parts) + audit.part_of
     kinds[list(audit.slips)] = -1 - np.arange(len(audit.slips))  # a slip is one trial's own

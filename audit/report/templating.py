@@ -25,7 +25,7 @@ _LONGEST_UNBROKEN = 28  # columns that still fit a phone's line
 
 @dataclass(frozen=True)
 class Shown:
-    """The first few of a kind."""
+    """The first few items of a list that is too long to show whole."""
 
     items: Sequence[Any]
     total: int

@@ -36,7 +36,7 @@ def audit_summary(audit: Audit, folder: Path) -> str:
 
 
 def _one_line(line: Line) -> str:
-    """A file's name must not pass for a line of ours."""
+    """Keep a text on one line, so that a file's name cannot pass for a line of ours."""
     return short(words(line).replace("\n", "\\n"), _LONGEST_LINE)
 
 

@@ -27,14 +27,14 @@ class CellColours:
 
     @classmethod
     def of(cls, board: Pixels, size: Size) -> "CellColours":
-        """`board` is straightened, at `CELL` pixels a cell."""
+        """Measure the cells of `board`, which is straightened at `CELL` pixels a cell."""
         lab = cv2.cvtColor(cv2.GaussianBlur(board, (0, 0), 0.7), cv2.COLOR_RGB2Lab)
         near = np.ones((2 * _SLACK + 1,) * 2, np.uint8)
         cells = (cut_into_cells(each, size) for each in (lab, cv2.erode(lab, near), cv2.dilate(lab, near)))
         return cls(*(each[:, _INNER, _INNER].reshape(size.cells, -1, 3) for each in cells))
 
     def matches(self, cell: int, other: "CellColours", twin: int, any_ground: bool) -> bool:
-        """Whether two cells look the same. A game may give a tile another ground colour once it is home."""
+        """Whether two cells look the same. A game may give a tile another background once it is home."""
         if any_ground:
             added, lost = self._strays(cell, other, [twin]), other._strays(twin, self, [cell])
         else:
@@ -57,7 +57,7 @@ class CellColours:
         return bool(marks <= _MOST_STRAY and not self._lacks(ground, among).all())
 
     def _strays(self, cell: int, other: "CellColours", among: list[int]) -> Array:
-        """For each of those cells, the pixels that it lacks, even once they are given its ground colour."""
+        """For each of those cells, the pixels that it does not match, even with backgrounds made equal."""
         own = self.pixels[cell]
         shifts = np.median(other.pixels[among], axis=1, keepdims=True) - np.median(own, axis=0)
         return np.asarray(other._lacks(own, among) & other._lacks(own + shifts, among))

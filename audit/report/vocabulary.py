@@ -26,7 +26,7 @@ def shell_words(words: Iterable[object]) -> str:
 
 
 def _argument(text: str) -> str:
-    """Quoted so that a shell takes it as text. Double quotes suit every shell, where they are safe."""
+    """Quote an argument so that a shell takes it as text. Double quotes, where safe, suit every shell."""
     if re.fullmatch(r"[\w=./,-]+", text):
         return text
     return f'"{text}"' if re.fullmatch(r"[\w=./ ?,:-]+", text) else shlex.quote(text)

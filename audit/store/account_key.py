@@ -15,7 +15,7 @@ _KEY_BYTES = 32
 
 
 def account_key() -> bytes:
-    """The key is made at its first use. Where none can be kept, each call gives a new one."""
+    """Return the key, making it at first use. Where none can be stored, each call gives a new one."""
     path, new = user_state_path("slide-audit", appauthor=False) / "page-key", secrets.token_bytes(_KEY_BYTES)
     with suppress(OSError, AuditError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -30,6 +30,6 @@ def account_key() -> bytes:
 
 
 def _is_private(path: Path) -> bool:
-    """Windows has no such modes, and keeps each account's application data private by itself."""
+    """Whether only this account can read the file. Windows keeps application data private by itself."""
     status = path.stat()
     return not hasattr(os, "getuid") or (status.st_uid == os.getuid() and not status.st_mode & 0o077)

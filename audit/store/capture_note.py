@@ -31,7 +31,7 @@ _NEEDED = {
 
 
 def _image_name(name: str) -> str:
-    """Reports embed these images, so a note may name none outside its own folder."""
+    """Check an image's name. Reports embed these images, so none may lie outside the note's folder."""
     if not re.fullmatch(r"[\w-]+\.png", name):
         raise ValueError(name)
     return name
@@ -78,9 +78,7 @@ class Played:
     kind: Annotated[str, one_of(*PLAYED_KINDS)]
     size: Annotated[Size, _SIZE]
     board: Annotated[Board | None, _BOARD] = None  # the layout that was reached
-    start: Annotated[Board | None, _BOARD] = (
-        None  # the deal that led to it, or the board before an illegal move
-    )
+    start: Annotated[Board | None, _BOARD] = None  # the deal, or the board before an illegal move
     images: tuple[Annotated[str, FromText(_image_name)], ...] = ()  # names in PLAYED_FOLDER
     said: str = ""  # the game's own words
     tried: tuple[Annotated[Board, _BOARD], ...] = ()  # goals at which the game declared no win

@@ -21,7 +21,7 @@ def cut_png(picture: "Image", size: Size, blank: int) -> bytes:
 
 
 def cut_in(path: Path) -> tuple[tuple[int, int], Size, int] | None:
-    """The pixels, the size and the blank's cell of a file that was saved so, and not cropped since."""
+    """Read the pixels, size and blank's cell from a picture that was saved so and not cropped since."""
     note, extent = note_in(path, _KEY)
     if not (cut := _CUT.fullmatch(note)):
         return None

@@ -45,7 +45,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def _replace(draft: Path, path: Path) -> None:
-    """Windows refuses while another program has the file open, as a virus scanner does for a moment."""
+    """Rename, with retries: Windows refuses while another program, such as a scanner, has the file open."""
     for pause in _REPLACE_PAUSES:
         with suppress(PermissionError):
             draft.replace(path)

@@ -23,7 +23,7 @@ from audit.store.log import LOG_NAME, Logbook, is_log
 
 @dataclass(frozen=True)
 class Store:
-    """Each change says how a thing is to be, and never a step from how it was, so it is safe to repeat."""
+    """Reads and changes what a folder stores. Every change is idempotent, so it is safe to repeat."""
 
     folder: Path
     chosen_log: Path | None = None  # that the user named, in place of the folder's own
@@ -69,7 +69,7 @@ class Store:
         return read_corrections(self.folder / CORRECTIONS_NAME)
 
     def decide(self, old: Decision, new: Decision) -> None:
-        """Put one decision in the place of another. A decision that says nothing is not kept."""
+        """Replace one decision with another. An empty decision is not kept."""
         with self._editing() as corrections:
             others = [decision for decision in corrections.decisions if decision != old]
             # One image has one reading, whichever copy was mended.

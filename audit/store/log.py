@@ -40,7 +40,7 @@ class LogEntry(NamedTuple):
 
 class Logbook:
     def __init__(self, path: Path, before_trials: bool = False) -> None:
-        """`before_trials` says that there is no trial yet, which is noted with each choice of a goal."""
+        """Open a log. `before_trials` says that there is no trial yet, and is noted with each goal."""
         self.path, self._when = path, {"before_trials": "yes" * before_trials}
 
     def create(self) -> None:

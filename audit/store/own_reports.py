@@ -1,4 +1,4 @@
-"""Know a file that an audit wrote, so that it is never read back by accident, and may be replaced."""
+"""Recognise the files that an audit wrote, so that they are not read by accident, and may be replaced."""
 
 import re
 from pathlib import Path

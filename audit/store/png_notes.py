@@ -18,7 +18,7 @@ def png_with_note(image: "Image", key: str, note: str) -> bytes:
 
 
 def note_in(path: Path, key: str) -> tuple[str, tuple[int, int]]:
-    """The note, or else nothing, and the image's width and height."""
+    """Return the note, which may be empty, and the image's width and height."""
     from PIL import Image
 
     try:

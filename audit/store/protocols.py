@@ -62,7 +62,7 @@ class Protocol:
     flags: tuple[str, ...] = ()  # that would give it to a command
 
     def demanding(self, demands: Iterable[str]) -> "Protocol":
-        """This protocol with `--trials` values, `N` or `RxC=N`, laid over it."""
+        """This protocol, overridden by values of `--trials`: `N` or `RxC=N`."""
         trials, flags = dict(self.trials), self.flags
         for demand in demands:
             key, _, number = demand.rpartition("=")
@@ -207,6 +207,6 @@ def _trials_key(key: str, where: str) -> Size | str:
 
 
 def _beside(protocol: Path, goal: str) -> str:
-    """A goal image is looked for beside the protocol that names it."""
+    """Resolve a goal image's path relative to the protocol that names it."""
     limit, equals, name = goal.rpartition("=")
     return f"{limit}{equals}{protocol.parent / name}" if Path(name).suffix[1:].isalpha() else goal

@@ -18,7 +18,7 @@ def quoted_if_needed(text: str) -> str:
 
 
 def as_cells(texts: list[str]) -> list[str]:
-    """Each text ready to stand between commas, at little cost in the usual case that none needs a change."""
+    """Escape and quote each text as a CSV cell. This is quick in the usual case that none needs it."""
     whole = "".join(texts)
     starts_well = not whole or all(first.isalnum() or first in "_" for first in set(map(_FIRST, texts)))
     if starts_well and whole.isprintable() and "," not in whole and '"' not in whole:

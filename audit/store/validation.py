@@ -7,13 +7,12 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 from audit.messages import AuditError, Message, joined, quoted, short
 
 if TYPE_CHECKING:
-    from pydantic import TypeAdapter
-    from pydantic_core import CoreSchema
+    from pydantic import GetCoreSchemaHandler, TypeAdapter
 
 Record = TypeVar("Record")
 Location = tuple[str | int, ...]  # the keys and list indexes that lead to a value
@@ -46,10 +45,10 @@ class FromText:
 
     parse: Callable[[str], object]
 
-    def __get_pydantic_core_schema__(self, source: object, handler: object) -> "CoreSchema":
-        from pydantic_core import core_schema
+    def __get_pydantic_core_schema__(self, source: object, handler: "GetCoreSchemaHandler") -> object:
+        from pydantic import AfterValidator
 
-        return core_schema.no_info_after_validator_function(self.parse, core_schema.str_schema())
+        return handler.generate_schema(Annotated[str, AfterValidator(self.parse)])
 
 
 class _NotAChoice(ValueError):
@@ -74,7 +73,8 @@ def validated(kind: type[Record], stored: dict[str, Any]) -> Record:
     try:
         # Only in JSON does strict mode take a list for a tuple and an object for a dataclass.
         # TOML's dates become lists of lists, which no field accepts.
-        record: Record = _adapter(kind).validate_json(json.dumps(stored, default=lambda _: [[]]), strict=True)
+        text = json.dumps(stored, default=lambda _: [[]])
+        record: Record = _adapter(cast(type, kind)).validate_json(text, strict=True)
     except ValidationError as error:
         first = error.errors()[0]
         if not first["loc"]:  # it is nested too deeply, or holds half of a surrogate pair

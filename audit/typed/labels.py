@@ -41,6 +41,7 @@ _LONGEST_LABEL = 120  # characters
 
 class Meaning(Enum):
     """What a label says about the board that it names."""
+
     GOAL = auto()  # it is about the goal, and nothing else
     END = auto()  # "final state", which is a goal beside a start
     LIKE_A_GOAL = auto()  # "cannot reach goal"

@@ -118,8 +118,7 @@ class Ledger:
 
     def close(self) -> Iterator[Found]:
         parts = [
-            np.stack(np.broadcast_arrays(copies.array.sources.lines, copies.slot))
-            for copies in self.copies
+            np.stack(np.broadcast_arrays(copies.array.sources.lines, copies.slot)) for copies in self.copies
         ]
         singles = np.array([(entry.line, 0) for entry in self.entries], dtype=np.int64).reshape(-1, 2).T
         lines, columns = np.concatenate([*parts, singles], axis=1)
@@ -127,9 +126,7 @@ class Ledger:
         order = np.lexsort((columns, lines))
         owners = np.searchsorted(starts, order, side="right") - 1
         arrays = [
-            replace(
-                one.array, sources=Places(self.hints.prefix, self._own(one.array.sources.lines))
-            )
+            replace(one.array, sources=Places(self.hints.prefix, self._own(one.array.sources.lines)))
             for one in self.copies
         ]
         for first, stop in pairwise(np.flatnonzero(np.diff(owners, prepend=-1, append=-1)).tolist()):

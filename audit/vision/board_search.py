@@ -51,7 +51,7 @@ class BoardSearch:
 
     @property
     def evidence(self) -> list[CropEvidence]:
-        """All that Tesseract must be asked about before there can be an outcome."""
+        """The crops that Tesseract must read before there can be an outcome."""
         return [cell for candidate in self.boards for cell in candidate.evidence]
 
     def outcome(self) -> Choice | Doubt:
@@ -63,7 +63,7 @@ class BoardSearch:
         return choose(decisions, self.others, self.is_goal)
 
     def is_final(self, outcome: Choice | Doubt) -> bool:
-        """Whether this is a board that no further search could displace."""
+        """Whether a board was found that no further search could displace."""
         if isinstance(outcome, Doubt):
             return False
         if isinstance(outcome.result, Doubt):
@@ -74,7 +74,7 @@ class BoardSearch:
         return candidate.grid.area <= CELLS.preview_share * self.area
 
     def pursue(self, searches: Iterable[Iterable[Cutout]]) -> Choice | Doubt:
-        """Take one search after another, until the outcome is beyond doubt."""
+        """Run one search after another, until the outcome is beyond doubt."""
         deadline = time.thread_time() + TIME_LIMIT
         outcome = self.outcome()
         for cutouts in searches:
@@ -96,7 +96,7 @@ class BoardSearch:
     def harder_searches(
         self, region: Region, known: Grid | None, is_plain: bool
     ) -> Iterator[Iterable[Cutout]]:
-        """Each search in turn, which sees what the earlier ones found.
+        """Yield the slower searches in turn. Each sees what the earlier ones found.
 
         `known` is the grid of an earlier shot of this size, and `is_plain` whether the quick search read it.
         """
@@ -131,7 +131,7 @@ class BoardSearch:
                 yield by_labels(region.turned(degrees), QUICK)
 
     def each_way_up(self, region: Region, grid: Grid) -> Iterator[list[Cutout]]:
-        """The cells of a grid, turned as they are known to be, or else each way until they read."""
+        """Cut out a grid's cells in their known orientation, or else in each orientation until they read."""
         turns = [grid]
         for _ in range(3):
             turns.append(turns[-1].turned())
@@ -149,7 +149,7 @@ class BoardSearch:
         return max(upright, key=lambda candidate: candidate.distinct, default=None)
 
     def _way_up(self) -> Grid | None:
-        """A grid of numbers, whether a board or not, that reads too well to be turned."""
+        """Find a grid of numbers, whether a board or not, that reads so well that it must be upright."""
         # Tesseract is not asked about the other grids, so the recognizer must be sure of more there.
         others = (
             each
@@ -160,11 +160,11 @@ class BoardSearch:
         return found.grid if found else None
 
     def _hides_nothing(self, found: Candidate) -> bool:
-        """Whether no search in other colours could add to it. A small one may be a corner of the board."""
+        """Whether no search in other colours could add to a board. A small one may be only a corner."""
         return found.is_clear and found.size.cells > CHECKS.small_board and not self._may_be_preview(found)
 
     def _is_plainly_faulty(self, outcome: Choice | Doubt) -> bool:
-        """Whether two boards are clear, or two searches agree on one. Looking on could only overrule them."""
+        """Whether two boards are clear, or two searches agree on one, so that searching on is pointless."""
         if isinstance(outcome, Doubt) or isinstance(outcome.result, Board):
             return False
         candidate = outcome.candidate
@@ -207,6 +207,6 @@ def locate_grid(region: Region, size: Size | None) -> Grid | None:
 
 
 def _ink_colour(candidate: Candidate) -> Colour:
-    """The usual colour of its labels. A few may have taken in a mark of another."""
+    """The usual colour of a grid's labels. A few may include a mark of another colour."""
     colours = [cell.crop.colour for cell in candidate.evidence if cell.likeliest and cell.crop.colour]
     return tuple(np.median(colours, axis=0).tolist())

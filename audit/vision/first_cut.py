@@ -44,7 +44,7 @@ class OpenShot:
 
     @cached_property
     def cuts(self) -> list[Pieces]:
-        """The ways to cut it up that its own edges suggest."""
+        """The grids that a shot's own edges suggest."""
         return [Pieces(self.scene, snapped(self.scene, grid)) for grid in self.grids]
 
     @cached_property
@@ -53,7 +53,7 @@ class OpenShot:
 
     @property
     def shows_signs(self) -> bool:
-        """Tiles and a blank, in which OCR named nothing. Numbers that it half read are better left to it."""
+        """Whether a shot has tiles and a blank, and OCR named none. Half-read numbers stay with OCR."""
         return self.job.is_boardless and any(cut.shows_its_blank for cut in self.cuts)
 
     @cached_property
@@ -62,7 +62,7 @@ class OpenShot:
 
 
 def cuts_from_one(shot: OpenShot) -> Iterator[Pieces]:
-    """Those that are plainly a whole board of a shuffled picture, or that a person has marked."""
+    """The cuts of one shot that are plainly a whole shuffled picture, or that a person has marked."""
     result = shot.job.seen.result
     if not shot.job.is_boardless or (isinstance(result, Doubt) and result.reason == NO_TILE_SET):
         return
@@ -73,7 +73,7 @@ def cuts_from_one(shot: OpenShot) -> Iterator[Pieces]:
 
 
 def cuts_from_two(first: OpenShot, second: OpenShot) -> Iterator[Pieces]:
-    """Those whose pieces moved from one shot to the other."""
+    """The cuts whose pieces moved from one shot to the other."""
     if np.minimum(first.colours, second.colours).sum() < FINDING.same_colours:
         return
     if not any(shot.shows_a_picture or shot.shows_signs for shot in (first, second)):

@@ -49,7 +49,7 @@ class _Match:
 
 
 class DealMatcher:
-    """Keep it between calls: it remembers the pictures, each shot's match, and the last unmatched shots."""
+    """Matches deals to one another. Reuse it: it remembers pictures, matches and unmatched shots."""
 
     def __init__(self, size: Size | None, crop: Crop | None) -> None:
         self._size, self._crop = size, crop
@@ -63,7 +63,7 @@ class DealMatcher:
 
     @property
     def grids(self) -> list[Grid]:
-        """Where the latest boards lay, which is where one of a picture with a goal image may lie too."""
+        """The grids of the latest boards, where a board of a picture with a goal image may lie too."""
         latest = islice(reversed(self._matches.values()), MOST_PARTNERS)
         return [Grid.from_quads(match.quads, match.pieces.size) for match in latest]
 
@@ -128,7 +128,7 @@ class DealMatcher:
             self._searched[job.shot.version] = WeakSet(self._pictures)
 
     def _recut(self, shot: OpenShot, match: _Match) -> None:
-        """A grid from one shot's edges may be rough, or only a part of the board. Two shots show more."""
+        """Cut a picture again from two shots. One shot's grid may be rough, or only a part of the board."""
         first, doubts = self._unconfirmed.pop(match.pieces, None), match.pairing.doubts
         cuts = cuts_from_two(first, shot) if first and doubts else ()
         better = (cut for cut in cuts if any(one.doubts < doubts for one in cut.find(shot.scene, shot.grids)))
@@ -137,7 +137,7 @@ class DealMatcher:
             self._matches = {key: one for key, one in self._matches.items() if one.pieces is not match.pieces}
 
     def _add(self, shot: OpenShot, cuts: Iterable[Pieces], alone: OpenShot | None = None) -> bool:
-        """Take the first cut that is of a deal for a new picture."""
+        """Start a new picture from the first of these cuts that shows a deal."""
         pieces = next((each for each in cuts if each.is_a_deal), None)
         if pieces:
             self._pictures.appendleft(pieces)

@@ -43,7 +43,7 @@ class ImageJob:
 
     @contextlib.contextmanager
     def failing_alone(self) -> Iterator[None]:
-        """Whatever goes wrong with an image becomes that image's outcome."""
+        """Turn any error into this image's outcome, so that the other images are still read."""
         try:
             yield
         except AuditError:

@@ -10,7 +10,7 @@ from audit.vision.job import STANDING, ImageJob, board_in
 
 
 def fill_in(goal: ImageJob, shots: Sequence[ImageJob], matches: Sequence[ImageReading | None]) -> None:
-    """OCR read the goal, so its pieces carry their own numbers, and a match stands in for a reading."""
+    """Fill OCR's gaps with matches. OCR read the goal, so its pieces carry their own numbers."""
     for job, match in zip(shots, matches, strict=True):
         if match and (board := board_in(match)):
             labels = [dict(enumerate(goal.seen.as_shown, 1)).get(tile, str(tile)) for tile in board.tiles]
@@ -27,7 +27,7 @@ def adopt(
     shots: Sequence[ImageJob],
     matches: Sequence[ImageReading | None],
 ) -> None:
-    """OCR could not read the goal. Its pieces are numbered in reading order, unless a shot shows better."""
+    """Use the matches where OCR could not read the goal. Unless a shot shows numbers, pieces go in order."""
     by_ocr = [
         (job.seen, read, match)
         for job, match in zip(shots, matches, strict=True)

@@ -127,7 +127,7 @@ class BatchOcr:
 
 
 def _read_marked(each: _Pass, region: Region, marked: Grid) -> None:
-    """A person's word on where the board is comes before any search."""
+    """Read a board at the corners that a person marked, with no search."""
     search = replace(each.search, size=marked.size, area=0, boards=[], others=[])
     if isinstance(outcome := search.pursue(search.each_way_up(region, marked)), Choice):
         each.job.seen, each.job.is_final = outcome.image_reading, isinstance(outcome.result, Board)
@@ -180,7 +180,7 @@ def _each(step: Callable[[_Pass], None], wave: list[_Pass]) -> list[_Pass]:
 
 
 def _stepped(step: Callable[[_Pass], None], wave: list[_Pass]) -> Iterator[_Pass]:
-    """Each image in order, as soon as it has taken the step."""
+    """Run a step on each image, and yield the images in order as they finish."""
 
     def guarded(each: _Pass) -> _Pass:
         with each.job.failing_alone():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class FindingLimits:
-    """The grid of a picture puzzle."""
+    """The thresholds for finding the grid of a picture puzzle."""
 
     # Images
     most_pixels: int = 2_200_000  # in an image; a full HD screen is kept as it is
@@ -73,7 +73,7 @@ class FindingLimits:
 
 @dataclass(frozen=True)
 class MatchingLimits:
-    """Which piece a cell shows."""
+    """The thresholds for telling which piece a cell shows."""
 
     # A first comparison
     middle: float = 0.7  # of a cell's side: clear of gaps, borders and rounded corners
@@ -102,7 +102,7 @@ class MatchingLimits:
 
 @dataclass(frozen=True)
 class BlankLimits:
-    """Which piece is the blank."""
+    """The thresholds for telling which piece is the blank."""
 
     plain: float = 3.0  # grey levels of roughness, a little over the noise
     plainest: float = 0.8  # grey levels that are left of that in a colour that is quite even
@@ -115,7 +115,7 @@ class BlankLimits:
 
 @dataclass(frozen=True)
 class JoiningLimits:
-    """Putting a picture together."""
+    """The thresholds for putting a picture together."""
 
     widest_rim: float = 0.2  # of a cell's side: a gap and a border together
     rim: float = 0.45  # share of the usual variety between pieces, under which a line is a border

@@ -53,7 +53,7 @@ class _Remembered:
 
 
 class ImageReader:
-    """Keep one for many calls: it remembers the images, tiles and grids that it has seen."""
+    """Reads batches of images. Reuse it: it remembers the images, tiles and grids that it has seen."""
 
     def __init__(
         self, size: Size | None = None, crop: Crop | None = None, corners: Quad | None = None
@@ -107,7 +107,7 @@ class ImageReader:
         return of_shots, [with_blank(goal, of_shots) for goal in of_goals]
 
     def known_picture(self, shot: Shot, wholes: Sequence[Shot] = ()) -> ImageReading | None:
-        """A deal of a picture that was read from its deals before, without the search for labels.
+        """Read a deal of a picture that is known from earlier deals, skipping the search for labels.
 
         If one of the `wholes` shows that picture whole, it is known from then on.
         """

@@ -38,7 +38,7 @@ class Shot:
 
     @property
     def version(self) -> Hashable:
-        """Equal for shots that are read alike."""
+        """A key that is equal for shots that would be read alike."""
         return self.key, self.outline
 
     @classmethod

@@ -10,7 +10,7 @@ LOOPBACK = "127.0.0.1"
 
 
 class Access:
-    """An account gets the same token and path for the same folder and port, so a tab outlives a restart.
+    """The token and path. They depend only on the account, folder and port, so a tab outlives a restart.
 
     A browser sends a cookie to every port of its host. The token's cookie is therefore limited to a path that
     no other server can guess.
@@ -26,7 +26,7 @@ class Access:
         return self._address_with(self.token)
 
     def address_for_one_visit(self) -> str:
-        """An address to start a browser with, since other accounts can read a program's arguments."""
+        """A one-time address to start a browser with, since other accounts can read a program's arguments."""
         self._for_one_visit.add(token := secrets.token_hex(20))
         return self._address_with(token)
 

@@ -1,4 +1,4 @@
-"""What the page can ask for, and the removing and bringing back of anything. Each is safe to repeat."""
+"""The table of the page's actions, and those that remove and restore things. Each is safe to repeat."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""A picture that a person has put right is saved as a goal image, and is then read like any other."""
+"""Save a picture that a person has put in order as a goal image, which is then read like any other."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,7 +16,7 @@ from audit.web.uploads import save_frame
 
 
 def confirm_picture(folder: ServedFolder, form: Form) -> Answer:
-    """`order` gives each cell's piece, by its cell in the picture as it was shown. `blank` is a piece too."""
+    """Save the picture. `order` gives each cell's piece, by its cell as shown; `blank` is a piece too."""
     item = next((item for item in folder.state().items.pictures if item.key == form["key"]), None)
     if item is None or item.size is None:
         return {"message": Message("page-question-gone", "That question is no longer open.")}

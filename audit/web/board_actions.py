@@ -150,7 +150,7 @@ def _typed(folder: ServedFolder, text: str, shape: Size | None = None) -> Trial:
 
 
 def _as_seen(item: Item, text: str) -> Board | Doubt:
-    """A correction of an image, in the labels that its tiles show. On one line, it takes the card's shape."""
+    """Parse a correction typed in the labels that an image shows. One line takes the card's shape."""
     if labels := {label.casefold(): str(tile) for tile, label in enumerate(item.detail.as_shown, start=1)}:
         text = re.sub(r"[^\s,、・/]+", lambda word: labels.get(word[0].casefold(), word[0]), normalise(text))
     return exactly_as_written(text, item.size)

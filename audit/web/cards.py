@@ -67,7 +67,7 @@ class ReviewCard:
 
 
 def card_of(item: Item, items: Inventory, standing: Message | None = None) -> ReviewCard:
-    """`standing` says whether a goal is in force."""
+    """Make an item's card. `standing` says whether a goal is in force."""
     detail, trial, result = item.detail, item.trial, item.result
     fault = goal_fault(item.found) if isinstance(item.found, GoalClaim) else None
     question = "in-order" if may_be_the_goal(item, items) else "shuffled" * is_undecided(item, items)

@@ -81,7 +81,7 @@ def decide(folder: ServedFolder, target: Item | File, **change: Any) -> None:
 
 
 def store_for_choices(folder: ServedFolder) -> Store:
-    """The folder's store, told whether any deal is there yet. A board that may be the goal is none."""
+    """The folder's store, told whether there is a deal yet. A board that may be the goal does not count."""
     state = folder.state()
     if state.audit is None:
         return folder.store

@@ -72,7 +72,7 @@ class ServedFolder:
 
     @cached_property
     def images(self) -> "ImageReader":
-        """Made at the first image, since typed boards need none of its libraries."""
+        """The image reader. It is made at the first image, since typed boards need none of its libraries."""
         return self.request.reader()
 
     @property
@@ -83,7 +83,7 @@ class ServedFolder:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """For one request. Listing a large folder is slow, so it is listed again only after a write."""
+        """Hold the folder for one request. Listing it is slow, so it is listed again only after a write."""
         with self.lock:
             outer = self._written
             if outer is None:
@@ -128,7 +128,7 @@ class ServedFolder:
         self.progress = what, done, total
 
     def reported(self, afresh: bool = False) -> State:
-        """The state, with its reports on disk, in the language of whoever last had them written."""
+        """The state, after writing its reports in the language in which they were last asked for."""
         with self.lock:
             state, folder = self.state(), self.path / REPORT_FOLDER
             is_due = afresh or not state.is_reported

@@ -1,4 +1,4 @@
-"""What a form of the page names, and what an action answers with."""
+"""The fields of the page's forms, and the reply of an action."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -23,7 +23,7 @@ def item_named(folder: ServedFolder, key: str) -> Item:
 
 
 def goals_in(folder: ServedFolder, text: str, size: Size | None) -> list[GoalClaim]:
-    """`size` limits a name to it, and shapes a board that is typed on one line."""
+    """Read the goals in a form. `size` limits a name to that size, and shapes a one-line board."""
     return [
         replace(goal, size=goal.size or size) if isinstance(goal.goal, str) else goal
         for goal in stated_goals(text, "", size or folder.request.size, folder.request.blank)

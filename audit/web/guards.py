@@ -62,7 +62,7 @@ def guard(app: Flask, access: Access) -> None:
 
     @app.errorhandler(403)
     def turn_away(error: HTTPException) -> Response:
-        """A person may meet this one in the address bar, so it is plain text."""
+        """Refuse in plain text, since a person may meet this refusal by typing in the address bar."""
         return Response(words(sentences(_FORBIDDEN)), 403, mimetype="text/plain")
 
     @app.errorhandler(HTTPException)

@@ -84,7 +84,7 @@ class Item:
 
 
 class Inventory:
-    """A trial becomes an `Item` only when it is asked for, since there may be a million."""
+    """Finds the folder's items. A trial becomes an `Item` only on demand, since there may be a million."""
 
     def __init__(self, store: Store, sources: Sources, readings: Readings, audit: Audit | None) -> None:
         self._store, self._sources, self._readings, self._audit = store, sources, readings, audit
@@ -117,7 +117,7 @@ class Inventory:
 
     @cached_property
     def goals(self) -> list[Item]:
-        """Those that are set aside too."""
+        """Every goal, including those that are set aside."""
         claims = (found for found in self._others if isinstance(found, GoalClaim))
         return [self.item(claim) for claim in claims if claim.authority is not Authority.ANSWER]
 
@@ -153,7 +153,7 @@ class Inventory:
         return bool(item.detail.image and self._marked and content_key(item.detail.image) in self._marked)
 
     def lies_elsewhere(self, item: Item) -> bool:
-        """Whether it was looked for at the corners of another image, and most of its cells were not read."""
+        """Whether it was read at another image's marked corners, and most of its cells were not read."""
         doubt = item.result
         if not (isinstance(doubt, Doubt) and item.detail.image and self._marked) or self.is_marked(item):
             return False
@@ -167,7 +167,7 @@ class Inventory:
         return next((file for file in self.files if file.name == name), None)
 
     def find(self, key: str) -> Item | File:
-        """The page names a thing by its key, so it can never ask for a path of its own."""
+        """Find an item by its key. The page sends only keys, so it can never ask for a path of its own."""
         files = (file for file in self.files if file.key == key) if key.startswith("f") else iter([])
         return next(files, None) or self.find_item(key)
 
@@ -185,7 +185,7 @@ class Inventory:
         raise AuditError(Message("page-item-gone", "that is no longer in the folder"))
 
     def decision(self, target: Item | File) -> Decision:
-        """The stored decision about it, or an empty one."""
+        """The stored decision about an item, or an empty one."""
         file = target if isinstance(target, File) else target.file
         if file is None:
             return Decision()

@@ -1,4 +1,4 @@
-"""What a board or a file comes to, in words, and what must still be asked about it."""
+"""Put the result of a board or a file into words, with what must still be asked about it."""
 
 import re
 from collections.abc import Mapping
@@ -31,7 +31,7 @@ _FEWEST_CELLS_ASKED = 7  # a smaller board is often in order by chance
 
 
 def title(target: Item | File) -> Message | str:
-    """A trial goes by its file or its number in the log, since its place changes as files arrive."""
+    """Name a trial by its file or its number in the log, since its position changes as files arrive."""
     if isinstance(target, Item) and target.entry and target.entry.board and target.entry.trial:
         number, name = short(target.entry.trial, 12), short(target.name, 120)
         return Message("page-typed-board", "typed board {number} ({name})", number=number, name=name)
@@ -62,7 +62,7 @@ def awaits_deals(item: Item, items: Inventory) -> bool:
 
 
 def outcome(item: Item) -> Message:
-    """What a board comes to, in a sentence or two."""
+    """A board's result, in a sentence or two."""
     if item.detail.set_aside:
         return Message("page-outcome-removed", "It is left out of the audit.")
     if isinstance(item.found, GoalClaim):

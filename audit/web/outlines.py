@@ -11,7 +11,7 @@ from audit.web.pictures import opened
 
 
 def set_outline(folder: ServedFolder, form: Form) -> Answer:
-    """The corners come as shares of the image's width and height."""
+    """Store the marked corners, which come as shares of the image's width and height."""
     item = folder.state().items.find_item(form["key"])
     size, blank = Size.parse(f"{form['rows']}x{form['cols']}"), form.get("blank") or "0"
     if not blank.isdecimal() or int(blank) > size.cells:

@@ -1,4 +1,4 @@
-"""The routes."""
+"""The routes of the page, and the server that listens for them."""
 
 import hashlib
 import io
@@ -82,7 +82,7 @@ def make_app(folder: ServedFolder, access: Access, chosen_language: str | None =
 
 
 def _follow_language(app: Flask, access: Access, chosen: str | None) -> None:
-    """The page's switch comes first, then `--lang`, then the browser."""
+    """Choose the language: by the page's switch first, then by `--lang`, then by the browser."""
 
     @app.before_request
     def choose() -> None:
@@ -128,7 +128,7 @@ def _add_pages(app: Flask, folder: ServedFolder) -> None:
 
     @app.get("/progress")
     def progress() -> Response:
-        """It takes no lock, so it answers while a long reading holds up everything else."""
+        """Report progress. This takes no lock, so it answers while a long reading holds up the rest."""
         what, done, total = folder.progress or (None, 0, None)
         return jsonify(
             message=words(joined(": ", what, f"{done / total:.0%}" if total else f"{done:,}")) if what else ""
@@ -169,7 +169,7 @@ def _add_actions(app: Flask, folder: ServedFolder) -> None:
 
     @app.post("/upload/allowed")
     def upload_allowed() -> Response:
-        """The body is only the file's start."""
+        """Check an upload before it is sent. The request holds only the file's first bytes."""
         length = request.args.get("length", 0, type=int)
         check_upload(
             request.args.get("name", ""), request.get_data()[:HEAD_BYTES], length, "goal" in request.args

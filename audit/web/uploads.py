@@ -179,7 +179,7 @@ def _file(folder: ServedFolder, name: str) -> File:
 
 
 def _kept(folder: ServedFolder, draft: Path, content: str, given: Path, as_goal: bool) -> tuple[str, bool]:
-    """The file's name in the folder, and whether it is new. The same content is not saved twice."""
+    """Move the upload into the folder, unless its content is there. Return its name, and if it is new."""
     with locked(folder.store.inside("uploads")):
         is_a_goal = as_goal or naming_of(given.name) is Naming.GOAL
         for name, source in names_in(folder.path, find_sources([folder.path]).found).items():
@@ -197,7 +197,7 @@ def _kept(folder: ServedFolder, draft: Path, content: str, given: Path, as_goal:
 
 @contextmanager
 def _draft(folder: ServedFolder, head: bytes, stream: IO[bytes]) -> Iterator[tuple[Path, str]]:
-    """The upload as a hidden file, and its SHA-256. It is never held in memory."""
+    """Stream the upload to a hidden file, and yield that file and its SHA-256."""
     draft, digest = folder.store.inside(f".{secrets.token_hex(6)}.upload"), hashlib.sha256()
     try:
         with replacing(draft) as file:
@@ -210,7 +210,7 @@ def _draft(folder: ServedFolder, head: bytes, stream: IO[bytes]) -> Iterator[tup
 
 
 def _may_be_long(options: Mapping[str, str]) -> bool:
-    """Whether the start of a large file is worth waiting for."""
+    """Whether a file that starts with these bytes is of a kind that may be large."""
     return Path(options.get("name", "")).suffix.lower() not in (*_TYPED_SUFFIXES, ".png", ".jpg", ".jpeg")
 
 

@@ -46,7 +46,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Page:
-    """One stretch of a long list."""
+    """One page of a long list."""
 
     name: str
     rows: Sequence[Any]
@@ -92,7 +92,7 @@ class FileRow:
 
 
 def page_values(folder: ServedFolder, asked: Mapping[str, str]) -> dict[str, Any]:
-    """`asked` says which rows of the lists to show, and which to open."""
+    """The values for the page's template. `asked` says which rows to show, and which to open."""
     state = folder.reported()
     audit, items = state.audit, state.items
     in_force = _in_force(folder)
@@ -167,7 +167,7 @@ def _of_size(audit: Audit, result: SizeResult) -> Counts:
 
 
 def _recordings(items: Inventory) -> list[File]:
-    """Those in which no goal was found unaided, the latest last."""
+    """The recordings in which no goal was found unaided, the latest last."""
     decided = ((file, items.decision(file)) for file in items.files if file.is_a_recording)
     files = [
         file
@@ -190,7 +190,7 @@ def _looks_due(audit: Audit | None, items: Inventory) -> Iterator[ReviewCard]:
 
 
 def _open_look(items: Inventory, key: str) -> dict[str, str]:
-    """How the trial of an open second look now stands. It has no verdict here once no look can be taken."""
+    """The trial whose second look is open. It has no verdict here once no look can be taken."""
     with suppress(AuditError):
         if key and (look := card_of(items.find_item(key), items).look):
             return look
@@ -227,7 +227,7 @@ def _listed(audit: Audit | None, asked: Mapping[str, str]) -> list[int]:
 
 
 def _removed(state: State, goals: Sequence[Item]) -> list[Item | File]:
-    """A file that is removed is listed once, and not board by board."""
+    """The removed items. A removed file is listed once, and not board by board."""
     items = state.items
     gone = [file for file in _files(items) if len(file.others) > 1 and items.decision(file).set_aside]
 

@@ -55,7 +55,7 @@ class WindowWatcher:
         return sum(stem == DEAL for stem, _, _ in self._saved.values())
 
     def take(self, frames: Iterable[tuple[float, bytes]], now: float, is_last: bool = False) -> None:
-        """A browser sends a frame only when something changes, so each lasts until the next."""
+        """Take a frame. A browser sends one only when something changes, so each lasts until the next."""
         for time, jpeg in frames:
             self._hold(time)
             self._shown = Screenshot(jpeg)

@@ -51,7 +51,7 @@ def test_the_chi_square_tail_matches_the_table_of_five_percent_points(critical, 
 
 
 def test_the_skewed_tail_with_the_moments_of_an_exponential_curve_is_that_curves():
-    # With a mean of 3, the variance is 9 and the third moment is 54. Half a count is the continuity correction.
+    # With a mean of 3, the variance is 9 and the third moment is 54. The half is for continuity.
     assert chance.skewed_at_least(6.5, 9, 54) == pytest.approx(math.exp(-9 / 3))
     assert chance.skewed_at_least(-10, 9, 54) == 1
 

@@ -41,7 +41,7 @@ def test_japanese_wraps_between_characters_but_not_before_a_stop_or_inside_a_fla
 )
 def test_progress_gives_the_time_left(capsys, monkeypatch, language, live, line):
     now = [0.0]
-    monkeypatch.setattr(console.time, "monotonic", lambda: now[0])
+    monkeypatch.setattr("tqdm.std.time", lambda: now[0])
     monkeypatch.setattr(sys.stderr, "isatty", lambda: live)
     with using_language(language), console.showing_progress() as progress:
         progress(verbatim("Step"), 0, 100)
@@ -50,7 +50,7 @@ def test_progress_gives_the_time_left(capsys, monkeypatch, language, live, line)
         progress(verbatim("Step"), 25, 100)
     text = capsys.readouterr().err
     assert line in text
-    assert text.endswith(" \r") == live  # a bar is wiped when the work ends
+    assert text.endswith("  \r") == live  # a bar is wiped when the work ends
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")

@@ -30,6 +30,13 @@ def entries():
     return [entry for path in catalogue_files("ja") for entry in polib.pofile(str(path))]
 
 
+def japanese_of(use):
+    """As the program finds it. With no translation, it is the English."""
+    code, *english = use.texts
+    translations = catalogue("ja")
+    return translations.npgettext(code, *english, 2) if english[1:] else translations.pgettext(code, *english)
+
+
 def fields(text):
     named = {name for _, name, _, _ in Formatter().parse(text) if name is not None}
     return named | set(re.findall(r"%(?:\(\w+\))?[sr]", text))
@@ -50,7 +57,13 @@ def test_a_code_has_one_english():
 
 
 def test_every_message_has_japanese():
-    assert [f"{place(use)}: {use.texts[0]}" for use in uses() if use.key not in catalogue("ja")] == []
+    translated = {(entry.msgctxt, entry.msgid) for entry in entries() if entry.translated()}
+    assert [f"{place(use)}: {use.texts[0]}" for use in uses() if use.key not in translated] == []
+
+
+def test_an_entry_is_plural_exactly_when_its_message_is():
+    plural = {(entry.msgctxt, entry.msgid) for entry in entries() if entry.msgid_plural}
+    assert plural == {use.key for use in uses() if len(use.texts) == 3}
 
 
 def test_no_entry_is_stale_or_entered_twice():
@@ -61,7 +74,7 @@ def test_no_entry_is_stale_or_entered_twice():
 def test_every_gap_has_a_value_and_the_japanese_drops_none():
     wrong = []
     for use in uses():
-        japanese = catalogue("ja").get(use.key, use.texts[-1])
+        japanese = japanese_of(use)
         gaps = {name for text in (*use.texts[1:], japanese) for name in fields(text) if name[:1] != "%"}
         if not (None in use.names or gaps <= use.names) or not fields(use.texts[-1]) <= fields(japanese):
             wrong.append(f"{place(use)}: {use.texts[0]}")
@@ -70,7 +83,7 @@ def test_every_gap_has_a_value_and_the_japanese_drops_none():
 
 def test_the_japanese_prints_on_a_cp932_console():
     texts = [
-        *catalogue("ja").values(),
+        *map(japanese_of, uses()),
         *(path.read_text("utf-8") for path in PACKAGE.parent.glob("protocols/*")),
     ]
     assert {character for character in "".join(texts) if not character.encode("cp932", "ignore")} == set()

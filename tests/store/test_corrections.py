@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -13,16 +14,19 @@ from audit.store.folder import Store
         ('{\n"format_version": 1,\n"images": {', "corrections.json:3: the JSON is broken"),
         ("[]", "no format_version"),
         ('{"format_version": 5}', "newer"),
-        ('{"format_version": 3, "answers": [{"name": "crop", "value": "1", "file": ""}]}', "'answers'"),
+        (
+            '{"format_version": 3, "answers": [{"name": "crop", "value": "1", "file": ""}]}',
+            "answers[0]: 'name'",
+        ),
         ('{"format_version": 1, "goals": "snail"}', "'goals'"),
         ('{"format_version": 1, "images": {"ab": {"set_aside": "yes"}}}', "set_aside'"),
-        ('{"format_version": 2, "decisions": [{"role": "king"}]}', "'decisions.role'"),
-        ('{"format_version": 2, "outlines": [{"corners": [1, 2], "size": "3x3"}]}', "'outlines'"),
+        ('{"format_version": 2, "decisions": [{"role": "king"}]}', "decisions[0]: 'role' is not one of"),
+        ('{"format_version": 2, "outlines": [{"corners": [1, 2], "size": "3x3"}]}', "outlines[0]: 'corners'"),
     ],
 )
 def test_damaged_corrections_stop_the_audit_and_are_never_overwritten(tmp_path, text, words):
     (tmp_path / "corrections.json").write_text(text)
-    with pytest.raises(AuditError, match=words):
+    with pytest.raises(AuditError, match=re.escape(words)):
         Store(tmp_path).corrections()
     with pytest.raises(AuditError):
         Store(tmp_path).forget_outlines()

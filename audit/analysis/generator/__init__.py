@@ -1,1 +1,1 @@
-"""What a size's boards say about the generator that dealt them. `study.study_generator` is the way in."""
+"""What one size's boards say about the generator that dealt them. Start at `study.study_generator`."""

@@ -1,4 +1,4 @@
-"""One size's boards as the checks see them. What several checks need is worked out once, when asked for."""
+"""One size's boards, as given to each check. Values that several checks need are computed once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ _MISSED_GOALS = 2  # solved boards that chance would give; when none comes, the 
 
 @dataclass(frozen=True, eq=False)
 class Measurements:
-    """Where the tiles of some deals lie."""
+    """Statistics of where the tiles lie in a set of deals."""
 
     deals: Deals
 
@@ -61,7 +61,7 @@ class Measurements:
 
     @cached_property
     def tile_evidence(self) -> Message | None:
-        """What shows that tiles favour some cells, if anything does."""
+        """The evidence that tiles favour some cells, if there is any."""
         uneven = None if self.table is None else uneven_table(self.completed, self.table)
         return uneven or tiles_in_place(self.completed)
 
@@ -88,12 +88,12 @@ class Case:
 
     @cached_property
     def dealt(self) -> Deals:
-        """What the generator made, its own repeats and solved boards included."""
+        """All that the generator made, including its own repeats and solved boards."""
         return self.everything.only(~(self.sample.copy | self.sample.played))
 
     @cached_property
     def counted(self) -> Deals:
-        """The counted trials. Every rate of failure is among these, so that a size has one rate."""
+        """The counted trials. Every failure rate is taken among these, so that a size has one rate."""
         return self.everything.only(self.sample.counted)
 
     @cached_property
@@ -103,7 +103,7 @@ class Case:
 
     @cached_property
     def shuffled(self) -> Deals:
-        """The deals, less the solved boards if those are too many for chance: one would sway every test."""
+        """The deals, without the solved boards if those are too many for chance and would sway every test."""
         stray = np.zeros(len(self.dealt), dtype=np.bool_)
         for goal in self.goals:
             solved = equal_mask(self.dealt.boards, goal)

@@ -1,4 +1,4 @@
-"""Which known fault, if any, a biased table of tiles by cells fits.
+"""Match a biased table of tiles by cells to a known faulty shuffle.
 
 Each fault leaves its own pattern. One is named only if it explains most of the bias, and clearly beats
 every other.
@@ -65,7 +65,7 @@ def _all_reach_a_goal(deals: Deals) -> bool:
 
 
 def _why_none_stays(deals: Deals) -> Cause:
-    """Sattolo's shuffle makes one cycle of the whole list, and so one permutation parity.
+    """Tell Sattolo's shuffle from its look-alikes: it makes a single cycle, and so a single parity.
 
     The table of tiles by cells cannot tell it from any other shuffle that moves every tile.
     """
@@ -89,7 +89,7 @@ def _why_none_stays(deals: Deals) -> Cause:
 
 
 def _cycle_counts(boards: Boards, items: tuple[int, ...]) -> Counts:
-    """The cycles of the permutation that turns the list into each board."""
+    """Count the cycles of the permutation that turns the starting list into each board."""
     places = np.zeros(max(items) + 1, dtype=np.int64)
     places[list(items)] = np.arange(len(items))
     onward = places[boards]
@@ -101,7 +101,7 @@ def _cycle_counts(boards: Boards, items: tuple[int, ...]) -> Counts:
 
 
 def _strength(table: Counts, shares: Pattern) -> float:
-    """The likeliest share of the deals to show a pattern, if the rest are fair, as when a check retries."""
+    """Estimate the share of deals that show a pattern if the rest are fair, as when a check retries."""
     seen = table > 0
     counts, excess = table[seen], shares[seen] * len(table) - 1
     strength = 0.5
@@ -136,7 +136,7 @@ def _candidates(deals: Deals, table: Counts) -> Iterator[tuple[Cause | None, Pat
 
 
 def _lists(deals: Deals) -> list[tuple[int, ...]]:
-    """What the game may have shuffled. With a fixed blank that is only the tiles, which it lays round it."""
+    """The lists that the game may have shuffled. With a fixed blank, it shuffled only the tiles."""
     lists = (
         tuple(tile for tile in layout.tiles if tile != BLANK or deals.fixed_blank is None)
         for layout in deals.starting_orders
@@ -172,7 +172,7 @@ def _list_patterns(length: int) -> Iterator[tuple[Cause | None, Pattern]]:
 
 
 def _diffusion(length: int, steps: float) -> Pattern:
-    """Where a random walker on a line ends, by the line's cosine modes."""
+    """The distribution of a random walk on a line, computed from the line's cosine modes."""
     waves = np.pi * np.arange(length) / length
     modes = np.cos(np.outer(np.arange(length) + 0.5, waves))
     modes /= np.linalg.norm(modes, axis=0)
@@ -180,7 +180,7 @@ def _diffusion(length: int, steps: float) -> Pattern:
 
 
 def _exchanges(length: int, partners: Callable[[int], Pattern]) -> Pattern:
-    """A loop from the last place down. `partners(place)` is the chance of each place to be its partner."""
+    """Model a swap loop from the last place down. `partners(place)` gives each partner's probability."""
     pattern = np.eye(length)
     for place in reversed(range(length)):
         chances = partners(place)
@@ -191,12 +191,12 @@ def _exchanges(length: int, partners: Callable[[int], Pattern]) -> Pattern:
 
 
 def _by_rounding(place: int, length: int) -> Pattern:
-    """Math.round(Math.random() * place), which gives each end half the chance of the rest."""
+    """Model Math.round(Math.random() * place), which picks each end half as often as the rest."""
     return np.diff(np.clip((np.arange(length + 1) - 0.5) / max(place, 0.5), 0, 1))
 
 
 def _insertion_sort(length: int, landing: Callable[[int], Pattern], opening_run: bool) -> Pattern:
-    """A sort whose comparisons are coin tosses. `landing(n)` is where an item goes among n sorted ones.
+    """Model a sort that compares by coin toss. `landing(n)` is where an item goes among n sorted ones.
 
     With `opening_run`, as in Timsort, the first items are kept, or reversed, while they seem to be in order.
     """

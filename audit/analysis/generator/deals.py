@@ -1,4 +1,4 @@
-"""The boards that the tests see, each an independent deal.
+"""The independent deals that the statistical tests are given.
 
 The null hypothesis takes each deal's blank and parity class as given, and says that every arrangement
 of the tiles which has them is as likely. So neither a fixed blank nor a missing parity check is a bias.
@@ -36,7 +36,7 @@ class Deals:
 
     @property
     def in_words(self) -> Message:
-        """How many they are, in words that own up to any difference from the number of boards read."""
+        """Their number in words, noting any difference from the number of boards that were read."""
         number = len(self) - self.goals_added
         if self.some_left_out:
             dealt = Plural("separate-deals", "{n:,} separate deal", "{n:,} separate deals", n=number)
@@ -54,7 +54,7 @@ class Deals:
 
     @property
     def variance_factor(self) -> int:
-        """The most by which knowing the class multiplies a variance: it ties pairs of tiles only on 2x2."""
+        """The most that knowing the parity class can multiply a variance. It matters only on 2x2."""
         return 2 if self.size.cells == 4 else 1
 
     @property
@@ -71,7 +71,7 @@ class Deals:
 
     @cached_property
     def fixed_blank(self) -> int | None:
-        """The cell where the blank always starts, but for a board or two that was copied after a move."""
+        """The cell where the blank always starts, allowing for a board or two copied after a move."""
         cell = int(self.blank_counts.argmax())
         return (
             cell if self.blank_counts[cell] >= max(len(self) - USER_MISTAKES, _MOSTLY * len(self)) else None
@@ -91,7 +91,7 @@ class Deals:
 
     @cached_property
     def firsts(self) -> Mask:
-        """The boards that have not come before."""
+        """The first occurrence of each board."""
         return np.asarray(first_equal(self.boards) == np.arange(len(self)))
 
     def different(self) -> "Deals":

@@ -49,7 +49,7 @@ class DistanceBars:
 
 
 def measure_distances(deals: Deals) -> Distances:
-    """The distances from the goal that the deals are most surprisingly near."""
+    """Measure the distances from whichever goal the deals are most surprisingly near."""
     return min((_measure(deals, goal) for goal in deals.goals), key=lambda distances: distances.p_value)
 
 
@@ -87,7 +87,7 @@ def _measure(deals: Deals, goal: Board) -> Distances:
 
 
 def _fair_like(deals: Deals) -> Boards:
-    """Fair boards with the blanks and classes of these deals."""
+    """Fair random boards with the same blank cells and parity classes as these deals."""
     random = np.random.default_rng(chance.SEED)
     number = min(max(4 * len(deals), _FEWEST_SIMULATED), _MOST_SIMULATED)
     models, each = random.integers(len(deals), size=number), np.arange(number)

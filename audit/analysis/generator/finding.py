@@ -1,4 +1,4 @@
-"""The one shape of result that every check on a generator gives, and the phrases that several share."""
+"""The result type of every check on a generator, and the phrases that several checks share."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -36,7 +36,7 @@ class GeneratorStudy:
 def study_generator(
     boards: Boards, goals: Sequence[Board], solvable: Mask, sample: Sample, goal_known: bool
 ) -> GeneratorStudy:
-    """Study the soundly read boards of one size, in input order."""
+    """Study the reliably read boards of one size, in input order."""
     case = Case(boards, goals, solvable, sample, goal_known)
     if len(boards) < FEWEST_DEALS and not sample.no_deal_seen:
         return GeneratorStudy("too-few", _too_few(case.counted), ())

@@ -47,7 +47,7 @@ def tile_table(deals: Deals) -> Counts:
 
 
 def uneven_table(deals: Deals, table: Counts) -> Message | None:
-    """Evidence from the whole table: Pearson's test, put as how often two deals agree on a tile's cell.
+    """Test the whole table by Pearson's test, expressed as how often two deals agree on a tile's cell.
 
     The count's mean and variance are exact given the blanks, so it holds with few deals too.
     """

@@ -1,4 +1,4 @@
-"""A conclusion must survive its own guesses.
+"""Ask the user a question wherever the conclusion rests on a guess.
 
 Readers mark what they took for granted. Each module here looks at one kind of guess, and asks about it only
 where the other answer would change the conclusion. Parity decides whether to ask, and never the answer.

@@ -47,7 +47,7 @@ def ask(evidence: Evidence) -> Iterator[Question]:
 
 
 def _labels_explain(boards: Counts, failures: Counts) -> bool:
-    """Whether the labels sort the boards by their verdicts, as they would not in one game's deals."""
+    """Whether the labels separate passes from failures, which they would not do among real deals."""
     if not (boards[failures == 0] >= _FEWEST_SOUND).any():
         return False
     # Against a coin for each board: a label passes whole or fails whole, 1 time in 4 each, or else is a coin.

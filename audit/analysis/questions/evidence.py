@@ -1,4 +1,4 @@
-"""What a question is asked of: the likeliest reading of the inputs, judged."""
+"""The input of every question: the likeliest reading of the inputs, with its verdicts."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -49,7 +49,7 @@ class BoardGroup:
 
 @dataclass(frozen=True)
 class Evidence:
-    """Each mask has one entry for each trial, but the last, which has one for each board that is left out."""
+    """The judged trials. Each mask has an entry for each trial, except the last, for boards left out."""
 
     readings: Readings
     sizes: Sequence[Judged]
@@ -65,7 +65,7 @@ class Evidence:
         return self.readings.where(lambda detail: detail.rests_on(*guesses))
 
     def failing_groups(self, judged: Judged, among: Mask) -> Iterator[BoardGroup]:
-        """Those of these trials that are still weighed, in the groups that hold a failure."""
+        """The groups that hold a failure among these trials, leaving out trials already in doubt."""
         indices = np.flatnonzero((among & self.weighed)[judged.positions])
         keys = judged.parts[indices] * len(judged.goal_sets) + judged.ruled_by[indices]
         failing = np.isin(keys, keys[self.fails[judged.positions[indices]]])
@@ -82,7 +82,7 @@ class Evidence:
         return sources_of(self.readings, positions[self.fails[positions]])
 
     def files_of(self, positions: Counts, by_folder: bool | None = None) -> list[str]:
-        """Their files, or those files' folders: by default, if there are too many files to name."""
+        """The files of these trials, or their folders, which is the default if the files are too many."""
         readings = self.readings
         spans = [readings.spans[at] for at in np.unique(readings.span_of(readings.order[positions])).tolist()]
         by_folder = len(spans) > _MOST_FILES_NAMED if by_folder is None else by_folder
@@ -100,7 +100,7 @@ def answer(
 
 
 def goal_answer(message: Message, goals: Iterable[object], evidence: Evidence, group: BoardGroup) -> Answer:
-    """Give these goals to the group's boards, and to no others."""
+    """The answer that gives these goals to the group's boards, and to no others."""
     size, is_alone = group.judged.size, len(group.indices) == len(group.judged.boards)
     values = [
         f"{size}={goal}" if isinstance(goal, str) and len(evidence.sizes) > 1 else goal for goal in goals
@@ -112,7 +112,7 @@ def goal_answer(message: Message, goals: Iterable[object], evidence: Evidence, g
 def ask_in_turn(
     evidence: Evidence, asks: Iterable[Callable[[Evidence], Iterable[Question]]]
 ) -> tuple[list[Question], Mask]:
-    """The questions, and the failures that none of them covers."""
+    """Ask each question. Return the open ones, and the failures that none of them covers."""
     questions: list[Question] = []
     for ask in asks:
         weighed = evidence.weighed.copy()

@@ -33,7 +33,7 @@ def ask(evidence: Evidence) -> Iterator[Question]:
 
 
 def _another_blank_fails(group: BoardGroup) -> bool:
-    """Whether a corner that no deal disturbs could be the blank, and some deal would then fail."""
+    """Whether a corner that never moves could be the blank, and some deal would then fail."""
     size, pieces = group.judged.size, home_cells(group.boards, group.goals.boards[0])
     rivals = (
         in_reading_order(size, corner) for corner in size.corners if (pieces[:, corner] == corner).all()

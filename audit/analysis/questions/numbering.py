@@ -59,7 +59,7 @@ def _pass(group: BoardGroup) -> bool:
 
 
 def _renumbered_goals(goals: Goals) -> list[Board]:
-    """A typed goal is numbered as the boards are. If it is then out of order, 0 is the blank after all."""
+    """Renumber typed goals as the boards are. If a goal is then out of order, 0 is the blank after all."""
     typed = {
         board: claim.detail
         for board, claim in goals.stated

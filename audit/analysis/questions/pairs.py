@@ -55,7 +55,7 @@ def _are_sound_deals(goals: Counter[Board]) -> bool:
 
 
 def _some_are_dead_ends(goals: Counter[Board]) -> bool:
-    """Whether many are one solved board, which some shuffled one does not reach."""
+    """Whether many of the second boards are one solved board, which some shuffled board cannot reach."""
     [(won, times)] = goals.most_common(1)
     return (
         times >= _FEWEST_WON

@@ -1,4 +1,4 @@
-"""`passed-over`: no trial fails, but a board that a reader took for no deal would."""
+"""`passed-over`: no trial fails, but a board that a reader skipped as not being a deal would."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""`shape`: boards that were typed with no row breaks fail, and all pass when they are folded another way."""
+"""`shape`: boards that were typed with no row breaks fail, and all pass in another shape."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def ask(evidence: Evidence) -> Iterator[Question]:
 
 
 def _other_shapes(size: Size) -> list[Size]:
-    """A square was only counted. Any other shape was stated, but perhaps with the width first."""
+    """The shapes to try. A square was only assumed, and a stated shape may have had its width first."""
     if size.rows != size.cols:
         side = isqrt(size.cells)  # a title may mention a size that is not these boards'
         return [Size(size.cols, size.rows), *[Size(side, side)] * (side * side == size.cells)]

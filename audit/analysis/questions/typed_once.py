@@ -1,4 +1,4 @@
-"""`typed-once`: boards typed by hand fail, none is confirmed, and a slip fits better than a fault."""
+"""`typed-once`: boards typed by hand fail, none is confirmed, and a typo is likelier than a fault."""
 
 import math
 from collections.abc import Iterator
@@ -49,7 +49,7 @@ def ask(evidence: Evidence) -> Iterator[Question]:
 
 
 def _slips_fit(fails: Mask, by_hand: Mask, parts: Counts) -> bool:
-    """Whether slips explain these failures better than a missing check does, in all inputs and in each."""
+    """Whether typos explain these failures better than a missing check, overall and in each input."""
     deals, failures = np.bincount(parts), np.bincount(parts, weights=fails)
     log_odds = failures * math.log(0.5 / chance.SLIPS) + (deals - failures) * math.log(
         0.5 / (1 - chance.SLIPS)

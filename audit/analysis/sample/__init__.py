@@ -13,7 +13,7 @@ from audit.puzzle.board import Board
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Each array has one entry for each board, in input order. No board is both a copy and played."""
+    """Which boards count as deals. Each array has an entry for each board; none is both copy and played."""
 
     solved: Mask  # it equals a goal
     copy: Mask  # the same file twice, a retry, a restored game or a copied stretch
@@ -28,7 +28,7 @@ class Sample:
 
 
 def find_sample(boards: Boards, goals: Sequence[Board], same_content: Mask, runs: Counts) -> Sample:
-    """Sort out the sound boards of one size and goal, given in input order.
+    """Classify the sound boards of one size and goal, given in input order.
 
     `same_content` marks the boards of a file whose bytes equal an earlier file's, and `runs` numbers the
     file or folder that each board came from.

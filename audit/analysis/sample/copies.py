@@ -24,7 +24,7 @@ _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)  # odd, with well-mixed bits
 
 @dataclass(frozen=True, slots=True)
 class RepeatCounts:
-    """Boards that were seen before, and at least twice before, beside the means for a fair generator."""
+    """How many boards were seen before, and twice before, beside the means for a fair generator."""
 
     boards: int
     seconds: int
@@ -63,7 +63,7 @@ def find_copies(boards: Boards, size: Size, ids: Counts, runs: Counts, solved: M
 
 
 def excess_repeats(boards: Boards, size: Size) -> RepeatCounts | None:
-    """The counts, if these boards come again too often for chance and a person's copies."""
+    """The counts, if these boards repeat too often for chance and a person's copies to explain."""
     ids = first_equal(boards)
     if np.bincount(ids).max(initial=0) < 3:
         return None
@@ -100,12 +100,12 @@ def _equal_pairs(ids: Counts) -> int:
 
 
 def _share_equal(ids: Counts) -> float:
-    """The chance that two of these, picked at random, are equal."""
+    """The chance that two of these boards, picked at random, are equal."""
     return _equal_pairs(ids) / max(math.comb(len(ids), 2), 1)
 
 
 def _appearance(ids: Counts) -> Counts:
-    """How many times each has come before."""
+    """For each board, how many times it has come before."""
     order = np.argsort(ids, kind="stable")
     before = np.empty_like(order)
     before[order] = np.arange(len(ids)) - np.searchsorted(ids[order], ids[order])
@@ -113,7 +113,7 @@ def _appearance(ids: Counts) -> Counts:
 
 
 def _retries(ids: Counts, groups: Counts, size: Size) -> Mask:
-    """Boards equal to the one before, if there are more of them than these boards' own variety gives."""
+    """The boards that equal the previous one, if that happens more than their variety explains."""
     same = np.append(False, ids[1:] == ids[:-1])
     # Less one, for the game that never deals its goal: on 2x2, that is a third of the boards.
     fair = _share_equal(groups) / (chance.arrangements(size) - 1)
@@ -122,7 +122,7 @@ def _retries(ids: Counts, groups: Counts, size: Size) -> Mask:
 
 
 def _copied_stretches(ids: Counts) -> Mask:
-    """Boards in a stretch that repeats an earlier one, and is too long for that to be chance."""
+    """The boards in a run that repeats an earlier run, and is too long for that to be chance."""
     copied = np.zeros(len(ids), dtype=np.bool_)
     # Judged by these boards' own variety, since a generator with few boards repeats short stretches too.
     if (alike := _share_equal(ids)) in (0, 1):
@@ -165,7 +165,7 @@ def _dealt_again(boards: Boards, size: Size, ids: Counts, groups: Counts, runs: 
 
 
 def _only_across_runs(ids: Counts, runs: Counts) -> bool:
-    """Whether no file or folder repeats itself, where a generator's repeats would have fallen anywhere."""
+    """Whether repeats occur only between files or folders. A generator's would fall anywhere."""
     _, runs = np.unique(runs, return_inverse=True)
     if _equal_pairs(ids) * _share_equal(runs) < _MISSED_IN_A_RUN:
         return False

@@ -96,7 +96,7 @@ def _continue_the_last(positions: _Positions) -> Mask:
 
 
 def _steps_beyond_chance(seen: Counts, shares: Shares, pairs: int) -> int:
-    """The greatest distance up to which neighbours are close beyond chance. `seen` counts each distance."""
+    """The greatest distance up to which consecutive boards are too close for chance, given its counts."""
     most = 0
     for steps in np.flatnonzero(seen).tolist():
         further = slice(most + 1, steps + 1)
@@ -117,7 +117,7 @@ def _fair_shares(positions: _Positions, most: int) -> Shares:
 
 
 def _far_shares(positions: _Positions, most: int) -> Shares:
-    """Of the boards that lie far apart in the input, which share any bias that neighbours have."""
+    """The distances between boards far apart in the input, which share any bias of consecutive ones."""
     boards, size = positions.boards, positions.goals[0].size
     gaps = range(max(3, len(boards) // 4), len(boards))[: 2 + _FEWEST_FAR_PAIRS // len(boards)]
     by_gap = (steps_apart(boards[gap:], boards[:-gap], size) for gap in gaps)
@@ -127,7 +127,7 @@ def _far_shares(positions: _Positions, most: int) -> Shares:
 
 
 def _walk_shares(positions: _Positions, most: int) -> Shares:
-    """Deals of a short walk end close together when they begin with the same moves."""
+    """The distances between deals of a short walk, which end close together if they begin alike."""
     if not positions.fit_a_short_walk:
         return np.zeros(most + 1)
     same_moves = np.quantile(positions.steps_home, 0.25) - np.arange(most + 1) / 2
@@ -135,7 +135,7 @@ def _walk_shares(positions: _Positions, most: int) -> Shares:
 
 
 def _starts_in_no_order(positions: _Positions, ids: Counts, played: Mask) -> Counts | None:
-    """Games whose positions were sorted or mixed up, if nearly every board is a move from some other."""
+    """Find games whose positions were sorted or mixed up: nearly every board is a move from another."""
     if positions.boards.size > _MOST_CELLS_JOINED:
         return None
     _, firsts, which = np.unique(ids, return_index=True, return_inverse=True)

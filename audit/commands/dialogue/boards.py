@@ -1,4 +1,4 @@
-"""Ask for boards one by one, and obey the commands that mend them."""
+"""Ask for boards one by one, and obey the commands that correct them."""
 
 import re
 from collections.abc import Callable
@@ -127,12 +127,12 @@ class Dialogue:
             self._review(self._entry(command["number"]), look=True)
 
     def _entries(self) -> list[LogEntry]:
-        """Every board. One that a person added with no number goes by its line."""
+        """Every board in the log. One that a person added with no number is known by its line."""
         boards = (entry for entry in self._log.entries() if entry.board)
         return [entry._replace(trial=str(whole_number(entry.trial) or f"0{entry.line}")) for entry in boards]
 
     def _entry(self, number: str, removed: bool = False) -> LogEntry:
-        """With no number, the last."""
+        """The entry with this number, or the last entry if there is no number."""
         for entry in reversed(self._entries()):
             if entry.set_aside == removed and number in ("", entry.trial):
                 return entry
@@ -191,7 +191,7 @@ class Dialogue:
         _saved(lambda: self._log.amend(entry.key, _text(trial), confirmed, self._fails(entry)))
 
     def _second_look(self, entry: LogEntry) -> Trial | None:
-        """Give the board that was typed instead, if that is another deal."""
+        """Have the board typed again. Return what was typed if it is a different deal."""
         typings = [self._session.judge.typed(entry.board)]
         message = why_look_again(typings[0]) if typings[0].verdict in FAILING else None
         request = Message(
@@ -220,7 +220,7 @@ class Dialogue:
             message = outcome.message
 
     def _show(self, entry: LogEntry) -> None:
-        """The entry as the audit of the whole log sees it, which knows whether it counts."""
+        """Show the entry as the audit of the whole log judges it, so as to say whether it counts."""
         self._session.reload()
         for trial in filter(None, self._session.trials([e for e in self._entries() if e.key == entry.key])):
             lines = [
@@ -274,7 +274,7 @@ def _ask_claim() -> OwnWorking | None:
 
 
 def _saved(change: Callable[[], T]) -> T:
-    """Try until it is on disk: the person may only need to close Excel, or free some space."""
+    """Retry a write until it succeeds: the person may only need to close Excel, or free some space."""
     while True:
         try:
             return change()

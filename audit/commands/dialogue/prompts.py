@@ -29,7 +29,7 @@ def ask(prompt: Message | str) -> str:
 
 
 def ask_board(prompt: Message, sizes: Sequence[Size]) -> str:
-    """A board on one line or row by row, or else whatever one line says."""
+    """Ask for a board, on one line or row by row. Any other line is returned as it is."""
     rows = [ask(prompt)]
     while rows[-1] and wants_another_row(rows, sizes):
         row = Message("log-row-prompt", "row {number}", number=len(rows) + 1)
@@ -41,7 +41,7 @@ def ask_board(prompt: Message, sizes: Sequence[Size]) -> str:
 
 
 def ask_until(prompt: Message, parse: Callable[[str], T | None], hint: Message) -> T | None:
-    """None if the answer is left empty."""
+    """Ask until the answer is accepted. Return None if it is left empty."""
     while text := ask(f"  {words(prompt)}"):
         if (answer := parse(text)) is not None:
             return answer

@@ -45,7 +45,7 @@ class LogSession:
         return [size for size in (self.request.size, *(goal.size for goal in self.judge.stated)) if size]
 
     def trials(self, entries: Sequence[LogEntry]) -> list[Trial | None]:
-        """How each entry stands in the latest audit. One that is set aside has no trial."""
+        """Each entry's trial in the latest audit. An entry that is set aside has none."""
         positions = {source: at for at, source in enumerate(self.audit.readings.sources)}
         found = (positions.get(f"{self._name}:{entry.line}") for entry in entries)
         return [None if at is None else self.audit.trial(at) for at in found]

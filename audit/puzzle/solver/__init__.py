@@ -19,7 +19,7 @@ class Solution:
 
 
 def solve(start: Board, goal: Board, quick: bool = False) -> Solution:
-    """A replayed solution. A start that cannot reach the goal, or is too large, is an AuditError."""
+    """Solve, and check the moves by replay. An unsolvable or oversized start raises AuditError."""
     if start.size.cells > MOST_CELLS:
         raise AuditError(
             Message(

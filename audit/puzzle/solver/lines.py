@@ -32,7 +32,7 @@ def _distance(start: Board, goal: Board) -> int:
 
 
 def _ways_in(goal: Board) -> Iterator[Lines]:
-    """The shorter sides, so that the rest stays near square, but never the side where the blank ends."""
+    """The lines to place next: the shorter sides, to keep the rest near square, but not the blank's."""
     size = goal.size
     rows = [list(range(first, first + size.cols)) for first in range(0, size.cells, size.cols)]
     columns = [list(column) for column in zip(*rows, strict=True)]

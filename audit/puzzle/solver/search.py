@@ -34,7 +34,7 @@ class Search:
         self._effort = effort
 
     def route(self, start: Board, goal: Board) -> Route | None:
-        """None if the board is too much to search. Up to 3x3, None means that there is no route."""
+        """Find a route. None means that the search gave up, or up to 3x3, that there is no route."""
         puzzle = _Puzzle(start, goal)
         cells = start.size.cells
         if cells <= _MOST_CELLS_PROVED:

@@ -77,6 +77,7 @@ class _Records:
 
 class _BulkReader:
     """Keeps a few records of each kind for the scanner, and holds the boards of the others as arrays."""
+
     def __init__(self, read: Callable[[Rows], Ledger]) -> None:
         self.rows: Rows = []  # for the scanner
         self._read = read
@@ -223,9 +224,7 @@ class _BulkReader:
             entries = [model[slot] for model in models]
             below = [entry.line - kind.examples[0][0] for kind, entry in zip(kinds, entries, strict=True)]
             lines = lines + np.array(below, dtype=np.int64)[which]
-            ledger.copies += (
-                Copies(array, slot) for array in _board_arrays(entries, lines, which, boards)
-            )
+            ledger.copies += (Copies(array, slot) for array in _board_arrays(entries, lines, which, boards))
         return True
 
 

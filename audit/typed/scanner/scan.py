@@ -131,8 +131,6 @@ def _size_beside(block: Block, line: Line) -> tuple[Size | None, bool]:
         (size_with(sides_in(words), cells), False),
         *((size, True) for size in sizes_in(words)),
     ):
-        if (
-            size and abs(size.cells - cells) <= 2
-        ):
+        if size and abs(size.cells - cells) <= 2:
             return size, either_way
     return None, False

@@ -79,7 +79,7 @@ def _outlines(pixels: Pixels) -> Iterator[Array]:
 
 
 def _distinct(outlines: list[Array]) -> list[Array]:
-    """The largest outlines, each once."""
+    """The largest outlines, without duplicates."""
     kept: list[Array] = []
     for corners in outlines:
         side = math.sqrt(cv2.contourArea(corners))
@@ -105,7 +105,7 @@ def _from_tiles(outlines: list[Array]) -> Iterator[tuple[float, Grid]]:
 
 
 def _from_seams(pixels: Pixels, corners: Array, size: Size | None) -> list[tuple[float, Grid]]:
-    """The two best ways to rule this outline into cells."""
+    """The two best ways to divide this outline into cells."""
     own = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32) / 2
     outline = Grid(cv2.getPerspectiveTransform(own, corners), 1, 1)
     square = outline.straightened(pixels, SQUARE, MARGIN)

@@ -44,7 +44,7 @@ def channel(image: Pixels, tint: Tint) -> Pixels:
 
 
 def distance_from(image: Pixels, colour: Colour) -> Pixels:
-    """Black where the image has this colour, and white wherever it has another, however dark that is."""
+    """An image that is black where this one has the colour, and white wherever it has any other."""
     red, green, blue = cv2.split(cv2.absdiff(image, np.array([*colour, 0], float)))
     return cv2.convertScaleAbs(cv2.max(cv2.max(red, green), blue), alpha=255 / CELLS.other_colour)
 
@@ -56,7 +56,7 @@ def strokes(plane: Pixels, widest: int, light: bool) -> Pixels:
 
 
 def without_rules(contrast: Pixels, length: int) -> Pixels:
-    """Less the straight lines of this length, such as a tile's edge that a digit touches."""
+    """Remove straight lines of this length, such as a tile's edge that a digit touches."""
     upright = cv2.morphologyEx(contrast, cv2.MORPH_OPEN, np.ones((length | 1, 1), np.uint8))
     level = cv2.morphologyEx(contrast, cv2.MORPH_OPEN, np.ones((1, length | 1), np.uint8))
     return cv2.subtract(contrast, cv2.max(upright, level))

@@ -54,7 +54,7 @@ class Grid:
 
     @classmethod
     def from_corners(cls, corners: Quad | Array, size: Size) -> "Grid":
-        """`corners` are the board's, clockwise from its top left."""
+        """Make a grid from the board's corners, clockwise from its top left."""
         own = (CELL_CORNERS + 0.5) * (size.cols, size.rows) - 0.5
         matrix = cv2.getPerspectiveTransform(own.astype(np.float32), np.array(corners, np.float32))
         return cls(matrix, size.rows, size.cols)
@@ -75,7 +75,7 @@ class Grid:
 
     @property
     def places(self) -> list[Place]:
-        """In reading order."""
+        """Each cell's place, in reading order."""
         return [(col, row) for row in range(self.rows) for col in range(self.cols)]
 
     @property
@@ -93,7 +93,7 @@ class Grid:
 
     @property
     def steps(self) -> Array:
-        """From the middle cell to the next one across, and to the next one down, in pixels."""
+        """The pixel offsets from the middle cell to the next one across, and to the next one down."""
         middle = np.array([self.cols - 1, self.rows - 1]) / 2
         return np.asarray(self.at(middle + np.eye(2) / 2) - self.at(middle - np.eye(2) / 2))
 
@@ -117,7 +117,7 @@ class Grid:
         return Grid(matrix @ self.matrix, self.rows, self.cols)
 
     def turned(self) -> "Grid":
-        """The same cells, with the top right one first."""
+        """The same cells after a quarter turn, so that the top right one is first."""
         turn = np.array([[0, -1, self.cols - 1], [1, 0, 0], [0, 0, 1]])
         return Grid(self.matrix @ turn, self.cols, self.rows)
 

@@ -14,7 +14,7 @@ CELL = 88  # pixels a side, at which a grid is straightened for this
 
 
 def labels_in_cells(pixels: Pixels, grid: Grid) -> Lattice | None:
-    """`grid` lies square on in `pixels`, with a ring of cells around it. None if most cells are empty."""
+    """Find each cell's label, or None if most are empty. `grid` is straight, with a ring of cells around."""
     pitch = grid.steps.diagonal()
     found = {}
     for col, row in grid.part(0, 0, grid.cols + 2, grid.rows + 2).places:

@@ -17,7 +17,7 @@ X, Y, WIDTH, HEIGHT, CHANCE, GUESS, CONTRAST, INK = range(COLUMNS)
 
 
 def spotted(glyphs: Glyphs, ink: Ink) -> Array:
-    """Each glyph as a label by itself."""
+    """Treat each glyph as a label by itself."""
     contrasts = glyphs.sketches.max(axis=1, initial=0)
     return np.column_stack([glyphs.boxes, *spot(glyphs), contrasts, np.full(len(contrasts), INKS.index(ink))])
 
@@ -35,7 +35,7 @@ def join_glyphs(glyphs: Array, least_chance: float, widest_gap: float) -> Array:
 
 
 def pooled(found: Sequence[Array]) -> Array:
-    """The labels of several inks and sizes, each once, as it was seen best."""
+    """Merge the labels found in several inks and sizes, keeping the best view of each."""
     labels = np.concatenate([np.zeros((0, COLUMNS), np.float32), *found])
     clearness = labels[:, CHANCE] + np.log(labels[:, CONTRAST] + 1) / 3
     labels = labels[np.argsort(-clearness, kind="stable")[: 3 * CELLS.most_labels]]
@@ -85,7 +85,7 @@ def _runs(glyphs: Array, widest_gap: float) -> Iterator[list[int]]:
 
 
 def _pairs(row: list[list[float]], widest_gap: float) -> list[list[list[float]]]:
-    """Part the digits of neighbouring tiles: at a clear space, or else two by two."""
+    """Separate the digits of neighbouring tiles: at a clear space, or else two by two."""
     if len(row) == 1:
         return [row]
     if len(row) == 2:

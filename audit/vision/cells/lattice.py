@@ -77,7 +77,7 @@ def find_lattices(labels: Array) -> list[Lattice]:
 
 
 def best_apart(lattices: list[Lattice]) -> list[Lattice]:
-    """Best first, without the poor ones and those that are mostly another's labels."""
+    """Sort lattices, best first, and drop poor ones and those that mostly repeat another's labels."""
     kept: list[Lattice] = []
     for lattice in sorted(lattices, key=lambda lattice: -lattice.merit):
         if lattice.merit >= CELLS.least_merit and all(lattice.shares_labels(better) < 0.5 for better in kept):
@@ -86,7 +86,7 @@ def best_apart(lattices: list[Lattice]) -> list[Lattice]:
 
 
 def _seeds(labels: Array) -> tuple[Array, Array]:
-    """Corners of three labels and the signs of their two steps. The best predict their other neighbours."""
+    """Seeds for a lattice: three labels that form a corner. The best also predict their other neighbours."""
     if len(labels) < 3:
         return np.zeros((0, 3)), np.zeros((0, 2))
     points, heights = labels[:, X] + 1j * labels[:, Y], labels[:, HEIGHT]
@@ -137,7 +137,7 @@ def _seeds(labels: Array) -> tuple[Array, Array]:
 
 
 def _grown(labels: Array, seed: dict[Place, int]) -> dict[Place, int]:
-    """Fit, take in the labels that stand next to those placed, and fit again until nothing changes."""
+    """Grow a lattice: fit it, add the labels next to those placed, and repeat until nothing changes."""
     placed = seed
     for _ in range(CELLS.longest_side):
         matrix, _ = _fitted(labels, placed)
@@ -185,7 +185,7 @@ def _spans_a_plane(placed: dict[Place, int]) -> bool:
 
 
 def _fitted(labels: Array, placed: dict[Place, int], side: float = 0) -> tuple[Array, float]:
-    """The simplest mapping that fits, and its mean miss in pixels.
+    """The simplest mapping that fits, and its mean error in pixels.
 
     `side` is -0.5 for numbers that line up on their left, 0 on their centres, and 0.5 on their right.
     """
@@ -220,7 +220,7 @@ def _fitted(labels: Array, placed: dict[Place, int], side: float = 0) -> tuple[A
 
 
 def _trimmed(placed: dict[Place, int]) -> dict[Place, int]:
-    """Without the outer rows and columns that are mostly empty."""
+    """Drop the outer rows and columns that are mostly empty."""
     while placed:
         places = np.array(list(placed))
         low, high = places.min(axis=0), places.max(axis=0)

@@ -33,7 +33,7 @@ class _Ruling:
 
 
 def layouts_from_changes(shot: Scene, goal: Scene) -> Iterator[Layout]:
-    """For a shot and a goal that show the same page, and differ only where pieces moved."""
+    """Propose grids for a shot and a goal that show the same page, and differ only where pieces moved."""
     if shot.pixels.shape != goal.pixels.shape or shot.extent.min() < FINDING.smallest_pitch:
         return
     here, there = (cv2.pyrDown(cv2.pyrDown(scene.pixels)) for scene in (shot, goal))
@@ -46,7 +46,7 @@ def layouts_from_changes(shot: Scene, goal: Scene) -> Iterator[Layout]:
 
 
 def layouts_from_patches(shot: Scene, patches: Patches) -> Iterator[Layout]:
-    """For any two images: grids such that every patch went from a cell to a cell."""
+    """Propose grids for any two images, such that every patch went from a cell to a cell."""
     # The largest patch may be the page itself; the others are mostly tiles.
     moved = patches.patch > 0
     if not moved.any():
@@ -65,7 +65,7 @@ def layouts_from_patches(shot: Scene, patches: Patches) -> Iterator[Layout]:
 
 
 def layouts_for_goal(goal: Grid, patches: Patches) -> Iterator[Layout]:
-    """When the goal's grid is known, and the matches all lie in it."""
+    """Propose grids for a shot, when the goal's grid is known and the matches all lie in it."""
     homes = np.rint(goal.place_of(patches.goal))
     centres = patches.shot - (patches.goal - goal.at(homes)) * patches.scale
     pitch, box = np.hypot(*goal.steps.T) * patches.scale, _box(centres, patches.weights)

@@ -60,7 +60,7 @@ class Region:
         return Region(warped(self.pixels, back, (across, down)), self.to_image @ back, self.low, self.high)
 
     def around(self, grid: Grid, cell: int) -> tuple["Region", Grid]:
-        """A grid of the image and the ring around it, square on, at about `cell` pixels a cell."""
+        """The straightened region of a grid and the ring around it, at about `cell` pixels a cell."""
         grid = grid.mapped(np.linalg.inv(self.to_image))
         sides = np.hypot(*grid.steps.T)
         pitch = sides * cell / math.sqrt(sides.prod())

@@ -77,7 +77,7 @@ class Scene:
         return bool(((points >= 0) & (points <= self.extent)).all(axis=1).sum() >= 2)
 
     def colours_at(self, points: Array) -> Array:
-        """Beyond the image, those of its edge."""
+        """The colours at these points. A point beyond the image takes the colour of the nearest edge."""
         source, to_source = self._smoothed(2)
         x, y = np.moveaxis(project(to_source, points).astype(np.float32) - 0.5, -1, 0)
         return cv2.remap(source, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE).astype(float)
@@ -144,7 +144,7 @@ def _resized(pixels: Pixels, area: int, most: float = FINDING.most_enlargement) 
 
 
 def colours_of(pixels: Pixels) -> Array:
-    """The share of each coarse colour, apart from the commonest, which is likely to be the ground."""
+    """The share of each coarse colour, apart from the commonest, which is likely to be the background."""
     counts = cv2.calcHist([pixels], [0, 1, 2], None, [8] * 3, [0, 256] * 3).ravel()
     counts[counts.argmax()] = 0
     return np.asarray(counts / max(counts.sum(), 1))

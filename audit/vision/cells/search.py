@@ -66,6 +66,6 @@ class LabelFinder:
 
 
 def _is_text_beside(lattice: Lattice, best: Lattice) -> bool:
-    """Whether it is smaller than a full board that the image shows, and too ragged to be a second one."""
+    """Whether a lattice is text: it is smaller than the image's full board, and too ragged for a board."""
     is_ragged = lattice.merit < CELLS.ragged * len(lattice.labels)
     return best.is_full and is_ragged and lattice.grid.area < best.grid.area

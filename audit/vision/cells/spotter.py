@@ -24,7 +24,7 @@ def spot(glyphs: Glyphs) -> tuple[Array, Array]:
 
 
 def features(boxes: Array, sketches: Array) -> Array:
-    """Blind to contrast and to size, so that faint digits and small ones are found like any others."""
+    """Features that ignore contrast and size, so that faint and small digits are found like any others."""
     shades = sketches / np.maximum(sketches.max(axis=1, keepdims=True, initial=0), 1).astype(np.float32)
     return np.column_stack([2 * shades - 0.5, 2 * np.log(boxes[:, 2] / boxes[:, 3])])
 

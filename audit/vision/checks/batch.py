@@ -1,4 +1,4 @@
-"""Let the images of one batch settle one another, or cast doubt."""
+"""Compare the images of one batch, so that they confirm one another or cast doubt."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from audit.vision.checks.limits import CHECKS
 
 
 def with_blank(goal: ImageReading, shots: Sequence[ImageReading]) -> ImageReading:
-    """A goal that shows all N tiles has its blank where the one that every deal lacks is."""
+    """Give a blank to a goal that shows all N tiles, in the place of the tile that every deal lacks."""
     if not isinstance(goal.result, Doubt) or goal.result.reason != FINISHED or not (size := goal.result.size):
         return goal
     boards = [
@@ -28,7 +28,7 @@ def with_blank(goal: ImageReading, shots: Sequence[ImageReading]) -> ImageReadin
 
 
 def cross_checked(image_readings: Sequence[ImageReading]) -> list[ImageReading]:
-    """Doubt a board that would follow from hiding a part of what another image shows in the same place."""
+    """Doubt a board that could be a partly hidden view of a larger one that another image shows there."""
     windows: dict[tuple[object, ...], tuple[Size, bool, Grid]] = {}
     for seen in image_readings:
         if isinstance(seen.result, Board) and seen.quads:

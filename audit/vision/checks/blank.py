@@ -81,7 +81,7 @@ def _runs_on(scene: Scene, grid: Grid) -> list[int]:
 
 
 def _along(scene: Scene, grid: Grid, depth: float) -> tuple[Array, Array]:
-    """The colours at this depth inside each outer side of a cell, and those cells."""
+    """The colours at this depth inside each cell's sides on the board's edge, and the cells they are in."""
     cells = np.arange(len(grid.places)).reshape(grid.rows, grid.cols)
     sides = cells[0], cells[-1], cells[:, 0], cells[:, -1]
     outward = np.repeat([(0, -1), (0, 1), (-1, 0), (1, 0)], [*map(len, sides)], axis=0)
@@ -91,7 +91,7 @@ def _along(scene: Scene, grid: Grid, depth: float) -> tuple[Array, Array]:
 
 
 def _without_borders(faces: Array) -> Array:
-    """Without the rims that have one colour in every cell but the blank."""
+    """Remove the rims that have one colour in every cell but the blank."""
     rim = 1
     for turn in range(4):
         rows = np.rot90(faces, turn, (1, 2))[:, : SAMPLES // 6, SAMPLES // 6 : -SAMPLES // 6]
@@ -101,7 +101,7 @@ def _without_borders(faces: Array) -> Array:
 
 
 def _breaks(faces: Array, share: float) -> Array:
-    """For each cell, how far all but `share` of its rim differs from the likest neighbour's."""
+    """For each cell, how far all but `share` of its rim differs from the most similar neighbour's."""
     across = np.quantile(np.abs(faces[:, :-1, :, -1] - faces[:, 1:, :, 0]).max(axis=3), share, axis=2)
     down = np.quantile(np.abs(faces[:-1, :, -1] - faces[1:, :, 0]).max(axis=3), share, axis=2)
     across = np.pad(across, ((0, 0), (1, 1)), constant_values=np.inf)
@@ -133,7 +133,7 @@ def blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> int | N
 
 
 def likely_blank_home(pairings: Iterable[Pairing], holes: Holes, size: Size) -> int | None:
-    """Where the blank is drawn as a piece: the one that every deal leaves in its corner, or the plain one."""
+    """Guess a blank that is drawn as a piece: the one that always stays in its corner, or the plain one."""
     deals = list({p.pieces: p for p in pairings if p.whole and p.shuffled}.values())
     if len(deals) == 1 and any(cell not in deals[0].twins for cell in deals[0].strays):
         return None  # a piece is lacking, and one shot cannot tell whether it is the blank
@@ -153,7 +153,7 @@ class Blank:
 
 
 def blank_piece(pairings: Iterable[Pairing], holes: Holes, size: Size) -> Blank | None:
-    """With no goal image. `holes` are those of one deal, and `pairings` match others to that one."""
+    """Find the blank with no goal image. `holes` are of one deal, and `pairings` match others to it."""
     deals = list({p.pieces: p for p in pairings if p.whole and p.shuffled}.values())
     # What shows through a blank is different wherever it lies, so the piece that it seems to be is lacking.
     lacking = Counter(p.pieces[cell] for p in deals for cell in p.strays if cell not in p.twins)

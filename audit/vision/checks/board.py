@@ -25,7 +25,7 @@ FINISHED = Message("image-finished", "there is no blank, as on a finished board:
 
 
 def decide(candidate: Candidate, tile_sets: TileSets, size_given: bool, is_goal: bool) -> Board | Doubt:
-    """Both engines must have been asked about the candidate's crops."""
+    """Accept or doubt a candidate. Both engines must have read its crops."""
     cells, size = candidate.evidence, candidate.size
     supports = np.array([cell.support for cell in cells])
     read = [int(row.argmax()) if row.max() >= TILES.likely else None for row in supports]
@@ -47,7 +47,7 @@ def decide(candidate: Candidate, tile_sets: TileSets, size_given: bool, is_goal:
 
 
 def doubt(candidate: Candidate, tiles: Tiles, fault: Fault) -> Doubt:
-    """The fault, with the tiles as its best reading."""
+    """A doubt with this fault, and with the tiles as its best reading."""
     reason, cells = fault
 
     def word(cell: int, tile: int | None) -> str:
@@ -72,7 +72,7 @@ def _is_filled(candidate: Candidate, tiles: Tiles) -> bool:
 
 
 def _set_fault(candidate: Candidate, tiles: Tiles, wanted: set[int]) -> Fault | None:
-    """What keeps the tiles from being one of each and a blank: what was seen, and no guess at why."""
+    """Say why the tiles are not one of each and a blank. It reports what was seen, and guesses no cause."""
     size, label, counts = candidate.size, candidate.alphabet.label, Counter(tiles)
     missing = [label(tile) for tile in sorted(wanted - set(tiles))]
 
@@ -134,7 +134,7 @@ def _set_fault(candidate: Candidate, tiles: Tiles, wanted: set[int]) -> Fault | 
 
 
 def _two_blanks(candidate: Candidate, tiles: Tiles) -> tuple[int, ...]:
-    """Two empty cells that look the same, beside every tile that the other cells could hold."""
+    """Whether there are two empty cells that look the same, and every other cell holds a different tile."""
     blanks = tuple(cell for cell, tile in enumerate(tiles) if tile == BLANK)
     if len(blanks) != 2 or set(tiles) != set(range(len(tiles) - 1)):
         return ()
@@ -144,7 +144,7 @@ def _two_blanks(candidate: Candidate, tiles: Tiles) -> tuple[int, ...]:
 
 
 def _zero_fault(candidate: Candidate, tiles: Tiles, size_known: bool) -> Fault | None:
-    """A 0 may be the blank, the first tile or a key, and a full set alone does not tell which."""
+    """Doubt a 0, which may be the blank, the first tile or a key. A full set alone does not tell which."""
     cells, alphabet = candidate.evidence, candidate.alphabet
     blank = tiles.index(BLANK)
     is_every_key = len(cells) == len(alphabet.symbols) and (alphabet is NUMBERS or not size_known)
@@ -168,7 +168,7 @@ def _zero_fault(candidate: Candidate, tiles: Tiles, size_known: bool) -> Fault |
 
 
 def _keypad_fault(candidate: Candidate, tiles: Tiles) -> Fault | None:
-    """A sudoku's keypad has 1 to 9 in order, and a tenth key that erases or a space where it would be."""
+    """Doubt what may be a sudoku's keypad: 1 to 9 in order, and an erase key or a space in its place."""
     if candidate.alphabet is not NUMBERS or [tile for tile in tiles if tile] != KEYPAD:
         return None
     if (blank := tiles.index(BLANK)) not in (0, len(tiles) - 1):
@@ -206,7 +206,7 @@ def _reading_fault(candidate: Candidate, supports: Array, tiles: list[int]) -> F
 
 
 def _rival_reading(candidate: Candidate, supports: Array, tiles: list[int]) -> Fault | None:
-    """A cell has a rival where it could hold another's tile. Only a ring of rivals is another full set."""
+    """Find another full set of tiles that the cells could be read as: a cycle of cells that could swap."""
     own = supports[np.arange(len(tiles)), tiles]
     rivals = supports[:, tiles] >= CHECKS.rival * own[:, None]
     rivals[tiles.index(BLANK)] = False

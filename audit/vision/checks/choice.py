@@ -56,7 +56,7 @@ class Choice:
 
 
 def choose(decisions: Sequence[Choice], others: Sequence[Candidate], is_goal: bool) -> Choice | Doubt:
-    """`decisions` are on the candidates that are like boards, and `others` the remaining grids of numbers."""
+    """Choose a reading. `decisions` are on board-like candidates, and `others` are other grids of numbers."""
     # A sound reading stands, unless it is of only a part of what another candidate shows.
     ranked = sorted(
         decisions,
@@ -111,7 +111,7 @@ def choose(decisions: Sequence[Choice], others: Sequence[Candidate], is_goal: bo
 
 
 def _shows_further_row(other: Candidate, grid: Grid) -> bool:
-    """Whether, off a board that is not square, another grid has most of a row of higher numbers."""
+    """Whether, beside a board that is not square, another grid has most of a row of higher numbers."""
     is_off = ~grid.holds(other.grid.quads.mean(axis=1))
     values = {cell.likeliest or 0 for cell, off in zip(other.evidence, is_off, strict=True) if off}
     higher = sum(value >= grid.size.cells for value in values)

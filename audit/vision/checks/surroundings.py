@@ -1,4 +1,4 @@
-"""Check that a candidate is a whole board at rest, and not part of something larger."""
+"""Check that a candidate is a whole, still board, and not part of something larger."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -99,7 +99,7 @@ def _rows_beyond(candidate: Candidate, place: Place) -> int:
 
 
 def _open_side(candidate: Candidate, size_known: bool) -> Fault | None:
-    """The first rows of a board can be a full set of tiles by chance, so look at how each side ends."""
+    """Find a side on which the board may go on: its first rows can be a full set of tiles by chance."""
     sides = list(_sides(candidate))
     for side, opposite in zip(sides, sides[2:] + sides[:2], strict=True):
         # Boards are mostly square, so one that is short in this direction has to show that it ends.

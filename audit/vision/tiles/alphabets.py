@@ -54,7 +54,7 @@ class Alphabet:
         return self.symbols.index(text) + self.first if len(text) == 1 and text in self.symbols else None
 
     def probabilities(self, steps: Array) -> Array:
-        """Of each value, from the recognizer's steps. What they lack of 1 went to other text, or none."""
+        """The probability of each value. The remainder up to 1 went to other text, or to no text."""
         singles, pairs = spelled(steps @ self._folding)
         chances = np.zeros(VALUES + 1)
         chances[self.first : self.first + len(singles)] = singles

@@ -18,7 +18,7 @@ STRETCHES = 24  # along an edge, whose colours are compared to see whether a pat
 
 @dataclass(frozen=True)
 class Joins:
-    """An order gives, for each cell, the cell of the board that its piece was cut from."""
+    """How well the pieces' edges join. An order gives, for each cell, the cell that its piece came from."""
 
     size: Size
     # For the seams across and then down: each piece's two outer lines on the side before it, and after it.
@@ -27,7 +27,7 @@ class Joins:
 
     @classmethod
     def of(cls, board: Pixels, size: Size, blank: int | None) -> "Joins":
-        """`board` is straightened, with square cells."""
+        """Measure the joins of `board`, which is straightened, with square cells."""
         lab = cv2.cvtColor(board.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
         faces = cut_into_cells(lab, size)
         sides = [
@@ -50,7 +50,7 @@ class Joins:
 
     @cached_property
     def _costs(self) -> list[Array]:
-        """Of putting each piece before each other one: 0 for a usual pair, and less for a good one."""
+        """The cost of putting each piece before each other: 0 for a usual pair, and less for a good one."""
         pieces = np.arange(self.size.cells) != self.blank
         costs = np.zeros((2, self.size.cells, self.size.cells))
         for table, (before, after) in zip(costs, self.sides, strict=True):
@@ -68,11 +68,11 @@ class Joins:
         return float(across[grid[:, :-1], grid[:, 1:]].sum() + down[grid[:-1], grid[1:]].sum())
 
     def fits(self, order: Sequence[int], share: float = JOINING.whole) -> bool:
-        """Whether it fits at least this share as well as the best order does."""
+        """Whether an order fits at least this share as well as the best order does."""
         return self.cost(order) < share * self.cost(self.best)
 
     def is_whole(self, order: Sequence[int]) -> bool:
-        """Whether it fits, and no exchange of two pieces would fit better, as it would at a dead end."""
+        """Whether an order fits, and no exchange of two pieces fits better, as one would at a dead end."""
         if not self.fits(order):
             return False
         cost = self.cost(order)

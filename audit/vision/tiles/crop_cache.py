@@ -16,7 +16,7 @@ class CropCache:
     """The different crops seen so far. When it is full, it starts again."""
 
     def __init__(self, batch: "CropCache | None" = None) -> None:
-        """From the cache of the whole `batch`, only a crop with the very same pixels is taken."""
+        """Start a cache. From the whole `batch`'s cache, it takes only crops with identical pixels."""
         self._batch = batch
         self._inked: list[TileCrop] = []
         self._prints = np.zeros((MOST_CROPS, PRINT_SHAPE[0] * PRINT_SHAPE[1]), np.int16)

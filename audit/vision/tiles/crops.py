@@ -43,7 +43,7 @@ class TileCrop:
         return any(math.dist(self.colour, colour) < TILES.same_colour for colour in colours)
 
     def shares_ground(self, crops: Iterable["TileCrop"], within: float = TILES.same_colour / 2) -> bool:
-        """Whether it lies on a colour that another of these crops lies on."""
+        """Whether its background has a colour that the background of another of these crops has."""
         return any(math.dist(self.ground, crop.ground) < within for crop in crops if crop is not self)
 
     @property
@@ -104,7 +104,7 @@ def crop_label(window: Pixels, plane: Pixels, light: bool, expected_x: float, wi
 
 
 def _without_space(shade: Pixels) -> Pixels:
-    """With widely spaced digits moved together, so that they read as one number."""
+    """Move widely spaced digits together, so that they read as one number."""
     near_ink = cv2.dilate(shade.max(axis=0, keepdims=True), np.ones((1, TILES.widest_space + 1), np.uint8))
     return shade[:, np.flatnonzero(near_ink)]
 
@@ -167,7 +167,7 @@ def _around(boxes: list[Box]) -> Box:
 
 
 def _fingerprint(shade: Pixels, alone: Pixels, scene: Box) -> Array:
-    """All the ink in the scene, centred and scaled by the digits' moments, which no pixel grid shifts."""
+    """The crop's ink, centred and scaled by its moments, so that the pixel grid does not affect it."""
     moments = cv2.moments(alone)
     x, y = moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
     rows, cols = PRINT_SHAPE

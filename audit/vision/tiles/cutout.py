@@ -42,7 +42,7 @@ class Cutout:
 
 
 def cut_out(region: Region, lattice: Lattice, moved: bool = False) -> Cutout:
-    """With `moved`, the lattice is another image's, so its labels tell only their size and ink."""
+    """Cut out the cells. With `moved`, the lattice is another image's, and tells only size and ink."""
     grid = lattice.grid
     labels = np.array([lattice.labels[place] for place in grid.places if place in lattice.labels])
     across = grid.steps[0]

@@ -28,13 +28,13 @@ def _resized(digits: Pixels, across: float, down: float) -> Pixels:
 
 
 def _softened(digits: Pixels) -> Pixels:
-    """Rounds off the steps of a pixel font, and joins segments."""
+    """Blur a crop, to round off the steps of a pixel font and join the segments of a digit."""
     blurred = cv2.GaussianBlur(digits, (0, 0), TILES.softening)
     return _resized(cv2.normalize(blurred, blurred, 0, 255, cv2.NORM_MINMAX), 1, TILES.smaller)
 
 
 def _stretched(scene: Pixels) -> Pixels:
-    """Wider, and from black to white: narrow and faint digits are what the recognizer has seen least of."""
+    """Widen a crop and raise its contrast, since the recognizer is weakest on narrow, faint digits."""
     wide = cv2.resize(scene, None, fx=TILES.wider, fy=1, interpolation=cv2.INTER_CUBIC)
     return cv2.normalize(wide, wide, 0, 255, cv2.NORM_MINMAX)
 
@@ -88,7 +88,7 @@ class CropEvidence:
         return self.crop.chances[key]
 
     def glance(self, form: str = "digits") -> int | None:
-        """The value in one form only: enough to tell labels from other things."""
+        """A quick reading of one form of the crop, which is enough to tell labels from other things."""
         chances = self.chances(form)
         return int(chances.argmax()) if chances.max() >= TILES.possible else None
 

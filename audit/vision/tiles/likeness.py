@@ -18,7 +18,7 @@ ALIGNED_SAMPLES = (14, 24, 24)  # a side, in each round of aligning
 
 @dataclass(frozen=True, slots=True)
 class Likeness:
-    """Tables with a row for each cell and a column for each piece."""
+    """How alike cells and pieces are, in tables with a row for each cell and a column for each piece."""
 
     difference: Array  # root mean square, in grey levels
     pattern: Array  # the same, but for their mean colours
@@ -96,7 +96,7 @@ def compare(cells: Array, pieces: Array, weights: Array | None = None) -> Likene
 
 
 def in_tone(pieces: Array, sure: Array, seen: Array) -> Array:
-    """The pieces with the contrast and colour of the shot, where the sure ones were seen like this."""
+    """Adjust the pieces to the shot's contrast and colour, as measured on the sure matches."""
     known = pieces[sure]
     gain = float((seen - seen.mean(axis=(0, 1, 2))).std() / (known - known.mean(axis=(0, 1, 2))).std())
     gain = gain if abs(gain - 1) > MATCHING.same_contrast else 1.0

@@ -63,7 +63,7 @@ def looks_like_picture_puzzle(pixels: Pixels) -> bool:
 
 
 class GoalMatcher:
-    """Keep it between calls: it remembers the goal's grid, where boards were, and every shot by its key."""
+    """Matches shots to one goal image. Reuse it: it remembers the grids, and every shot by its key."""
 
     def __init__(
         self, goal: Shot, size: Size | None, crop: Crop | None, known: tuple[Grid, Board] | None = None
@@ -119,7 +119,7 @@ class GoalMatcher:
         return seen is None or (thorough > seen.thorough and not (seen.pairing and seen.pairing.whole))
 
     def _look(self, shot: Shot, grids: Sequence[Grid], thorough: bool, may_cut: bool) -> _Seen:
-        """Whatever goes wrong with one image is that image's fault alone."""
+        """Match one shot. Any error becomes that image's outcome alone."""
         try:
             scene = Scene(shot.pixels(), None if shot.outline else self._crop)
             hints = [_grid(shot.outline)] if shot.outline else []
@@ -228,7 +228,7 @@ def _grid(outline: Outline) -> Grid:
 
 
 def _is_better(cut: Pairing, old: Pairing) -> bool:
-    """A whole cut gives way only to one that shows it to be a part of the board."""
+    """Whether a cut is better. A whole cut gives way only to one that shows it to be part of the board."""
     if not old.whole:
         return merit(cut) > merit(old)
     return (

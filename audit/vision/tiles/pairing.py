@@ -24,7 +24,7 @@ class Pairing:
 
     @classmethod
     def in_place(cls, layout: Layout) -> "Pairing":
-        """Of a board with itself."""
+        """The pairing of a board with itself."""
         return cls(layout, tuple(range(len(layout.goal.places))), (), (), ())
 
     @property
@@ -34,7 +34,7 @@ class Pairing:
 
     @property
     def doubts(self) -> int:
-        """How many cells are strays or twins."""
+        """How many cells match no piece (strays) or match several (twins)."""
         return len({*self.strays, *self.twins})
 
     @cached_property
@@ -62,7 +62,7 @@ class Pairing:
 
 
 def pair(shot: Scene, goal: Scene, layout: Layout, fixed_goal: bool = True) -> Pairing | None:
-    """None if the shot has no board of the goal's pieces there."""
+    """Pair a layout's cells with the goal's pieces. Return None if the shot has no such board there."""
     rough = compare_middles(shot, goal, layout)
     chosen = rough.assigned
     everyone = np.arange(len(chosen))
@@ -129,7 +129,7 @@ def _weights(residuals: Array, pieces: Array) -> Array:
 def _doubts(
     likeness: Likeness, chosen: Array, among: Likeness, usual: float, shading: float
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """The strays and the twins. `among` compares the pieces with one another."""
+    """Find the cells that match no piece, and those that match several. `among` compares the pieces."""
     others = ~np.eye(len(chosen), dtype=bool)
     # From here on, column k stands for the piece that cell k was given.
     difference = likeness.difference[:, chosen]

@@ -1,4 +1,4 @@
-"""Search one shot for the pieces of a goal. Grids are proposed from the cheapest evidence to the dearest."""
+"""Search one shot for the pieces of a goal. Grids are proposed from the cheapest evidence first."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -109,7 +109,7 @@ def shows_two_boards(found: Sequence[Pairing]) -> bool:
 
 
 def best_of(pairings: Iterable[Pairing], moves: int = 1) -> Pairing | None:
-    """The first that shows every piece, moved in so many ways, or else the one that comes nearest."""
+    """The first pairing that shows every piece, moved in enough ways, or else the nearest to that."""
     best = None
     for pairing in pairings:
         if pairing.whole and len(pairing.moves) >= moves and len(pairing.twins) < len(pairing.pieces) / 3:
@@ -121,6 +121,6 @@ def best_of(pairings: Iterable[Pairing], moves: int = 1) -> Pairing | None:
 
 
 def merit(pairing: Pairing, bonus: float = 1) -> tuple[bool, bool, float]:
-    """A shuffled board comes before one in order, which may be a preview. Then the area explained decides."""
+    """Rank a pairing: a shuffled board beats one in order, which may be a preview; then area decides."""
     unsure = pairing.doubts / len(pairing.pieces)
     return bool(pairing.shuffled), pairing.whole, bonus * (1 - unsure) ** 2 * pairing.layout.shot.area

@@ -24,7 +24,7 @@ CELL = 32, 160  # the least and the most pixels that a piece is kept at
 
 
 class Pieces:
-    """A piece is known by its cell on that board."""
+    """A picture's pieces, each known by its cell on the first board that showed it."""
 
     def __init__(self, shot: Scene, grid: Grid) -> None:
         self.size, self._shot, self._place = grid.size, shot, grid
@@ -45,7 +45,7 @@ class Pieces:
 
     @cached_property
     def _own_blank(self) -> Blank | None:
-        """The blank that this one board shows, if any."""
+        """The blank that the first board shows, if any."""
         return blank_piece([], self.holes, self.size)
 
     @property
@@ -63,13 +63,13 @@ class Pieces:
 
     @property
     def is_outlined(self) -> bool:
-        """Whether that board ends on every side, and so is no part of a larger one."""
+        """Whether the first board ends on every side, and so is not part of a larger one."""
         layout, _ = whole_board(self._shot, self._shot, Layout(self._place, self._place), None)
         return layout.shot.size == self.size
 
     @property
     def is_a_deal(self) -> bool:
-        """Whether that board is shuffled, and the only one in its shot."""
+        """Whether the first board is shuffled, and is the only one in its shot."""
         if self._is_whole(range(self.size.cells)):
             return False
         large = (
@@ -81,7 +81,7 @@ class Pieces:
         return self.size.cells >= JOINING.fewest_cells and self.joins.is_whole(order)
 
     def is_finished(self, pairing: Pairing) -> bool:
-        """Light that runs across the cut board favours every order like its own, so that must fit badly."""
+        """Whether an order is finished. The shuffled order must fit badly, or lighting could mislead."""
         is_mixed = not self.joins.fits(range(self.size.cells), JOINING.mixed)
         is_clear = pairing.whole and not pairing.twins and is_mixed
         return is_clear and self._is_whole(pairing.pieces)
@@ -94,7 +94,7 @@ class Pieces:
 
     @cached_property
     def _preview(self) -> tuple[int, ...] | None:
-        """The order of the pieces in a whole picture beside that board."""
+        """The order of the pieces in a whole picture beside the first board."""
         return next(
             (one.pieces for one in self._beside if not one.twins and self.joins.fits(one.pieces)), None
         )
@@ -131,7 +131,7 @@ class Pieces:
         return self._noted(shot, [each for each in found if each and not self._is_in_order(each)])
 
     def search(self, shot: Scene) -> list[Pairing]:
-        """Those anywhere in a shot. The whole picture counts only where there is nothing else."""
+        """Search a whole shot for boards of these pieces. The whole picture counts only as a last resort."""
         found = find_pieces(shot, self._scene, self._grid)
         deals = [each for each in found if not self._is_in_order(each)]
         return self._noted(shot, deals) if deals or self._beside else found
@@ -146,7 +146,7 @@ class Pieces:
         return found
 
     def numbering(self, blank: Blank) -> Board:
-        """Each piece's number: as in the best guess at the picture, whatever that turns out to be."""
+        """Number the pieces as in the best guess at the picture."""
         order = self._guess(blank)
         numbers = dict(zip(order, in_reading_order(self.size, order.index(blank.piece)).tiles, strict=True))
         return Board(self.size, tuple(numbers[piece] for piece in range(self.size.cells)))
@@ -155,7 +155,7 @@ class Pieces:
         return self._preview or self._joins_without(blank.piece).best
 
     def picture(self, blank: Blank, shown: tuple[int, ...] | None) -> Picture:
-        """`shown` is the order of the pieces in a shot of the finished picture."""
+        """Describe the picture. `shown` is the order of the pieces in a shot of the finished picture."""
         shown = self._preview or self._learnt or shown
         if (blank, shown) not in self._pictures:
             order, numbers = shown or self._guess(blank), self.numbering(blank).tiles

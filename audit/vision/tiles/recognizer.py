@@ -25,7 +25,7 @@ BATCH = 8  # crops a run; more are no faster, and each output is 75 kB a step
 
 
 class Recognizer:
-    """Safe to share between threads. Each run uses one core."""
+    """The recognition model. It is safe to share between threads, and each run uses one core."""
 
     def __init__(self) -> None:
         # onnxruntime reports to its makers unless this is set before it loads; its own switch comes too late.

@@ -1,4 +1,4 @@
-"""Where the blank starts."""
+"""Check whether the blank starts in each cell equally often."""
 
 from functools import lru_cache
 
@@ -98,7 +98,7 @@ def uneven_blank(case: Case) -> Finding | None:
 
 
 def _unevenness(counts: Counts) -> float:
-    """Pearson's test, put as the number of pairs of deals whose blanks share a cell."""
+    """Pearson's test, expressed as the number of pairs of deals whose blanks share a cell."""
     number, share = int(counts.sum()), 1 / len(counts)
     together = int((counts * (counts - 1)).sum()) // 2
     pairs = number * (number - 1) / 2
@@ -121,7 +121,7 @@ def _simulated_pairs(number: int, cells: int) -> Counts:
 
 
 def _fits_walk(deals: Deals) -> bool:
-    """An endless walk leaves the blank in each cell in proportion to the cell's neighbours."""
+    """Whether the blank's cells fit a long walk, which favours each cell by its number of neighbours."""
     ways_in = np.array([len(nearby) for nearby in neighbours(deals.size)])
     means = len(deals) * ways_in / ways_in.sum()
     misfit = ((deals.blank_counts - means) ** 2 / means).sum()

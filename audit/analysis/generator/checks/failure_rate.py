@@ -1,4 +1,4 @@
-"""Why boards are unsolvable, as far as the share that fail shows."""
+"""Infer why boards are unsolvable from the share of them that fail."""
 
 from audit.analysis import chance
 from audit.analysis.generator.case import FEWEST_DEALS, Case
@@ -43,7 +43,7 @@ def _share_a_blank_cell(case: Case) -> bool:
 
 
 def _by_order(case: Case) -> Message | None:
-    """A remark if failing depends on the deal before, by Wald and Wolfowitz's count of runs."""
+    """A remark if failing depends on the previous deal, by the Wald-Wolfowitz runs test."""
     failed, deals = case.failed, case.counted
     failures = int(failed.sum())
     if min(failures, len(deals) - failures) < _FEWEST_FOR_RUNS or were_sorted(deals.boards, deals.size):

@@ -64,7 +64,7 @@ def _walk(distances: Distances) -> Message:
 
 
 def _moves_to_reach(distance: float, goal: Board, undo: bool) -> int | None:
-    """The length of walk, to two figures, that takes boards this far on average."""
+    """The length of a random walk that takes boards this far on average, to two significant figures."""
     walkers = Walkers(
         goal, max(4, _WALKED_CELLS // goal.size.cells), np.random.default_rng(chance.SEED), undo
     )

@@ -1,4 +1,4 @@
-"""What to say of boards that come again. The sample has already decided whose doing that is."""
+"""Describe repeated boards. `sample` has already decided whether a person or the generator made them."""
 
 from audit.analysis.generator.case import Case
 from audit.analysis.generator.finding import NEW_GAMES, Finding, FindingKind, expected

@@ -15,7 +15,7 @@ _GAPS = (2, 3, 4, 5)  # near enough that a generator which drifts is not taken f
 
 
 def like_the_last(case: Case) -> Finding | None:
-    """Compare neighbours with deals a little further apart, which share any other bias that they have."""
+    """Compare consecutive deals with deals a little further apart, which share any other bias."""
     if not case.measured:
         return None
     deals = case.measured.deals
@@ -30,7 +30,7 @@ def like_the_last(case: Case) -> Finding | None:
     rows, cols = np.divmod(cells, deals.size.cols)
 
     def steps(gap: int) -> Counts:
-        """How far each tile is from its cell in a later deal. Going round counts every deal alike."""
+        """How far each tile is from its cell in a later deal. The list wraps, so every deal counts alike."""
         return np.asarray(abs(rows - np.roll(rows, gap, axis=0)) + abs(cols - np.roll(cols, gap, axis=0)))
 
     moved = np.array([(each.sum(axis=1), (each == 0).sum(axis=1)) for each in map(steps, [1, *gaps])])
@@ -98,7 +98,7 @@ def played_positions(case: Case) -> Finding | None:
 
 
 def _score(by_gap: Counts) -> float:
-    """How far the first row's mean is above the others', in standard errors that err on the large side."""
+    """How far the first row's mean is above the others', in conservative standard errors."""
     neighbours, others = by_gap[0], by_gap[1:]
     variance = max(neighbours.var(ddof=1), others.var(ddof=1), 1) * (1 / neighbours.size + 1 / others.size)
     return float((neighbours.mean() - others.mean()) / variance**0.5)

@@ -1,4 +1,4 @@
-"""Boards that start solved."""
+"""Check whether too many boards start solved."""
 
 from audit.analysis import chance
 from audit.analysis.generator.case import Case
