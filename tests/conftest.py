@@ -1,12 +1,10 @@
 import os
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-ROOT = Path(__file__).parent.parent
+from tests.running import ROOT, in_this_process
+
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of hundreds of runs compiles the package
 # The tests expect English, whatever the machine's language.
@@ -67,22 +65,8 @@ def page(browser):
 
 @pytest.fixture(scope="session")
 def cli():
-    """Run the real program: cli("run", path, "--out", folder, stdin="...") gives a CompletedProcess."""
-
-    def run(*arguments, stdin="", cwd=ROOT, env=None):
-        return subprocess.run(
-            [sys.executable, "-m", "audit", *map(str, arguments)],
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            cwd=cwd,
-            env={**os.environ, "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1", **(env or {})},
-            timeout=600,
-            check=False,
-        )
-
-    return run
+    """cli("run", path, "--out", folder, stdin="...") runs the command, and gives a `CompletedProcess`."""
+    return in_this_process
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import pytest
 from audit import run_audit
 from tests.deals import deals
 from tests.messages.english import english_in
+from tests.running import in_a_new_process
 
 if sys.platform != "win32":
     import pexpect
@@ -238,11 +239,14 @@ def test_piped_boards_are_taken_with_no_questions(cli, tmp_path):
     assert "snail" not in (tmp_path / "log.csv").read_text(encoding="utf-8")
 
 
-def test_writers_at_the_same_time_lose_no_entry(cli, tmp_path):
+def test_writers_at_the_same_time_lose_no_entry(tmp_path):
     batches = [deals(25, seed=seed) for seed in (1, 2)]
     with ThreadPoolExecutor() as pool:
         runs = pool.map(
-            lambda n: cli("log", "log.csv", "--out", n, stdin="\n".join(batches[n]), cwd=tmp_path), (0, 1)
+            lambda n: in_a_new_process(
+                "log", "log.csv", "--out", n, stdin="\n".join(batches[n]), cwd=tmp_path
+            ),
+            (0, 1),
         )
     assert [done.returncode for done in runs] == [0, 0]
     assert sorted(board for [board] in logged(tmp_path, "board")) == sorted(batches[0] + batches[1])

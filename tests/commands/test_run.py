@@ -8,6 +8,7 @@ import pytest
 
 from audit.cli import main
 from tests.deals import deals
+from tests.running import in_a_new_process
 
 
 def rows_of(path):
@@ -102,9 +103,9 @@ def test_typed_boards_need_no_tesseract_and_images_say_how_to_get_it(root, tmp_p
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a Windows file name cannot hold an escape code")
-def test_names_stay_text_on_a_cp932_console(cli, tmp_path):
+def test_names_stay_text_on_a_cp932_console(tmp_path):
     (tmp_path / "é\x1b[2J盤面.txt").write_text("1 1/2 0")
-    done = cli("run", tmp_path, "--out", tmp_path, env={"PYTHONIOENCODING": "cp932"})
+    done = in_a_new_process("run", tmp_path, "--out", tmp_path, env={"PYTHONIOENCODING": "cp932"})
     assert done.returncode == 3
     assert "\\xe9\\x1b[2J" in done.stdout
     assert "\x1b" not in done.stdout + done.stderr + (tmp_path / "trials.csv").read_text(encoding="utf-8")
