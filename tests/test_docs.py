@@ -7,15 +7,15 @@ import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from audit.cli import COMMANDS, main
 from tests.deals import deals
+from tests.running import ROOT
 from tests.visiting import state_at
 
-ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("README*.md")), ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -32,46 +32,41 @@ def commands():
     for name, text in texts.items():
         lines = [line.strip() for line in text.replace("\\\n", " ").splitlines()]
         if lines := [line for line in lines if re.search(r"(^|\| )slide-audit ", line)]:
-            yield pytest.param(lines, id=name)
+            yield pytest.param(lines, id=name, marks=[pytest.mark.exhaustive] * (name == "capture-help"))
 
 
 @pytest.fixture
-def checkout(tmp_path):
-    """A folder like a user's: the samples, and a generator of their own."""
+def checkout(tmp_path, monkeypatch):
+    """Work in a folder like a user's, with the samples."""
     shutil.copytree(ROOT / "data", tmp_path / "data")
-    programs = {
-        "slide-audit": f'exec {shlex.quote(sys.executable)} -m audit "$@"',
-        "my-generator": f"cat {shlex.quote(str(tmp_path / 'bin/deals.txt'))}",
-    }
-    (tmp_path / "bin").mkdir()
-    (tmp_path / "bin/deals.txt").write_text("\n".join(deals(1000)))
-    for name, script in programs.items():
-        (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
-        (tmp_path / "bin" / name).chmod(0o755)
-    environment = {
-        "PATH": os.pathsep.join([str(tmp_path / "bin"), os.environ["PATH"]]),
-        "PYTHONPATH": str(ROOT),
-        "BROWSER": "true",
-    }
-    return {"cwd": tmp_path, "env": os.environ | environment, "text": True}
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the manual's commands are run by sh")
+def serves_a_page(arguments):
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "BROWSER": "true"}
+    command = [sys.executable, "-m", "audit", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            return "standing" in state_at(server.stdout.readline())
+        finally:
+            server.kill()
+
+
 @pytest.mark.parametrize("lines", list(commands()))
-def test_each_command_runs(checkout, lines):
+def test_each_command_exits_as_its_line_says(cli, checkout, lines):
     for line in lines:
-        if line.startswith("slide-audit serve"):
-            with subprocess.Popen(["sh", "-c", f"exec {line}"], stdout=subprocess.PIPE, **checkout) as server:
-                try:
-                    assert "standing" in state_at(server.stdout.readline())
-                finally:
-                    server.kill()
-            continue
-        typed = "\n".join(deals(2))
-        done = subprocess.run(["sh", "-c", line], input=typed, capture_output=True, check=False, **checkout)
-        stated = re.search(r"# exits (\d)", line)
-        assert done.returncode in ([int(stated[1])] if stated else [0, 1, 3]), f"{line}\n{done.stderr}"
-        assert "Traceback" not in done.stderr
+        piped = "\n".join(deals(2))  # what a user types into `log`
+        for program, *arguments in (shlex.split(part, comments=True) for part in line.split(" | ")):
+            if program == "my-generator":
+                piped = "\n".join(deals(1000))
+            elif arguments[0] == "serve":
+                assert serves_a_page(arguments)
+            else:
+                done = cli(*arguments, stdin=piped, cwd=checkout)
+                stated = re.search(r"# exits (\d)", line)
+                assert done.returncode == (int(stated[1]) if stated else 0), f"{line}\n{done.stderr}"
+                piped = done.stdout
 
 
 @pytest.mark.parametrize(
@@ -79,14 +74,12 @@ def test_each_command_runs(checkout, lines):
     [page for page in PAGES if any("from audit" in text for text in blocks("python", page))],
     ids=lambda page: page.name,
 )
-def test_each_python_example_runs(checkout, page):
-    (checkout["cwd"] / "my_game.py").write_text(
-        f"BOARDS = iter({deals(1000)!r})\ndef new_board(size): return next(BOARDS)\n"
-    )
+def test_each_python_example_runs(checkout, monkeypatch, page):
+    boards = iter(deals(1000))
+    monkeypatch.setitem(sys.modules, "my_game", SimpleNamespace(new_board=lambda size: next(boards)))
     for text in filter(lambda text: "from audit" in text, blocks("python", page)):
-        code = text + "".join(f"\n{name}()" for name in re.findall(r"^def (test_\w+)", text, re.MULTILINE))
-        done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=False, **checkout)
-        assert done.returncode == 0, done.stderr
+        calls = "".join(f"\n{name}()" for name in re.findall(r"^def (test_\w+)", text, re.MULTILINE))
+        exec(text + calls, {})
 
 
 def test_the_example_protocol_loads(tmp_path):
@@ -104,10 +97,17 @@ def test_each_help_has_an_example(capsys, name):
     assert f"slide-audit {name} " in capsys.readouterr().out.partition("example:")[2]
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
 def test_the_benchmarks_that_the_manual_names_still_load():

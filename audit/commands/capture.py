@@ -25,7 +25,7 @@ SUMMARY = Message(
 )
 EXAMPLE = """
 slide-audit capture data/practice-game.html --out fair-deals -n 5 --goal standard
-slide-audit capture data/practice-game.html --out faulty-deals -n 5 --setup faulty --new-game "New game"
+slide-audit capture data/practice-game.html --out bad --setup faulty --new-game "New game"  # exits 1
 """
 DEALS = 20
 LONGEST_WAIT = 3600  # seconds

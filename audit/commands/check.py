@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 SUMMARY = Message("check-summary", "Judge one typed board or image, and show the working.")
 EXAMPLE = """
 slide-audit check "3 1 2/4 5 6/7 8 0"
-slide-audit check "1 2 3/4 5 6/8 7 0" --goal standard --solve --explain
+slide-audit check "1 2 3/4 5 6/8 7 0" --goal standard --solve --explain  # exits 1
 slide-audit check "2 8 3/1 6 4/7 0 5 -> 1 2 3/8 0 4/7 6 5"
 slide-audit check data/shots/01.png
 """

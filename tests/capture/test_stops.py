@@ -8,6 +8,8 @@ import time
 
 import pytest
 
+from audit.capture.tab import Tab
+
 
 def test_steps_that_show_no_board_stop_it_early_with_a_screenshot_and_the_buttons_as_flags(site, capture):
     assert capture(site.url("menu empty"), "-n", 300, "--setup", "Easy", "--new-game", "reload") == 2
@@ -25,16 +27,23 @@ def test_a_goal_that_never_shows_on_load_is_asked_for_even_with_keep_going(site,
 @pytest.mark.parametrize(
     ("traps", "flags", "message"),
     [
-        ("hang", [], "the page did not"),
+        ("hang", ["--setup", "#new"], "the page did not take the click on '#new' within 2 s"),
         ("endless", ["--new-game", "reload"], "the board never kept still"),
         ("", ["--setup", "No such [button"], "'No such [button' cannot be clicked: no such thing is shown"),
         ("menu", ["--setup", "#new"], "'#new' cannot be clicked: something covers it"),
     ],
 )
-def test_a_page_that_gets_nowhere_times_out_with_the_cause(site, capture, traps, flags, message):
-    assert capture(site.url(traps), "--timeout", 3, *flags) == 2
-    # On a busy machine the load itself may be what runs out of time.
-    assert message in capture.errors or "did not load within 3 s" in capture.errors
+def test_a_page_that_gets_nowhere_times_out_with_the_cause(site, capture, monkeypatch, traps, flags, message):
+    # Loading gets more time, so that on a busy machine it is not what runs out.
+    open_page = Tab._open
+    monkeypatch.setattr(Tab, "_open", lambda tab, _: open_page(tab, 30))
+    assert capture(site.url(traps), "--timeout", 2, *flags) == 2
+    assert message in capture.errors
+
+
+def test_a_page_that_never_loads_times_out(site, capture):
+    assert capture(site.url().replace("/game?", "/never.png"), "--timeout", 1) == 2
+    assert "the page did not load within 1 s" in capture.errors
 
 
 def test_a_link_to_another_site_is_not_opened(site, capture):

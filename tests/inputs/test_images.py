@@ -28,7 +28,7 @@ def png_header(width, height):
     return b"\x89PNG\r\n\x1a\n" + b"".join(packed)
 
 
-@pytest.mark.parametrize("suffix", ["png", "jpg", "webp", "gif", "bmp", "tif", "heic"])
+@pytest.mark.parametrize("suffix", ["png", "jpg", "webp", "gif", "bmp", "tif", "avif", "heic"])
 def test_formats(suffix, tmp_path):
     if suffix == "heic":
         pytest.importorskip("pillow_heif").register_heif_opener()

@@ -2,12 +2,14 @@ import csv
 import errno
 import json
 import os
+from itertools import combinations
+from math import isqrt
 from pathlib import Path
 
 import pytest
 
 from audit import AuditError, run_audit
-from audit.report.row import COLUMNS, trial_row
+from audit.report.row import COLUMNS
 from audit.report.write import write_reports
 from tests.deals import deals
 
@@ -30,20 +32,25 @@ def rows_of(folder):
         return list(csv.DictReader(file))
 
 
-def test_the_table_holds_each_trials_own_row(audit_of, tmp_path, monkeypatch):
+def test_the_table_has_a_row_for_each_trial_in_order_across_chunks(audit_of, tmp_path, monkeypatch):
     monkeypatch.setattr("audit.report.table._ROWS_AT_A_TIME", 30)
-    audit = audit_of(MIXED)
-    write_reports(audit, tmp_path / "out")
-    words = {True: "yes", False: "no", None: ""}
-    wanted = [
-        {
-            name: words[value] if value is None or isinstance(value, bool) else str(value)
-            for name, value in trial_row(trial).items()
-        }
-        for trial in audit.trials()
+    write_reports(audit_of(MIXED), tmp_path / "out")
+    rows = rows_of(tmp_path / "out")
+    assert [(row["trial"], row["source"]) for row in rows] == [
+        (f"{n}", f"boards.txt:{n}") for n in range(1, 52)
     ]
-    assert rows_of(tmp_path / "out") == wanted
-    assert [row["board"] for row in wanted[:46]] == MIXED[:46]
+    assert [row["board"] for row in rows[:46]] == MIXED[:46]
+    assert [row["verdict"] for row in rows[:44]] == ["solvable"] * 40 + ["unsolvable"] * 3 + ["solvable"]
+    for row in rows[:46]:
+        tiles = [int(tile) for tile in row["board"].replace("/", " ").split()]
+        inversions = sum(first > second > 0 for first, second in combinations(tiles, 2))
+        side = isqrt(len(tiles))
+        assert [row[name] for name in ("rows", "cols", "inversions", "blank_row_from_bottom")] == [
+            f"{value}" for value in (side, side, inversions, side - tiles.index(0) // side)
+        ]
+    assert [row["counted"] for row in rows[42:47]] == ["yes", "no", "yes", "yes", "no"]
+    misread = [rows[46][name] for name in ("board", "verdict", "inversions", "read_by", "confirmed")]
+    assert misread == ["1 1 3/4 5 6/7 8 0", "misread", "", "typed", "no"]
     assert (
         (tmp_path / "out/trials.csv")
         .read_bytes()
