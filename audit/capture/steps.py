@@ -92,19 +92,34 @@ def take_step(page: playwright.Page, step: str, address: Address) -> None:
         else:
             _click(page, step)
     except TimeoutError as error:
-        covered = Message(
+        raise Refused(_why_not_taken(page, quoted(step), address, error.message)) from error
+
+
+def _why_not_taken(page: playwright.Page, step: Message, address: Address, log: str) -> Message:
+    from playwright.sync_api import TimeoutError
+
+    try:
+        page.wait_for_function("true")
+    except TimeoutError:
+        return Message(
+            "capture-step-hangs",
+            "{address}: the page stopped answering at the click on {step}",
+            address=address.shown,
+            step=step,
+        )
+    if "intercepts pointer" in log:
+        return Message(
             "capture-step-covered",
             "{address}: {step} cannot be clicked: something covers it",
             address=address.shown,
-            step=quoted(step),
+            step=step,
         )
-        absent = Message(
-            "capture-step-absent",
-            "{address}: {step} cannot be clicked: no such thing is shown and enabled",
-            address=address.shown,
-            step=quoted(step),
-        )
-        raise Refused(covered if "intercepts pointer" in error.message else absent) from error
+    return Message(
+        "capture-step-absent",
+        "{address}: {step} cannot be clicked: no such thing is shown and enabled",
+        address=address.shown,
+        step=step,
+    )
 
 
 def _is_selector(page: playwright.Page, text: str) -> bool:

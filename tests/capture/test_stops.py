@@ -27,7 +27,7 @@ def test_a_goal_that_never_shows_on_load_is_asked_for_even_with_keep_going(site,
 @pytest.mark.parametrize(
     ("traps", "flags", "message"),
     [
-        ("hang", ["--setup", "#new"], "the page did not take the click on '#new' within 2 s"),
+        ("hang", ["--setup", "#new"], "the page stopped answering at the click on '#new'"),
         ("endless", ["--new-game", "reload"], "the board never kept still"),
         ("", ["--setup", "No such [button"], "'No such [button' cannot be clicked: no such thing is shown"),
         ("menu", ["--setup", "#new"], "'#new' cannot be clicked: something covers it"),
