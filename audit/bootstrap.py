@@ -58,7 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return 0
         if args.test:
             require_browser()
-            return _call([str(PYTHON), "-m", "pytest", "-q", "-n", "auto", "--dist", "loadfile"])
+            return _call([str(PYTHON), "-m", "pytest", "-q", "-n", "auto", "--dist", "worksteal"])
         return _example(_TYPED_EXAMPLE if missing else _EXAMPLE)
     except (SetUpError, AuditError) as error:
         print(f"bootstrap: {error}", file=sys.stderr)

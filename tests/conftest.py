@@ -1,12 +1,18 @@
+import gc
 import os
+from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from audit.messages import using_language
 from tests.running import ROOT, in_this_process
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of hundreds of runs compiles the package
+# As `audit.cli.start` does, and for its reasons.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(200_000)
 # The tests expect English, whatever the machine's language.
 os.environ.pop("LC_ALL", None)
 os.environ |= {"LANGUAGE": "en", "LANG": "C.UTF-8"}
@@ -22,10 +28,27 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    cases = Counter()
+    for item in items:
+        if sweep := item.get_closest_marker("sweep"):
+            cases[item.function] += 1
+            if cases[item.function] > sweep.kwargs.get("quick", 1):
+                item.add_marker("exhaustive")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_state_folder(tmp_path_factory):
     """Keep the key of `serve` out of the developer's home."""
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
+@pytest.fixture(autouse=True)
+def own_language():
+    """A request to the page chooses its thread's language, and a test's client runs in the test's thread."""
+    with using_language("en"):
+        yield
 
 
 @pytest.fixture(scope="session")

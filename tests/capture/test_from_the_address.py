@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from audit.cli import main
 from audit.inputs.images import shot_of
 from audit.vision.reader import ImageReader
@@ -11,6 +13,7 @@ def pressed(site):
     return [path for path in site.requests if path.startswith("/pressed")] + site.other.requests
 
 
+@pytest.mark.exhaustive
 def test_a_demo_is_passed_by_a_listening_div_and_nothing_is_bought_shared_or_sent(site, capture):
     capture(site.url("demo"), "-n", 3)
     assert '--new-game "Los"' in capture.said
@@ -18,6 +21,7 @@ def test_a_demo_is_passed_by_a_listening_div_and_nothing_is_bought_shared_or_sen
     assert pressed(site) == []
 
 
+@pytest.mark.exhaustive
 def test_a_button_drawn_on_a_canvas_is_read_and_a_service_worker_does_not_reload_the_page(site, capture):
     capture(site.url("drawn worker"), "-n", 3)
     assert capture.column("board") == site.dealt
@@ -31,6 +35,7 @@ def test_a_protocol_is_done_whole(root, capture):
     assert [size["goal_source"] for size in capture.sizes] == ["detected"] * 2
 
 
+@pytest.mark.exhaustive
 def test_play_proves_a_fault_in_the_game_itself_and_a_later_run_agrees(site, capture, tmp_path):
     near, stuck = [4, 1, 3, 7, 2, 6, 0, 5, 8], [4, 1, 3, 8, 2, 6, 0, 5, 7]
     site.boards = [near, stuck] * 30

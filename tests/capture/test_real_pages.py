@@ -20,6 +20,7 @@ def test_from_the_first_move_on_the_page_sends_nothing(site, capture):
 
 
 @pytest.mark.parametrize("trap", ["stalled", "tojson", "tall", "boards"])
+@pytest.mark.exhaustive
 def test_a_page_with_a_quirk_is_dealt_from_its_address(site, capture, trap):
     capture(site.url(f"solved {trap}"), "-n", 3, "--timeout", 8 if trap == "stalled" else 20)
     assert capture.column("board") == site.dealt[-3:]
@@ -27,6 +28,7 @@ def test_a_page_with_a_quirk_is_dealt_from_its_address(site, capture, trap):
 
 
 @pytest.mark.parametrize("source", ["src", "srcdoc"])
+@pytest.mark.exhaustive
 def test_a_game_in_a_frame_is_searched(site, capture, source):
     game = PAGE.read_text(encoding="utf-8").replace("location.search", "'solved'")
     game = game.replace("DEALS", f"{site.boards}.slice(Math.random() * 50)")
@@ -36,6 +38,7 @@ def test_a_game_in_a_frame_is_searched(site, capture, source):
     assert capture.column("board") == dealer.dealt[-3:]
 
 
+@pytest.mark.exhaustive
 def test_each_picture_of_a_game_that_never_shows_one_whole_is_found_among_its_images(site, capture):
     capture(site.url("canvas picture gallery"), "-n", 4)
     assert capture.column("board") == site.dealt
@@ -44,6 +47,7 @@ def test_each_picture_of_a_game_that_never_shows_one_whole_is_found_among_its_im
     assert run_audit(capture.folder).trials["board"].tolist() == site.dealt
 
 
+@pytest.mark.exhaustive
 def test_a_game_that_exchanges_tiles_is_not_accused(site, capture):
     site.boards = [NEAR, STUCK] * 30
     assert capture(site.url("exchange"), "-n", 4, play=True) == 3
@@ -52,6 +56,7 @@ def test_a_game_that_exchanges_tiles_is_not_accused(site, capture):
     assert "bug report" not in (capture.said + capture.report).lower()
 
 
+@pytest.mark.exhaustive
 def test_a_game_with_no_blank_is_called_another_kind_of_puzzle(site, capture):
     assert capture(site.url("filled"), "-n", 3, play=True) == 3
     assert capture.observed == ["other-rule"]
@@ -59,6 +64,7 @@ def test_a_game_with_no_blank_is_called_another_kind_of_puzzle(site, capture):
     assert "Settle" not in capture.said
 
 
+@pytest.mark.exhaustive
 def test_steps_that_were_given_judge_a_game_with_one_deal(site, capture):
     site.boards = [STUCK]
     assert capture(site.url("fixed"), "-n", 4, "--new-game", "reload", "--goal", "standard") == 1
@@ -66,6 +72,7 @@ def test_steps_that_were_given_judge_a_game_with_one_deal(site, capture):
     assert "The move rule is assumed" in capture.report
 
 
+@pytest.mark.exhaustive
 def test_a_slow_game_is_dealt_on_several_screens_and_no_deal_is_lost(site, capture):
     capture(site.url("goal-first"), "-n", 9)
     assert sorted(capture.column("board")) == sorted(site.dealt)

@@ -33,6 +33,7 @@ def test_a_goal_that_never_shows_on_load_is_asked_for_even_with_keep_going(site,
         ("menu", ["--setup", "#new"], "'#new' cannot be clicked: something covers it"),
     ],
 )
+@pytest.mark.sweep
 def test_a_page_that_gets_nowhere_times_out_with_the_cause(site, capture, monkeypatch, traps, flags, message):
     # Loading gets more time, so that on a busy machine it is not what runs out.
     open_page = Tab._open

@@ -132,6 +132,7 @@ def test_the_solver_loads_no_numpy(root):
 
 
 @pytest.mark.parametrize("source", ["princeton", "school42", "korf100"])
+@pytest.mark.sweep
 def test_public_boards_are_solved_within_their_published_lengths(shared, source):
     ratios = []
     for start, goal, optimal in published(shared / "typed" / "public" / source / "expected.csv"):

@@ -46,6 +46,7 @@ def damaged(data, places, chance):
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+@pytest.mark.exhaustive
 def test_damage_never_leaves_a_deal_missing_from_a_consistent_audit(tmp_path, audit, name):
     path = Film().each(DEALS, 0.5).save(tmp_path / name, g="10")
     data, places = path.read_bytes(), packets(path)

@@ -45,6 +45,7 @@ def served(sharing_browser, tmp_path):
 
 
 @pytest.mark.parametrize("without", ["", "delete window.MediaStreamTrackProcessor"], ids=["track", "video"])
+@pytest.mark.sweep
 def test_the_pages_trials_are_the_games_own_deals(served, root, without):
     folder, context, address = served
     game, page = context.new_page(), context.new_page()
@@ -124,6 +125,7 @@ def test_a_watched_board_keeps_its_label_for_the_questions(tmp_path, seconds, at
 
 
 @pytest.mark.parametrize(("preview", "ends"), [(0, "check-goal"), (0.5, "consistent")])
+@pytest.mark.sweep
 def test_a_watched_picture_game_needs_no_goal_and_keeps_its_preview(tmp_path, preview, ends):
     game = Game(marble(np.random.default_rng(1)), Size(3, 3), gap=0.02, preview=preview)
     watcher, dealt = WindowWatcher(ServedFolder(tmp_path, Request()), goal_on_load=False), deals(3, side=3)

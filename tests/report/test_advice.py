@@ -47,6 +47,7 @@ def reachable(goal, cols):
 
 
 @pytest.mark.parametrize("goal", ["1 2 3/4 5 0", "2 1/0 3/4 5", "0 1/2 3"])
+@pytest.mark.sweep
 def test_the_reports_shuffle_deals_every_solvable_board_evenly_and_no_other(page, audit_of, goal):
     board = Board.parse(goal)
     tiles, size = board.tiles, board.size

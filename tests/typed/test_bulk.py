@@ -78,6 +78,7 @@ def both_ways(text):
 
 
 @pytest.mark.parametrize("form", REGULAR)
+@pytest.mark.sweep(quick=5)
 def test_bulk_reading_gives_what_the_scanner_gives(form):
     count = 1500 if form in ("slashes", "a word for the blank", "empty cells") else 420
     results = [both_ways(regular_file(random.Random(seed), form, count)) for seed in range(2)]

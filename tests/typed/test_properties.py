@@ -78,6 +78,7 @@ FLAT = {
     st.sampled_from(["utf-8", "utf-16", "cp932"]),
     st.sampled_from(["\n", "\r\n"]),
 )
+@pytest.mark.sweep(quick=3)
 def test_boards_of_any_shape_read_back_the_same(form, grids, blank, encoding, line_end):
     text = SHAPED[form](grids, blank).replace("\n", line_end)
     assert boards(text.encode(encoding)) == canonical(grids)

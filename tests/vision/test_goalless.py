@@ -54,6 +54,7 @@ def test_deals_in_both_classes_are_faulty_and_no_one_deal_is_accused(tmp_path, c
 
 
 @pytest.mark.parametrize(("deals", "confirmed"), [(EVEN, "consistent"), (ODD, "faulty"), (ODD[:1], "faulty")])
+@pytest.mark.sweep
 def test_one_class_is_a_question_that_only_its_own_answer_settles(tmp_path, deals, confirmed):
     save(tmp_path, GAME, deals)
     result = run_audit(tmp_path, goal="standard")
@@ -104,6 +105,7 @@ def test_goal_images_with_different_blanks_each_judge_only_their_own_picture(tmp
 
 
 @pytest.mark.parametrize("preview", [0.4, 1])
+@pytest.mark.sweep
 def test_a_preview_is_the_goal(tmp_path, preview):
     save(tmp_path, replace(GAME, preview=preview, page=(900, 560), home=0), ODD)
     result = run_audit(tmp_path)
@@ -131,6 +133,7 @@ def test_a_dead_end_is_not_taken_for_the_whole_picture():
 
 
 @pytest.mark.parametrize(("opens_whole", "ends"), [(True, "consistent"), (False, "check-goal")])
+@pytest.mark.sweep
 def test_a_recording_needs_no_goal_image(tmp_path, opens_whole, ends):
     screens = [GAME.screenshot(GAME.goal, filled=True)] * opens_whole + [*map(GAME.screenshot, EVEN)]
     Film(shots=[(np.asarray(screen), 1.0, None) for screen in screens]).save(tmp_path / "a.mp4")

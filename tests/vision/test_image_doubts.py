@@ -60,6 +60,7 @@ def test_a_banners_letters_do_not_stand_in_for_the_tiles_under_it():
 
 
 @pytest.mark.parametrize("share", [0.3, 0.5, 0.7])
+@pytest.mark.sweep
 def test_a_tile_in_mid_slide_is_flagged(share):
     assert "mid-slide" in str(read_one(picture(FOUR, {11: (share, 0)})).reason)
 
@@ -118,11 +119,13 @@ def test_a_preview_is_not_reported_in_place_of_a_covered_board():
         ("1 1 2 1/1 2 3 2/2 1 0 1/1 1 2 1", {}, "far from a set"),
     ],
 )
+@pytest.mark.sweep
 def test_another_games_grid_is_flagged(grid, look, cause):
     assert cause in str(read_one(picture(grid, **look)).reason)
 
 
 @pytest.mark.parametrize("flip", [ImageOps.mirror, ImageOps.flip])
+@pytest.mark.sweep
 def test_a_mirrored_board_is_not_read_as_its_mirror_image(flip):
     assert isinstance(read_one(flip(picture(THREE))), Doubt)
 

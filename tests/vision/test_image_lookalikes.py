@@ -57,11 +57,13 @@ def over_lettering(ink, lettering, tile):
 
 @pytest.mark.parametrize("flags", [{}, {"size": Size(3, 3), "corners": CORNERS}])
 @pytest.mark.parametrize("colours", [(BLACK, BLUE, WHITE), (WHITE, (255, 220, 90), (20, 40, 30))])
+@pytest.mark.sweep
 def test_digits_that_touch_lettering_of_another_colour_are_read(colours, flags):
     assert str(read_one(over_lettering(*colours), **flags)) == THREE
 
 
 @pytest.mark.parametrize("last_key", ["hole", "tile", "X", "C"])
+@pytest.mark.sweep
 def test_a_sudokus_keypad_is_no_solved_board(last_key):
     assert read_one(picture(KEYS, blank=last_key)).reason.code == "image-maybe-keypad"
 
@@ -107,5 +109,6 @@ def test_one_tile_that_is_left_of_a_covered_row_shows_that_the_board_goes_on(loo
         "0 0 0 2 0 0/1 1 0 2 0 0/3 0 0 0 0 0/0 0 0 1 1 3/0 0 2 0 0 0/2 0 0 1 3 0",
     ],
 )
+@pytest.mark.sweep
 def test_a_1_2_and_3_in_a_minesweeper_field_are_no_2x2_board(field):
     assert isinstance(read_one(picture(field, blank="tile", pitch=(50, 50), digit=20)), Doubt)

@@ -53,6 +53,7 @@ def test_size(size):
 
 
 @pytest.mark.parametrize("degrees", [9, 50, 90, 180, 265])
+@pytest.mark.sweep
 def test_a_photo_is_read_whichever_way_up(degrees):
     photo, _ = photographed(np.random.default_rng(degrees), picture(FOUR), degrees, 1.2)
     assert str(read_one(photo)) == FOUR
@@ -77,6 +78,7 @@ def test_a_small_board_on_a_4k_desktop_is_read():
     assert str(read_one(desktop)) == THREE
 
 
+@pytest.mark.exhaustive
 def test_a_slice_of_the_benchmark_is_mostly_right_and_never_wrong():
     samples = [sample(seed) for seed in range(24)]
     seen, _ = ImageReader().read([shot(each.image) for each in samples])
@@ -86,6 +88,7 @@ def test_a_slice_of_the_benchmark_is_mostly_right_and_never_wrong():
     assert outcomes.count("right") >= 19
 
 
+@pytest.mark.exhaustive
 def test_spoilt_real_screenshots_are_flagged_or_right(shared):
     boards = [(path, board) for path, board in real_boards(shared / "screenshots") if board.size.cells <= 16]
     cases = [spoilt(boards, seed) for seed in range(10)]

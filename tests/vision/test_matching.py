@@ -60,6 +60,7 @@ def outline_of(game, blank=None):
     ids=lambda game: str(game.size),
 )
 @pytest.mark.parametrize("goal", ["screenshot", "bare picture"])
+@pytest.mark.sweep(quick=3)
 def test_shots_at_any_scale_are_read_against_either_kind_of_goal(game, goal):
     boards = [game.shuffled(rng(seed)) for seed in (2, 3)]
     shots = [game.screenshot(boards[0]), game.zoomed(0.7).screenshot(boards[1])]
@@ -104,6 +105,7 @@ def test_a_solved_board_is_read_where_the_batch_had_a_deal_and_not_in_the_previe
 
 @pytest.mark.parametrize("gap", [0, 0.04])
 @pytest.mark.parametrize("moves", [(15,), (15, 11, 12)])
+@pytest.mark.sweep
 def test_a_board_a_few_moves_from_solved_is_read_by_itself(gap, moves):
     game = Game(MARBLE, Size(4, 4), gap=gap)
     board = game.after(*moves)
@@ -114,6 +116,7 @@ def test_a_board_a_few_moves_from_solved_is_read_by_itself(gap, moves):
 @pytest.mark.parametrize(
     ("kind", "seed"), [("shuffled", 34), *(("nearly solved", s) for s in (116, 129, 133))]
 )
+@pytest.mark.sweep
 def test_neither_part_of_a_board_nor_one_with_its_preview_passes_for_a_board(kind, seed):
     game, board, image, goal = random_case(rng(seed), kind)
     (result,), of_goal = read([image], goal)

@@ -15,6 +15,7 @@ def buttons(page):
 
 
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.sweep(quick=3)
 def test_each_button_does_what_its_command_does(client, folder, name):
     for at, outcome in enumerate(CASES[name].outcomes):
         shutil.rmtree(folder)

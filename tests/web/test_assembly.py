@@ -35,7 +35,8 @@ def wrongly_assembled(folder, monkeypatch):
 
 
 @pytest.mark.usefixtures("wrongly_assembled")
-@pytest.mark.parametrize("width", [1100, 360])
+@pytest.mark.parametrize("width", [360, 1100])
+@pytest.mark.sweep
 def test_pieces_are_exchanged_by_dragging_and_by_keyboard_until_the_picture_is_whole(
     page, serve, folder, width
 ):
@@ -82,6 +83,7 @@ def test_a_goal_that_was_picked_earlier_gives_way_to_the_picture(client, folder)
 
 
 @pytest.mark.parametrize("is_filmed", [False, True])
+@pytest.mark.sweep
 def test_one_of_several_pictures_is_confirmed_by_itself(client, folder, is_filmed):
     other = replace(GAME, picture=marble(np.random.default_rng(2)))
     others = [deal.swapped(0, 15).swapped(1, 14).swapped(2, 13).swapped(3, 12) for deal in DEALS]

@@ -58,7 +58,8 @@ def test_the_javascript_generator_passes_a_strict_audit(manual, page, tmp_path, 
 def test_the_manual_lists_every_finding_with_its_kind(manual, root):
     code = "".join(path.read_text(encoding="utf-8") for path in root.glob("audit/analysis/generator/**/*.py"))
     made = {
-        (name, kind.lower()) for name, kind in re.findall(r'Finding\(\s*"([a-z-]+)",\s*Kind\.(\w+)', code)
+        (name, kind.lower())
+        for name, kind in re.findall(r'Finding\(\s*"([a-z-]+)",\s*FindingKind\.(\w+)', code)
     }
     assert len(made) > 10
     assert made == set(re.findall(r"^\| `([a-z-]+)` \| (bias|cause|note) \|", manual, re.MULTILINE))
