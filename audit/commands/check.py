@@ -22,7 +22,7 @@ EXAMPLE = """
 slide-audit check "3 1 2/4 5 6/7 8 0"
 slide-audit check "1 2 3/4 5 6/8 7 0" --goal standard --solve --explain  # exits 1
 slide-audit check "2 8 3/1 6 4/7 0 5 -> 1 2 3/8 0 4/7 6 5"
-slide-audit check data/shots/01.png  # exits 3: unsolvable, but the goal is only assumed
+slide-audit check data/shots/01.png  # exits 3
 """
 _NO_PICTURE = Message(
     "check-no-picture",

@@ -11,7 +11,7 @@ from audit.messages import Message, words
 
 SUMMARY = Message("log-summary", "Type start boards one by one into a log, and write the reports at the end.")
 EXAMPLE = """
-slide-audit log my-trials.csv --protocol twenty-trials  # exits 3 while trials are missing
+slide-audit log my-trials.csv --protocol twenty-trials  # exits 3
 slide-audit log my-trials.csv --goal standard --by-hand
 """
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 SUMMARY = Message("help-run", "Audit screenshots, recordings or typed start boards, and write the reports.")
 EXAMPLE = """
-slide-audit run data/shots data/typed-log.csv  # exits 1: this game is faulty
+slide-audit run data/shots data/typed-log.csv  # exits 1
 slide-audit run data/typed-log.csv --goal standard --protocol twenty-trials --out reports/log  # exits 1
 """
 _INPUTS = Message(

@@ -116,13 +116,18 @@ def test_the_largest_board_is_audited(audit_of):
 
 @pytest.fixture(scope="module")
 def practice(root):
+    return Request().audit([root / "data/shots"])
+
+
+@pytest.fixture(scope="module")
+def readmes_example(root):
     return Request().audit([root / "data/shots", root / "data/typed-log.csv"])
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])
-def test_the_readmes_example_fits_a_phone_and_prints_its_bug_report_early(page, practice, lang):
+def test_the_readmes_example_fits_a_phone_and_prints_its_bug_report_early(page, readmes_example, lang):
     with using_language(lang):
-        page.set_content(report_html(practice))
+        page.set_content(report_html(readmes_example))
     page.eval_on_selector_all("details", "all => all.forEach(one => one.open = true)")
     for width in (390, 320):
         page.set_viewport_size({"width": width, "height": 800})
