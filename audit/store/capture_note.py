@@ -10,7 +10,7 @@ from audit.messages import AuditError, Message
 from audit.puzzle.board import Board, Size
 from audit.puzzle.goals import GOAL_NAMES
 from audit.store.files import cause_of
-from audit.store.validation import FromText, InvalidValue, one_of, validated
+from audit.store.validation import NOT_JSON, FromText, InvalidValue, one_of, validated
 
 NOTE_NAME = "capture.json"
 FORMAT_VERSION = 2  # which only adds keys and values to version 1
@@ -144,7 +144,7 @@ def read_note(path: Path) -> CaptureNote:
             )
         ) from error
     except (ValueError, RecursionError) as error:
-        raise _damaged(path, Message("stored-not-json", "it is not JSON")) from error
+        raise _damaged(path, NOT_JSON) from error
     if not isinstance(note, dict) or "format_version" not in note:
         raise _damaged(path, Message("capture-note-no-version", "it has no format_version"))
     if note["format_version"] not in (1, FORMAT_VERSION):

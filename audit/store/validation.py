@@ -18,6 +18,7 @@ Record = TypeVar("Record")
 Location = tuple[str | int, ...]  # the keys and list indexes that lead to a value
 
 NO_OTHER_KEYS = {"extra": "forbid"}  # for a dataclass's `__pydantic_config__`
+NOT_JSON = Message("stored-not-json", "it is not JSON")
 
 
 class InvalidValue(AuditError):
@@ -78,7 +79,7 @@ def validated(kind: type[Record], stored: dict[str, Any]) -> Record:
     except ValidationError as error:
         first = error.errors()[0]
         if not first["loc"]:  # it is nested too deeply, or holds half of a surrogate pair
-            raise AuditError(Message("stored-not-json", "it is not JSON")) from error
+            raise AuditError(NOT_JSON) from error
         cause = first.get("ctx", {}).get("error")
         raise InvalidValue(
             first["loc"],

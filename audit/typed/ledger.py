@@ -29,7 +29,7 @@ class LedgerEntry:
     meaning: Meaning = Meaning.NONE  # what its label says about it
     before: str = ""  # the text before it on its line
     lines: int = 1
-    is_size_stated: bool = True  # its size was stated
+    is_size_stated: bool = True
     is_led_to: bool = False  # an arrow or a word such as "to" points at it
     column: int | None = None  # the index of its cell in a table's row or a JSON record
     is_regular: bool = True  # it would be read in the same way with its tiles in any other order

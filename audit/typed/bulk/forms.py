@@ -120,11 +120,8 @@ def _find_span(board: Board, words: Words, first: int, free: Sequence[int]) -> B
     """Find the first run of `free` words that spells a board. Its blank may be a number, a word or a mark."""
     cells, tiles = board.size.cells, np.array(board.tiles, dtype=np.uint16)
     numbered = tiles > 0
-    layouts = (
-        (False, cells),
-        (False, cells - 1),
-        (True, cells),
-    )  # whether it is one word, and how many symbols
+    # Whether the board is one word, and how many symbols it has.
+    layouts = (False, cells), (False, cells - 1), (True, cells)
     for at, (is_compact, count) in product(free if cells >= _FEWEST_CELLS else (), layouts):
         if not (words.lengths[first + at] == cells if is_compact else at + count - 1 in free):
             continue

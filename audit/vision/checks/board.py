@@ -134,7 +134,7 @@ def _set_fault(candidate: Candidate, tiles: Tiles, wanted: set[int]) -> Fault | 
 
 
 def _two_blanks(candidate: Candidate, tiles: Tiles) -> tuple[int, ...]:
-    """Whether there are two empty cells that look the same, and every other cell holds a different tile."""
+    """The two empty cells, if they look the same and every other cell holds a different tile."""
     blanks = tuple(cell for cell, tile in enumerate(tiles) if tile == BLANK)
     if len(blanks) != 2 or set(tiles) != set(range(len(tiles) - 1)):
         return ()
