@@ -46,12 +46,10 @@ def steps_home(boards: Boards, goal: Board) -> Counts:
     places = np.array(np.divmod(np.arange(goal.size.cells), goal.size.cols), dtype=np.int16)
     homes = np.zeros((2, max(goal.tiles) + 1), dtype=np.int16)
     homes[:, goal.tiles] = places
-    return np.concatenate(
-        [
-            ((abs(homes[0][chunk] - places[0]) + abs(homes[1][chunk] - places[1])) * (chunk != BLANK)).sum(1)
-            for chunk in chunks(boards)
-        ]
+    moved = (
+        (abs(homes.take(chunk, axis=1) - places[:, None]) * (chunk != BLANK)) for chunk in chunks(boards)
     )
+    return np.concatenate([np.einsum("abc->b", steps, dtype=np.int64) for steps in moved])
 
 
 def fair_moments(goal: Board) -> tuple[Reals, Reals]:

@@ -63,11 +63,10 @@ class ChainedSequence(Sequence[T]):
         if isinstance(index, slice):
             start, stop, _ = index.indices(len(self))
             parts = range(self._part(start), self._part(stop) + 1)
-            return [
-                item
-                for at in parts
-                for item in self._parts[at][max(start - self._starts[at], 0) : stop - self._starts[at]]
-            ]
+            slices = (
+                self._parts[at][max(start - self._starts[at], 0) : stop - self._starts[at]] for at in parts
+            )
+            return [*chain.from_iterable(slices)]
         index = range(len(self))[index]
         return self._parts[self._part(index)][index - self._starts[self._part(index)]]
 

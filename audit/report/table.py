@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -45,29 +46,17 @@ def write_csv(
     audit: Audit, file: BinaryIO, progress: Callable[[Message, int, int], None] | None = None
 ) -> None:
     table = _Table(audit)
-
-    @lru_cache(maxsize=_ROWS_AT_A_TIME)
-    def shared(model: int) -> tuple[str, ...]:
-        """The runs of cells that such rows share, between the cells that differ from row to row."""
-        row, at = table.row(model), COLUMNS.index
-        stretches = ("rows", "board"), ("goal", "note"), ("label", "passed_over")
-        return tuple(_cells(row, COLUMNS[at(first) : at(stop)]) for first, stop in stretches)
-
-    file.write(f"{','.join(COLUMNS)}\r\n".encode("utf-8-sig"))  # Excel needs the mark to open it as UTF-8
-    for start in range(0, len(audit), _ROWS_AT_A_TIME):
-        stop = min(start + _ROWS_AT_A_TIME, len(audit))
-        own = table.own(start, stop)
-        texts = (as_cells(own[name]) for name in ("source", "note", "as_shown", "passed_over"))
-        models = map(shared, table.models[start:stop].tolist())
-        lines = [
-            f"{trial},{source},{size},{board},{middle},{note},{shown},{origin},{passed_over}\r\n"
-            for trial, (size, middle, origin), board, source, note, shown, passed_over in zip(
-                range(start + 1, stop + 1), models, own["board"], *texts, strict=True
-            )
-        ]
-        file.write("".join(lines).encode("utf-8", errors="replace"))
-        if progress:
-            progress(_WRITING, stop, len(audit))
+    # Storing a batch of rows takes about as long as making the next, so the two run side by side.
+    with ThreadPoolExecutor(1) as writer:
+        # Excel needs the byte order mark to open the file as UTF-8.
+        written = writer.submit(file.write, f"{','.join(COLUMNS)}\r\n".encode("utf-8-sig"))
+        for start in range(0, len(audit), _ROWS_AT_A_TIME):
+            lines = table.lines(start, stop := min(start + _ROWS_AT_A_TIME, len(audit)))
+            written.result()
+            written = writer.submit(file.write, lines)
+            if progress:
+                progress(_WRITING, stop, len(audit))
+        written.result()
 
 
 class _Table:
@@ -86,6 +75,7 @@ class _Table:
         ):
             self._passed_over[max(after - 1, 0)] = str(left_out.reading(position).result)
         self.row = lru_cache(maxsize=_ROWS_AT_A_TIME)(lambda position: trial_row(audit.trial(position)))
+        self._shared = lru_cache(maxsize=_ROWS_AT_A_TIME)(lambda model: _shared_cells(self.row(model)))
         self.models = np.arange(len(audit))  # for each trial, the one whose row it copies
         for judged, indices in self._alike(0, len(audit)):
             self.models[judged.positions[indices]] = _first_alike(judged, indices)
@@ -110,6 +100,17 @@ class _Table:
             "as_shown": shown.tolist(),
         }
 
+    def lines(self, start: int, stop: int) -> bytes:
+        """These trials' rows of `trials.csv`."""
+        own = self.own(start, stop)
+        source, note, shown, passed_over = (
+            as_cells(own[name]) for name in ("source", "note", "as_shown", "passed_over")
+        )
+        models, which = np.unique(self.models[start:stop], return_inverse=True)
+        size, middle, origin = np.array([*map(self._shared, models.tolist())], dtype=object)[which].T.tolist()
+        trial = [*map(str, range(start + 1, stop + 1))]
+        return _lines(trial, source, size, own["board"], middle, note, shown, origin, passed_over)
+
     def _alike(self, start: int, stop: int) -> Iterator[tuple[Judged, Counts]]:
         """The sound boards among these trials, in groups of one size and one kind of detail."""
         for judged in (result.judged for result in self._audit.sizes):
@@ -118,10 +119,22 @@ class _Table:
                 yield judged, indices[members]
 
 
-def _cells(row: Row, names: Iterable[str]) -> str:
+def _lines(*columns: list[str]) -> bytes:
+    """Rows of a CSV file, from columns of finished cells. One join of all is twice as fast as one a row."""
+    width = 2 * len(columns)
+    pieces = ([","] * (width - 1) + ["\r\n"]) * len(columns[0])
+    for at, column in enumerate(columns):
+        pieces[2 * at :: width] = column
+    return "".join(pieces).encode("utf-8", errors="replace")
+
+
+def _shared_cells(row: Row) -> list[str]:
+    """The runs of cells that other rows copy from this one, between the cells that differ from row to row."""
     flags = {name: "yes" if row[name] else "no" for name in ("counted", "confirmed")}
     row = row | flags | {name: as_text(row[name]) for name in _USERS_TEXT}
-    return ",".join("" if row[name] is None else quoted_if_needed(str(row[name])) for name in names)
+    cells = ["" if row[name] is None else quoted_if_needed(str(row[name])) for name in COLUMNS]
+    stretches = ("rows", "board"), ("goal", "note"), ("label", "passed_over")
+    return [",".join(cells[COLUMNS.index(first) : COLUMNS.index(stop)]) for first, stop in stretches]
 
 
 def _kinds(audit: Audit) -> Counts:
@@ -139,8 +152,8 @@ def _first_alike(judged: Judged, indices: Counts) -> Counts:
     )
     working = judged.inversions[indices] * (judged.size.rows + 1) + judged.blank_rows[indices]
     # The goal that a board reaches follows from its working.
-    keys = np.unique(working * len(judged.goal_sets) + judged.ruled_by[indices], return_inverse=True)[1]
-    keys += why_left_out * ~judged.counted[indices] * len(indices)
+    keys = working * len(judged.goal_sets) + judged.ruled_by[indices]
+    keys += why_left_out * ~judged.counted[indices] * (keys.max() + 1)
     _, first, which = np.unique(keys, return_index=True, return_inverse=True)
     return judged.positions[indices[first[which]]]
 
@@ -151,7 +164,7 @@ def _board_texts(boards: Boards, size: Size, blank: str, labels: Labels) -> list
         name.encode() for name in (blank, *labels, *map(str, range(len(labels) + 1, int(boards.max()) + 1)))
     ]
     width = max(map(len, names)) + 1
-    text = np.array(names, dtype=f"S{width}")[boards].view(np.uint8).reshape(*boards.shape, width)
+    text = np.array(names, dtype=f"S{width}").take(boards).view(np.uint8).reshape(*boards.shape, width)
     text[:, :, -1] = ord(" ")
     text[:, size.cols - 1 :: size.cols, -1] = ord("/")
     text[:, -1, -1] = ord("\n")

@@ -34,7 +34,7 @@ class BoardGroup:
 
     @property
     def boards(self) -> Boards:
-        return self.judged.boards[self.indices]
+        return self.judged.boards.take(self.indices, axis=0)
 
     @property
     def goals(self) -> Goals:
@@ -42,9 +42,9 @@ class BoardGroup:
 
     def all_reach(self, goals: Sequence[Board], read: Callable[[Boards], Boards] = np.asarray) -> bool:
         """Whether every board reaches one of these goals, when it is `read` in another way."""
-        boards = self.boards
         # The first few settle it for nearly every faulty game.
-        return all((goals_reached(read(some), goals) >= 0).all() for some in (boards[:64], boards))
+        samples = (self.judged.boards[some] for some in (self.indices[:64], self.indices))
+        return all((goals_reached(read(boards), goals) >= 0).all() for boards in samples)
 
 
 @dataclass(frozen=True)

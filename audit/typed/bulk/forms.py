@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from audit.puzzle.arrays import Boards, Counts, Mask
+from audit.puzzle.arrays import Boards, Counts, Mask, rows_equal
 from audit.puzzle.board import Board, Size
 from audit.readings.found import Reading
 from audit.typed.bulk.words import NO_NUMBER, Words
@@ -39,12 +39,12 @@ class BoardSpan:
         tile_of[self.symbols] = self.tiles
         in_order = np.sort(self.symbols)
         # Numbers that count up may be a header.
-        is_sound = (np.sort(symbols, axis=1) == in_order).all(axis=1) & (symbols != in_order).any(axis=1)
+        is_sound = rows_equal(np.sort(symbols, axis=1), in_order) & ~rows_equal(symbols, in_order)
         if self.blank is not None and len(self.symbols) == self.size.cells:
             is_sound &= symbols[:, self.blank] == NO_NUMBER
         if len(self.symbols) == self.size.cells:
-            return tile_of[symbols], is_sound
-        return np.insert(tile_of[symbols], self.blank or 0, 0, axis=1), is_sound
+            return tile_of.take(symbols), is_sound
+        return np.insert(tile_of.take(symbols), self.blank or 0, 0, axis=1), is_sound
 
 
 @dataclass(frozen=True)
