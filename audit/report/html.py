@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import islice, zip_longest
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -36,10 +36,6 @@ _MOST_SIZES = 12
 _CARDS_AT_A_TIME = 8
 
 T = TypeVar("T")
-
-
-def write_html(audit: Audit, file: BinaryIO, _progress: object = None) -> None:
-    file.write(report_html(audit).encode("utf-8", errors="replace"))
 
 
 def report_html(audit: Audit) -> str:

@@ -1,7 +1,7 @@
 """`summary.json`: the audit for programs to read, in English whatever the user's language."""
 
 import json
-from typing import Any, BinaryIO
+from typing import Any
 
 from audit.analysis.result import Audit
 from audit.analysis.size_result import SizeResult
@@ -12,10 +12,6 @@ from audit.report.story import headline
 
 FORMAT_VERSION = 1
 _MOST_GOAL_SETS = 100  # of one size; trials.csv has every trial's
-
-
-def write_summary(audit: Audit, file: BinaryIO, _progress: object = None) -> None:
-    file.write(summary_json(audit).encode("utf-8", errors="replace"))
 
 
 def summary_json(audit: Audit) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -34,7 +33,7 @@ _WRITING = Message("progress-rows", "Writing rows")
 def trials_frame(audit: Audit) -> pd.DataFrame:
     import pandas as pd
 
-    table = _Table(audit)
+    table = Table(audit)
     distinct, which = np.unique(table.models, return_inverse=True)
     frame = pd.DataFrame(map(table.row, distinct.tolist()), columns=COLUMNS, dtype=object).iloc[which]
     frame = frame.reset_index(drop=True).assign(trial=range(1, len(audit) + 1), **table.own(0, len(audit)))
@@ -42,24 +41,7 @@ def trials_frame(audit: Audit) -> pd.DataFrame:
     return frame.astype(kinds | {"counted": "bool", "confirmed": "bool"})
 
 
-def write_csv(
-    audit: Audit, file: BinaryIO, progress: Callable[[Message, int, int], None] | None = None
-) -> None:
-    table = _Table(audit)
-    # Storing a batch of rows takes about as long as making the next, so the two run side by side.
-    with ThreadPoolExecutor(1) as writer:
-        # Excel needs the byte order mark to open the file as UTF-8.
-        written = writer.submit(file.write, f"{','.join(COLUMNS)}\r\n".encode("utf-8-sig"))
-        for start in range(0, len(audit), _ROWS_AT_A_TIME):
-            lines = table.lines(start, stop := min(start + _ROWS_AT_A_TIME, len(audit)))
-            written.result()
-            written = writer.submit(file.write, lines)
-            if progress:
-                progress(_WRITING, stop, len(audit))
-        written.result()
-
-
-class _Table:
+class Table:
     """Builds rows in bulk: trials with the same working copy most columns from one model row."""
 
     def __init__(self, audit: Audit) -> None:
@@ -79,6 +61,15 @@ class _Table:
         self.models = np.arange(len(audit))  # for each trial, the one whose row it copies
         for judged, indices in self._alike(0, len(audit)):
             self.models[judged.positions[indices]] = _first_alike(judged, indices)
+
+    def write_csv(self, file: BinaryIO, progress: Callable[[Message, int, int], None] | None = None) -> None:
+        total = len(self._audit)
+        file.write(f"{','.join(COLUMNS)}\r\n".encode("utf-8-sig"))  # Excel needs the mark to open it as UTF-8
+        for start in range(0, total, _ROWS_AT_A_TIME):
+            stop = min(start + _ROWS_AT_A_TIME, total)
+            file.write(self._csv_rows(start, stop))
+            if progress:
+                progress(_WRITING, stop, total)
 
     def own(self, start: int, stop: int) -> dict[str, list[str]]:
         """The columns that these trials do not share."""
@@ -100,8 +91,7 @@ class _Table:
             "as_shown": shown.tolist(),
         }
 
-    def lines(self, start: int, stop: int) -> bytes:
-        """These trials' rows of `trials.csv`."""
+    def _csv_rows(self, start: int, stop: int) -> bytes:
         own = self.own(start, stop)
         source, note, shown, passed_over = (
             as_cells(own[name]) for name in ("source", "note", "as_shown", "passed_over")

@@ -1,26 +1,22 @@
 """Write an audit's reports, whole or not at all, and never over anything but an earlier report."""
 
 import os
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from contextvars import copy_context
 from pathlib import Path
-from typing import BinaryIO
 
 from audit.analysis.result import Audit
 from audit.inputs.context import Progress
 from audit.messages import AuditError, Message
-from audit.report.html import write_html
-from audit.report.summary import write_summary
-from audit.report.table import write_csv
+from audit.report.html import report_html
+from audit.report.summary import summary_json
+from audit.report.table import Table
 from audit.store.files import make_folder, replacing
 from audit.store.own_reports import is_report
 
 # They take their places from the last. That is the table, as the one that Excel may hold open.
-REPORTS: dict[str, Callable[[Audit, BinaryIO, Progress | None], None]] = {
-    "report.html": write_html,
-    "summary.json": write_summary,
-    "trials.csv": write_csv,
-}
+REPORTS = ("report.html", "summary.json", "trials.csv")
 
 
 def write_reports(audit: Audit, folder: Path, progress: Progress | None = None) -> None:
@@ -30,9 +26,14 @@ def write_reports(audit: Audit, folder: Path, progress: Progress | None = None) 
         for path in earlier:
             _refuse_to_lose(path, inputs)
     make_folder(folder)
-    with ExitStack() as files:
-        for name, write in REPORTS.items():
-            write(audit, files.enter_context(replacing(folder / name)), progress)
+    # On an error the files are closed first, which stops the worker at its next write.
+    with ThreadPoolExecutor(1) as worker, ExitStack() as files:
+        page, summary, table = (files.enter_context(replacing(folder / name)) for name in REPORTS)
+        # A large table takes as long as the page. The context holds the user's language.
+        rows = worker.submit(copy_context().run, Table(audit).write_csv, table, progress)
+        page.write(report_html(audit).encode(errors="replace"))
+        summary.write(summary_json(audit).encode(errors="replace"))
+        rows.result()
 
 
 def _refuse_to_lose(path: Path, inputs: list[Path]) -> None:
