@@ -22,7 +22,7 @@ from audit.goals.resolver import Resolver, sort_unread
 from audit.goals.tiles import has_tiles_of, is_impossible, other_tiles
 from audit.goals.winning import Goals
 from audit.messages import Message, verbatim
-from audit.puzzle.arrays import Counts, Mask, groups
+from audit.puzzle.arrays import Boards, Counts, Mask, chosen, groups
 from audit.puzzle.board import Board, Size
 from audit.puzzle.tileset import is_a_run
 from audit.readings.collection import Readings
@@ -113,27 +113,41 @@ def analyse(readings: Readings, protocol: Protocol | None = None, strict: bool =
 def _judge_size(readings: Readings, resolver: Resolver, size: Size, parts: Counts, doubts: Doubts) -> Judged:
     """Judge the boards that have their goal's tiles, and add the others to the doubts."""
     positions, boards = readings.boards(size)
-    doubted = [position for position, doubt in readings.doubts.items() if doubt.size == size]
-    trials, order = np.sort(np.concatenate([positions, np.array(doubted, dtype=np.int64)])), readings.order
-    goal_sets, of_trial = resolver.assign(size, order[trials])
-    for position, index in zip(doubted, of_trial[np.searchsorted(trials, doubted)].tolist(), strict=True):
-        doubts[position] = doubts[position][0], goal_sets[index]
-    ruled_by = of_trial[np.searchsorted(trials, positions)] if doubted else of_trial
+    goal_sets, ruled_by = _assign_goals(readings, resolver, size, positions, doubts)
+    if misfits := dict(_with_other_tiles(size, boards, goal_sets, ruled_by)):
+        doubts |= {int(positions[at]): (doubt, goal_sets[ruled_by[at]]) for at, doubt in misfits.items()}
+        fit = np.delete(np.arange(len(boards)), [*misfits])
+        positions, boards, ruled_by = positions[fit], boards[fit], ruled_by[fit]
+    copies = np.array([span.is_copy for span in readings.spans])[readings.span_of(readings.order[positions])]
+    return judge(size, goal_sets, positions, boards, ruled_by, parts[positions], copies)
 
-    fit = np.ones(len(boards), dtype=np.bool_)
+
+def _assign_goals(
+    readings: Readings, resolver: Resolver, size: Size, positions: Counts, doubts: Doubts
+) -> tuple[Sequence[Goals], Counts]:
+    """Find the goals of one size, and which rule each sound board. The doubts are given theirs too."""
+    doubted = [position for position, doubt in readings.doubts.items() if doubt.size == size]
+    trials = np.sort(np.concatenate([positions, np.array(doubted, dtype=np.int64)]))
+    goal_sets, of_trial = resolver.assign(size, readings.order[trials])
+    rows = np.searchsorted(trials, doubted)
+    for position, index in zip(doubted, of_trial[rows].tolist(), strict=True):
+        doubts[position] = doubts[position][0], goal_sets[index]
+    return goal_sets, np.delete(of_trial, rows)
+
+
+def _with_other_tiles(
+    size: Size, boards: Boards, goal_sets: Sequence[Goals], ruled_by: Counts
+) -> Iterator[tuple[int, Doubt]]:
+    """Yield the index of each board that does not have its goal's tiles, and what is wrong with it."""
     for index, indices in groups(ruled_by):
-        goals, own = goal_sets[index], boards[indices]
-        fit[indices] = fits = has_tiles_of(own, goals.boards[0])
+        goals, own = goal_sets[index], chosen(boards, indices)
+        fits = has_tiles_of(own, goals.boards[0])
         first = Board(size, tuple(own[0].tolist()))
         shared = not fits.any() and bool(has_tiles_of(own, first).all())
         # One board alone shares its tiles with nobody: only a run such as 2 to 16 is then likely to be meant.
         shared = shared and (len(own) > 1 or is_a_run(first.tiles))
-        for position, tiles in zip(positions[indices[~fits]].tolist(), own[~fits].tolist(), strict=True):
-            doubts[position] = other_tiles(Board(size, tuple(tiles)), goals, shared), goals
-    if not fit.all():
-        positions, boards, ruled_by = positions[fit], boards[fit], ruled_by[fit]
-    copies = np.array([span.is_copy for span in readings.spans])[readings.span_of(order[positions])]
-    return judge(size, goal_sets, positions, boards, ruled_by, parts[positions], copies)
+        for at, tiles in zip(indices[~fits].tolist(), own[~fits].tolist(), strict=True):
+            yield at, other_tiles(Board(size, tuple(tiles)), goals, shared)
 
 
 def _edited(readings: Readings, judged: Sequence[Judged]) -> Counts:

@@ -2,12 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from audit.analysis.sample import Sample, find_sample
 from audit.goals.winning import Goals
-from audit.puzzle.arrays import Boards, Counts, Mask, blank_cells, groups, inversion_counts, reach_mask
+from audit.puzzle.arrays import (
+    Boards,
+    Counts,
+    Mask,
+    blank_cells,
+    chosen,
+    groups,
+    inversion_counts,
+    reach_mask,
+)
 from audit.puzzle.board import Board, Size
 
 
@@ -41,21 +51,21 @@ class Judged:
     first_seen: Counts  # the board that a copy repeats, or that a game began with
     counted: Mask
 
-    @property
+    @cached_property
     def solvable(self) -> Mask:
         return self.reached >= 0
 
-    @property
+    @cached_property
     def known(self) -> Mask:
         """Which boards have a given or detected goal."""
         return np.array([goals.known for goals in self.goal_sets], dtype=np.bool_)[self.ruled_by]
 
-    @property
+    @cached_property
     def guessed(self) -> Mask:
         """Which boards are numbered by a guess at their picture, so that no one verdict can be trusted."""
         return np.array([bool(goals.picture) for goals in self.goal_sets], dtype=np.bool_)[self.ruled_by]
 
-    @property
+    @cached_property
     def assume_standard(self) -> Mask:
         """Which boards have neither a known goal nor a guess at their picture."""
         return ~(self.known | self.guessed)
@@ -96,7 +106,7 @@ def judge(
     solved, copy, played, counted = np.zeros((4, len(boards)), dtype=np.bool_)
     pools = []
     for pool, indices in groups(pool_of):
-        own = boards if len(indices) == len(boards) else boards[indices]
+        own = chosen(boards, indices)
         reached[indices] = goals_reached(own, patterns[pool])
         sample = find_sample(own, patterns[pool], same_content[indices], parts[indices])
         solved[indices], copy[indices], played[indices] = sample.solved, sample.copy, sample.played

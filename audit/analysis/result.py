@@ -123,8 +123,8 @@ class Audit:
 
     def trials(self, *verdicts: Verdict) -> Iterator[Trial]:
         """The trials with these verdicts, or all, in input order."""
-        wanted = [VERDICTS.index(verdict) for verdict in verdicts or VERDICTS]
-        return (self.trial(int(position)) for position in np.flatnonzero(np.isin(self.verdicts, wanted)))
+        wanted = np.array([verdict in (verdicts or VERDICTS) for verdict in VERDICTS])
+        return (self.trial(int(position)) for position in np.flatnonzero(wanted.take(self.verdicts)))
 
     def trial(self, position: int) -> Trial:
         number, source = position + 1, self.readings.sources[position]

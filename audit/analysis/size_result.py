@@ -15,7 +15,7 @@ from audit.analysis.suggestions import Suggestions, suggest
 from audit.analysis.verdicts import Verdict
 from audit.goals.winning import Goals
 from audit.messages import Message, sentences
-from audit.puzzle.arrays import Mask
+from audit.puzzle.arrays import Mask, chosen
 from audit.puzzle.board import Size
 from audit.readings.found import Observation, ObservationKind
 
@@ -192,6 +192,5 @@ class SizeResult:
     def _study(self, pool: Pool) -> "GeneratorStudy":
         from audit.analysis.generator.study import study_generator
 
-        judged, whole = self.judged, len(self.judged.pools) == 1
-        boards = judged.boards if whole else judged.boards[pool.indices]
-        return study_generator(boards, pool.goals, judged.solvable[pool.indices], pool.sample, pool.known)
+        boards, solvable = chosen(self.judged.boards, pool.indices), self.judged.solvable[pool.indices]
+        return study_generator(boards, pool.goals, solvable, pool.sample, pool.known)

@@ -59,7 +59,7 @@ class Resolver:
         row_of = self._row_goals(size, order)
 
         keys = (setting_of[spans] * len(lines) + line_of) * (len(readings.row_goals) + 1) + row_of + 1
-        _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+        distinct, firsts = np.unique(keys, return_index=True)
         settled = [
             self._settled(
                 size, spans[at], lines[line_of[at]], readings.row_goals[row_of[at]] if row_of[at] >= 0 else ()
@@ -67,7 +67,7 @@ class Resolver:
             for at in firsts.tolist()
         ]
         merged, index_of = _merged(settled)
-        return merged, index_of[which]
+        return merged, index_of[np.searchsorted(distinct, keys)]
 
     def _settled(self, size: Size, span: int, line: Sequence[GoalClaim], row: Sequence[GoalClaim]) -> Goals:
         file = self._readings.spans[span]

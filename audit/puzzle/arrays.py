@@ -32,6 +32,11 @@ def groups(kinds: Counts) -> Iterator[tuple[int, Counts]]:
         yield int(kinds[indices[0]]), indices
 
 
+def chosen(boards: Boards, indices: Counts) -> Boards:
+    """The boards at these rising indices, without copying a million boards when all are chosen."""
+    return boards if len(indices) == len(boards) else boards.take(indices, axis=0)
+
+
 def equal_mask(boards: Boards, board: Board) -> Mask:
     return rows_equal(boards, board.tiles)
 

@@ -144,6 +144,7 @@ def _first_alike(judged: Judged, indices: Counts) -> Counts:
     # The goal that a board reaches follows from its working.
     keys = working * len(judged.goal_sets) + judged.ruled_by[indices]
     keys += why_left_out * ~judged.counted[indices] * (keys.max() + 1)
+    keys = keys.astype(np.min_scalar_type(keys.max()))  # NumPy sorts 16-bit numbers in linear time
     _, first, which = np.unique(keys, return_index=True, return_inverse=True)
     return judged.positions[indices[first[which]]]
 

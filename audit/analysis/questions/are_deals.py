@@ -21,6 +21,8 @@ def ask(evidence: Evidence) -> Iterator[Question]:
     if not fails.any():
         return
     label_of, labels = readings.by_label()
+    if len(labels) < 2:
+        return
     is_guessed = evidence.resting_on(Guess.DEAL)
     span_of = readings.span_of(readings.order)
     # A watched window saves one image for each board, so a folder's images count as one file.

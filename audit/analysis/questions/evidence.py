@@ -10,7 +10,7 @@ from audit.analysis.left_out import sources_of
 from audit.analysis.questions.question import Answer, Question
 from audit.goals.winning import Goals
 from audit.messages import Message
-from audit.puzzle.arrays import Boards, Counts, Mask, groups
+from audit.puzzle.arrays import Boards, Counts, Mask, chosen, groups
 from audit.puzzle.board import Board
 from audit.readings.collection import Readings
 from audit.readings.flags import Flag, FlagName
@@ -34,7 +34,7 @@ class BoardGroup:
 
     @property
     def boards(self) -> Boards:
-        return self.judged.boards.take(self.indices, axis=0)
+        return chosen(self.judged.boards, self.indices)
 
     @property
     def goals(self) -> Goals:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from audit.analysis.positions import first_equal
-from audit.puzzle.arrays import Boards, Counts, Mask, equal_mask
+from audit.puzzle.arrays import Boards, Counts, Mask, chosen, equal_mask
 from audit.puzzle.board import Board
 
 
@@ -47,11 +47,11 @@ def find_sample(boards: Boards, goals: Sequence[Board], same_content: Mask, runs
     same_file = same_content & (equal != each)
     rest = np.flatnonzero(~same_file)
     first_seen = each.copy()
-    first_seen[rest] = rest[game_starts(_chosen(boards, rest), goals, equal[rest])]
+    first_seen[rest] = rest[game_starts(chosen(boards, rest), goals, equal[rest])]
     played = first_seen != each
     starts = np.flatnonzero(~(same_file | played))
     copy[starts] = find_copies(
-        _chosen(boards, starts), goals[0].size, equal[starts], runs[starts], solved[starts]
+        chosen(boards, starts), goals[0].size, equal[starts], runs[starts], solved[starts]
     )
     copy |= same_file
 
@@ -59,8 +59,3 @@ def find_sample(boards: Boards, goals: Sequence[Board], same_content: Mask, runs
     # A game that began with a copy began with the original.
     first_seen[played] = first_seen[first_seen[played]]
     return Sample(solved, copy, played, same_file, first_seen, mostly_at_goal(boards, goals))
-
-
-def _chosen(boards: Boards, indices: Counts) -> Boards:
-    """`boards[indices]`, without copying a million boards when all are chosen."""
-    return boards if len(indices) == len(boards) else boards[indices]

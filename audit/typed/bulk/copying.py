@@ -238,8 +238,9 @@ def _board_arrays(
     order = np.argsort(lines, kind="stable")
     for at, rows in groups(size_of[which[order]]):
         if size := sizes[at]:
+            own = order[rows]
             yield BoardArray(
-                Places("", lines[order[rows]]), size, boards[order[rows]], which[order[rows]], details, goals
+                Places("", lines[own]), size, boards.take(own, axis=0), which[own], details, goals
             )
 
 

@@ -28,15 +28,17 @@ class Words:
         self._codes = np.frombuffer(self.data + bytes(LONGEST_WORD), dtype=np.uint8)
         classes = np.frombuffer(self.data.translate(_CLASSES), dtype=np.uint8)
         inside, codes = classes > 0, self._codes[: len(classes)]
-        edges = np.flatnonzero(np.diff(inside, prepend=False))
-        self.starts, self.lengths = edges[::2].copy(), edges[1::2] - edges[::2]
+        after_inside = np.roll(inside, 1)  # the text ends with a line break, so nothing precedes its start
+        self.starts = np.flatnonzero(inside & ~after_inside)
+        self.lengths = np.flatnonzero(after_inside & ~inside)
+        self.lengths -= self.starts
         self._kinds = (
             np.bitwise_or.reduceat(classes, self.starts) if (classes == 2).any() else classes[self.starts]
         )
 
         marks = codes * ~inside + inside * np.uint8(ord(" "))
         marks[self.starts] = np.where(self._kinds == 2, np.uint8(ord("a")), np.uint8(ord("0")))
-        skeletons = marks.tobytes().translate(None, b" ").split(b"\n")[:-1]
+        skeletons = marks.compress(marks != ord(" ")).tobytes().split(b"\n")[:-1]
         self.skeletons: Counts = np.fromiter(map(hash, skeletons), np.int64, len(skeletons))
         self.line_starts: Counts = np.r_[0, np.flatnonzero(codes == ord("\n")) + 1]
         self.first_words: Counts = np.asarray(np.searchsorted(self.starts, self.line_starts))
