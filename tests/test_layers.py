@@ -14,8 +14,8 @@ from tests.reading import workbook
 PACKAGE = Path(__file__).parent.parent / "audit"
 # From the bottom up. Each may import only what stands before it.
 LAYERS = """
-    _version messages puzzle readings typed vision deals store inputs goals analysis report pipeline capture
-    web commands api __init__ cli __main__ bootstrap
+    _version prefetch messages puzzle readings typed vision deals store inputs goals analysis report pipeline
+    capture web commands api __init__ cli __main__ bootstrap
 """.split()  # noqa: SIM905
 READING = ("readings", "typed", "vision", "deals", "store", "inputs", "capture")
 # `capture --play` solves boards and explains an illegal move. It chooses no reading of a deal.

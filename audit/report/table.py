@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -12,6 +13,7 @@ import numpy as np
 from audit.analysis.judging import Judged
 from audit.analysis.result import Audit
 from audit.messages import Message
+from audit.prefetch import prefetched
 from audit.puzzle.arrays import Boards, Counts, groups
 from audit.puzzle.board import Size
 from audit.readings.values import Labels
@@ -65,11 +67,11 @@ class Table:
     def write_csv(self, file: BinaryIO, progress: Callable[[Message, int, int], None] | None = None) -> None:
         total = len(self._audit)
         file.write(f"{','.join(COLUMNS)}\r\n".encode("utf-8-sig"))  # Excel needs the mark to open it as UTF-8
-        for start in range(0, total, _ROWS_AT_A_TIME):
-            stop = min(start + _ROWS_AT_A_TIME, total)
-            file.write(self._csv_rows(start, stop))
+        batches = pairwise([*range(0, total, _ROWS_AT_A_TIME), total])
+        for done, rows in prefetched((stop, self._csv_rows(start, stop)) for start, stop in batches):
+            file.write(rows)
             if progress:
-                progress(_WRITING, stop, total)
+                progress(_WRITING, done, total)
 
     def own(self, start: int, stop: int) -> dict[str, list[str]]:
         """The columns that these trials do not share."""

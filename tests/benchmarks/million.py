@@ -16,6 +16,7 @@ import time
 from multiprocessing import get_context
 from pathlib import Path
 
+RUNS = 3  # of each form; the median counts, since a virtual machine is slow to hand out unused memory
 MOST_MEGABYTES = 500  # but for trials.csv, which is five times as large
 # Each form's header, its record, and how many times as fast as the loop it must be.
 FORMS = {
@@ -90,7 +91,8 @@ def main():
         for form in forms:
             path = folder / form if FORMS[form][1] else folder / "lines-report/trials.csv"
             out = folder / ("lines-report" if form == "lines" else "report")
-            times, megabytes, counts = ours(path, out)
+            runs = sorted((ours(path, out) for _ in range(RUNS)), key=lambda run: run[0][options.cpu])
+            (times, _, counts), megabytes = runs[RUNS // 2], max(run[1] for run in runs)
             ratio, html = theirs / times[options.cpu], (out / "report.html").stat().st_size / 1e6
             found = counts["solvable"], counts["solvable"] + counts["unsolvable"], counts["misread"]
             agrees = found == (int(solvable), options.n, 1)

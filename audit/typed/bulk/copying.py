@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from audit.prefetch import prefetched
 from audit.puzzle.arrays import Boards, Counts, groups, numbered_kinds
 from audit.readings.chain import Places
 from audit.readings.found import BoardArray, Reading
@@ -28,8 +29,12 @@ _FIRST_LINE_BUDGET = 2000  # lines that may be read to learn forms, on top of on
 def read_in_bulk(blocks: Callable[[], Blocks], read: Callable[[Rows], Ledger]) -> Ledger:
     """The ledger that `read` would give for all the lines."""
     bulk = _BulkReader(read)
-    for line, text in blocks():
-        bulk.add(line, text)
+    split = ((line, Words(text) if text.count("\n") >= FEWEST_LINES else text) for line, text in blocks())
+    for line, block in prefetched(split):
+        if isinstance(block, Words):
+            bulk.add(line, block)
+        else:
+            bulk.rows += _rows(line, block)
     if bulk.add_copies(ledger := read(bulk.rows)):
         return ledger
     return read([row for line, text in blocks() for row in _rows(line, text)])
@@ -91,11 +96,7 @@ class _BulkReader:
         # The lines in a record, the latest series' number, and the line that would continue that series.
         self._height, self._series, self._next_line = 0, 0, -1
 
-    def add(self, line: int, text: str) -> None:
-        if text.count("\n") < FEWEST_LINES:
-            self.rows += _rows(line, text)
-            return
-        words = Words(text)
+    def add(self, line: int, words: Words) -> None:
         self._line_budget += len(words.skeletons) // 4
         _, which, counts = np.unique(words.skeletons, return_inverse=True, return_counts=True)
         rare = np.flatnonzero(counts[which] < _FEWEST_ALIKE)
