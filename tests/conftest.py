@@ -44,6 +44,15 @@ def own_state_folder(tmp_path_factory):
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def slow_steps_run_once():
+    from tests.remembering import remember_slow_steps
+
+    with pytest.MonkeyPatch.context() as patch:
+        remember_slow_steps(patch)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def own_language():
     """A request to the page chooses its thread's language, and a test's client runs in the test's thread."""

@@ -29,10 +29,14 @@ def commands():
     """Each block's lines in order, since a later one may use what an earlier one made."""
     texts = {f"{page.name}-{n}": text for page in PAGES for n, text in enumerate(blocks("sh", page), start=1)}
     texts |= {f"{name}-help": importlib.import_module(f"audit.commands.{name}").EXAMPLE for name in COMMANDS}
+    seen = set()
     for name, text in texts.items():
         lines = [line.strip() for line in text.replace("\\\n", " ").splitlines()]
         if lines := [line for line in lines if re.search(r"(^|\| )slide-audit ", line)]:
-            yield pytest.param(lines, id=name, marks=[pytest.mark.exhaustive] * (name == "capture-help"))
+            bare = {line.partition("#")[0].strip() for line in lines}
+            is_a_variant = bare <= seen or name == "capture-help"
+            seen |= bare
+            yield pytest.param(lines, id=name, marks=[pytest.mark.exhaustive] * is_a_variant)
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import pytest
 SOLVED = "1 2 3/4 5 6/7 8 0"
 
 
+@pytest.mark.exhaustive
 def test_an_animated_canvas_behind_an_alert_a_menu_and_a_confirm(site, capture):
     url = site.url("canvas solved alert menu confirm animate timer background")
     capture(url, "-n", 5, "--setup", "Easy", "--new-game", "new game")

@@ -78,6 +78,7 @@ def test_the_pages_trials_are_the_games_own_deals(served, root, without):
     assert all(max(Image.open(path).size) < 520 for path in saved)
 
 
+@pytest.mark.exhaustive
 def test_a_second_watch_takes_no_goal_and_no_deal_from_what_is_already_on_show(served, root):
     folder, context, address = served
     game, page = context.new_page(), context.new_page()
