@@ -61,6 +61,10 @@ def faults_of(result: SizeResult) -> list[Finding]:
 
 
 def generator_summary(result: SizeResult) -> Message:
+    if result.has_another_rule:
+        return Message(
+            "generator-other-rule", "The generator is not studied, since the parity rule does not apply here."
+        )
     if result.generator is None and result.judged.guessed.any():
         return Message("generator-no-picture", "The generator is studied once the finished picture is known.")
     if result.generator is None:

@@ -42,3 +42,6 @@ def test_a_note_of_format_2_keeps_its_one_deal_and_its_other_rule(root, tmp_path
     summary = json.loads((tmp_path / "summary.json").read_text(encoding="utf-8"))
     assert summary["conclusion"] == "inconclusive"
     assert [each["kind"] for each in summary["observations"]] == ["one-deal", "other-rule"]
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "not studied, since the parity rule does not apply" in page
+    assert "read soundly enough" not in page
