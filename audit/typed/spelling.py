@@ -18,7 +18,8 @@ _BLANKS = re.compile(
     r"|null|none|nil|nan|blank|empty|space|gap|空き?(マス)?|空白|空欄|あき|なし"
 )
 _BLANK_INITIALS = frozenset("begox")  # blank, empty, gap, a letter O for zero, a cross
-_NUMBER = re.compile(r"\**([0-9]{1,9}(?:\.0*)?|[0-9]\.[0-9]+e\+?0?[0-4])\**")
+# An exponent needs a point or a sign, since 1e03 is also a row of four tiles in hex.
+_NUMBER = re.compile(r"\**([0-9]{1,9}(?:\.0*)?|[0-9](?:\.[0-9]+e\+?|e\+)0?[0-4])\**")
 _DOUBTFUL = re.compile(r"[0-9]{0,5}\?")
 _SIZE = re.compile(r"[2-9][x×*][2-9]|\d\d[x×*]\d\d")
 _UNSEEN = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]|[\x00\x1a\ufeff\u200b-\u200f\u2060\ufe0f]")

@@ -131,6 +131,19 @@ def test_a_failed_write_leaves_the_earlier_reports_whole(tmp_path, monkeypatch, 
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+def test_an_error_among_the_rows_is_raised_and_replaces_no_report(tmp_path, monkeypatch):
+    run_audit(deals(2)).write(tmp_path)
+    before = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+
+    def fail(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("audit.report.table.as_cells", fail)  # it runs on another thread
+    with pytest.raises(MemoryError):
+        run_audit(deals(5)).write(tmp_path)
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
 def test_each_rows_goal_note_and_labels_survive_being_read_back(tmp_path):
     rows = [f"{board},,plain" for board in deals(3, side=3)]
     rows += [f'{board},{goal},"a, ""b"""' for goal in ("snail", "standard") for board in deals(9, side=3)[3:]]

@@ -373,3 +373,15 @@ def test_lines_taken_as_titles_are_owned_up_to():
 def test_a_goal_title_with_no_board_does_not_claim_the_first_trial():
     text = f"## Goal\nThe usual one.\n\n## Game 1\n{A}"
     assert (readings(text).goals, boards(text)) == ([], [A])
+
+
+@pytest.mark.parametrize(
+    ("text", "board"),
+    [
+        ("t1,t2,t3,t4,t5,t6,t7,t8,t9\n1E+00,8,2,0,4,3,7,6,5", "1 8 2/0 4 3/7 6 5"),
+        ("1e+01 1.1e+01 1 2/3 4 5 6/7 8 9 0e+00", "10 11 1 2/3 4 5 6/7 8 9 0"),
+        ("1e03/2456/789a/bcdf", "1 14 0 3/2 4 5 6/7 8 9 10/11 12 13 15"),
+    ],
+)
+def test_a_tile_may_have_an_exponent_and_no_point_but_a_row_in_hex_is_no_tile(text, board):
+    assert boards(text) == [board]
