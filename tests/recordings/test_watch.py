@@ -24,6 +24,14 @@ from tests.vision.picture_scenes import Game, marble
 PATIENCE = 120_000  # milliseconds
 # Playwright keeps every tab in the foreground, so timers are stopped to stand in for a hidden one.
 NO_TIMERS = "setTimeout = setInterval = requestAnimationFrame = requestIdleCallback = () => 0"
+LOSE_FIRST_FRAMES = """
+const Processor = MediaStreamTrackProcessor;
+window.MediaStreamTrackProcessor = function (options) {
+  const until = performance.now() + 2000;
+  const transform = (frame, out) => performance.now() < until ? frame.close() : out.enqueue(frame);
+  this.readable = new Processor(options).readable.pipeThrough(new TransformStream({ transform }));
+};
+"""
 COUNT_SOUNDS = "window.sounds = 0; OscillatorNode.prototype.stop = () => window.sounds++"
 
 
@@ -76,6 +84,17 @@ def test_the_pages_trials_are_the_games_own_deals(served, root, without):
     saved = sorted(folder.path.glob("*.png"))
     assert [path.name for path in saved] == ["deal-001.png", "deal-002.png", "deal-003.png"]
     assert all(max(Image.open(path).size) < 520 for path in saved)
+
+
+@pytest.mark.exhaustive
+def test_a_still_window_is_seen_even_if_its_first_frames_are_lost(served, root):
+    _, context, address = served
+    game, page = context.new_page(), context.new_page()
+    game.goto(f"{(root / 'data/practice-game.html').as_uri()}?size=3&seed=4")
+    page.add_init_script(LOSE_FIRST_FRAMES)
+    page.goto(address)
+    page.click("#watch-start")
+    expect(page.locator("#watch-status")).to_contain_text("1 deal", timeout=30_000)
 
 
 @pytest.mark.exhaustive

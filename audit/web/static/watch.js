@@ -89,6 +89,8 @@ function count() {
 
 async function watch(track, audio) {
   const frames = new Frames(track);
+  // A still window gives one frame, which is sometimes lost. With a least rate, the browser repeats it.
+  track.applyConstraints({ frameRate: { min: 1, max: FRAMES_A_SECOND } }).catch(() => {});
   let answer = await ask(`watch/start${$("#watch-goal").checked ? "?goal" : ""}`, { method: "POST" });
   $("#watch-goal").checked = false; // it spoke of that moment alone
   const address = `watch/${answer.watch}/frames`;
