@@ -4,8 +4,9 @@ from audit.messages import language, using_language
 from audit.prefetch import prefetched
 
 
-def test_every_item_comes_in_order_even_one_that_is_none():
-    assert list(prefetched(iter([3, None, 0, 1]))) == [3, None, 0, 1]
+@pytest.mark.parametrize("ahead", [1, 3, 20])
+def test_every_item_comes_in_order_even_one_that_is_none(ahead):
+    assert list(prefetched(iter([3, None, 0, 1]), ahead)) == [3, None, 0, 1]
 
 
 def test_items_are_made_in_the_callers_language():

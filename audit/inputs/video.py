@@ -6,7 +6,6 @@ import math
 import threading
 from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +19,7 @@ from PIL import Image
 
 from audit.deals.frames import BOARD_SIDE, PAGE_SIDE, Frame, Pixels, Screenshot, cut, shrink
 from audit.messages import AuditError, Message
+from audit.prefetch import prefetched
 from audit.readings.values import Crop
 
 MAX_HOURS = 4
@@ -93,13 +93,8 @@ class Video:
 
     def frames(self) -> Iterator[Shown]:
         """Each frame that is on show at a tick. Decoding goes on while the caller reads a board."""
-        shown = self._shown()
-        with closing(shown), ThreadPoolExecutor(1) as decoder:
-            count = min(PIXELS_AHEAD // self._pixels, round(1 / TICK))
-            ahead = deque(decoder.submit(next, shown, None) for _ in range(count))
-            while frames := ahead.popleft().result():
-                ahead.append(decoder.submit(next, shown, None))
-                yield frames
+        with closing(self._shown()) as shown:
+            yield from prefetched(shown, min(PIXELS_AHEAD // self._pixels, round(1 / TICK)))
 
     def _open(self, **options: str) -> av.container.InputContainer:
         # An absolute path can't be taken for one of FFmpeg's protocols.
