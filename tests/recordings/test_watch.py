@@ -52,14 +52,26 @@ def served(sharing_browser, tmp_path):
     server.shutdown()
 
 
+@pytest.fixture
+def open_tabs(served, root):
+    """Open the practice game with a query, and then our page, in which a script runs first."""
+    folder, context, address = served
+
+    def open_both(query, script=";"):
+        game, page = context.new_page(), context.new_page()
+        game.goto(f"{(root / 'data/practice-game.html').as_uri()}?{query}")
+        page.add_init_script(script)
+        page.goto(address)
+        return folder, game, page
+
+    return open_both
+
+
 @pytest.mark.parametrize("without", ["", "delete window.MediaStreamTrackProcessor"], ids=["track", "video"])
 @pytest.mark.sweep
-def test_the_pages_trials_are_the_games_own_deals(served, root, without):
-    folder, context, address = served
-    game, page = context.new_page(), context.new_page()
-    game.goto(f"{(root / 'data/practice-game.html').as_uri()}?size=3&generator=faulty&seed=4")
-    page.add_init_script(f"{NO_TIMERS}; {COUNT_SOUNDS}; {without}")
-    page.goto(address)
+def test_the_pages_trials_are_the_games_own_deals(open_tabs, without):
+    script = f"{NO_TIMERS}; {COUNT_SOUNDS}; {without}"
+    folder, game, page = open_tabs("size=3&generator=faulty&seed=4", script)
     page.click("#watch-start")
     dealt, status = [], page.locator("#watch-status")
 
@@ -87,22 +99,15 @@ def test_the_pages_trials_are_the_games_own_deals(served, root, without):
 
 
 @pytest.mark.exhaustive
-def test_a_still_window_is_seen_even_if_its_first_frames_are_lost(served, root):
-    _, context, address = served
-    game, page = context.new_page(), context.new_page()
-    game.goto(f"{(root / 'data/practice-game.html').as_uri()}?size=3&seed=4")
-    page.add_init_script(LOSE_FIRST_FRAMES)
-    page.goto(address)
+def test_a_still_window_is_seen_even_if_its_first_frames_are_lost(open_tabs):
+    _, _, page = open_tabs("size=3&seed=4", LOSE_FIRST_FRAMES)
     page.click("#watch-start")
     expect(page.locator("#watch-status")).to_contain_text("1 deal", timeout=30_000)
 
 
 @pytest.mark.exhaustive
-def test_a_second_watch_takes_no_goal_and_no_deal_from_what_is_already_on_show(served, root):
-    folder, context, address = served
-    game, page = context.new_page(), context.new_page()
-    game.goto(f"{(root / 'data/practice-game.html').as_uri()}?size=3&seed=4")
-    page.goto(address)
+def test_a_second_watch_takes_no_goal_and_no_deal_from_what_is_already_on_show(open_tabs):
+    folder, game, page = open_tabs("size=3&seed=4")
     status, dealt = page.locator("#watch-status"), []
 
     def deal_and_stop():

@@ -153,7 +153,7 @@ json_like = st.recursive(
 ).map(lambda value: json.dumps(value).encode())
 
 
-@settings(max_examples=500)
+@settings(max_examples=1500)
 @given(
     st.sampled_from([b"", b"", b"trial,board,goal,rows,cols\n", b"\xff\xfe", b"PK\x03\x04"]),
     st.binary() | text_like | json_like,
